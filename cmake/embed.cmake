@@ -1,0 +1,11 @@
+# Run with -P: writes OUTPUT, a C++ table of the text FILES, which are named relative to ROOT.
+set(rows "")
+foreach(name IN LISTS FILES)
+  file(READ ${ROOT}/${name} text)
+  string(APPEND rows "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"support/resources.h\"
+std::span<const larmor::Resource> larmor::resources() {
+static constexpr Resource table[] = {\n${rows}};
+return table;
+}\n")

@@ -1,0 +1,132 @@
+#include "cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <csignal>
+
+#include "scene/loader.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+constexpr int runFailed = 1;
+constexpr int inputWrong = 2;
+
+/// A flag that takes a whole number, which may be written 1e6 or 1_000_000.
+template <class Target>
+CLI::Option* addCount(CLI::App& command, const std::string& flag, Target& target, Count least, Count limit,
+                      const std::string& help) {
+    const auto store = [=, &target](const std::string& typed) {
+        std::string digits = typed;
+        std::erase(digits, '_');
+        const std::optional<double> value = plainNumber(digits);
+        if (!value || *value != std::round(*value) || *value < double(least)) {
+            throw InputError({flag}, fmt::format("expected a whole number, {} or more, not '{}'", least, typed));
+        }
+        if (*value > double(limit)) throw InputError({flag}, "this is past the limit of " + withSeparators(limit));
+        target = Count(*value);
+    };
+    return command.add_option_function<std::string>(flag, store, help)->type_name("N");
+}
+
+void addSceneOptions(CLI::App& command, SceneOptions& options, bool sceneRequired) {
+    command.add_option("scene", options.scene, "A scene file, or a built-in scene: " + listAlternatives(builtInSceneNames()))
+        ->required(sceneRequired)
+        ->type_name("");
+    const auto setBackend = [&options](const std::string& name) {
+        options.launch.backend = BackendChoice(std::ranges::find(backendNames, name) - backendNames.begin());
+    };
+    command.add_option_function<std::string>("--backend", setBackend, "Where to compute; auto is CUDA if it can run")
+        ->transform(CLI::IsMember(backendNames, CLI::ignore_case))
+        ->type_name("");
+    constexpr Count large = 1 << 16;
+    LaunchSettings& launch = options.launch;
+    addCount(command, "--particles", options.particles, 1, particleLimit, "The total, shared among the sources");
+    addCount(command, "--steps", options.steps, 0, stepLimit, "The length of the run");
+    addCount(command, "--device", launch.device, 0, large, "The CUDA device (default: 0)");
+    addCount(command, "--threads", launch.shape.threads, 1, large, "CPU threads (default and most: one a core)");
+    addCount(command, "--block-size", launch.shape.blockSize, 1, blockSizeLimit, "CUDA threads a block (default: 256)");
+    addCount(command, "--steps-per-launch", launch.stepsPerLaunch, 1, stepsPerLaunchLimit,
+             "Steps between loading and storing a particle (default: 1000)");
+    command.add_option("--set", options.overrides, "Changes any scene key, as in run.dt=1e-3; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->allow_extra_args(false);
+    command.add_flag("--json", options.json, "Prints the result as JSON");
+}
+
+int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) {
+    CLI::App app("Larmor traces charged particles through electric and magnetic fields.", window ? "larmor" : "larmor-cli");
+    app.set_version_flag("--version", "larmor " LARMOR_VERSION);
+    app.require_subcommand(0, 1);
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+
+    WindowOptions windowOptions;
+    if (window) {
+        windowOptions.scene = openingScene;
+        addSceneOptions(app, windowOptions, false);
+        addCount(app, "--steps-per-frame", windowOptions.stepsPerFrame, 1, stepsPerFrameLimit, "Replaces the playback speed");
+        addCount(app, "--frames", windowOptions.frames, 1, stepLimit, "Quits after showing this many frames");
+        app.add_option("--screenshot", windowOptions.screenshot, "With --frames: saves a picture of the whole window")
+            ->type_name("F.png")
+            ->needs("--frames");
+    }
+
+    RunOptions runOptions;
+    CLI::App* run = app.add_subcommand("run", "Runs a scene with no display");
+    addSceneOptions(*run, runOptions, true);
+    run->add_option("-o,--output", runOptions.output, "Writes the end state")->type_name("F.csv");
+    addCount(*run, "--every", runOptions.every, 1, stepLimit, "Writes a snapshot every N steps from step 0")->needs("-o");
+
+    FieldOptions fieldOptions;
+    CLI::App* field = app.add_subcommand("field", "Prints the field at a point");
+    addSceneOptions(*field, fieldOptions, true);
+    field->add_option("--at", fieldOptions.at, "The point")->type_name("X,Y,Z")->required();
+    field->add_option("--time", fieldOptions.time, "The time (default: 0)")->type_name("T");
+
+    bool infoJson = false;
+    CLI::App* info = app.add_subcommand("info", "Prints the version, the devices and why a back end is unavailable");
+    info->add_flag("--json", infoJson, "Prints the result as JSON");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : inputWrong;
+    }
+    if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
+        throw InputError(fmt::format("{} must come first, before its scene and flags", app.get_subcommands()[0]->get_name()));
+    }
+    if (*run) {
+        runCommand(runOptions);
+    } else if (*field) {
+        fieldCommand(fieldOptions);
+    } else if (*info) {
+        infoCommand(infoJson);
+    } else if (window) {
+        window(windowOptions);
+    } else {
+        throw InputError("a command is needed: run, field or info. --help says more");
+    }
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    return 0;
+}
+
+}  // namespace
+
+int runCommandLine(int argc, const char* const* argv, const WindowCommand& window) {
+    std::signal(SIGXFSZ, SIG_IGN);  // a file past its size limit is then an error with a message, as a full disk is
+    try {
+        return parseAndRun(argc, argv, window);
+    } catch (const InputError& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        return inputWrong;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "larmor: {}\n", error.what());
+        return runFailed;
+    }
+}
+
+}  // namespace larmor

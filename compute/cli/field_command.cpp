@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "cli/commands.h"
+#include "scene/quantities.h"
+#include "simulation/field_sampler.h"
+
+namespace larmor {
+
+void fieldCommand(const FieldOptions& options) {
+    const Scene scene = options.load();
+    const Quantities quantities(scene);
+    std::vector<Entry> coordinates;
+    std::istringstream list(options.at);
+    for (std::string text; std::getline(list, text, ',');) coordinates.push_back({text, {"--at"}});
+    if (coordinates.size() != 3) throw InputError({"--at"}, "expected three coordinates between commas, as in --at=1,0,0.5");
+    const Vec3d position = quantities.vector(coordinates, dimensions::length);
+    const double time = quantities.number({options.time, {"--time"}}, dimensions::time);
+
+    const FieldValue field = FieldSampler(buildModel(scene)).at(position, time);
+    if (!field.finite()) throw Error("the field is not finite at this point: a formula is singular or undefined there");
+    // Adding 0 turns −0 into 0.
+    const Vec3d e = field.electric + Vec3d{};
+    const Vec3d b = field.magnetic + Vec3d{};
+    if (options.json) {
+        fmt::print("{}\n", nlohmann::ordered_json{{"E", {e.x, e.y, e.z}}, {"B", {b.x, b.y, b.z}}}.dump());
+        return;
+    }
+    fmt::print("E = ({}, {}, {}){}\n", e.x, e.y, e.z, quantities.normalized() ? "" : " V/m");
+    fmt::print("B = ({}, {}, {}){}\n", b.x, b.y, b.z, quantities.normalized() ? "" : " T");
+}
+
+}  // namespace larmor

@@ -1,0 +1,24 @@
+#include "cli/scene_options.h"
+
+#include "scene/loader.h"
+#include "scene/model.h"
+
+namespace larmor {
+
+Scene SceneOptions::load() const {
+    Scene loaded = loadScene(scene, overrides);
+    if (steps) {
+        loaded.run.steps = {std::to_string(*steps)};
+        loaded.run.duration = {};
+    }
+    if (stepsPerFrame) loaded.view.stepsPerFrame = *stepsPerFrame;
+    const Model model = buildModel(loaded);
+    if (particles) shareOutParticles(loaded, *particles, model.counts());
+    for (const Source& source : loaded.sources) {
+        // A count that was asked for by name is meant.
+        if (source.count.place.line == 0) loaded.view.adaptCount = false;
+    }
+    return loaded;
+}
+
+}  // namespace larmor

@@ -1,0 +1,61 @@
+#include "cpu/block_program.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace larmor {
+namespace {
+
+std::vector<int> countReaders(const FieldCode& code, const std::vector<FieldCode::Instruction>& instructions) {
+    std::vector<int> readers(code.firstResult() + instructions.size());
+    for (const auto& [op, operands] : instructions) {
+        for (int i = 0; i < infoOf(op).operands; ++i) ++readers[operands[i]];
+    }
+    for (const int output : code.outputs) ++readers[output];
+    return readers;
+}
+
+/// Folds each product that only one sum reads into that sum, which saves a pass over the block. The product is left
+/// behind as a leaf, to keep the numbering.
+std::vector<FieldCode::Instruction> fuseMultiplyAdds(const FieldCode& code) {
+    std::vector<FieldCode::Instruction> instructions = code.instructions;
+    const std::vector<int> readers = countReaders(code, instructions);
+    for (FieldCode::Instruction& sum : instructions) {
+        for (int side = 0; side < 2 && sum.op == Op::Add; ++side) {
+            const int value = sum.operands[side];
+            if (value < code.firstResult() || readers[value] != 1) continue;
+            FieldCode::Instruction& product = instructions[value - code.firstResult()];
+            if (product.op != Op::Multiply) continue;
+            sum = {Op::MultiplyAdd, {product.operands[0], product.operands[1], sum.operands[1 - side]}};
+            product.op = Op::Constant;
+        }
+    }
+    return instructions;
+}
+
+}  // namespace
+
+BlockProgram::BlockProgram(const FieldCode& code) : rows(code.firstResult()) {
+    const std::vector<FieldCode::Instruction> fused = fuseMultiplyAdds(code);
+    std::vector<int> readersLeft = countReaders(code, fused);
+    std::vector<int> rowOf(readersLeft.size());
+    std::iota(rowOf.begin(), rowOf.end(), 0);
+    std::vector<int> freeRows;
+    for (std::size_t index = 0; index < fused.size(); ++index) {
+        const auto& [op, operands] = fused[index];
+        if (op == Op::Constant) continue;
+        Instruction instruction{op, 0, {}};
+        for (int i = 0; i < infoOf(op).operands; ++i) {
+            const int value = operands[i];
+            instruction.operands[i] = rowOf[value];
+            if (--readersLeft[value] == 0 && value >= code.firstResult()) freeRows.push_back(rowOf[value]);
+        }
+        if (freeRows.empty()) freeRows.push_back(rows++);
+        instruction.result = rowOf[code.firstResult() + index] = freeRows.back();
+        freeRows.pop_back();
+        instructions.push_back(instruction);
+    }
+    std::ranges::transform(code.outputs, outputs.begin(), [&](int value) { return rowOf[value]; });
+}
+
+}  // namespace larmor

@@ -1,0 +1,153 @@
+#include "cpu/cpu_backend.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+
+#include "backend/birth.h"
+#include "cpu/host.h"
+#include "cpu/simd_push.h"
+#include "support/error.h"
+
+namespace larmor {
+namespace {
+
+class HostBuffer final : public Buffer {
+public:
+    explicit HostBuffer(std::size_t bytes) : memory_(static_cast<std::byte*>(std::aligned_alloc(64, (bytes | 63) + 1))) {
+        if (!memory_) throw Error(fmt::format("the system would not give {:.3g} GB of memory", double(bytes) / 1e9));
+    }
+
+    std::byte* data() override { return memory_.get(); }
+
+    void copyOut(void* destination, std::size_t offset, std::size_t bytes) override {
+        std::memcpy(destination, memory_.get() + offset, bytes);
+    }
+
+private:
+    struct Free {
+        void operator()(std::byte* memory) const { std::free(memory); }
+    };
+
+    std::unique_ptr<std::byte, Free> memory_;
+};
+
+struct SharedImage {
+    DensityCell* cells;
+
+    void add(int cell, DensityCell value) const { std::atomic_ref(cells[cell]).fetch_add(value, std::memory_order_relaxed); }
+
+    void raiseHigh(int cell, unsigned value) const {
+        const std::atomic_ref target(cells[cell]);
+        DensityCell seen = target.load(std::memory_order_relaxed);
+        while (seen >> 32 < value && !target.compare_exchange_weak(seen, DensityCell(value) << 32 | unsigned(seen))) {
+        }
+    }
+};
+
+class CpuBackend final : public Backend {
+public:
+    std::string name() const override { return "cpu"; }
+    std::string device() const override { return cpuName(); }
+    double freeBytes() const override { return availableHostBytes(); }
+
+    double operationsPerSecond(bool float64) const override { return (float64 ? 1e10 : 2e10) * arena_.max_concurrency(); }
+
+    std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return std::make_unique<HostBuffer>(bytes); }
+
+    std::unique_ptr<Buffer> borrow(unsigned /*openGlBuffer*/) override {
+        throw Error("the CPU back end keeps particles in main memory");
+    }
+
+    KernelInfo prepare(const KernelSpec& kernel, const LaunchShape& shape) override {
+        if (!program_ || kernel != kernel_) {
+            program_.emplace(kernel.field);
+            kernel_ = kernel;
+            ++compilations_;
+        }
+        const int threads = shape.threads > 0 ? std::min(shape.threads, cpuCores()) : cpuCores();
+        if (threads != arena_.max_concurrency()) {
+            arena_.terminate();
+            arena_.initialize(threads);
+        }
+        return {compilations_, threads};
+    }
+
+    void create(const ParticleStore& store, const SourceSpec& source, ParticleRange range) override {
+        store.visit([&](const auto& arrays) {
+            inParallel(range, 1024, [&](ParticleRange part) {
+                for (Count id = part.first; id < part.end(); ++id) createParticle(arrays, source, id);
+            });
+        });
+    }
+
+    void push(const ParticleStore& store, const PushLaunch& launch) override {
+        store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
+            const std::vector<Real> table(launch.timeTable.begin(), launch.timeTable.end());
+            inParallel(launch.range, blockRowBytes / sizeof(Real), [&](ParticleRange part) {
+                BlockJob<Real> job{kernel_, *program_, launch.arguments(arrays, table.data(), &losses_), launch.fixed};
+                job.arguments.range = part;
+                pushBlocks(job);
+            });
+        });
+    }
+
+    void finish() override {}
+    Losses losses() override { return losses_; }
+    void clearLosses() override { losses_ = {}; }
+
+    void gather(const ParticleStore& store, Count first, Count stride, std::span<ParticleRecord> records) override {
+        store.visit([&](const auto& arrays) {
+            for (Count i = 0; i < std::ssize(records); ++i) records[i] = arrays.record(first + i * stride);
+        });
+    }
+
+    void clearImage(Buffer& image, int cells) override { std::memset(image.data(), 0, cells * sizeof(DensityCell)); }
+
+    void splat(const ParticleStore& store, ParticleRange range, const SplatSpec& spec, Buffer& image) override {
+        const SharedImage shared{reinterpret_cast<DensityCell*>(image.data())};
+        store.visit([&](const auto& arrays) {
+            inParallel(range, 4096, [&](ParticleRange part) { larmor::splat(arrays, part.first, part.end(), 1, spec, shared); });
+        });
+    }
+
+    DensityHistogram histogram(Buffer& image, int cells) override {
+        DensityHistogram bins{};
+        for (const DensityCell cell : std::span(reinterpret_cast<const DensityCell*>(image.data()), cells)) {
+            if (cell != 0) ++bins[densityBin(unsigned(cell))];
+        }
+        return bins;
+    }
+
+private:
+    /// Splits a range among the threads, at multiples of `unit` particles.
+    template <class Function>
+    void inParallel(ParticleRange range, Count unit, const Function& function) {
+        const tbb::blocked_range<Count> units(0, (range.count + unit - 1) / unit);
+        arena_.execute([&] {
+            tbb::parallel_for(units, [&](const tbb::blocked_range<Count>& part) {
+                const Count first = range.first + part.begin() * unit;
+                function(ParticleRange{first, std::min(Count(part.size()) * unit, range.end() - first)});
+            });
+        });
+    }
+
+    tbb::task_arena arena_{cpuCores()};
+    KernelSpec kernel_;
+    std::optional<BlockProgram> program_;
+    int compilations_ = 0;
+    Losses losses_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeCpuBackend() {
+    return std::make_unique<CpuBackend>();
+}
+
+}  // namespace larmor

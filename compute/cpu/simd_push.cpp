@@ -1,0 +1,232 @@
+// Highway compiles this file once for each instruction set, and picks one at run time. The loops over a block's
+// particles are plain C++ round the shared physics, which the compiler vectorises.
+#include "cpu/vector_math.h"
+
+#include "cpu/simd_push.h"
+
+#include <algorithm>
+#include <atomic>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/simd_push.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace larmor::HWY_NAMESPACE {
+
+template <class Real>
+struct alignas(64) Row {
+    static constexpr int size = blockRowBytes / sizeof(Real);
+    /// Loops run over whole vectors, so that a particle meets the same instructions wherever it stands in a block.
+    static constexpr int widestVector = 64 / sizeof(Real);
+
+    Real lane[size];
+};
+
+template <Op Operation, class Real>
+void applyToRow(Real* result, const Real* a, const Real* b, const Real* c, int lanes) {
+#pragma GCC ivdep
+    for (int i = 0; i < lanes; ++i) result[i] = apply<Operation>(a[i], b[i], c[i]);
+}
+
+template <class Real>
+void runProgram(const BlockProgram& program, Row<Real>* rows, int lanes) {
+    for (const auto& [op, result, operands] : program.instructions) {
+        Real* out = rows[result].lane;
+        const Real* a = rows[operands[0]].lane;
+        const Real* b = rows[operands[1]].lane;
+        const Real* c = rows[operands[2]].lane;
+        switch (op) {
+#define LARMOR_CASE(name, ...) \
+    case Op::name: applyToRow<Op::name>(out, a, b, c, lanes); break;
+            LARMOR_OPERATIONS(LARMOR_CASE)
+#undef LARMOR_CASE
+            default: break;
+        }
+    }
+}
+
+template <class Real, bool Relativistic, bool Electric>
+class BlockPusher {
+public:
+    explicit BlockPusher(const BlockJob<Real>& job)
+        : job_(job), arguments_(job.arguments), storage_(job.program.rows + extraRows) {
+        const int lanes = lanesFor(arguments_.range.count);
+        for (std::size_t i = 0; i < job.fixed.size(); ++i) {
+            std::fill_n(rows()[FieldCode::firstFixed + i].lane, lanes, Real(job.fixed[i]));
+        }
+    }
+
+    void run() {
+        for (Count first = arguments_.range.first; first < arguments_.range.end(); first += Row<Real>::size) {
+            const int count = int(std::min<Count>(Row<Real>::size, arguments_.range.end() - first));
+            const Status* status = arguments_.arrays.status + first;
+            const int alive = int(std::count(status, status + count, Status::Alive));
+            if (alive == 0) continue;
+            load(first, count);
+            advance(0, arguments_.steps, lanesFor(count));
+            if (alive == count && allFinite(count)) {
+                storeAll(first, count);
+            } else {
+                storeOrReplay(first, count);
+            }
+        }
+    }
+
+private:
+    // Before the program's rows, which start with x, y and z, come u and 1/γ.
+    static constexpr int extraRows = 4;
+
+    static int lanesFor(Count count) {
+        constexpr int vector = Row<Real>::widestVector;
+        return (int(std::min<Count>(count, Row<Real>::size)) + vector - 1) / vector * vector;
+    }
+
+    Row<Real>* rows() { return storage_.data() + extraRows; }
+
+    ParticleArrays<Real> block() {
+        Row<Real>* r = storage_.data();
+        return {r[4].lane, r[5].lane, r[6].lane, r[0].lane, r[1].lane, r[2].lane, nullptr, nullptr};
+    }
+
+    void load(Count first, int count) {
+        const ParticleArrays<Real> from = arguments_.arrays;
+        const ParticleArrays<Real> to = block();
+#pragma GCC ivdep
+        for (int i = 0; i < count; ++i) copy(from, first + i, to, i);
+        for (int i = count; i < lanesFor(count); ++i) copy(to, 0, to, i);
+    }
+
+    void storeAll(Count first, int count) {
+        const ParticleArrays<Real> from = block();
+        const ParticleArrays<Real> to = arguments_.arrays;
+#pragma GCC ivdep
+        for (int i = 0; i < count; ++i) copy(from, i, to, first + i);
+    }
+
+    bool allFinite(int count) {
+        const ParticleArrays<Real> state = block();
+        int failed = 0;
+#pragma GCC ivdep
+        for (int i = 0; i < count; ++i) failed += isFinite(state.load(i)) ? 0 : 1;
+        return failed == 0;
+    }
+
+    /// Stores the live particles that stayed finite. The others start again and take one step at a time, to find the
+    /// last state that was.
+    void storeOrReplay(Count first, int count) {
+        const ParticleArrays<Real>& arrays = arguments_.arrays;
+        std::vector<int> failed;
+        for (int i = 0; i < count; ++i) {
+            if (arrays.status[first + i] != Status::Alive) continue;
+            if (isFinite(block().load(i))) {
+                copy(block(), i, arrays, first + i);
+            } else {
+                failed.push_back(i);
+            }
+        }
+        if (!failed.empty()) load(first, count);
+        for (int step = 0; step < arguments_.steps && !failed.empty(); ++step) {
+            advance(step, 1, lanesFor(count));
+            std::erase_if(failed, [&](int i) {
+                if (isFinite(block().load(i))) {
+                    copy(block(), i, arrays, first + i);
+                    return false;
+                }
+                arguments_.markNotFinite(first + i, step);
+                std::atomic_ref(arguments_.losses->particles) += 1;
+                std::atomic_ref(arguments_.losses->stepsTaken) += arguments_.firstStep + step;
+                return true;
+            });
+        }
+    }
+
+    void advance(int firstStep, int steps, int lanes) {
+        const FieldCode& code = job_.kernel.field;
+        const Mover<Real, Relativistic, Electric> mover{arguments_.constants};
+        Real* inverseGamma = storage_[3].lane;
+        forEachLane(lanes, [=](Particle<Real>& p, int i) {
+            inverseGamma[i] = mover.inverseGammaOf(p);
+            mover.begin(p, inverseGamma[i]);
+        });
+        std::array<const Real*, 6> out{};
+        std::ranges::transform(job_.program.outputs, out.begin(), [&](int row) { return rows()[row].lane; });
+        const auto fieldOf = [=](int i) {
+            return ScaledField<Real>{{out[0][i], out[1][i], out[2][i]}, {out[3][i], out[4][i], out[5][i]}};
+        };
+        for (int step = firstStep; step < firstStep + steps; ++step) {
+            for (int i = 0; i < code.timedCount; ++i) {
+                std::fill_n(rows()[code.firstTimed() + i].lane, lanes, arguments_.timeTable[step * code.timedCount + i]);
+            }
+            const Real share = step + 1 < firstStep + steps ? 1 : 0.5;
+            if (code.isUniform()) {
+                // One field for all lanes: the rotation's division leaves the loop.
+                const ScaledField<Real> field = fieldOf(0);
+                forEachLane(lanes, [=](Particle<Real>& p, int i) { mover.step(p, field, inverseGamma[i], share); });
+            } else {
+                runProgram(job_.program, rows(), lanes);
+                forEachLane(lanes, [=](Particle<Real>& p, int i) { mover.step(p, fieldOf(i), inverseGamma[i], share); });
+            }
+        }
+        forEachLane(lanes, [=](Particle<Real>& p, int /*lane*/) { mover.end(p); });
+    }
+
+    template <class Function>
+    __attribute__((flatten)) void forEachLane(int lanes, Function function) {
+        const ParticleArrays<Real> state = block();
+        lanes &= -Row<Real>::widestVector;
+#pragma GCC ivdep
+        for (int i = 0; i < lanes; ++i) {
+            Particle<Real> p = state.load(i);
+            function(p, i);
+            state.store(i, p);
+        }
+    }
+
+    static void copy(const ParticleArrays<Real>& from, Count i, const ParticleArrays<Real>& to, Count j) {
+        to.store(j, from.load(i));
+    }
+
+    const BlockJob<Real>& job_;
+    const PushArguments<Real>& arguments_;
+    std::vector<Row<Real>> storage_;
+};
+
+template <class Real, bool Relativistic>
+void pushWith(const BlockJob<Real>& job) {
+    if (job.kernel.field.electric) {
+        BlockPusher<Real, Relativistic, true>(job).run();
+    } else {
+        BlockPusher<Real, Relativistic, false>(job).run();
+    }
+}
+
+void pushFloat32(const BlockJob<float>& job) {
+    job.kernel.relativistic ? pushWith<float, true>(job) : pushWith<float, false>(job);
+}
+
+void pushFloat64(const BlockJob<double>& job) {
+    job.kernel.relativistic ? pushWith<double, true>(job) : pushWith<double, false>(job);
+}
+
+}  // namespace larmor::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace larmor {
+
+HWY_EXPORT(pushFloat32);
+HWY_EXPORT(pushFloat64);
+
+void pushBlocks(const BlockJob<float>& job) {
+    HWY_DYNAMIC_DISPATCH(pushFloat32)(job);
+}
+
+void pushBlocks(const BlockJob<double>& job) {
+    HWY_DYNAMIC_DISPATCH(pushFloat64)(job);
+}
+
+}  // namespace larmor
+#endif

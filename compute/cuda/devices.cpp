@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include "cuda/check.h"
+#include "cuda/cuda_backend.h"
+#include "cuda/nvrtc.h"
+
+namespace larmor {
+namespace {
+
+std::vector<CudaDevice> findDevices() {
+    int driver = 0;
+    check(cudaDriverGetVersion(&driver), "ask for the driver's version");
+    if (driver == 0) throw Error("no NVIDIA driver is installed");
+    if (driver / 1000 < CUDART_VERSION / 1000) {
+        throw Error(fmt::format("the NVIDIA driver supports CUDA {}, and this build needs {}", driver / 1000, CUDART_VERSION / 1000));
+    }
+    int count = 0;
+    check(cudaGetDeviceCount(&count), "find a device");
+    std::vector<CudaDevice> devices;
+    for (int device = 0; device < count; ++device) {
+        cudaDeviceProp properties{};
+        check(cudaGetDeviceProperties(&properties, device), "describe a device");
+        devices.push_back({properties.name, 10 * properties.major + properties.minor, properties.multiProcessorCount,
+                           double(properties.totalGlobalMem)});
+    }
+    return devices;
+}
+
+}  // namespace
+
+const CudaStatus& cudaStatus() {
+    static const CudaStatus status = [] {
+        CudaStatus found;
+        try {
+            found.devices = findDevices();
+            requireNvrtc();
+            constexpr int oldest = CUDART_VERSION >= 13000 ? 75 : 70;  // Volta brought large kernel arguments
+            if (found.devices.front().architecture < oldest) {
+                throw Error(fmt::format("the {} is older than compute capability {}.{}", found.devices.front().name,
+                                        oldest / 10, oldest % 10));
+            }
+        } catch (const Error& error) {
+            found.whyUnavailable = error.what();
+        }
+        return found;
+    }();
+    return status;
+}
+
+}  // namespace larmor

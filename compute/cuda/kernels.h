@@ -1,0 +1,16 @@
+#pragma once
+
+#include "backend/backend.h"
+#include "cuda/check.h"
+
+// The kernels that do not depend on the scene's formulas, which nvcc compiles ahead of time.
+namespace larmor {
+
+void launchCreate(const Queue& queue, const ParticleStore& store, const SourceSpec& source, ParticleRange range);
+void launchGather(const Queue& queue, const ParticleStore& store, Count first, Count stride, Count count,
+                  ParticleRecord* records);
+void launchSplat(const Queue& queue, const ParticleStore& store, ParticleRange range, const SplatSpec& spec,
+                 DensityCell* image);
+void launchHistogram(const Queue& queue, const DensityCell* image, int cells, unsigned* bins);
+
+}  // namespace larmor

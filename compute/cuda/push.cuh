@@ -1,0 +1,70 @@
+#pragma once
+
+#include "physics/mover.h"
+
+// The body of the push kernel. NVRTC compiles it with the `Field` that was generated from the scene's formulas.
+namespace larmor {
+
+/// Takes `steps` steps in registers, from step `first` of the launch.
+template <bool Relativistic, class Real, class Field>
+__device__ __forceinline__ void advance(Particle<Real>& p, const PushArguments<Real>& arguments, const Field& field,
+                                        int first, int steps) {
+    const Mover<Real, Relativistic, Field::electric> mover{arguments.constants};
+    const Real inverseGamma = mover.inverseGammaOf(p);
+    const Real* timed = arguments.timeTable + first * Field::timedCount;
+    mover.begin(p, inverseGamma);
+    // Unrolling hides the loop's own three instructions, which matter only beside a short step.
+    constexpr int copies = Field::stepCost < 40 ? 16 : Field::stepCost < 100 ? 4 : 1;
+    const auto fullStep = [&] {
+        mover.step(p, field.at(p.x, timed), inverseGamma, Real(1));
+        timed += Field::timedCount;
+    };
+    int left = steps - 1;
+    for (; copies > 1 && left >= copies; left -= copies) {
+#pragma unroll
+        for (int i = 0; i < copies; ++i) fullStep();
+    }
+#pragma unroll 1
+    for (; left > 0; --left) fullStep();
+    mover.step(p, field.at(p.x, timed), inverseGamma, Real(0.5));
+    mover.end(p);
+}
+
+/// Starts a failed particle again and takes one step at a time, to find its last finite state.
+template <bool Relativistic, class Real, class Field>
+__device__ __noinline__ void replay(Count id, const PushArguments<Real>& arguments, const Field& field) {
+    Particle<Real> p = arguments.arrays.load(id);
+    for (int step = 0; step < arguments.steps; ++step) {
+        Particle<Real> next = p;
+        advance<Relativistic>(next, arguments, field, step, 1);
+        if (!isFinite(next)) {
+            arguments.markNotFinite(id, step);
+            atomicAdd(&arguments.losses->particles, 1ULL);
+            atomicAdd(&arguments.losses->stepsTaken, static_cast<unsigned long long>(arguments.firstStep + step));
+            break;
+        }
+        p = next;
+    }
+    arguments.arrays.store(id, p);
+}
+
+template <bool Relativistic, class Real, class Field>
+__device__ __forceinline__ void pushParticles(const PushArguments<Real>& arguments, const Field& field) {
+    // All threads of a block take the same path up to the store: spare ones repeat the last particle, and lost ones
+    // step on unsaved. Constants can then stay in uniform registers, which spares each multiply-add a register port.
+    const Count end = arguments.range.end();
+    for (Count first = arguments.range.first + Count(blockIdx.x) * blockDim.x; first < end; first += Count(gridDim.x) * blockDim.x) {
+        const bool spare = first + threadIdx.x >= end;
+        const Count id = spare ? end - 1 : first + threadIdx.x;
+        Particle<Real> p = arguments.arrays.load(id);
+        const bool alive = (arguments.arrays.status[id] == Status::Alive) & !spare;
+        advance<Relativistic>(p, arguments, field, 0, arguments.steps);
+        if (isFinite(p) & alive) {
+            arguments.arrays.store(id, p);
+        } else if (alive) {
+            replay<Relativistic>(id, arguments, field);
+        }
+    }
+}
+
+}  // namespace larmor

@@ -1,0 +1,34 @@
+#include "formula/evaluator.h"
+
+namespace larmor {
+
+Evaluator::Evaluator(const Graph& graph, std::span<const NodeId> roots, std::span<const double> parameters)
+    : values_(graph.size()) {
+    for (const NodeId id : graph.reachableFrom(roots)) {
+        const Node& node = graph[id];
+        if (node.op == Op::Constant) {
+            values_[id] = node.value;
+        } else if (node.op == Op::Parameter) {
+            values_[id] = parameters[std::size_t(node.value)];
+        } else if (!node.usesPosition && !node.usesTime) {
+            run({id, node.op, node.operands});
+        } else if (id > Graph::time) {
+            varying_.push_back({id, node.op, node.operands});
+        }
+    }
+}
+
+void Evaluator::evaluate(const Vec3d& position, double time) {
+    values_[Graph::x] = position.x;
+    values_[Graph::y] = position.y;
+    values_[Graph::z] = position.z;
+    values_[Graph::time] = time;
+    for (const Step& step : varying_) run(step);
+}
+
+void Evaluator::run(const Step& step) {
+    const auto [a, b, c] = step.operands;
+    values_[step.id] = applyOp(step.op, values_[a], values_[b], values_[c]);
+}
+
+}  // namespace larmor

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formula/graph.h"
+#include "physics/vec3.h"
+
+namespace larmor {
+
+/// Evaluates nodes of a graph on the host in float64, exactly as written.
+class Evaluator {
+public:
+    Evaluator(const Graph& graph, std::span<const NodeId> roots, std::span<const double> parameters);
+
+    void evaluate(const Vec3d& position, double time);
+
+    /// The value of a root, or of anything below one, as last evaluated.
+    double operator[](NodeId id) const { return values_[id]; }
+
+private:
+    struct Step {
+        NodeId id;
+        Op op;
+        std::array<NodeId, 3> operands;
+    };
+
+    void run(const Step& step);
+
+    std::vector<double> values_;
+    std::vector<Step> varying_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "formula/evaluator.h"
+#include "formula/graph.h"
+#include "physics/boris.h"
+
+namespace larmor {
+
+/// Coefficients travel as kernel arguments, of which CUDA takes 32 kB.
+constexpr int coefficientLimit = 4000;
+
+/// Straight-line code that gives a ScaledField from a scaled position. Both back ends compile this.
+///
+/// Values are numbered: the three coordinates, the coefficients fixed for a launch, those that change with each step,
+/// then the result of each instruction. No parameter's value appears in the code, so a slider cannot change it.
+struct FieldCode {
+    struct Instruction {
+        Op op;
+        std::array<int, 3> operands;
+
+        bool operator==(const Instruction&) const = default;
+    };
+
+    static constexpr int firstFixed = 3;
+
+    int fixedCount = 0;
+    int timedCount = 0;
+    std::vector<Instruction> instructions;
+    std::array<int, 6> outputs{};
+    bool electric = false;
+
+    int firstTimed() const { return firstFixed + fixedCount; }
+    int firstResult() const { return firstTimed() + timedCount; }
+    bool isUniform() const { return instructions.empty(); }
+
+    /// The rough cost of one step with this field, in multiply-adds.
+    int stepCost() const;
+
+    bool operator==(const FieldCode&) const = default;
+};
+
+/// The code of a field, and the host's share of the work.
+class FieldProgram {
+public:
+    FieldProgram(FieldGraph field, int parameterCount);
+
+    const FieldCode& code() const { return code_; }
+
+private:
+    friend class FieldCoefficients;
+
+    Graph graph_;
+    std::vector<NodeId> coefficients_;  ///< the fixed, then the timed
+    FieldCode code_;
+};
+
+/// The coefficients of a program for one species and one dt.
+class FieldCoefficients {
+public:
+    /// `kick` is (q/m)·dt/2.
+    FieldCoefficients(const FieldProgram& program, std::span<const double> parameters, double kick, double lengthScale);
+
+    std::span<const double> fixed() const { return fixed_; }
+
+    /// Appends one row of the time table.
+    void appendTimed(double time, std::vector<double>& table);
+
+private:
+    Evaluator evaluator_;
+    std::vector<double> fixed_;
+    std::vector<NodeId> timed_;
+};
+
+/// Runs the code for one point on the host, to see what a precision makes of it.
+template <class Real>
+ScaledField<double> interpret(const FieldCode& code, const Vec3d& scaledPosition, std::span<const double> fixed,
+                              std::span<const double> timed) {
+    std::vector<Real> values{Real(scaledPosition.x), Real(scaledPosition.y), Real(scaledPosition.z)};
+    values.insert(values.end(), fixed.begin(), fixed.end());
+    values.insert(values.end(), timed.begin(), timed.end());
+    for (const auto& [op, operands] : code.instructions) {
+        values.push_back(applyOp(op, values[operands[0]], values[operands[1]], values[operands[2]]));
+    }
+    const auto output = [&](int i) { return double(values[code.outputs[i]]); };
+    return {{output(0), output(1), output(2)}, {output(3), output(4), output(5)}};
+}
+
+}  // namespace larmor

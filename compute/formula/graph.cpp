@@ -1,0 +1,71 @@
+#include "formula/graph.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace larmor {
+
+OpInfo infoOf(Op op) {
+    static constexpr std::array table{
+#define LARMOR_ROW(name, operands, cost, value) OpInfo{#name, operands, cost},
+        LARMOR_OPERATIONS(LARMOR_ROW)
+#undef LARMOR_ROW
+    };
+    return op <= Op::Time ? OpInfo{"", 0, 0} : table[int(op) - int(Op::Time) - 1];
+}
+
+Graph::Graph() {
+    constant(0);
+    constant(1);
+    for (const Op axis : {Op::X, Op::Y, Op::Z}) intern({axis, {}, 0, true, false});
+    intern({Op::Time, {}, 0, false, true});
+}
+
+NodeId Graph::constant(double value) {
+    return intern({Op::Constant, {}, value == 0 ? 0.0 : value, false, false});
+}
+
+NodeId Graph::parameter(int index) {
+    return intern({Op::Parameter, {}, double(index), false, false});
+}
+
+NodeId Graph::make(Op op, NodeId a, NodeId b, NodeId c) {
+    if (isConstant(a) && isConstant(b) && isConstant(c)) {
+        return constant(applyOp(op, nodes_[a].value, nodes_[b].value, nodes_[c].value));
+    }
+    if ((op == Op::Add || op == Op::Multiply) && b < a) std::swap(a, b);
+    if (op == Op::Add && a == zero) return b;
+    if (op == Op::Multiply && a == one) return b;
+    if ((op == Op::Multiply || op == Op::Divide) && a == zero) return zero;
+    if (op == Op::Subtract && b == zero) return a;
+    if ((op == Op::Divide || op == Op::Power) && b == one) return a;
+    if (op == Op::Power && b == zero) return one;
+    if (op == Op::Select && isConstant(a)) return a == zero ? c : b;
+
+    const std::array operands{a, b, c};
+    return intern({op, operands, 0, std::ranges::any_of(operands, [&](NodeId id) { return nodes_[id].usesPosition; }),
+                   std::ranges::any_of(operands, [&](NodeId id) { return nodes_[id].usesTime; })});
+}
+
+std::vector<NodeId> Graph::reachableFrom(std::span<const NodeId> roots) const {
+    std::vector<bool> needed(nodes_.size());
+    for (const NodeId root : roots) needed[root] = true;
+    std::vector<NodeId> order;
+    for (NodeId id = size() - 1; id >= 0; --id) {
+        if (!needed[id]) continue;
+        order.push_back(id);
+        for (int i = 0; i < infoOf(nodes_[id].op).operands; ++i) needed[nodes_[id].operands[i]] = true;
+    }
+    std::ranges::reverse(order);
+    return order;
+}
+
+NodeId Graph::intern(const Node& node) {
+    const auto [entry, isNew] =
+        known_.try_emplace({node.op, node.operands, std::bit_cast<std::uint64_t>(node.value)}, size());
+    if (isNew) nodes_.push_back(node);
+    return entry->second;
+}
+
+}  // namespace larmor

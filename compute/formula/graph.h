@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "physics/operations.h"
+
+namespace larmor {
+
+using NodeId = int;
+
+struct OpInfo {
+    std::string_view name;
+    int operands;
+    int cost;
+};
+
+OpInfo infoOf(Op op);
+
+template <class Real>
+Real applyOp(Op op, Real a, Real b, Real c) {
+    switch (op) {
+#define LARMOR_CASE(name, ...) \
+    case Op::name: return apply<Op::name>(a, b, c);
+        LARMOR_OPERATIONS(LARMOR_CASE)
+#undef LARMOR_CASE
+        default: return a;
+    }
+}
+
+struct Node {
+    Op op;
+    std::array<NodeId, 3> operands;  ///< unused ones are 0
+    double value;                    ///< a constant's value, or a parameter's index
+    bool usesPosition;
+    bool usesTime;
+};
+
+/// Expressions of position, time and parameters. Equal subexpressions are one node, constants are folded in float64,
+/// and zero terms are dropped. A node's operands always have smaller ids.
+class Graph {
+public:
+    static constexpr NodeId zero = 0, one = 1, x = 2, y = 3, z = 4, time = 5;
+
+    Graph();
+
+    NodeId constant(double value);
+    NodeId parameter(int index);
+    NodeId make(Op op, NodeId a, NodeId b = zero, NodeId c = zero);
+
+    const Node& operator[](NodeId id) const { return nodes_[id]; }
+    bool isConstant(NodeId id) const { return nodes_[id].op == Op::Constant; }
+    int size() const { return int(nodes_.size()); }
+
+    /// The nodes that `roots` need, operands first.
+    std::vector<NodeId> reachableFrom(std::span<const NodeId> roots) const;
+
+private:
+    NodeId intern(const Node& node);
+
+    std::vector<Node> nodes_;
+    std::map<std::tuple<Op, std::array<NodeId, 3>, std::uint64_t>, NodeId> known_;
+};
+
+/// A scene's summed fields.
+struct FieldGraph {
+    Graph graph;
+    std::array<NodeId, 6> components{};  ///< Ex, Ey, Ez, Bx, By, Bz
+};
+
+}  // namespace larmor

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "physics/boris.h"
+#include "physics/particle.h"
+
+namespace larmor {
+
+/// The numbers of one launch, besides the field.
+template <class Real>
+struct StepConstants {
+    Real lengthScale;  ///< in registers, positions are in this unit; a power of two, so scaling rounds nothing
+    Real inverseLengthScale;
+    Real drift;  ///< dt / lengthScale
+    Real inverseC2;
+};
+
+/// Drift, kick, drift. A launch is begin(), then a step() for each field value, then end(); between steps the two half
+/// drifts are taken as one. The caller owns the loop: the GPU runs it for one particle, the CPU for a block.
+template <class Real, bool Relativistic, bool Electric>
+struct Mover {
+    StepConstants<Real> constants;
+
+    /// With no electric field γ never changes, so the caller may keep this for a whole launch.
+    LARMOR_INLINE Real inverseGammaOf(const Particle<Real>& p) const {
+        return Relativistic ? inverseGamma(p.u, constants.inverseC2) : Real(1);
+    }
+
+    LARMOR_INLINE void begin(Particle<Real>& p, Real startInverseGamma) const {
+        p.x = constants.inverseLengthScale * p.x + (Real(0.5) * constants.drift * startInverseGamma) * p.u;
+    }
+
+    /// `driftShare` is 1, or 1/2 for the last step of a launch.
+    LARMOR_INLINE void step(Particle<Real>& p, const ScaledField<Real>& field, Real startInverseGamma,
+                            Real driftShare) const {
+        if constexpr (Electric) {
+            p.u = borisKick<Relativistic>(p.u, field, constants.inverseC2);
+            p.x = p.x + (driftShare * constants.drift * inverseGammaOf(p)) * p.u;
+        } else {
+            const Real factor = Relativistic ? startInverseGamma : Real(1);
+            p.u = borisRotation(p.u, factor * field.b);
+            p.x = p.x + (driftShare * constants.drift * factor) * p.u;
+        }
+    }
+
+    LARMOR_INLINE void end(Particle<Real>& p) const { p.x = constants.lengthScale * p.x; }
+};
+
+/// A running total over the particles lost since they were created.
+struct Losses {
+    unsigned long long particles;
+    unsigned long long stepsTaken;
+};
+
+/// Everything that one launch of the mover needs, besides the field's coefficients.
+template <class Real>
+struct PushArguments {
+    ParticleArrays<Real> arrays;
+    ParticleRange range;
+    StepConstants<Real> constants;
+    int steps;
+    Count firstStep;
+    double startTime;
+    double dt;
+    const Real* timeTable;  ///< a row for each step: the coefficients that depend on time
+    Losses* losses;
+
+    /// Records that step `step` of this launch would leave a particle's state not finite.
+    LARMOR_INLINE void markNotFinite(Count id, int step) const {
+        arrays.status[id] = Status::NotFinite;
+        arrays.lossTime[id] = startTime + step * dt;
+    }
+};
+
+}  // namespace larmor

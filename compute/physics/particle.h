@@ -1,0 +1,62 @@
+#pragma once
+
+#include "physics/vec3.h"
+
+namespace larmor {
+
+/// Position and u = γv, both of the same instant.
+template <class Real>
+struct Particle {
+    Vec3<Real> x;
+    Vec3<Real> u;
+};
+
+enum class Status : unsigned char { Alive, NotFinite };
+
+template <class Real>
+LARMOR_INLINE bool isFinite(const Particle<Real>& p) {
+    // An infinity or a NaN in any term survives the sum, and then the product.
+    return (p.x.x + p.x.y + p.x.z + p.u.x + p.u.y + p.u.z) * Real(0) == Real(0);
+}
+
+/// One particle as the host reads it back.
+struct ParticleRecord {
+    Particle<double> state;
+    double lossTime;  ///< 0 while alive
+    Status status;
+};
+
+/// A view of particles stored as a structure of arrays.
+template <class Real>
+struct ParticleArrays {
+    Real *x, *y, *z, *ux, *uy, *uz;
+    double* lossTime;  ///< written only when a particle is lost
+    Status* status;
+
+    LARMOR_INLINE Particle<Real> load(Count i) const { return {{x[i], y[i], z[i]}, {ux[i], uy[i], uz[i]}}; }
+
+    LARMOR_INLINE void store(Count i, const Particle<Real>& p) const {
+        x[i] = p.x.x;
+        y[i] = p.x.y;
+        z[i] = p.x.z;
+        ux[i] = p.u.x;
+        uy[i] = p.u.y;
+        uz[i] = p.u.z;
+    }
+
+    LARMOR_INLINE ParticleRecord record(Count i) const {
+        const Particle<Real> p = load(i);
+        return {{convert<double>(p.x), convert<double>(p.u)}, status[i] == Status::Alive ? 0 : lossTime[i], status[i]};
+    }
+};
+
+/// The particles first, first + 1, ..., first + count − 1.
+struct ParticleRange {
+    Count first;
+    Count count;
+
+    LARMOR_INLINE Count end() const { return first + count; }
+    bool operator==(const ParticleRange&) const = default;
+};
+
+}  // namespace larmor

@@ -1,0 +1,40 @@
+#pragma once
+
+// g++, nvcc and NVRTC all compile this folder. NVRTC has no standard headers, and has the maths functions built in.
+#ifndef __CUDACC_RTC__
+#include <math.h>
+#endif
+
+#ifdef __CUDACC__
+#define LARMOR_INLINE __host__ __device__ __forceinline__
+#else
+#define LARMOR_INLINE inline __attribute__((always_inline))
+#endif
+
+namespace larmor {
+
+/// Counts and indices of particles and steps.
+using Count = long long;
+
+template <class Real>
+LARMOR_INLINE Real reciprocal(Real value) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Real) == sizeof(float)) {
+        // One instruction, good to 1 ulp. A division adds three more to guard ranges that flush to zero anyway.
+        asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+        return value;
+    } else
+#endif
+        return Real(1) / value;
+}
+
+template <class Real>
+LARMOR_INLINE Real inverseSqrt(Real value) {
+#ifdef __CUDA_ARCH__
+    return rsqrt(value);
+#else
+    return Real(1) / sqrt(value);
+#endif
+}
+
+}  // namespace larmor

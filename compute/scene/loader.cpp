@@ -1,0 +1,53 @@
+#include "scene/loader.h"
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "scene/reader.h"
+#include "support/resources.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+const std::string sceneFolder = "resources/scenes/";
+
+std::string readSceneFile(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::string text(sceneBytesLimit + 1, '\0');
+    file.read(text.data(), std::ssize(text));
+    if (!file.is_open() || file.bad()) throw InputError({path}, std::string("cannot read this file: ") + std::strerror(errno));
+    if (!file.eof()) throw InputError({path}, "this file is larger than the limit of " + counted(sceneBytesLimit, "byte"));
+    text.resize(file.gcount());
+    return text;
+}
+
+}  // namespace
+
+std::vector<std::string> builtInSceneNames() {
+    std::vector<std::string> names;
+    for (const Resource& resource : resources()) {
+        if (resource.path.starts_with(sceneFolder)) names.push_back(std::filesystem::path(resource.path).stem());
+    }
+    return names;
+}
+
+Scene loadScene(const std::string& name, const std::vector<std::string>& overrides) {
+    std::error_code ignored;
+    const std::filesystem::file_status status = std::filesystem::status(name, ignored);
+    if (!exists(status) || is_directory(status)) {
+        const std::vector<std::string> names = builtInSceneNames();
+        const std::string nearest = nearestName(name, names);
+        if (equalIgnoringCase(nearest, name)) return loadBuiltInScene(nearest, overrides);
+        throw InputError({name}, "there is no such scene file, and it is not a built-in scene: " + listAlternatives(names));
+    }
+    return readScene(readSceneFile(name), name, overrides);
+}
+
+Scene loadBuiltInScene(const std::string& name, const std::vector<std::string>& overrides) {
+    return readScene(resourceText(sceneFolder + name + ".toml"), name, overrides);
+}
+
+}  // namespace larmor

@@ -1,0 +1,64 @@
+#include "scene/model.h"
+
+#include <algorithm>
+
+#include "scene/quantities.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+bool isAuto(const Entry& entry) {
+    return equalIgnoringCase(entry.text, "auto");
+}
+
+void resolveRun(const RunSettings& run, const Quantities& quantities, Model& model) {
+    if (!isAuto(run.dt)) {
+        model.dt = quantities.number(run.dt, dimensions::time);
+        if (*model.dt == 0) throw InputError(run.dt.place, "dt cannot be 0; \"auto\" chooses it");
+    }
+    if (!run.steps.text.empty()) model.steps = quantities.count(run.steps, stepLimit);
+    if (!run.duration.text.empty()) {
+        if (!run.steps.text.empty()) throw InputError(run.duration.place, "give steps or duration, but not both");
+        model.duration = quantities.positive(run.duration, dimensions::time);
+    }
+}
+
+ViewModel resolveView(const ViewSettings& view, const Quantities& quantities) {
+    ViewModel model{.stepsPerFrame = view.stepsPerFrame};
+    if (!isAuto(view.speed)) model.speed = quantities.positive(view.speed, dimensions::time);
+    if (view.target != VectorEntry()) model.target = quantities.vector(view.target, dimensions::length);
+    if (!view.radius.text.empty()) model.radius = quantities.positive(view.radius, dimensions::length);
+    if (!view.azimuth.text.empty()) model.azimuth = quantities.number(view.azimuth, dimensions::angle);
+    if (!view.elevation.text.empty()) model.elevation = quantities.number(view.elevation, dimensions::angle);
+    return model;
+}
+
+}  // namespace
+
+std::vector<Count> Model::counts() const {
+    std::vector<Count> result(sources.size());
+    std::ranges::transform(sources, result.begin(), [](const Population& source) { return source.spec.range.count; });
+    return result;
+}
+
+Model buildModel(const Scene& scene) {
+    const Quantities quantities(scene);
+    Model model{.normalized = quantities.normalized(),
+                .relativistic = scene.run.relativistic.value_or(!quantities.normalized()),
+                .lightSpeed = quantities.lightSpeed(),
+                .parameters = quantities.parameters(),
+                .field = quantities.sum(scene.fields)};
+    resolveRun(scene.run, quantities, model);
+    for (const Source& source : scene.sources) {
+        Population population = resolveSource(source, quantities, model.relativistic);
+        population.spec.range.first = model.particles();
+        population.spec.seed = scene.run.seed;
+        population.spec.index = unsigned(model.sources.size());
+        model.sources.push_back(population);
+    }
+    model.view = resolveView(scene.view, quantities);
+    return model;
+}
+
+}  // namespace larmor

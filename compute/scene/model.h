@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "formula/graph.h"
+#include "scene/scene.h"
+#include "scene/sources.h"
+
+namespace larmor {
+
+/// The view's settings that are numbers. What is missing is chosen from the orbits.
+struct ViewModel {
+    std::optional<double> speed;
+    Count stepsPerFrame = 0;
+    std::optional<Vec3d> target;
+    std::optional<double> radius, azimuth, elevation;
+};
+
+/// A checked scene, in numbers: SI units, or the scene's own if it is normalized.
+struct Model {
+    bool normalized = false;
+    bool relativistic = false;
+    double lightSpeed = 1;
+    std::vector<double> parameters;
+    FieldGraph field;
+    std::vector<Population> sources;
+    std::optional<double> dt;
+    std::optional<double> duration;
+    Count steps = 1000;  ///< if there is no duration
+    ViewModel view;
+
+    Count particles() const { return sources.empty() ? 0 : sources.back().spec.range.end(); }
+    std::vector<Count> counts() const;
+
+    /// 1/c², or 0 in a classical scene.
+    double inverseC2() const { return relativistic ? 1 / (lightSpeed * lightSpeed) : 0; }
+
+    /// The unit that energies are reported in: the electronvolt, or 1.
+    double energyUnit() const { return normalized ? 1 : constants::elementaryCharge; }
+};
+
+/// Throws InputError for any value that is wrong.
+Model buildModel(const Scene& scene);
+
+}  // namespace larmor

@@ -1,0 +1,117 @@
+#include "scene/overrides.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+constexpr std::size_t deepestKey = 8;
+
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+/// A table whose one key is "value".
+toml::table parseValue(std::string_view text) {
+    try {
+        toml::table parsed = toml::parse(fmt::format("value = {}", text));
+        if (parsed.size() == 1) return parsed;
+    } catch (const toml::parse_error& error) {
+        if (text.starts_with('[') || text.starts_with('{')) throw InputError(std::string(error.description()));
+    }
+    return toml::table{{"value", text}};
+}
+
+/// The spelling of `key` that the table already uses.
+std::string spellingIn(const toml::table& table, std::string_view key) {
+    for (const auto& entry : table) {
+        if (equalIgnoringCase(entry.first.str(), key)) return std::string(entry.first.str());
+    }
+    return std::string(key);
+}
+
+std::size_t indexIn(const toml::array& list, std::string_view part) {
+    const double index = plainNumber(part).value_or(-1);
+    if (index < 0 || index >= double(list.size()) || index != double(std::size_t(index))) {
+        throw InputError(fmt::format("'{}' is not in this list, which has {}, numbered from 0", part,
+                                     counted(std::ssize(list), "item")));
+    }
+    return std::size_t(index);
+}
+
+[[noreturn]] void failUnknownParameter(const toml::table& parameters) {
+    std::vector<std::string> names;
+    for (const auto& entry : parameters) names.emplace_back(entry.first.str());
+    throw InputError(names.empty() ? "this scene has no parameters" : "unknown parameter; expected " + listAlternatives(names));
+}
+
+void assign(toml::table& scene, const std::vector<std::string>& parts, const toml::node& value) {
+    const bool isParameter = equalIgnoringCase(parts[0], "parameters");
+    toml::node* node = &scene;
+    for (std::size_t depth = 0; depth < parts.size(); ++depth) {
+        const bool last = depth + 1 == parts.size();
+        if (toml::array* list = node->as_array()) {
+            const std::size_t index = indexIn(*list, parts[depth]);
+            if (last) list->replace(list->begin() + std::ptrdiff_t(index), value);
+            node = list->get(index);
+            continue;
+        }
+        toml::table* table = node->as_table();
+        if (table == nullptr) throw InputError(fmt::format("{} is one value, with no keys of its own", parts[depth - 1]));
+        if (depth == 1 && parts[1] == "0" && !last && !table->empty()) continue;  // [source], written for [[source]]
+        const bool isName = isParameter && depth == 1;
+        if (isName && !table->contains(parts[depth])) failUnknownParameter(*table);
+        std::string key = isName ? parts[depth] : spellingIn(*table, parts[depth]);
+        if (last && isName && !value.is_table() && (*table)[key].is_table()) {
+            table = (*table)[key].as_table();  // keep the slider's range
+            key = spellingIn(*table, "value");
+        }
+        if (last) {
+            table->insert_or_assign(key, value);
+        } else {
+            node = &table->insert(key, toml::table{}).first->second;
+        }
+    }
+}
+
+/// Setting one of two keys that exclude each other removes the other.
+void removeRivals(toml::table& scene, const std::vector<std::string>& parts) {
+    static const std::vector<std::array<std::string, 3>> rivals{{"run", "steps", "duration"},
+                                                                {"run", "duration", "steps"},
+                                                                {"view", "speed", "steps_per_frame"}};
+    for (const auto& [section, key, rival] : rivals) {
+        if (parts.size() != 2 || !equalIgnoringCase(parts[0], section) || !equalIgnoringCase(parts[1], key)) continue;
+        if (toml::table* table = scene[spellingIn(scene, section)].as_table()) table->erase(spellingIn(*table, rival));
+    }
+}
+
+}  // namespace
+
+void applyOverride(toml::table& scene, std::string_view assignment) {
+    const std::size_t equals = assignment.find('=');
+    const std::string key(trimmed(assignment.substr(0, equals)));
+    try {
+        if (equals == std::string_view::npos || key.empty()) throw InputError("expected KEY=VALUE, as in run.dt=1e-3");
+        std::vector<std::string> parts;
+        std::istringstream stream(key);
+        for (std::string part; std::getline(stream, part, '.');) parts.push_back(part);
+        if (parts.size() > deepestKey) throw InputError("no key of a scene has so many parts");
+        const toml::table parsed = parseValue(trimmed(assignment.substr(equals + 1)));
+        assign(scene, parts, *parsed.get("value"));
+        removeRivals(scene, parts);
+    } catch (const InputError& error) {
+        throw InputError({"--set", 0, 0, key}, error.cause());
+    }
+}
+
+}  // namespace larmor

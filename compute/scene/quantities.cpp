@@ -1,0 +1,135 @@
+#include "scene/quantities.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "formula/evaluator.h"
+#include "formula/lexer.h"
+#include "physics/constants.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+constexpr int fieldNodeLimit = 20'000;
+
+void checkDimension(const Expression& expression, const Dimension& wanted, const Place& place) {
+    // A plain number is in SI units, whatever the dimension.
+    const Dimension found = withoutAngle(expression.dimension);
+    const bool plain = expression.dimension == dimensions::none;
+    if (expression.dimensionKnown && !plain && found != withoutAngle(wanted)) {
+        throw InputError(place, fmt::format("expected {}, but this is {}", describe(wanted), describe(expression.dimension)));
+    }
+}
+
+}  // namespace
+
+Quantities::Quantities(const Scene& scene) {
+    scope_.normalized = scene.units == Units::Normalized;
+    if (!normalized()) scope_.lightSpeed = constants::lightSpeed;
+    if (!scene.lightSpeed.text.empty()) {
+        if (!normalized()) throw InputError(scene.lightSpeed.place, "only a normalized scene can set c");
+        scope_.lightSpeed = positive(scene.lightSpeed, dimensions::speed);
+    }
+    for (const Parameter& parameter : scene.parameters) define(parameter);
+}
+
+void Quantities::define(const Parameter& parameter) {
+    const auto& [name, place] = parameter.name;
+    const std::vector<Token> tokens = tokenize(name, place);
+    if (tokens[0].kind != Token::Kind::Name || tokens[0].text != name) {
+        throw InputError(place, "a parameter's name is letters, digits and underscores, and starts with a letter");
+    }
+    if (name == "x" || name == "y" || name == "z" || name == "t") {
+        throw InputError(place, "x, y, z and t are the coordinates, and cannot name a parameter");
+    }
+    if (scope_.parameters.contains(name)) throw InputError(place, "there is already a parameter of this name");
+
+    auto [value, expression] = evaluate(parameter.value, withoutParameters());
+    for (const Entry* end : {&parameter.min, &parameter.max}) {
+        if (end->text.empty() || !expression.dimensionKnown) continue;
+        checkDimension(evaluate(*end, withoutParameters()).expression, expression.dimension, end->place);
+    }
+    const double min = parameter.min.text.empty() ? -HUGE_VAL : constant(parameter.min);
+    const double max = parameter.max.text.empty() ? HUGE_VAL : constant(parameter.max);
+    if (min >= max) throw InputError(parameter.max.place, "max must be greater than min");
+
+    expression.node = graph_.parameter(int(parameters_.size()));
+    scope_.parameters[name] = expression;
+    parameters_.push_back(value);
+}
+
+Scope Quantities::withoutParameters() const {
+    return {.normalized = scope_.normalized, .lightSpeed = scope_.lightSpeed};
+}
+
+Quantities::Value Quantities::evaluate(const Entry& entry, const Scope& scope) const {
+    Graph graph = graph_;
+    const Expression expression = parseFormula(entry.text, entry.place, scope, graph);
+    const double value = Evaluator(graph, {&expression.node, 1}, parameters_)[expression.node];
+    if (!std::isfinite(value)) throw InputError(entry.place, "this is not a finite number");
+    return {value, expression};
+}
+
+double Quantities::constant(const Entry& entry) const {
+    return evaluate(entry, withoutParameters()).number;
+}
+
+double Quantities::number(const Entry& entry, const Dimension& dimension) const {
+    const auto [value, expression] = evaluate(entry, scope_);
+    if (dimension == dimensions::energy && expression.dimension == dimensions::temperature) {
+        return constants::boltzmann * value;
+    }
+    checkDimension(expression, dimension, entry.place);
+    const bool needsUnit = dimension == dimensions::energy || dimension == dimensions::angle;
+    if (needsUnit && !normalized() && value != 0 && expression.dimension != dimension) {
+        throw InputError(entry.place, fmt::format("this must carry a unit, as in \"{}\"",
+                                                  dimension == dimensions::angle ? "30 deg" : "1 keV"));
+    }
+    return value;
+}
+
+double Quantities::positive(const Entry& entry, const Dimension& dimension) const {
+    const double value = number(entry, dimension);
+    if (value <= 0) throw InputError(entry.place, "this must be greater than 0");
+    return value;
+}
+
+Vec3d Quantities::vector(std::span<const Entry> entries, const Dimension& dimension) const {
+    return {number(entries[0], dimension), number(entries[1], dimension), number(entries[2], dimension)};
+}
+
+Count Quantities::count(const Entry& entry, Count limit) const {
+    const double value = number(entry, dimensions::none);
+    if (value > double(limit)) throw InputError(entry.place, "this is past the limit of " + withSeparators(limit));
+    // A formula may move with a slider, so it is rounded; a plain 2.5 is a slip.
+    if (value < 0 || (plainNumber(entry.text) && value != std::round(value))) {
+        throw InputError(entry.place, "expected a whole number, 0 or more");
+    }
+    return std::llround(value);
+}
+
+FieldGraph Quantities::sum(const std::vector<Field>& fields) const {
+    FieldGraph total{graph_};
+    Scope scope = scope_;
+    scope.allowTime = true;
+    for (const Field& field : fields) {
+        scope.allowPosition = field.type == FieldType::Formula;
+        for (std::size_t i = 0; i < total.components.size(); ++i) {
+            const Entry& entry = i < 3 ? field.electric[i] : field.magnetic[i - 3];
+            const Expression term = parseFormula(entry.text, entry.place, scope, total.graph);
+            checkDimension(term, i < 3 ? dimensions::electricField : dimensions::magneticField, entry.place);
+            if (total.graph.isConstant(term.node) && !std::isfinite(total.graph[term.node].value)) {
+                throw InputError(entry.place, "this is not a finite number");
+            }
+            if (total.graph.size() > fieldNodeLimit) {
+                throw InputError(entry.place, "the fields have more than the limit of " + counted(fieldNodeLimit, "operation"));
+            }
+            total.components[i] = total.graph.make(Op::Add, total.components[i], term.node);
+        }
+    }
+    return total;
+}
+
+}  // namespace larmor

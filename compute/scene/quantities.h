@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formula/parser.h"
+#include "scene/scene.h"
+
+namespace larmor {
+
+/// Turns the entries of one scene into numbers in SI units, or into nodes, and checks their dimensions.
+class Quantities {
+public:
+    explicit Quantities(const Scene& scene);
+
+    bool normalized() const { return scope_.normalized; }
+    double lightSpeed() const { return scope_.lightSpeed; }
+    const std::vector<double>& parameters() const { return parameters_; }
+
+    /// An entry that may be a formula of the parameters. An energy may be given as a temperature.
+    double number(const Entry& entry, const Dimension& dimension) const;
+    double positive(const Entry& entry, const Dimension& dimension) const;
+    Vec3d vector(std::span<const Entry> entries, const Dimension& dimension) const;
+    Count count(const Entry& entry, Count limit) const;
+
+    /// An entry that may not refer to parameters, in any dimension.
+    double constant(const Entry& entry) const;
+
+    /// The sum of the fields.
+    FieldGraph sum(const std::vector<Field>& fields) const;
+
+private:
+    struct Value {
+        double number;
+        Expression expression;
+    };
+
+    void define(const Parameter& parameter);
+    Value evaluate(const Entry& entry, const Scope& scope) const;
+    Scope withoutParameters() const;
+
+    Scope scope_;
+    Graph graph_;  ///< only the parameters; each parse works on a copy, so that no value can reorder a field's nodes
+    std::vector<double> parameters_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,192 @@
+#include "scene/reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "scene/forms.h"
+#include "scene/overrides.h"
+#include "scene/table_reader.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+std::vector<Parameter> readParameters(const TableReader& section) {
+    std::vector<Parameter> parameters;
+    for (const auto& [key, node] : section.table()) {
+        const std::string path = section.pathOf(key.str());
+        Parameter parameter{{std::string(key.str()), placeOf(key.source(), path)}};
+        if (parameters.size() == parameterLimit) {
+            throw InputError(parameter.name.place, "there are more than the limit of " + counted(parameterLimit, "parameter"));
+        }
+        if (node.is_table()) {
+            const TableReader table(node, path);
+            table.allowOnly({"value", "min", "max", "description"});
+            parameter.value = entryOf(table.require("value"), path);
+            table.read("min", parameter.min);
+            table.read("max", parameter.max);
+            table.read("description", parameter.description);
+        } else {
+            parameter.value = entryOf(node, path);
+        }
+        parameters.push_back(std::move(parameter));
+    }
+    // toml++ sorts keys by name; sliders stand in the order of the file.
+    std::ranges::stable_sort(parameters, {},
+                             [](const Parameter& p) { return std::tuple(p.name.place.line, p.name.place.column); });
+    return parameters;
+}
+
+RunSettings readRun(const TableReader& table) {
+    table.allowOnly({"dt", "steps", "duration", "pusher", "relativistic", "precision", "seed"});
+    RunSettings run;
+    table.read("dt", run.dt);
+    table.read("steps", run.steps);
+    table.read("duration", run.duration);
+    int pusher = 0;
+    table.read("pusher", {"boris"}, pusher);
+    if (table.find("relativistic") != nullptr) table.read("relativistic", run.relativistic.emplace());
+    table.read("precision", precisionNames, run.precision);
+    table.read("seed", run.seed);
+    return run;
+}
+
+Field readField(const TableReader& table) {
+    Field field;
+    table.read("type", fieldTypeNames, field.type);
+    table.allowOnly({"type", "E", "B"});
+    table.require("type");
+    table.read("E", field.electric);
+    table.read("B", field.magnetic);
+    return field;
+}
+
+std::vector<Entry> readFormKey(const TableReader& table, const FormKey& key) {
+    const std::string path = table.pathOf(key.name);
+    if (table.find(key.name) == nullptr && !key.fallback.empty()) {
+        std::vector<Entry> entries(key.fallback.size());
+        std::ranges::transform(key.fallback, entries.begin(), [&](const std::string& text) {
+            return Entry{text, placeOf(table.table().source(), path)};
+        });
+        return entries;
+    }
+    const toml::node& node = table.require(key.name);
+    const auto size = std::size_t(key.layout);
+    const bool single = key.layout == FormKey::Layout::Scalar || (key.layout == FormKey::Layout::Range && !node.is_array());
+    return single ? std::vector(size, entryOf(node, path)) : entriesOf(node, path, size);
+}
+
+void readForm(const TableReader& source, const std::string& name, const FormFamily& family, Form& form) {
+    const toml::node* node = source.find(name);
+    if (node == nullptr) return;
+    if (!node->is_table()) {
+        const FormKind& kind = family.kinds.front();
+        form = {kind.name, {{kind.keys.front().name, entriesOf(*node, source.pathOf(name), 3)}}};
+        return;
+    }
+    const TableReader table(*node, source.pathOf(name));
+    std::size_t index = family.kinds.size();
+    table.read(family.selector, family.kindNames(), index);
+    std::vector<std::string> keys{family.selector};
+    for (std::size_t i = 0; i < family.kinds.size(); ++i) {
+        if (i != index && index != family.kinds.size()) continue;
+        for (const FormKey& key : family.kinds[i].keys) keys.push_back(key.name);
+    }
+    table.allowOnly(keys);
+    table.require(family.selector);
+    form = {family.kinds[index].name, {}};
+    for (const FormKey& key : family.kinds[index].keys) form.values[key.name] = readFormKey(table, key);
+}
+
+Source readSource(const TableReader& table) {
+    table.allowOnly({"name", "species", "charge", "mass", "count", "position", "velocity"});
+    Source source;
+    table.read("name", source.name);
+    table.read("species", source.species);
+    table.read("charge", source.charge);
+    table.read("mass", source.mass);
+    if (source.species.text.empty() && (source.charge.text.empty() || source.mass.text.empty())) {
+        const char* missing = !source.charge.text.empty() ? "mass" : source.mass.text.empty() ? "species" : "charge";
+        table.fail(missing, "this key is missing: a source needs a species, or a charge and a mass");
+    }
+    table.read("count", source.count);
+    readForm(table, "position", positionForms(), source.position);
+    readForm(table, "velocity", velocityForms(), source.velocity);
+    return source;
+}
+
+ViewSettings readView(const TableReader& table) {
+    table.allowOnly({"speed", "steps_per_frame", "draw", "color", "follow", "adapt_count", "target", "radius", "azimuth",
+                     "elevation"});
+    ViewSettings view;
+    table.read("speed", view.speed);
+    table.read("steps_per_frame", view.stepsPerFrame);
+    if (view.stepsPerFrame > stepsPerFrameLimit) {
+ table.fail("steps_per_frame", "this is past the limit of " + withSeparators(stepsPerFrameLimit));
+}
+    table.read("draw", drawModeNames, view.draw);
+    table.read("color", colorByNames, view.color);
+    table.read("follow", view.follow);
+    table.read("adapt_count", view.adaptCount);
+    table.read("target", view.target);
+    table.read("radius", view.radius);
+    table.read("azimuth", view.azimuth);
+    table.read("elevation", view.elevation);
+    return view;
+}
+
+/// toml++ recurses once for each part of a dotted key, so a line without bounds could overflow the stack.
+void checkLineLengths(std::string_view text, const std::string& fileName) {
+    constexpr int lineBytesLimit = 32'768;
+    int line = 1;
+    int length = 0;
+    for (const char c : text) {
+        line += int(c == '\n');
+        length = c == '\n' ? 0 : length + 1;
+        if (length > lineBytesLimit) {
+            throw InputError({fileName, line, 1}, "this line is longer than the limit of " + counted(lineBytesLimit, "byte"));
+        }
+    }
+}
+
+toml::table parseToml(std::string_view text, const std::string& fileName) {
+    checkLineLengths(text, fileName);
+    try {
+        return toml::parse(text, std::string_view(fileName));
+    } catch (const toml::parse_error& error) {
+        const toml::source_position& at = error.source().begin;
+        throw InputError({fileName, int(at.line), int(at.column)}, fmt::format("not valid TOML: {}", error.description()));
+    }
+}
+
+}  // namespace
+
+Scene readScene(std::string_view text, const std::string& fileName, const std::vector<std::string>& overrides) {
+    toml::table document = parseToml(text, fileName);
+    for (const std::string& assignment : overrides) applyOverride(document, assignment);
+
+    const TableReader top(document, "");
+    Count format = sceneFormat;
+    top.read("format", format);
+    if (format != sceneFormat) {
+        top.fail("format", fmt::format("this version of Larmor reads format {}, not {}{}", sceneFormat, format,
+                                       format > sceneFormat ? ", which is newer" : ""));
+    }
+    top.allowOnly({"format", "title", "description", "units", "c", "parameters", "run", "field", "source", "view"});
+
+    Scene scene;
+    top.read("title", scene.title);
+    top.read("description", scene.description);
+    top.read("units", unitsNames, scene.units);
+    top.read("c", scene.lightSpeed);
+    if (const toml::node* node = top.find("parameters")) scene.parameters = readParameters({*node, "parameters"});
+    if (const toml::node* node = top.find("run")) scene.run = readRun({*node, "run"});
+    for (const TableReader& table : top.list("field", fieldLimit)) scene.fields.push_back(readField(table));
+    for (const TableReader& table : top.list("source", sourceLimit)) scene.sources.push_back(readSource(table));
+    if (const toml::node* node = top.find("view")) scene.view = readView({*node, "view"});
+    return scene;
+}
+
+}  // namespace larmor

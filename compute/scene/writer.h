@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "scene/scene.h"
+
+namespace larmor {
+
+/// The text of a scene file that reads back as the same scene.
+std::string writeScene(const Scene& scene);
+
+/// Replaces the file only once the new one is complete.
+void saveScene(const Scene& scene, const std::filesystem::path& path);
+
+}  // namespace larmor

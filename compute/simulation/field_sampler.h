@@ -1,0 +1,35 @@
+#pragma once
+
+#include "formula/evaluator.h"
+#include "scene/model.h"
+
+namespace larmor {
+
+struct FieldValue {
+    Vec3d electric;
+    Vec3d magnetic;
+
+    bool finite() const { return isFinite(Particle<double>{electric, magnetic}); }
+};
+
+/// A model's field at any point, in float64 on the host.
+class FieldSampler {
+public:
+    explicit FieldSampler(const Model& model)
+        : components_(model.field.components), evaluator_(model.field.graph, components_, model.parameters) {}
+
+    FieldValue at(const Vec3d& position, double time) {
+        evaluator_.evaluate(position, time);
+        const auto value = [&](int i) { return evaluator_[components_[i]]; };
+        return {{value(0), value(1), value(2)}, {value(3), value(4), value(5)}};
+    }
+
+    /// A subexpression, at the last point asked for.
+    double valueOf(NodeId id) const { return evaluator_[id]; }
+
+private:
+    std::array<NodeId, 6> components_;
+    Evaluator evaluator_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "backend/backend.h"
+
+namespace larmor {
+
+enum class BackendChoice { Auto, Cpu, Cuda };
+inline const std::vector<std::string> backendNames{"auto", "cpu", "cuda"};
+
+constexpr int blockSizeLimit = 1024;
+constexpr int stepsPerLaunchLimit = 1'000'000;
+
+/// How a scene runs on this machine. None of it is saved with the scene.
+struct LaunchSettings {
+    BackendChoice backend = BackendChoice::Auto;
+    int device = 0;
+    LaunchShape shape;
+    int stepsPerLaunch = 1000;
+
+    bool operator==(const LaunchSettings&) const = default;
+};
+
+struct OpenedBackend {
+    std::unique_ptr<Backend> backend;
+    std::string whyNotCuda;  ///< set if Auto fell back on the CPU
+};
+
+OpenedBackend openBackend(const LaunchSettings& settings);
+
+}  // namespace larmor

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+
+#include "backend/backend.h"
+
+namespace larmor {
+
+/// Splits work by particles into launches of a few hundredths of a second, a hundred times below a desktop's
+/// watchdog, and waits for the back end about as often. The split changes no result.
+class Pacer {
+public:
+    Pacer(Backend& backend, bool float64)
+        : backend_(backend), budget_(sliceSeconds * backend.operationsPerSecond(float64)) {}
+
+    /// Calls `launch(part)` for parts of `range`, and `waited(part)` after each wait. `cost` is in multiply-adds a particle.
+    template <class Launch, class Waited>
+    void run(ParticleRange range, double cost, const Launch& launch, const Waited& waited) {
+        constexpr Count granule = 4096;
+        constexpr double launchesBetweenWaits = 2000;
+        const Count slice = std::max<Count>(1, Count(budget_ / cost) / granule) * granule;
+        for (Count first = range.first; first < range.end(); first += slice) {
+            const ParticleRange part{first, std::min(slice, range.end() - first)};
+            launch(part);
+            // A handful of particles cannot fill a device, and take as long as many.
+            queued_ += std::max(cost * double(std::max(part.count, granule)), budget_ / launchesBetweenWaits);
+            if (queued_ < budget_ / 2) continue;
+            backend_.finish();
+            queued_ = 0;
+            waited(part);
+        }
+    }
+
+    template <class Launch>
+    void run(ParticleRange range, double cost, const Launch& launch) {
+        run(range, cost, launch, [](ParticleRange /*part*/) {});
+    }
+
+private:
+    static constexpr double sliceSeconds = 0.025;
+
+    Backend& backend_;
+    double budget_;
+    double queued_ = 0;
+};
+
+}  // namespace larmor

@@ -1,0 +1,131 @@
+#include "simulation/plan.h"
+
+#include <cmath>
+
+#include "simulation/field_sampler.h"
+#include "simulation/quantile.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+double roundDownToTwoDigits(double value) {
+    const int exponent = int(std::floor(std::log10(value))) - 1;
+    const auto digits = Count(value / std::pow(10.0, exponent) * (1 + 1e-12));
+    return plainNumber(std::to_string(digits) + "e" + std::to_string(exponent)).value_or(value);
+}
+
+/// For fields that set no time scale, where any step is exact: one that shows the motion in about a thousand.
+double stepForSmoothMotion(const Model& model, const PlanRequest& request) {
+    FieldSampler sampler(model);
+    const double speed = quantile(request.probes, 0.5, [](const Probe& probe) { return length(probe.state.u); });
+    const double acceleration = quantile(request.probes, 0.5, [&](const Probe& probe) {
+        const Population& source = model.sources[probe.source];
+        return std::abs(source.charge / source.mass) * length(sampler.at(probe.state.x, request.startTime).electric);
+    });
+    const double radius = boundsOf(request.probes).radius;
+    const double size = radius > 0 ? radius : 1;
+    if (speed > 0) return 0.01 * (acceleration > 0 ? speed / acceleration : size / speed);
+    return 1e-3 * (acceleration > 0 ? std::sqrt(size / acceleration) : 1);
+}
+
+double automaticStep(const Model& model, const Survey& survey, const PlanRequest& request, std::optional<double> duration) {
+    // A demand is met by a step that resolves it, or by one so short that the run ends first. The second way keeps a
+    // distant singularity from taking the step to zero.
+    const double steps = duration ? 100 * openEndedSteps : std::max(openEndedSteps, double(model.steps));
+    double dt = duration ? *duration / 100 : HUGE_VAL;
+    bool gyrates = false;
+    for (const auto& [time, rate, gyrofrequency] : survey.demands) {
+        if (duration && time > *duration) continue;
+        if (rate > 0 && std::isfinite(rate)) dt = std::min(dt, std::max(anglePerStep / rate, time / steps));
+        gyrates = gyrates || gyrofrequency > 0;
+    }
+    if (duration) return *duration / std::ceil(*duration / dt * (1 - 1e-12));
+    const bool uniform = std::ranges::none_of(model.field.components, [&](NodeId id) {
+        return model.field.graph[id].usesPosition || model.field.graph[id].usesTime;
+    });
+    if (std::isinf(dt) || (uniform && !gyrates)) dt = std::min(dt, stepForSmoothMotion(model, request));
+    return roundDownToTwoDigits(dt);
+}
+
+Count stepsOf(const Model& model, double dt) {
+    if (!model.duration) return model.steps;
+    const double exact = *model.duration / std::abs(dt);
+    if (exact > double(stepLimit)) {
+        throw InputError({.key = "run.duration"}, "at this dt, the run is past the limit of " + counted(stepLimit, "step"));
+    }
+    return Count(std::abs(exact - std::round(exact)) < 1e-12 * exact ? std::round(exact) : std::ceil(exact));
+}
+
+/// A turn in about two seconds where the particles start, or the whole run in ten if that is faster and still shows
+/// single turns.
+double automaticSpeed(const Survey& survey, double dt, Count steps) {
+    const double frequency = quantile(survey.demands, 0.5, [](const auto& d) { return d.time == 0 ? d.gyrofrequency : NAN; });
+    const double wholeRun = std::abs(dt) * std::max(double(steps), 1000.0) / 10;
+    return roundDownToTwoDigits(frequency > 0 ? std::clamp(wholeRun, 3 / frequency, 12 / frequency) : wholeRun);
+}
+
+Sphere extentUntil(const Survey& survey, double time) {
+    std::vector<Probe> starts;
+    std::vector<Probe> later;
+    for (const Survey::Waypoint& point : survey.waypoints) {
+        // A trace starts with a crowd of tiny steps, which would outvote the rest of the orbit.
+        if (point.time == 0) starts.push_back(point.probe);
+        if (point.time > time / 100 && point.time <= time) later.push_back(point.probe);
+    }
+    const Sphere start = boundsOf(starts);
+    const Sphere orbits = later.empty() ? start : boundsOf(later);
+    const double apart = length(orbits.center - start.center);
+    Sphere both = orbits.radius > start.radius ? orbits : start;
+    both.radius = std::max(both.radius, apart + std::min(orbits.radius, start.radius));
+    if (both.radius == 0) both.radius = length(both.center) > 0 ? length(both.center) : 1;
+    return both;
+}
+
+}  // namespace
+
+Sphere boundsOf(std::span<const Probe> probes) {
+    constexpr double strays = 0.01;
+    const auto middle = [&](double Vec3d::*axis) {
+        const auto coordinate = [&](const Probe& probe) { return probe.state.x.*axis; };
+        return (quantile(probes, strays, coordinate) + quantile(probes, 1 - strays, coordinate)) / 2;
+    };
+    const Vec3d center{middle(&Vec3d::x), middle(&Vec3d::y), middle(&Vec3d::z)};
+    return {center, quantile(probes, 1 - strays, [&](const Probe& probe) { return length(probe.state.x - center); })};
+}
+
+Plan makePlan(const Model& model, const FieldProgram& program, const PlanRequest& request) {
+    const bool ends = request.purpose == Purpose::Numbers;
+    const std::optional<double> duration = ends ? model.duration : std::nullopt;
+    const double fixedHorizon = ends && model.dt ? std::abs(*model.dt) * double(model.steps) : HUGE_VAL;
+    Survey survey = surveyOrbits(model, request.probes, request.startTime, duration.value_or(fixedHorizon));
+
+    Plan plan;
+    plan.dt = model.dt ? *model.dt : automaticStep(model, survey, request, duration);
+    plan.playbackSpeed = request.playbackSpeed.value_or(automaticSpeed(survey, plan.dt, stepsOf(model, plan.dt)));
+    const double speed = model.view.speed.value_or(plan.playbackSpeed);
+    if (!ends && !model.dt && model.view.stepsPerFrame == 0) {
+        // Slow motion needs a few steps a frame to look smooth; far smaller ones would be lost to rounding.
+        constexpr double stepsPerSecond = 240;
+        plan.dt = roundDownToTwoDigits(std::clamp(speed / stepsPerSecond, plan.dt / 16, plan.dt));
+    }
+    plan.steps = stepsOf(model, plan.dt);
+
+    const double step = std::abs(plan.dt);
+    constexpr double firstSeconds = 4;
+    plan.extent = extentUntil(survey, firstSeconds * speed);
+    const double horizon = step * (ends ? double(plan.steps) : openEndedSteps);
+    for (const auto& [time, rate, gyrofrequency] : survey.demands) {
+        if (time > horizon) continue;
+        plan.expected.gyroAngle = std::max(plan.expected.gyroAngle, gyrofrequency * step);
+        plan.expected.changeAngle = std::max(plan.expected.changeAngle, rate * step);
+    }
+    // The window runs on, but only its first minute is judged in advance: any drift outruns float32 in the end.
+    const double judged = ends ? horizon : std::min(horizon, 60 * speed);
+    std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) { return point.time > judged || (point.time > 0 && point.time < step); });
+    plan.expected.speed = quantile(survey.waypoints, 1, [&](const auto& point) { return ends || point.time == 0 ? length(point.probe.state.u) : 0; });
+    plan.scaling = chooseScaling(model, program, survey.waypoints, request.startTime, plan.dt);
+    return plan;
+}
+
+}  // namespace larmor

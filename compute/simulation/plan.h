@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "simulation/precision.h"
+#include "simulation/survey.h"
+
+namespace larmor {
+
+/// Numbers end where the scene says, and default to float64. Pictures run on, and default to float32.
+enum class Purpose { Numbers, Pictures };
+
+struct Sphere {
+    Vec3d center;
+    double radius;
+};
+
+/// The extremes that particles are expected to meet, or have met.
+struct Extremes {
+    double gyroAngle = 0;    ///< ωΔt
+    double changeAngle = 0;  ///< the same for any change in the field along an orbit
+    double speed = 0;        ///< |u|
+};
+
+/// All that is "auto" in a scene, decided.
+struct Plan {
+    double dt = 0;
+    Count steps = 0;
+    double playbackSpeed = 0;  ///< simulated time a second, when the scene sets none
+    Scaling scaling;
+    Sphere extent{};  ///< of the orbits, for a camera
+    Extremes expected;
+};
+
+struct PlanRequest {
+    std::span<const Probe> probes;
+    double startTime = 0;
+    Purpose purpose = Purpose::Numbers;
+    /// Kept from the last plan while particles run, so that a stronger field looks faster.
+    std::optional<double> playbackSpeed;
+};
+
+Plan makePlan(const Model& model, const FieldProgram& program, const PlanRequest& request);
+
+/// A sphere round all but the strays. Its radius is 0 if the probes coincide.
+Sphere boundsOf(std::span<const Probe> probes);
+
+}  // namespace larmor

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "formula/field_program.h"
+#include "simulation/survey.h"
+
+namespace larmor {
+
+struct Scaling {
+    double lengthScale = 1;
+    std::string float32Problem;  ///< why float32 cannot hold this scene; empty if it can
+};
+
+/// Picks the kernel's unit of length, and tries the field's code in float32 along the surveyed orbits.
+Scaling chooseScaling(const Model& model, const FieldProgram& program, std::span<const Survey::Waypoint> waypoints,
+                      double startTime, double dt);
+
+}  // namespace larmor

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "scene/model.h"
+
+namespace larmor {
+
+/// One particle out of a sample.
+struct Probe {
+    Particle<double> state;
+    std::size_t source;
+};
+
+/// What a few trial orbits meet. Times count from the survey's start, and are never negative.
+struct Survey {
+    /// At `time`, something changes at `rate` radians or e-foldings in a unit of time.
+    struct Demand {
+        double time;
+        double rate;
+        double gyrofrequency;  ///< one of the rates; `rate` is the largest
+    };
+
+    struct Waypoint {
+        double time;
+        Probe probe;
+    };
+
+    std::vector<Demand> demands;
+    std::vector<Waypoint> waypoints;
+};
+
+/// The angle that automatic dt lets the fastest change go through in a step. Boris's phase error is θ²/12 = 0.08% of it.
+constexpr double anglePerStep = 0.1;
+
+/// A run with no set end is taken to last this many steps.
+constexpr double openEndedSteps = 1e6;
+
+/// |q|B/γm.
+double gyrofrequency(const Model& model, const Probe& probe, const Vec3d& magnetic);
+
+/// Looks ahead from `probes` at `startTime`, for at most `horizon`, which may be infinite. Some milliseconds of work:
+/// a few orbits are traced with a step that adapts, and field lines are followed to the mirror points of others, which
+/// can lie too many gyrations away to trace.
+Survey surveyOrbits(const Model& model, std::span<const Probe> probes, double startTime, double horizon);
+
+}  // namespace larmor

@@ -1,0 +1,41 @@
+#include "simulation/warnings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.h"
+
+namespace larmor {
+
+std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const Extremes& seen, bool float64, Count lost) {
+    std::vector<std::string> warnings;
+    const auto advice = [&](double angle) {
+        return fmt::format("Use a dt of about {}", withPrefix(plan.dt * anglePerStep / angle, model.normalized ? "" : "s"));
+    };
+    const double gyroAngle = std::max(plan.expected.gyroAngle, seen.gyroAngle);
+    if (gyroAngle > largestTrustedAngle) {
+        warnings.push_back(fmt::format(
+            "The step is too long for the strongest field that particles reach: ωΔt is {:.3g} there, so their orbits "
+            "are wrong even where energy is kept. {}.",
+            gyroAngle, advice(gyroAngle)));
+    } else if (plan.expected.changeAngle > 2 * largestTrustedAngle) {
+        warnings.push_back(fmt::format("The step is too long for how fast the force changes along the orbits. {}.",
+                                       advice(plan.expected.changeAngle)));
+    }
+    constexpr double nearLight = 0.3;  // γ is 5% above 1
+    const double beta = std::max(plan.expected.speed, seen.speed) / model.lightSpeed;
+    if (!model.relativistic && !model.normalized && beta > nearLight) {
+        warnings.push_back(fmt::format("Classical particles reach {:.2g} times the speed of light. Set relativistic = true.", beta));
+    }
+    if (!float64 && !plan.scaling.float32Problem.empty()) {
+        warnings.push_back(fmt::format("float32 cannot hold this scene: {}. Use float64.", plan.scaling.float32Problem));
+    }
+    if (lost > 0) {
+        warnings.push_back(fmt::format("{} lost where the state stopped being finite: look for a singular or undefined field.",
+                                       counted(lost, "particle") + (lost == 1 ? " was" : " were")));
+    }
+    return warnings;
+}
+
+}  // namespace larmor

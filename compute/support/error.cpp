@@ -1,0 +1,25 @@
+#include "support/error.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace larmor {
+namespace {
+
+std::string describe(const Place& place, const std::string& cause) {
+    std::string text = place.file;
+    if (place.line > 0) text += fmt::format(", line {}, column {}", place.line, place.column);
+    if (!text.empty()) text += ": ";
+    if (!place.key.empty()) text += place.key + ": ";
+    return text + cause;
+}
+
+}  // namespace
+
+InputError::InputError(Place place, std::string cause)
+    : Error(describe(place, cause)), place_(std::move(place)), cause_(std::move(cause)) {}
+
+InputError::InputError(std::string cause) : InputError(Place{}, std::move(cause)) {}
+
+}  // namespace larmor

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+namespace larmor {
+
+/// Writes NAME.incomplete.EXT, and replaces NAME.EXT only on commit. Pipes and devices are written directly.
+class OutputFile {
+public:
+    explicit OutputFile(const std::filesystem::path& path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    /// Free space on the file's disk; nothing for a pipe or a device.
+    std::optional<double> freeBytes() const;
+
+    void write(std::string_view bytes);
+    void commit();
+
+    /// Leaves what was written under the incomplete name, which it returns.
+    std::filesystem::path keepIncomplete();
+
+private:
+    void close();
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path target_;
+    std::filesystem::path working_;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+    bool discard_ = false;
+};
+
+}  // namespace larmor

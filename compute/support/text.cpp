@@ -1,0 +1,77 @@
+#include "support/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+namespace larmor {
+namespace {
+
+char lowerCase(char c) {
+    return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+}
+
+/// Levenshtein distance in half edits: a change of case alone costs one, any other edit two.
+std::size_t editDistance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    for (std::size_t j = 0; j < row.size(); ++j) row[j] = 2 * j;
+    for (const char letter : a) {
+        std::size_t diagonal = row[0];
+        row[0] += 2;
+        for (std::size_t j = 0; j < b.size(); ++j) {
+            const int change = int(letter != b[j]) + int(lowerCase(letter) != lowerCase(b[j]));
+            const std::size_t best = std::min({row[j] + 2, row[j + 1] + 2, diagonal + change});
+            diagonal = std::exchange(row[j + 1], best);
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+bool equalIgnoringCase(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, {}, lowerCase, lowerCase);
+}
+
+std::string nearestName(std::string_view word, const std::vector<std::string>& candidates) {
+    const std::string_view start = word.substr(0, 64);
+    return std::ranges::min(candidates, {}, [&](const std::string& name) { return editDistance(start, name); });
+}
+
+std::string listAlternatives(const std::vector<std::string>& names) {
+    if (names.size() < 2) return names.empty() ? "" : names.front();
+    return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
+std::optional<double> plainNumber(std::string_view text) {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::string withSeparators(long long count) {
+    return (count < 0 ? "-" : "") + fmt::format("{}", fmt::group_digits(std::abs(count)));
+}
+
+std::string withPrefix(double value, std::string_view unit) {
+    static constexpr std::array prefixes{"a", "f", "p", "n", "µ", "m", "", "k", "M", "G", "T", "P"};
+    constexpr int unprefixed = 6;
+    const std::string digits = fmt::format("{:.3g}", value);
+    const double rounded = plainNumber(digits).value_or(0);
+    if (unit.empty()) return std::abs(rounded) >= 1e3 && std::abs(rounded) < 1e6 ? fmt::format("{}", rounded) : digits;
+    const int thousands = rounded == 0 ? 0 : int(std::floor(std::log10(std::abs(rounded)) / 3 + 1e-9));
+    const int index = thousands + unprefixed;
+    if (rounded == 0 || index < 0 || index >= int(prefixes.size())) return fmt::format("{} {}", digits, unit);
+    return fmt::format("{:.3g} {}{}", rounded / std::pow(1000.0, thousands), prefixes[index], unit);
+}
+
+std::string counted(long long count, std::string_view noun) {
+    return fmt::format("{} {}{}", withSeparators(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace larmor

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace larmor {
+
+bool equalIgnoringCase(std::string_view a, std::string_view b);
+
+/// The candidate that the fewest typing slips turn `word` into. There must be at least one.
+std::string nearestName(std::string_view word, const std::vector<std::string>& candidates);
+
+/// "a, b or c".
+std::string listAlternatives(const std::vector<std::string>& names);
+
+/// The value of `text` if all of it is one finite number, in any locale.
+std::optional<double> plainNumber(std::string_view text);
+
+/// "1,234,567".
+std::string withSeparators(long long count);
+
+/// Three digits and an SI prefix: "2.5 ns". With no unit, just the three digits.
+std::string withPrefix(double value, std::string_view unit);
+
+/// "1 particle", "2,000 particles".
+std::string counted(long long count, std::string_view noun);
+
+}  // namespace larmor
