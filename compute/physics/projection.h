@@ -10,6 +10,7 @@ struct Projection {
     Vec3d center;        ///< positions are taken relative to this, in the particles' own precision
     double inverseSize;  ///< and then scaled to about 1, so that float32 serves from there on
     Vec3<float> right, up, forward;  ///< depth = 1 + forward·p; the cell is (right·p, up·p)/depth from the middle
+    float middleColumn, middleRow;
     int width, height;
 
     /// The cell's index, or −1 if the point is off the image or behind the eye.
@@ -17,8 +18,8 @@ struct Projection {
     LARMOR_INLINE int cellOf(const Vec3<Real>& position) const {
         const Vec3<float> p = convert<float>(Real(inverseSize) * (position - convert<Real>(center)));
         const float depth = 1 + dot(forward, p);
-        const float column = dot(right, p) / depth + 0.5F * float(width);
-        const float row = dot(up, p) / depth + 0.5F * float(height);
+        const float column = dot(right, p) / depth + middleColumn;
+        const float row = dot(up, p) / depth + middleRow;
         const bool visible = depth > nearestDepth && column >= 0 && column < float(width) && row >= 0 && row < float(height);
         return visible ? int(row) * width + int(column) : -1;
     }

@@ -42,6 +42,10 @@ std::vector<Count> Model::counts() const {
     return result;
 }
 
+void requireParticles(const Model& model) {
+    if (model.particles() == 0) throw InputError("the scene has no particles: it needs a [[source]] with a count of 1 or more");
+}
+
 Model buildModel(const Scene& scene) {
     const Quantities quantities(scene);
     Model model{.normalized = quantities.normalized(),

@@ -43,4 +43,7 @@ struct Model {
 /// Throws InputError for any value that is wrong.
 Model buildModel(const Scene& scene);
 
+/// A scene with no particles has a field to ask about, but cannot run.
+void requireParticles(const Model& model);
+
 }  // namespace larmor

@@ -52,7 +52,7 @@ Simulation::Simulation(const Scene& scene, const LaunchSettings& launch, Purpose
 
 Simulation::Setup Simulation::compile(const Scene& scene) {
     Setup setup{scene, buildModel(scene)};
-    if (setup.model.particles() == 0) throw InputError("the scene has no particles: it needs a [[source]] with a count of 1 or more");
+    requireParticles(setup.model);
     setup.program = std::make_shared<FieldProgram>(setup.model.field, int(setup.model.parameters.size()));
     return setup;
 }
@@ -147,13 +147,13 @@ void Simulation::allocateAndCreate() {
 
 int Simulation::stepsPerLaunch() const {
     constexpr int longestChain = 1'000'000;  // multiply-adds, one after another
-    return std::clamp(longestChain / setup_.program->code().stepCost(), 1, launch_.stepsPerLaunch);
+    return std::clamp(longestChain / stepCost(), 1, launch_.stepsPerLaunch);
 }
 
 void Simulation::advance(Count steps, const ProgressCallback& progress) {
     const FieldCode& code = setup_.program->code();
     const int longest = stepsPerLaunch();
-    const int stepCost = code.stepCost();
+    const int cost = stepCost();
     const Count firstStep = step_;
     Pacer pacer(backend(), float64());
     std::vector<double> table;
@@ -172,7 +172,7 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
             const auto report = [&](ParticleRange part) {
                 if (progress) progress(double(step_ - firstStep) + batch * double(part.end()) / double(model().particles()));
             };
-            pacer.run(source.spec.range, loadAndStoreCost + double(batch) * stepCost, push, report);
+            pacer.run(source.spec.range, loadAndStoreCost + double(batch) * cost, push, report);
         }
         step_ += batch;
     }

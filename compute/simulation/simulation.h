@@ -70,6 +70,9 @@ public:
     /// How many times the particles have been launched afresh.
     int generation() const { return generation_; }
 
+    /// The rough cost of one push, in multiply-adds.
+    int stepCost() const { return setup_.program->code().stepCost(); }
+
     /// The setting, or fewer if a formula is so long that one particle would hold up a launch.
     int stepsPerLaunch() const;
 

@@ -1,0 +1,86 @@
+#include "engine/baseline_meter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "cpu/host.h"
+#include "cuda/cuda_backend.h"
+#include "simulation/quantile.h"
+#include "support/stopwatch.h"
+
+namespace larmor {
+
+void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
+    const std::scoped_lock lock(mutex_);
+    if (!wantsJob_ || stepsInFrame == 0) return;
+
+    Job job{live.scene(), live.launch()};
+    Baseline& baseline = job.baseline;
+    const bool liveOnCpu = live.backend().name() == "cpu";
+    baseline.cuda = liveOnCpu && cudaStatus().available() && live.whyNotCuda().empty();
+    const int chosenThreads = job.launch.shape.threads > 0 ? std::min(job.launch.shape.threads, cpuCores()) : cpuCores();
+    baseline.threads = !liveOnCpu ? chosenThreads : chosenThreads > 1 ? 1 : cpuCores();
+    baseline.stepsPerLaunch = int(std::min<Count>({stepsInFrame, live.stepsPerLaunch(), 1000}));
+    // A launch of a few milliseconds. A power of two, so that the sample is seldom made anew.
+    const auto perThread = Count(std::bit_floor(unsigned(std::clamp(6e7 / (baseline.stepsPerLaunch * double(live.stepCost())), 256.0, 32768.0))));
+    baseline.particles = std::min(live.model().particles(), baseline.cuda ? Count(1) << 21 : perThread * baseline.threads);
+
+    job.launch.backend = baseline.cuda ? BackendChoice::Cuda : BackendChoice::Cpu;
+    job.launch.shape.threads = baseline.threads;
+    job.launch.stepsPerLaunch = stepsPerLaunchLimit;
+    job.scene.run.dt = {fmt::format("{}", live.plan().dt)};
+    job.scene.run.precision = live.float64() ? Precision::Float64 : Precision::Float32;
+    shareOutParticles(job.scene, baseline.particles, live.model().counts());
+    job_ = std::move(job);
+    wantsJob_ = false;
+    jobArrived_.notify_one();
+}
+
+Baseline BaselineMeter::latest() const {
+    const std::scoped_lock lock(mutex_);
+    return latest_;
+}
+
+void BaselineMeter::run(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (jobArrived_.wait(lock, stop, [&] { return job_.has_value(); })) {
+        Job job = *std::exchange(job_, std::nullopt);
+        lock.unlock();
+        try {
+            job.baseline.pushesPerSecond = measure(job);
+        } catch (const std::exception&) {
+            sample_.reset();  // the plot shows a gap; the live simulation reports its own errors
+        }
+        lock.lock();
+        latest_ = job.baseline;
+        jobArrived_.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });
+        wantsJob_ = true;
+    }
+}
+
+double BaselineMeter::measure(const Job& job) {
+    if (!sample_ || sample_->launch().backend != job.launch.backend) {
+        sample_.emplace(job.scene, job.launch, Purpose::Pictures);
+    } else if (sample_->lost() > 0) {
+        sample_->restart(job.scene);
+    } else if (sample_->scene() != job.scene) {
+        sample_->update(job.scene);
+    }
+    sample_->setLaunch(job.launch);
+
+    const std::scoped_lock turn(cpuTurn_);
+    sample_->advance(1);  // wakes the threads and fills the caches
+    std::vector<double> rates;
+    for (const Stopwatch total; total.seconds() < 0.008;) {
+        const double before = sample_->pushes();
+        const Stopwatch launch;
+        sample_->advance(job.baseline.stepsPerLaunch);
+        const double seconds = launch.seconds();
+        rates.push_back((sample_->pushes() - before) / seconds);
+    }
+    return quantile(rates, 0.5, std::identity());
+}
+
+}  // namespace larmor

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scene/scene.h"
+#include "simulation/launch_settings.h"
+#include "view/camera.h"
+
+namespace larmor {
+
+/// The same scene on another back end or thread count, measured on a sample.
+struct Baseline {
+    bool cuda = false;
+    int threads = 0;
+    Count particles = 0;
+    int stepsPerLaunch = 0;
+    double pushesPerSecond = 0;  ///< 0 until it has been measured
+};
+
+/// The state of the simulation at one frame, as plain data for the widgets.
+struct EngineStatus {
+    int revision = 0;  ///< of the last request that was dealt with
+    int generation = 0;
+    bool cuda = false;
+    std::string device;
+    std::string whyNotCuda;
+    bool interop = false;
+    std::string whyCopying;
+    KernelInfo kernel;
+    LaunchSettings launch;
+    bool float64 = false;
+    bool normalized = false;
+    DrawMode draw = DrawMode::Auto;
+    Camera camera;
+
+    Count particles = 0;
+    Count lost = 0;
+    Count capacity = 0;
+    Count step = 0;
+    double time = 0;
+    double dt = 0;
+    double playbackSpeed = 0;
+    std::vector<std::string> warnings;
+
+    // Of this frame alone.
+    Count steps = 0;
+    bool behind = false;  ///< the machine could not keep up the playback speed
+    double pushSeconds = 0;
+    double drawSeconds = 0;
+
+    Baseline baseline;
+};
+
+}  // namespace larmor

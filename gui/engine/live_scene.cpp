@@ -1,0 +1,208 @@
+#include "engine/live_scene.h"
+
+#include <algorithm>
+
+#include "view/renderer.h"
+#include "view/round_numbers.h"
+
+namespace larmor {
+namespace {
+
+constexpr Count viewSample = 1024;
+
+double playbackSpeedOf(const Simulation& simulation) {
+    return simulation.model().view.speed.value_or(simulation.plan().playbackSpeed);
+}
+
+double stepsPerSecondOf(const Simulation& simulation) {
+    return playbackSpeedOf(simulation) / std::abs(simulation.plan().dt);
+}
+
+}  // namespace
+
+LiveScene::LiveScene(const Request& request) {
+    for (auto& target : targets_) target = std::make_unique<RenderTarget>(GL_RGBA8);
+    apply(request);
+}
+
+LiveScene::~LiveScene() = default;
+
+void LiveScene::apply(const Request& request) {
+    status_.revision = request.revision;
+    changed_ = true;
+    const int generation = simulation_ ? simulation_->generation() : 0;
+    const bool otherBackend = !simulation_ || request.launch.backend != launch_.backend || request.launch.device != launch_.device;
+    if (otherBackend) {
+        auto next = std::make_unique<Simulation>(request.scene, request.launch, Purpose::Pictures, SharedBuffer::make);
+        renderer_ = std::make_unique<Renderer>(*next);
+        simulation_ = std::move(next);
+    } else {
+        if (request.change == Change::Edit) {
+            simulation_->update(request.scene);
+        } else {
+            simulation_->restart(request.scene);
+        }
+        simulation_->setLaunch(request.launch);
+    }
+    launch_ = request.launch;
+    if (request.scene.view.adaptCount) adaptCount(request.scene);
+    if (request.change == Change::NewScene) resetCamera();
+    if (otherBackend || simulation_->generation() != generation) {
+        relaunched_ = true;
+        ++status_.generation;
+    }
+    playback_ = {};
+    colors_ = ColorRange(request.scene.view.color);
+}
+
+Request LiveScene::running() const {
+    return {simulation_->scene(), launch_, Change::Edit, status_.revision};
+}
+
+/// Times a trial, and picks the count whose pushing takes about a third of the time at the playback speed.
+void LiveScene::adaptCount(const Scene& scene) {
+    const bool cuda = simulation_->backend().name() == "cuda";
+    const std::vector<Count> weights = simulation_->model().counts();
+    const auto launch = [&](double count) {
+        Scene scaled = scene;
+        shareOutParticles(scaled, std::llround(count), weights);
+        simulation_->restart(scaled);
+    };
+    const double most = std::min(cuda ? 2e7 : 5e5, double(simulation_->capacity(simulation_->float64())) / 4);
+    const double trialCount = std::min(cuda ? 1e6 : 5e4, most);
+    constexpr int trialSteps = 100;
+    launch(trialCount);
+    double fastest = HUGE_VAL;
+    for (int trial = 0; trial < 3; ++trial) {
+        const Stopwatch stopwatch;
+        simulation_->advance(trialSteps);
+        fastest = std::min(fastest, stopwatch.seconds());
+    }
+    const double stepsPerSecond = scene.view.stepsPerFrame > 0 ? 60.0 * double(scene.view.stepsPerFrame) : stepsPerSecondOf(*simulation_);
+    launch(roundDown125(std::min(most, std::max(1e3, trialCount * trialSteps / fastest / stepsPerSecond / 3))));
+}
+
+void LiveScene::resetCamera() {
+    const ViewModel& wanted = simulation_->model().view;
+    const Sphere& extent = simulation_->plan().extent;
+    const Camera usual;
+    view_.camera = {wanted.target.value_or(extent.center), wanted.radius.value_or(extent.radius),
+                    wanted.azimuth.value_or(usual.azimuth), wanted.elevation.value_or(usual.elevation)};
+    view_.camera.zoom(1);
+}
+
+void LiveScene::fitCamera() {
+    const std::vector<Probe> sample = simulation_->sample(viewSample);
+    if (sample.empty()) return;
+    const Sphere bounds = boundsOf(sample);
+    view_.camera.target = bounds.center;
+    if (bounds.radius > 0) view_.camera.zoom(view_.camera.radius / bounds.radius);
+}
+
+void LiveScene::resize(QSize pixels, double pixelRatio) {
+    view_.pixels = pixels;
+    view_.pixelRatio = pixelRatio;
+}
+
+void LiveScene::setPlaying(bool playing) {
+    playing_ = playing;
+    sinceFrame_.lap();
+}
+
+Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
+    const double elapsed = sinceFrame_.lap();
+    advance(elapsed, somethingWaits);
+
+    const Stopwatch drawing;
+    observe(elapsed);
+    RenderTarget& target = *targets_[0];
+    target.bind(view_.pixels);
+    constexpr double exposureSeconds = 0.3;
+    renderer_->draw(view_, target.framebuffer(), playing_ && !relaunched_ ? 1 - std::exp(-elapsed / exposureSeconds) : 1);
+    gl().glFinish();
+    std::swap(targets_[0], targets_[1]);
+    status_.drawSeconds = drawing.seconds();
+
+    describe();
+    changed_ = relaunched_ = false;
+    return {target.texture().name(), view_.pixels, status_};
+}
+
+void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWaits) {
+    const Count fixed = simulation_->scene().view.stepsPerFrame;
+    const double stepsPerSecond = stepsPerSecondOf(*simulation_);
+    const Count perPress = fixed > 0 ? fixed : Count(std::clamp(stepsPerSecond / 60, 1.0, double(stepsPerFrameLimit)));
+    Count due = std::exchange(stepsRequested_, 0) * perPress;
+    if (playing_) due += fixed > 0 ? fixed : playback_.stepsDue(elapsed, stepsPerSecond);
+    status_.behind = playing_ && fixed == 0 && playback_.behind();
+
+    status_.steps = 0;
+    status_.pushSeconds = 0;
+    constexpr double patience = 0.1;  // seconds
+    while (status_.steps < due && !(status_.pushSeconds > patience && somethingWaits())) {
+        std::unique_lock turn(meter_.cpuTurn(), std::defer_lock);
+        if (simulation_->backend().name() == "cpu") turn.lock();
+        const Count steps = std::min(due - status_.steps, playback_.affordable(patience));
+        const Stopwatch stopwatch;
+        simulation_->advance(steps);
+        playback_.record(steps, stopwatch.seconds());
+        status_.steps += steps;
+        status_.pushSeconds += stopwatch.seconds();
+    }
+    meter_.follow(*simulation_, status_.steps);
+}
+
+/// Looks at a sample of the particles, for the colour bar, the camera and the warnings.
+void LiveScene::observe(double elapsed) {
+    const Scene& scene = simulation_->scene();
+    const bool reviewDue = changed_ || !playing_ || sinceReview_.seconds() > 0.5;
+    if (reviewDue || scene.view.follow) {
+        const std::vector<Probe> sample = simulation_->sample(viewSample);
+        colors_.include(simulation_->model(), sample);
+        if (scene.view.follow && !sample.empty() && (status_.steps > 0 || relaunched_)) {
+            // The camera trails behind, so that gyration still shows, but never so far as to lose the particles.
+            constexpr double trailSeconds = 1.5;
+            Camera& camera = view_.camera;
+            const Vec3d offset = boundsOf(sample).center - camera.target;
+            const double eased = 1 - std::exp(-std::min(elapsed, 0.1) / trailSeconds);
+            camera.target = camera.target + std::max(eased, 1 - 0.7 * camera.radius / length(offset)) * offset;
+        }
+    }
+    if (reviewDue) {
+        sinceReview_.lap();
+        simulation_->review();
+        status_.warnings = simulation_->warnings();
+        status_.lost = simulation_->lost();
+    }
+    view_.colors = colors_.scale();
+    if (!changed_) return;
+    status_.capacity = simulation_->capacity(simulation_->float64());
+    view_.normalized = simulation_->model().normalized;
+    view_.title = scene.title;
+    view_.description = scene.description;
+    view_.sources.clear();
+    for (const Source& source : scene.sources) view_.sources.push_back(labelOf(source, view_.sources.size()));
+}
+
+void LiveScene::describe() {
+    Simulation& simulation = *simulation_;
+    status_.cuda = simulation.backend().name() == "cuda";
+    status_.device = simulation.backend().device();
+    status_.whyNotCuda = simulation.whyNotCuda();
+    status_.interop = renderer_->particles().interop();
+    status_.whyCopying = renderer_->particles().whyCopying();
+    status_.kernel = simulation.kernel();
+    status_.launch = simulation.launch();
+    status_.float64 = simulation.float64();
+    status_.normalized = simulation.model().normalized;
+    status_.draw = renderer_->mode();
+    status_.camera = view_.camera;
+    status_.particles = simulation.model().particles();
+    status_.step = simulation.step();
+    status_.time = simulation.time();
+    status_.dt = simulation.plan().dt;
+    status_.playbackSpeed = playbackSpeedOf(simulation);
+    status_.baseline = meter_.latest();
+}
+
+}  // namespace larmor

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "physics/portable.h"
+
+namespace larmor {
+
+/// Turns the time between frames into a number of steps, and gives up steps that would hold up the window.
+class Playback {
+public:
+    /// The steps due after `elapsed` seconds. A fraction of a step is carried to the next frame.
+    Count stepsDue(double elapsed, double stepsPerSecond);
+
+    /// Whether the last stepsDue gave up some.
+    bool behind() const { return behind_; }
+
+    /// How many steps would take about `seconds`; at least one.
+    Count affordable(double seconds) const;
+
+    void record(Count steps, double seconds);
+
+private:
+    double owed_ = 0;
+    double secondsPerStep_ = HUGE_VAL;
+    bool behind_ = false;
+};
+
+}  // namespace larmor

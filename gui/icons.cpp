@@ -1,0 +1,63 @@
+#include "icons.h"
+
+#include <QPainter>
+
+#include "theme.h"
+
+namespace larmor {
+namespace {
+
+/// On a grid of 24.
+void paint(QPainter& painter, Icon icon) {
+    const auto line = [&](const QList<QPointF>& points) { painter.drawPolyline(points); };
+    if (icon <= Icon::Step) painter.setBrush(theme::text);
+    switch (icon) {
+        case Icon::Play: painter.drawPolygon(QPolygonF({{7, 5}, {19, 12}, {7, 19}})); break;
+        case Icon::Pause: painter.drawRects(QList<QRectF>{{7, 5, 2.5, 14}, {14.5, 5, 2.5, 14}}); break;
+        case Icon::Step:
+            painter.drawPolygon(QPolygonF({{5, 6}, {14, 12}, {5, 18}}));
+            line({{18.5, 5}, {18.5, 19}});
+            break;
+        case Icon::Reset:
+            painter.drawArc(QRectF(4.5, 4.5, 15, 15), 16 * 200, 16 * 305);
+            line({{4.5, 3.5}, {4.5, 9}, {10, 9}});
+            break;
+        case Icon::Open: line({{3, 19}, {3, 5}, {9, 5}, {11, 8}, {21, 8}, {21, 19}, {3, 19}}); break;
+        case Icon::Save:
+            line({{12, 4}, {12, 15}});
+            line({{7.5, 10.5}, {12, 15}, {16.5, 10.5}});
+            line({{4, 15}, {4, 20}, {20, 20}, {20, 15}});
+            break;
+        case Icon::Scenes: painter.drawRects(QList<QRectF>{{4, 4, 6, 6}, {14, 4, 6, 6}, {4, 14, 6, 6}, {14, 14, 6, 6}}); break;
+        case Icon::Screenshot:
+            line({{3, 19}, {3, 7}, {8, 7}, {9.5, 4.5}, {14.5, 4.5}, {16, 7}, {21, 7}, {21, 19}, {3, 19}});
+            painter.drawEllipse(QPointF(12, 12.5), 3, 3);
+            break;
+        case Icon::Fit:
+            for (const double x : {4, 20}) {
+                for (const double y : {4, 20}) line({{x, (y + 12) / 2}, {x, y}, {(x + 12) / 2, y}});
+            }
+            break;
+        case Icon::Follow:
+            painter.drawEllipse(QPointF(12, 12), 8, 8);
+            painter.drawEllipse(QPointF(12, 12), 1.5, 1.5);
+            break;
+    }
+}
+
+}  // namespace
+
+QIcon iconOf(Icon icon) {
+    constexpr int pixels = 72;
+    QPixmap pixmap(pixels, pixels);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.scale(pixels / 24.0, pixels / 24.0);
+    painter.setPen(QPen(theme::text, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    paint(painter, icon);
+    painter.end();
+    return pixmap;
+}
+
+}  // namespace larmor

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QIcon>
+
+namespace larmor {
+
+enum class Icon { Play, Pause, Step, Reset, Open, Save, Scenes, Screenshot, Fit, Follow };
+
+/// Icons are painted, so they need no image plug-in and are sharp at any scale.
+QIcon iconOf(Icon icon);
+
+}  // namespace larmor

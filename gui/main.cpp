@@ -1,0 +1,6 @@
+#include "cli/command_line.h"
+#include "window_command.h"
+
+int main(int argc, char** argv) {
+    return larmor::runCommandLine(argc, argv, larmor::windowCommand);
+}

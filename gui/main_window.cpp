@@ -1,0 +1,269 @@
+#include "main_window.h"
+
+#include <QDockWidget>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QTimer>
+#include <QToolBar>
+
+#include "panels/fields_panel.h"
+#include "panels/launch_panel.h"
+#include "panels/particles_panel.h"
+#include "plots/timing_panel.h"
+#include "scene/loader.h"
+#include "scene/writer.h"
+#include "scene_files.h"
+#include "status_bar.h"
+#include "view/view_widget.h"
+
+namespace larmor {
+
+MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const QString& path)
+    : engine_({scene, launch}), document_(engine_.started()) {
+    setPath(path);
+    resize(1600, 900);
+    setStatusBar(status_ = new StatusBar);
+    addCenter();
+    QToolBar* toolbar = addToolBar("Toolbar");
+    toolbar->setMovable(false);
+    toolbar->setIconSize({18, 18});
+    toolbar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addDocks();
+    addFileActions(*toolbar);
+    addRunActions(*toolbar);
+    addViewActions(*toolbar);
+    addHelp();
+    view_->setFocus();
+
+    connect(&document_, &Document::requested, &engine_, &Engine::request);
+    connect(&document_, &Document::requested, failure_->parentWidget(), &QWidget::hide);
+    connect(&engine_, &Engine::corrected, &document_, &Document::correct);
+    connect(&engine_, &Engine::failed, this, [this](const QString& message, bool paused) {
+        showFailure(message);
+        if (paused) setPlaying(false);
+        // The last scene runs on, and must not be saved over the file that failed to open.
+        if (!paused && openingRevision_ == document_.revision()) setPath(pathBeforeOpening_);
+    });
+    connect(view_, &ViewWidget::frameShown, this, [this] {
+        ++framesSinceRefresh_;
+        timing_->record(view_->status());
+    });
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &MainWindow::refresh);
+    timer->start(250);
+}
+
+MainWindow::~MainWindow() {
+    // The widgets refer to the document and the engine, which as members would go first.
+    qDeleteAll(findChildren<QDockWidget*>());
+    delete takeCentralWidget();
+}
+
+void MainWindow::refresh() {
+    const EngineStatus& status = view_->status();
+    if (status.particles == 0) return;
+    if (framesSinceRefresh_ > 0 && (sinceRefresh_.seconds() > 0.45 || framesPerSecond_ == 0)) {
+        framesPerSecond_ = std::exchange(framesSinceRefresh_, 0) / sinceRefresh_.lap();
+    }
+    status_->present(status, framesPerSecond_, playing_);
+    particles_->present(status);
+    launch_->present(status);
+    timing_->refresh();
+    QStringList warnings;
+    for (const std::string& warning : status.warnings) warnings << QString::fromStdString(warning);
+    warnings_->setText(warnings.join('\n'));
+    warnings_->setVisible(!warnings.empty());
+}
+
+void MainWindow::attempt(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const std::exception& error) {
+        showFailure(error.what());
+    }
+}
+
+void MainWindow::showFailure(const QString& message) {
+    failure_->setText(message);
+    failure_->parentWidget()->show();
+}
+
+void MainWindow::setPlaying(bool playing) {
+    playing_ = playing;
+    play_->setText(playing ? "Pause" : "Play");
+    play_->setIcon(iconOf(playing ? Icon::Pause : Icon::Play));
+    framesSinceRefresh_ = 0;
+    sinceRefresh_.lap();
+    engine_.post([playing](LiveScene& live) { live.setPlaying(playing); });
+}
+
+void MainWindow::open(const Scene& scene, const QString& path) {
+    document_.open(scene);
+    openingRevision_ = document_.revision();
+    pathBeforeOpening_ = path_;
+    setPath(path);
+    setPlaying(true);
+}
+
+void MainWindow::save(QString path) {
+    if (path.isEmpty()) path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, "toml");
+    if (path.isEmpty()) return;
+    const bool drawn = view_->status().particles > 0;
+    saveScene(drawn ? withCamera(document_.scene(), view_->status().camera) : document_.scene(), path.toStdString());
+    setPath(path);
+    status_->showMessage("Saved " + path, 3000);
+}
+
+void MainWindow::setPath(const QString& path) {
+    path_ = path;
+    setWindowTitle(path.isEmpty() ? "Larmor" : QFileInfo(path).fileName() + " – Larmor");
+}
+
+void MainWindow::addCenter() {
+    view_ = new ViewWidget(engine_);
+    warnings_ = new QLabel;
+    warnings_->setObjectName("warnings");
+    failure_ = new QLabel;
+    failure_->setObjectName("failure.text");
+    for (QLabel* label : {warnings_, failure_}) {
+        label->setTextFormat(Qt::PlainText);
+        label->setWordWrap(true);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    }
+    auto* banner = new QFrame;
+    banner->setObjectName("failure");
+    banner->setLayout(row({failure_, smallButton("failure.close", "×", "Dismiss", [banner] { banner->hide(); })}, 0));
+    auto* center = new QWidget;
+    auto* column = new QVBoxLayout(center);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(banner);
+    column->addWidget(view_, 1);
+    column->addWidget(warnings_);
+    banner->hide();
+    warnings_->hide();
+    setCentralWidget(center);
+}
+
+void MainWindow::addDocks() {
+    const auto dock = [this](const QString& title, QWidget* contents, Qt::DockWidgetArea area) {
+        auto* widget = new QDockWidget(title, this);
+        widget->setObjectName(title);
+        widget->setWidget(contents);
+        addDockWidget(area, widget);
+        return widget;
+    };
+    QDockWidget* fields = dock("Fields", new FieldsPanel(document_), Qt::LeftDockWidgetArea);
+    QDockWidget* particles = dock("Particles", particles_ = new ParticlesPanel(document_), Qt::RightDockWidgetArea);
+    QDockWidget* timing = dock("Timing", timing_ = new TimingPanel, Qt::RightDockWidgetArea);
+    tabifyDockWidget(particles, dock("Launch", launch_ = new LaunchPanel(document_), Qt::RightDockWidgetArea));
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    particles->raise();
+    resizeDocks({fields, particles}, {380, 350}, Qt::Horizontal);
+    resizeDocks({particles, timing}, {470, 330}, Qt::Vertical);
+}
+
+QAction* MainWindow::addCommand(QMenu& menu, QToolBar* toolbar, const QString& text, std::optional<Icon> icon,
+                                const QKeySequence& keys, const std::function<void()>& triggered) {
+    QAction* action = menu.addAction(text, keys, this, [this, triggered] { attempt(triggered); });
+    action->setObjectName(action->iconText());
+    if (icon) action->setIcon(iconOf(*icon));
+    if (!keys.isEmpty()) action->setToolTip(keys.toString(QKeySequence::NativeText));
+    if (toolbar != nullptr) toolbar->addAction(action);
+    return action;
+}
+
+void MainWindow::addFileActions(QToolBar& toolbar) {
+    QMenu& file = *menuBar()->addMenu("&File");
+    QMenu& scenes = *file.addMenu(iconOf(Icon::Scenes), "Scenes");
+    for (const std::string& name : builtInSceneNames()) {
+        const Scene scene = loadBuiltInScene(name);
+        addCommand(scenes, nullptr, QString::fromStdString(scene.title), {}, {}, [this, scene] { open(scene, {}); })
+            ->setObjectName(QString::fromStdString(name));
+    }
+    toolbar.addAction(scenes.menuAction());
+    qobject_cast<QToolButton*>(toolbar.widgetForAction(scenes.menuAction()))->setPopupMode(QToolButton::InstantPopup);
+    addCommand(file, &toolbar, "Open...", Icon::Open, QKeySequence::Open, [this] {
+        const QString path = QFileDialog::getOpenFileName(this, "Open a scene", path_, "Scenes (*.toml);;All files (*)");
+        if (!path.isEmpty()) open(loadScene(path.toStdString()), path);
+    });
+    addCommand(file, &toolbar, "Save", Icon::Save, QKeySequence::Save, [this] { save(path_); });
+    addCommand(file, nullptr, "Save as...", {}, Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { save({}); });
+    addCommand(file, &toolbar, "Screenshot...", Icon::Screenshot, Qt::Key_F12, [this] {
+        const QImage picture = view_->grabFramebuffer();
+        const QString path = askWhereToSave(this, "Save a picture of the view", "larmor.png", "png");
+        if (path.isEmpty()) return;
+        savePicture(picture, path.toStdString());
+        status_->showMessage("Saved " + path, 3000);
+    });
+    file.addSeparator();
+    addCommand(file, nullptr, "Quit", {}, Qt::CTRL | Qt::Key_Q, [this] { close(); });
+}
+
+void MainWindow::addRunActions(QToolBar& toolbar) {
+    QMenu& run = *menuBar()->addMenu("&Run");
+    toolbar.addSeparator();
+    play_ = addCommand(run, &toolbar, "Pause", Icon::Pause, Qt::Key_Space, [this] { setPlaying(!playing_); });
+    toolbar.widgetForAction(play_)->setMinimumWidth(84);
+    addCommand(run, &toolbar, "Step", Icon::Step, Qt::Key_Period, [this] {
+        setPlaying(false);
+        engine_.post(&LiveScene::requestStep);
+    });
+    addCommand(run, &toolbar, "Reset", Icon::Reset, Qt::CTRL | Qt::Key_R, [this] { document_.relaunch(); });
+}
+
+void MainWindow::addViewActions(QToolBar& toolbar) {
+    QMenu& view = *menuBar()->addMenu("&View");
+    toolbar.addSeparator();
+    addCommand(view, &toolbar, "Fit", Icon::Fit, Qt::Key_F, [this] { engine_.post(&LiveScene::fitCamera); });
+    QAction* follow = addCommand(view, &toolbar, "Follow", Icon::Follow, {}, [this] {
+        document_.edit([](Scene& scene) { scene.view.follow = !scene.view.follow; });
+    });
+    follow->setCheckable(true);
+    follow->setToolTip("Keep the particles in view as they drift");
+    connect(view_, &ViewWidget::panned, this, [this] { document_.edit([](Scene& scene) { scene.view.follow = false; }); });
+    view.addSeparator();
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) view.addAction(dock->toggleViewAction());
+
+    toolbar.addSeparator();
+    QComboBox* draw = choiceBox("view.draw", drawModeNames, 0, [this](int chosen) {
+        document_.edit([&](Scene& scene) { scene.view.draw = DrawMode(chosen); });
+    });
+    QComboBox* color = choiceBox("view.color", colorByNames, 0, [this](int chosen) {
+        document_.edit([&](Scene& scene) { scene.view.color = ColorBy(chosen); });
+    });
+    for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel(" Draw as "), draw, new QLabel("   Colour by "), color}) {
+        toolbar.addWidget(widget);
+    }
+    const auto present = [this, follow, draw, color] {
+        const ViewSettings& settings = document_.scene().view;
+        follow->setChecked(settings.follow);
+        draw->setCurrentIndex(int(settings.draw));
+        color->setCurrentIndex(int(settings.color));
+    };
+    connect(&document_, &Document::edited, this, present);
+    connect(&document_, &Document::reloaded, this, present);
+    present();
+}
+
+void MainWindow::addHelp() {
+    QMenu& help = *menuBar()->addMenu("&Help");
+    addCommand(help, nullptr, "Mouse and formulas", {}, QKeySequence::HelpContents, [this] {
+        QMessageBox::information(
+            this, "Mouse and formulas",
+            "<p><b>Drag</b> to orbit. <b>Right-drag</b> or <b>Shift-drag</b> to pan. <b>Scroll</b> to zoom. "
+            "<b>Double-click</b> to fit the particles.</p>"
+            "<p>A box takes a number in SI units, a quantity such as <i>20 nT</i>, or a formula such as "
+            "<i>B0*tanh(z/L)</i>, with + − * / ^, comparisons, if(test, a, b), sqrt, exp, log, abs, min, max, atan2, "
+            "and the trigonometric and hyperbolic functions.</p>");
+    });
+    addCommand(help, nullptr, "About Larmor", {}, {}, [this] {
+        QMessageBox::about(this, "About Larmor",
+                           "<p><b>Larmor " LARMOR_VERSION "</b> traces charged particles through electric and magnetic fields.</p>"
+                           "<p>Its source is under the MIT licence. This program links QCustomPlot, and so is "
+                           "distributed under the GNU GPL, version 3.</p>");
+    });
+}
+
+}  // namespace larmor

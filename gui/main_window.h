@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QLabel>
+#include <QMainWindow>
+#include <functional>
+
+#include "document.h"
+#include "engine/engine.h"
+#include "icons.h"
+
+namespace larmor {
+
+class LaunchPanel;
+class ParticlesPanel;
+class StatusBar;
+class TimingPanel;
+class ViewWidget;
+
+/// Joins the document, the engine and the widgets.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// `path` is the scene's file, if it has one. Throws if the scene cannot start.
+    MainWindow(const Scene& scene, const LaunchSettings& launch, const QString& path = {});
+    ~MainWindow() override;
+
+    Document& document() { return document_; }
+    Engine& engine() { return engine_; }
+    ViewWidget& view() { return *view_; }
+
+    /// Brings the panels up to date now, as happens anyway a few times a second.
+    void refresh();
+
+private:
+    /// Runs `action`, and shows its error if it has one.
+    void attempt(const std::function<void()>& action);
+    void showFailure(const QString& message);
+    void setPlaying(bool playing);
+    void open(const Scene& scene, const QString& path);
+    void save(QString path);
+    void setPath(const QString& path);
+
+    void addCenter();
+    void addDocks();
+    void addFileActions(QToolBar& toolbar);
+    void addRunActions(QToolBar& toolbar);
+    void addViewActions(QToolBar& toolbar);
+    void addHelp();
+    QAction* addCommand(QMenu& menu, QToolBar* toolbar, const QString& text, std::optional<Icon> icon, const QKeySequence& keys,
+                        const std::function<void()>& triggered);
+
+    Engine engine_;
+    Document document_;
+    QString path_;
+    QString pathBeforeOpening_;
+    int openingRevision_ = -1;
+    ViewWidget* view_ = nullptr;
+    ParticlesPanel* particles_ = nullptr;
+    LaunchPanel* launch_ = nullptr;
+    TimingPanel* timing_ = nullptr;
+    StatusBar* status_ = nullptr;
+    QLabel* warnings_ = nullptr;
+    QLabel* failure_ = nullptr;
+    QAction* play_ = nullptr;
+    bool playing_ = true;
+    int framesSinceRefresh_ = 0;
+    double framesPerSecond_ = 0;
+    Stopwatch sinceRefresh_;
+};
+
+}  // namespace larmor

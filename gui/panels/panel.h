@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QSlider>
+#include <QToolButton>
+
+#include "document.h"
+
+namespace larmor {
+
+/// A dock's scrolling contents, built again whenever the document reloads.
+class Panel : public QScrollArea {
+public:
+    explicit Panel(Document& document);
+
+protected:
+    Document& document() const { return document_; }
+
+    /// Subclasses call this once, at the end of their constructors.
+    void rebuild();
+    virtual void build(QVBoxLayout& column) = 0;
+
+private:
+    Document& document_;
+};
+
+/// Shows what was wrong with an edit, and takes no room otherwise.
+class ErrorLabel : public QLabel {
+public:
+    ErrorLabel();
+
+    /// The key is left out if it starts with `ownKey`, which the label stands under.
+    void report(const std::optional<InputError>& error, const std::string& ownKey = "");
+};
+
+/// A slider over real numbers.
+class RealSlider : public QSlider {
+public:
+    RealSlider(const QString& name, std::function<void(double)> moved);
+
+    /// Does not call `moved`.
+    void present(double value, double low, double high, bool logarithmic);
+
+private:
+    double low_ = 0;
+    double high_ = 1;
+    bool logarithmic_ = false;
+};
+
+QLabel* heading(const QString& text);
+
+/// Wrapping plain text in a quiet colour.
+QLabel* note(const QString& text = {});
+
+/// A frame round a form, added to `column`.
+QFormLayout* addCard(QVBoxLayout& column);
+
+QToolButton* smallButton(const QString& name, const QString& text, const QString& tip, const std::function<void()>& clicked);
+
+/// `chosen` hears only the user's choices.
+QComboBox* choiceBox(const QString& name, const std::vector<std::string>& choices, int current,
+                     const std::function<void(int)>& chosen);
+
+/// A row of widgets, of which the one at `stretching` takes the spare width.
+QHBoxLayout* row(std::initializer_list<QWidget*> widgets, int stretching);
+
+}  // namespace larmor

@@ -1,0 +1,168 @@
+#include "panels/particles_panel.h"
+
+#include <fmt/core.h>
+
+#include <QRegularExpression>
+
+#include "panels/form_defaults.h"
+#include "scene/quantities.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+QString capitalized(const std::string& word) {
+    const QString text = QString::fromStdString(word);
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+Count withTwoDigits(double count) {
+    const double unit = std::pow(10.0, std::max(0.0, std::floor(std::log10(count)) - 1));
+    return std::llround(std::round(count / unit) * unit);
+}
+
+}  // namespace
+
+ParticlesPanel::ParticlesPanel(Document& document) : Panel(document) {
+    rebuild();
+    connect(&document, &Document::edited, this, [this] {
+        if (this->document().model().counts().size() != weights_.size()) return;  // a reload follows
+        if (!settingTotal_ && this->document().model().counts() != presented_) weights_ = this->document().model().counts();
+        presentCount();
+    });
+}
+
+void ParticlesPanel::present(const EngineStatus& status) {
+    if (std::exchange(capacity_, status.capacity) != status.capacity) presentCount();
+}
+
+std::string ParticlesPanel::keyOf(const std::string& name) const {
+    return fmt::format("source.{}.{}", source_, name);
+}
+
+void ParticlesPanel::build(QVBoxLayout& column) {
+    source_ = std::min(source_, document().scene().sources.size() - 1);
+    weights_ = document().model().counts();
+    addCount(column);
+    addSourceChooser(column);
+    QFormLayout* card = addCard(column);
+    addSpecies(*card);
+    sourceCount_ = sourceRow("count", &Source::count);
+    card->addRow("Count", sourceCount_);
+    card->setRowVisible(sourceCount_, weights_.size() > 1);
+    addForm(column, "position", positionForms(), &Source::position);
+    addForm(column, "velocity", velocityForms(), &Source::velocity);
+    presentCount();
+}
+
+void ParticlesPanel::addCount(QVBoxLayout& column) {
+    QFormLayout* card = addCard(column);
+    total_ = new QLineEdit;
+    total_->setObjectName("particles.count");
+    total_->setFixedWidth(118);
+    total_->setAlignment(Qt::AlignRight);
+    total_->setToolTip("The total, shared among the sources. 1e6 is a million.");
+    slider_ = new RealSlider("particles.slider", [this](double count) { setTotal(std::min(withTwoDigits(count), std::max(capacity_, document().model().particles()))); });
+    countError_ = new ErrorLabel;
+    connect(total_, &QLineEdit::editingFinished, this, [this, box = total_] {
+        if (box != total_ || !box->isModified()) return;
+        box->setModified(false);
+        static const QRegularExpression thousands(R"((?<=\d)[,_ ](?=\d{3}(?!\d)))");
+        try {
+            setTotal(Quantities(document().scene()).count({box->text().remove(thousands).toStdString()}, particleLimit));
+        } catch (const InputError& error) {
+            countError_->report(error);
+        }
+    });
+    card->addRow(row({new QLabel("Total"), slider_, total_}, 1));
+    card->addRow(countError_);
+}
+
+void ParticlesPanel::setTotal(Count total) {
+    settingTotal_ = true;
+    countError_->report(document().edit([&](Scene& scene) { shareOutParticles(scene, total, weights_); }));
+    settingTotal_ = false;
+}
+
+void ParticlesPanel::presentCount() {
+    const Count total = document().model().particles();
+    presented_ = document().model().counts();
+    if (!total_->isModified()) total_->setText(QString::fromStdString(withSeparators(total)));
+    if (!slider_->isSliderDown()) slider_->present(double(total), 1, double(std::max(capacity_, total)), true);
+    slider_->setToolTip(QString::fromStdString("From 1 to the " + withSeparators(capacity_) + " that memory holds"));
+    sourceCount_->refresh();
+}
+
+void ParticlesPanel::addSourceChooser(QVBoxLayout& column) {
+    std::vector<std::string> labels;
+    for (const Source& source : document().scene().sources) labels.push_back(labelOf(source, labels.size()));
+    QComboBox* chooser = choiceBox("source.chooser", labels, int(source_), [this](int chosen) {
+        source_ = chosen;
+        rebuild();
+    });
+    auto* error = new ErrorLabel;
+    QToolButton* add = smallButton("source.add", "+", "Add a copy of this source", [this] {
+        Source copy = document().scene().sources[std::exchange(source_, document().scene().sources.size())];
+        copy.name.clear();
+        document().edit([&](Scene& scene) { scene.sources.push_back(copy); }, Rebuild::Yes);
+    });
+    QToolButton* remove = smallButton("source.remove", "×", "Remove this source", [this, error] {
+        error->report(document().edit([&](Scene& scene) { scene.sources.erase(scene.sources.begin() + std::ptrdiff_t(source_)); }, Rebuild::Yes));
+    });
+    add->setEnabled(labels.size() < sourceLimit);
+    remove->setEnabled(labels.size() > 1);
+    column.addLayout(row({heading("Source"), chooser, add, remove}, 1));
+    column.addWidget(error);
+}
+
+EntryRow* ParticlesPanel::sourceRow(const std::string& name, Entry Source::*member) {
+    return new EntryRow(document(), keyOf(name), [index = source_, member](Scene& scene) { return std::span(&(scene.sources[index].*member), 1); });
+}
+
+void ParticlesPanel::addSpecies(QFormLayout& card) {
+    const std::string& current = document().scene().sources[source_].species.text;
+    if (!document().model().normalized) {
+        std::vector<std::string> names;
+        for (const Species& species : namedSpecies()) names.push_back(species.name);
+        const auto found = std::ranges::find_if(names, [&](const std::string& name) { return equalIgnoringCase(name, current); });
+        const int position = int(found - names.begin());
+        names.emplace_back("other…");
+        auto* error = new ErrorLabel;
+        card.addRow("Species", choiceBox(QString::fromStdString(keyOf("species")), names, position, [this, error](int chosen) {
+            const Population last = document().model().sources[source_];
+            const bool named = chosen < std::ssize(namedSpecies());
+            error->report(document().edit([&](Scene& scene) {
+                Source& source = scene.sources[source_];
+                source.species = {named ? namedSpecies()[chosen].name : "", {.key = keyOf("species")}};
+                source.charge = {named ? "" : fmt::format("{:.10g} e", last.charge / constants::elementaryCharge)};
+                source.mass = {named ? "" : fmt::format("{:.10g} u", last.mass / constants::atomicMass)};
+            }, Rebuild::Yes));
+        }));
+        card.addRow(error);
+    }
+    if (!current.empty()) return;
+    card.addRow("Charge", sourceRow("charge", &Source::charge));
+    card.addRow("Mass", sourceRow("mass", &Source::mass));
+}
+
+void ParticlesPanel::addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family, Form Source::*member) {
+    const FormKind& kind = family.kind((document().scene().sources[source_].*member).kind);
+    QFormLayout* card = addCard(column);
+    auto* error = new ErrorLabel;
+    const auto choose = [this, &family, &kind, member, error](int chosen) {
+        if (&family.kinds[chosen] == &kind) return;
+        const Form form = similarForm(family.kinds[chosen].name, document().model(), document().model().sources[source_]);
+        error->report(document().edit([&](Scene& scene) { scene.sources[source_].*member = form; }, Rebuild::Yes));
+    };
+    card->addRow(capitalized(name), choiceBox(QString::fromStdString(keyOf(name)), family.kindNames(), int(&kind - family.kinds.data()), choose));
+    card->addRow(error);
+    for (const FormKey& key : kind.keys) {
+        auto* boxes = new EntryRow(document(), keyOf(name + "." + key.name), [index = source_, member, &key](Scene& scene) {
+            return std::span((scene.sources[index].*member).values.at(key.name));
+        });
+        boxes->setToolTip(QString::fromStdString(key.hint));
+        card->addRow(note(capitalized(key.name)), boxes);
+    }
+}
+
+}  // namespace larmor

@@ -1,0 +1,89 @@
+#include "theme.h"
+
+#include <QAbstractSpinBox>
+#include <QApplication>
+#include <QComboBox>
+#include <QSlider>
+
+namespace larmor::theme {
+namespace {
+
+const char* const styleSheet = R"(
+QToolBar { border: none; padding: 4px 6px; spacing: 3px; }
+QToolBar QToolButton { padding: 4px 7px; border-radius: 5px; }
+QToolBar QToolButton:hover, QToolButton[role=small]:hover { background: @border; }
+QToolBar QToolButton:checked { background: @card; color: @accent; }
+QToolBar QToolButton::menu-indicator { image: none; }
+QToolBar::separator { background: @border; width: 1px; margin: 5px 6px; }
+QMainWindow::separator { background: @field; width: 3px; height: 3px; }
+QDockWidget { font-weight: bold; }
+QDockWidget::title { background: @card; padding: 6px 10px; }
+QTabBar::tab { padding: 6px 16px; color: @quiet; border-bottom: 2px solid @card; }
+QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
+QFrame[role=card] { background: @card; border-radius: 6px; }
+QLabel[role=heading] { font-weight: bold; }
+QLabel[role=note] { color: @quiet; font-size: 12px; }
+QLabel#error { color: @error; font-size: 12px; }
+QLabel#warnings { background: #3d3016; color: #ffd88a; padding: 7px 12px; }
+QFrame#failure { background: #4a1f22; }
+QToolButton[role=small] { border: none; border-radius: 4px; padding: 2px 5px; color: @accent; }
+QToolButton[role=small]:disabled { color: @border; }
+QLineEdit { background: @field; border: 1px solid @border; border-radius: 4px; padding: 2px 3px; }
+QLineEdit:focus { border-color: @accent; }
+QLineEdit[wrong=true] { border-color: @error; }
+QAbstractSpinBox QLineEdit { border: none; padding: 0; }
+QSlider::groove:horizontal { height: 4px; background: @border; border-radius: 2px; }
+QSlider::sub-page:horizontal { background: @accent; border-radius: 2px; }
+QSlider::handle:horizontal { background: @text; width: 14px; margin: -5px 0; border-radius: 7px; }
+QProgressBar { background: @quiet; border: none; }
+QProgressBar::chunk { background: @accent; }
+QStatusBar::item { border: none; }
+QStatusBar QLabel { color: @quiet; padding: 1px 8px; }
+QToolTip { color: @text; background: @card; border: 1px solid @border; }
+)";
+
+/// Scrolling a panel must not change the controls that pass under the pointer.
+class WheelGuard : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        if (event->type() != QEvent::Wheel && event->type() != QEvent::Polish) return false;
+        auto* widget = qobject_cast<QWidget*>(watched);
+        const bool control = qobject_cast<QSlider*>(watched) != nullptr || qobject_cast<QComboBox*>(watched) != nullptr ||
+                             qobject_cast<QAbstractSpinBox*>(watched) != nullptr;
+        if (!control) return false;
+        widget->setFocusPolicy(Qt::StrongFocus);
+        if (event->type() == QEvent::Polish || widget->hasFocus()) return false;
+        event->ignore();
+        return true;
+    }
+};
+
+}  // namespace
+
+void apply(QApplication& application) {
+    QApplication::setStyle("Fusion");
+    QPalette palette(text, QColor(48, 54, 71), border, field, border, text, Qt::white, field, window);
+    palette.setColor(QPalette::AlternateBase, card);
+    palette.setColor(QPalette::Highlight, accent.darker(140));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::PlaceholderText, quietText);
+    for (const QPalette::ColorRole role : {QPalette::Text, QPalette::ButtonText, QPalette::WindowText}) {
+        palette.setColor(QPalette::Disabled, role, quietText.darker(150));
+    }
+    QApplication::setPalette(palette);
+    QFont font = QApplication::font();
+    font.setPixelSize(13);
+    QApplication::setFont(font);
+
+    QString sheet = styleSheet;
+    for (const auto& [name, color] : {std::pair("@card", card), {"@field", field}, {"@border", border}, {"@text", text},
+                                      {"@quiet", quietText}, {"@accent", accent}, {"@error", error}}) {
+        sheet.replace(name, color.name());
+    }
+    application.setStyleSheet(sheet);
+    application.installEventFilter(new WheelGuard(&application));
+}
+
+}  // namespace larmor::theme

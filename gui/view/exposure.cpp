@@ -1,0 +1,36 @@
+#include "view/exposure.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace larmor {
+namespace {
+
+/// The count that `share` of the occupied cells do not exceed.
+double countAt(const DensityHistogram& histogram, double share) {
+    double left = share * occupiedCells(histogram);
+    for (std::size_t bin = 0; bin < histogram.size(); ++bin) {
+        if (histogram[bin] > 0 && left <= histogram[bin]) {
+            return std::exp2((double(bin) + left / histogram[bin]) / densityBinsPerOctave);
+        }
+        left -= histogram[bin];
+    }
+    return 1;
+}
+
+}  // namespace
+
+double occupiedCells(const DensityHistogram& histogram) {
+    return std::accumulate(histogram.begin(), histogram.end(), 0.0);
+}
+
+Exposure Exposure::from(const DensityHistogram& histogram) {
+    return {0.25 * countAt(histogram, 0.5), countAt(histogram, 0.985)};
+}
+
+void Exposure::approach(const Exposure& goal, double share) {
+    knee *= std::pow(goal.knee / knee, share);
+    white *= std::pow(goal.white / white, share);
+}
+
+}  // namespace larmor

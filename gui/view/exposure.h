@@ -1,0 +1,20 @@
+#pragma once
+
+#include "backend/backend.h"
+
+namespace larmor {
+
+/// Automatic exposure, in particles a cell.
+struct Exposure {
+    double knee = 1;   ///< brightness is linear below this, and logarithmic above
+    double white = 1;  ///< full brightness
+
+    static Exposure from(const DensityHistogram& histogram);
+
+    /// Moves `share` of the way to `goal`, on a logarithmic scale.
+    void approach(const Exposure& goal, double share);
+};
+
+double occupiedCells(const DensityHistogram& histogram);
+
+}  // namespace larmor

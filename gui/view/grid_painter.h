@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QPainter>
+
+#include "view/camera.h"
+
+namespace larmor {
+
+/// Paints a grid across z with numbered axes, and a scale bar. Lengths are in metres unless `normalized`.
+void paintGrid(QPainter& painter, const Camera& camera, QSizeF screen, bool normalized);
+
+}  // namespace larmor

@@ -1,0 +1,97 @@
+#include "view/point_pass.h"
+
+#include <QVector3D>
+
+#include "view/color_map.h"
+#include "view/shared_buffer.h"
+
+namespace larmor {
+namespace {
+
+// Keeps each draw call far below a desktop's watchdog, and its count within 32 bits.
+constexpr Count particlesPerDraw = 1 << 21;
+constexpr int components = 6;
+
+QVector3D toQt(const Vec3<float>& vector) {
+    return {vector.x, vector.y, vector.z};
+}
+
+}  // namespace
+
+void PointPass::draw(Simulation& simulation, const Overlay& view, double pointSize, int colorMapUnit) {
+    target_.bind(view.pixels);
+    gl().glClearColor(0, 0, 0, 0);
+    gl().glClear(GL_COLOR_BUFFER_BIT);
+    gl().glEnable(GL_PROGRAM_POINT_SIZE);
+    gl().glEnable(GL_BLEND);
+    gl().glBlendFunc(GL_ONE, GL_ONE);
+    gl().glBindVertexArray(attributes_.name());
+    program_->bind();
+    program_->setUniformValue("float64", simulation.float64());
+    program_->setUniformValue("pointSize", float(pointSize));
+    program_->setUniformValue("colorMap", colorMapUnit);
+    setView(view);
+
+    simulation.store().buffer->handBack();
+    for (const Population& source : simulation.model().sources) {
+        setColoring(view.colors.coloringFor(simulation.model(), source));
+        const ParticleRange range = source.spec.range;
+        for (Count first = range.first; first < range.end(); first += particlesPerDraw) {
+            drawRange(simulation.store(), {first, std::min(particlesPerDraw, range.end() - first)});
+        }
+    }
+    // While an attribute names a buffer, deleting that buffer does not free it.
+    gl().glBindBuffer(GL_ARRAY_BUFFER, copy_.name());
+    for (int i = 0; i <= components; ++i) gl().glVertexAttribIPointer(i, 1, GL_UNSIGNED_INT, 0, nullptr);
+    gl().glDisable(GL_BLEND);
+    checkGl("draw the points");
+}
+
+void PointPass::setView(const Overlay& view) {
+    const Projection projection = view.camera.projection(view.pixels, 1);
+    const Vec3<float> high = convert<float>(projection.center);
+    program_->setUniformValue("centerHigh", toQt(high));
+    program_->setUniformValue("centerLow", toQt(convert<float>(projection.center - convert<double>(high))));
+    program_->setUniformValue("inverseSize", float(projection.inverseSize));
+    program_->setUniformValue("right", toQt(projection.right) / projection.middleColumn);
+    program_->setUniformValue("up", toQt(projection.up) / projection.middleRow);
+    program_->setUniformValue("forward", toQt(projection.forward));
+    program_->setUniformValue("nearestDepth", Projection::nearestDepth);
+}
+
+void PointPass::setColoring(const Coloring& coloring) {
+    program_->setUniformValue("byEnergy", coloring.quantity == ColorBy::Energy);
+    program_->setUniformValue("logarithmic", coloring.logarithmic);
+    program_->setUniformValue("offset", coloring.offset);
+    program_->setUniformValue("slope", coloring.slope);
+    program_->setUniformValue("energyFactor", coloring.energyFactor);
+    program_->setUniformValue("inverseC2", coloring.inverseC2);
+    program_->setUniformValue("sourceColor", coloring.quantity == ColorBy::Source ? sourceColor(coloring.source) : QColor(Qt::transparent));
+}
+
+void PointPass::drawRange(const ParticleStore& store, ParticleRange range) {
+    const auto itemBytes = [&](int array) { return array < components ? store.layout.realBytes() : sizeof(Status); };
+    const auto offsetIn = [&](const ParticleLayout& layout, int array, Count index) {
+        return (array < components ? layout.componentOffset(array) : layout.statusOffset()) + index * itemBytes(array);
+    };
+    auto& buffer = dynamic_cast<SharedBuffer&>(*store.buffer);
+    const ParticleLayout copied(range.count, store.layout.float64());
+    gl().glBindBuffer(GL_ARRAY_BUFFER, buffer.interop() ? buffer.openGlName() : copy_.name());
+    if (!buffer.interop()) {
+        staging_.resize(copied.bytes());
+        for (int array = 0; array <= components; ++array) {
+            buffer.copyOut(&staging_[offsetIn(copied, array, 0)], offsetIn(store.layout, array, range.first), range.count * itemBytes(array));
+        }
+        gl().glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(staging_.size()), staging_.data(), GL_STREAM_DRAW);
+    }
+    for (int array = 0; array <= components; ++array) {
+        const std::size_t offset = buffer.interop() ? offsetIn(store.layout, array, range.first) : offsetIn(copied, array, 0);
+        gl().glEnableVertexAttribArray(array);
+        gl().glVertexAttribIPointer(array, itemBytes(array) == sizeof(double) ? 2 : 1,
+                                    array < components ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, 0, reinterpret_cast<const void*>(offset));
+    }
+    gl().glDrawArrays(GL_POINTS, 0, GLsizei(range.count));
+    gl().glFlush();
+}
+
+}  // namespace larmor

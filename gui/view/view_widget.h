@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QOpenGLWidget>
+#include <optional>
+
+#include "engine/engine.h"
+#include "view/gl.h"
+
+namespace larmor {
+
+/// Shows the engine's newest picture, and turns the mouse into camera moves.
+class ViewWidget : public QOpenGLWidget {
+    Q_OBJECT
+
+public:
+    explicit ViewWidget(Engine& engine);
+    ~ViewWidget() override;
+
+    /// What went with the picture on screen.
+    const EngineStatus& status() const { return status_; }
+
+    /// Keeps the present picture from now on.
+    void freeze() { frozen_ = true; }
+
+Q_SIGNALS:
+    void frameShown();
+    void panned();
+
+protected:
+    void initializeGL() override;
+    void resizeGL(int width, int height) override;
+    void paintGL() override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    QSize pixels() const { return size() * devicePixelRatioF(); }
+    void releaseGl();
+
+    Engine& engine_;
+    std::optional<GlFramebuffer> source_;
+    EngineStatus status_;
+    QPointF lastMouse_;
+    bool frozen_ = false;
+};
+
+}  // namespace larmor

@@ -1,0 +1,118 @@
+#include "window_command.h"
+
+#include <fmt/core.h>
+
+#include <QApplication>
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QScreen>
+#include <QSurfaceFormat>
+
+#include "main_window.h"
+#include "scene_files.h"
+#include "support/text.h"
+#include "theme.h"
+#include "view/view_widget.h"
+
+namespace larmor {
+namespace {
+
+/// Counts frames from the first one shown, which is where timing starts.
+struct FrameCount {
+    Count frames = 0;
+    double seconds = 0;
+    double pushSeconds = 0;
+    double drawSeconds = 0;
+};
+
+void report(const EngineStatus& status, const FrameCount& count, bool json) {
+    const double timed = std::max(1.0, double(count.frames - 1));
+    const double framesPerSecond = count.seconds > 0 ? timed / count.seconds : 0;
+    QJsonArray warnings;
+    for (const std::string& warning : status.warnings) warnings.append(QString::fromStdString(warning));
+    if (!json) {
+        fmt::print("{} of {} at {:.1f} frames/s\n", counted(count.frames, "frame"), counted(status.particles, "particle"), framesPerSecond);
+        return;
+    }
+    const QJsonObject result{{"backend", status.cuda ? "cuda" : "cpu"},
+                             {"device", QString::fromStdString(status.device)},
+                             {"interop", status.interop},
+                             {"particles", status.particles},
+                             {"draw", QString::fromStdString(drawModeNames[std::size_t(status.draw)])},
+                             {"frames", count.frames},
+                             {"frames_per_second", framesPerSecond},
+                             {"push_ms", 1e3 * count.pushSeconds / timed},
+                             {"draw_ms", 1e3 * count.drawSeconds / timed},
+                             {"steps", status.step},
+                             {"time", status.time},
+                             {"warnings", warnings}};
+    fmt::print("{}\n", QJsonDocument(result).toJson(QJsonDocument::Compact).constData());
+}
+
+}  // namespace
+
+void prepareOpenGl() {
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+}
+
+void windowCommand(const WindowOptions& options) {
+    const Scene scene = options.load();
+    if (!options.screenshot.empty() && !QString::fromStdString(options.screenshot).endsWith(".png", Qt::CaseInsensitive)) {
+        throw InputError({"--screenshot"}, "the name must end in .png");
+    }
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+        throw Error("there is no display for the window. `larmor run` needs none, and xvfb-run provides one");
+    }
+    prepareOpenGl();
+    std::string name = "larmor";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    int argumentCount = 1;
+    QApplication application(argumentCount, arguments.data());
+    theme::apply(application);
+
+    const QString path = QString::fromStdString(options.scene);
+    MainWindow window(scene, options.launch, QFileInfo(path).isFile() ? path : QString());
+    // A counted run keeps the full size on any screen, so that its figures and pictures can be compared.
+    if (!options.frames) window.resize(window.size().boundedTo(window.screen()->availableSize()));
+    window.show();
+
+    FrameCount count;
+    Stopwatch sinceFirstFrame;
+    std::string failure;
+    QObject::connect(&window.view(), &ViewWidget::frameShown, &application, [&] {
+        if (count.frames == options.frames) return;
+        if (++count.frames == 1) {
+            sinceFirstFrame.lap();
+        } else {
+            count.seconds = sinceFirstFrame.seconds();
+            count.pushSeconds += window.view().status().pushSeconds;
+            count.drawSeconds += window.view().status().drawSeconds;
+        }
+        if (count.frames != options.frames) return;
+        window.view().freeze();
+        QCoreApplication::exit();
+    });
+    if (options.frames) {
+        QObject::connect(&window.engine(), &Engine::failed, &application, [&](const QString& message) {
+            failure = message.toStdString();
+            QCoreApplication::exit();
+        });
+    }
+    QApplication::exec();
+    if (!failure.empty()) throw Error(failure);
+
+    if (!options.screenshot.empty()) {
+        window.refresh();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        savePicture(window.grab().toImage(), options.screenshot);
+    }
+    if (options.frames || options.json) report(window.view().status(), count, options.json);
+}
+
+}  // namespace larmor

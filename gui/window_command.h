@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/commands.h"
+
+namespace larmor {
+
+/// Call before the application object is made.
+void prepareOpenGl();
+
+void windowCommand(const WindowOptions& options);
+
+}  // namespace larmor

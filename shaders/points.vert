@@ -1,0 +1,48 @@
+#version 330 core
+
+// The particles' own arrays are the attributes. They arrive as raw words, so that float64 needs no extension.
+layout(location = 0) in uvec2 x;
+layout(location = 1) in uvec2 y;
+layout(location = 2) in uvec2 z;
+layout(location = 3) in uvec2 ux;
+layout(location = 4) in uvec2 uy;
+layout(location = 5) in uvec2 uz;
+layout(location = 6) in uint status;
+
+// These follow Projection and Coloring in compute/physics/projection.h.
+uniform vec3 centerHigh, centerLow, right, up, forward;
+uniform float inverseSize, nearestDepth;
+uniform bool byEnergy, logarithmic;
+uniform float offset, slope, energyFactor, inverseC2;
+
+uniform bool float64;
+uniform vec4 sourceColor;  // replaces the colour map if opaque
+uniform float pointSize;
+uniform sampler2D colorMap;
+
+flat out vec3 color;
+
+// A number as the sum of two floats, which keeps a small orbit far from the origin from looking like a lattice.
+vec2 split(uvec2 words) {
+    if (!float64) return vec2(uintBitsToFloat(words.x), 0.0);
+    int exponent = int((words.y >> 20) & 0x7FFu) - 1023 + 127;
+    if (exponent <= 0) return vec2(0.0);
+    uint signAndExponent = (words.y & 0x80000000u) | (uint(min(exponent, 254)) << 23);
+    return vec2(uintBitsToFloat(signAndExponent | ((words.y & 0xFFFFFu) << 3) | (words.x >> 29)),
+                uintBitsToFloat(signAndExponent) * (float(words.x & 0x1FFFFFFFu) * exp2(-52.0)));
+}
+
+void main() {
+    mat3x2 position = mat3x2(split(x), split(y), split(z));
+    vec3 p = inverseSize * ((vec2(1.0, 0.0) * position - centerHigh) + (vec2(0.0, 1.0) * position - centerLow));
+    float depth = 1.0 + dot(forward, p);
+    bool visible = status == 0u && depth > nearestDepth;
+    gl_Position = visible ? vec4(dot(right, p), dot(up, p), 0.0, depth) : vec4(0.0, 0.0, 2.0, 1.0);
+    gl_PointSize = pointSize + 1.0;
+
+    vec3 u = vec3(split(ux).x, split(uy).x, split(uz).x);
+    float gamma = sqrt(1.0 + dot(u, u) * inverseC2);
+    float value = byEnergy ? energyFactor * dot(u, u) / (gamma + 1.0) : length(u) / gamma;
+    float place = clamp(offset + slope * (logarithmic ? log(max(value, 1e-37)) : value), 0.0, 1.0);
+    color = sourceColor.a > 0.0 ? sourceColor.rgb : texelFetch(colorMap, ivec2(255.0 * place + 0.5, 0), 0).rgb;
+}

@@ -1,0 +1,8 @@
+#version 330 core
+
+// One triangle that covers the viewport.
+
+void main() {
+    vec2 place = vec2((gl_VertexID << 1) & 2, gl_VertexID & 2);
+    gl_Position = vec4(2.0 * place - 1.0, 0.0, 1.0);
+}
