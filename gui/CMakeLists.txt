@@ -8,7 +8,7 @@ add_library(larmor_gui STATIC
   panels/parameter_row.cpp panels/particles_panel.cpp
   plots/timing_panel.cpp
   view/camera.cpp view/color_map.cpp view/color_scale.cpp view/exposure.cpp view/gl.cpp view/grid_painter.cpp
-  view/overlay.cpp view/point_pass.cpp view/renderer.cpp view/shared_buffer.cpp view/view_widget.cpp)
+  view/overlay.cpp view/overlay_pass.cpp view/point_pass.cpp view/renderer.cpp view/shared_buffer.cpp view/view_widget.cpp)
 set_target_properties(larmor_gui PROPERTIES AUTOMOC ON)
 target_include_directories(larmor_gui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(larmor_gui PUBLIC larmor_cli Qt6::Widgets Qt6::OpenGLWidgets PRIVATE QCustomPlotQt6::QCustomPlotQt6)

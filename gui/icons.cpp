@@ -38,6 +38,8 @@ void paint(QPainter& painter, Icon icon) {
                 for (const double y : {4, 20}) line({{x, (y + 12) / 2}, {x, y}, {(x + 12) / 2, y}});
             }
             break;
+        case Icon::Close: painter.drawLines(QList<QLineF>{{6, 6, 18, 18}, {6, 18, 18, 6}}); break;
+        case Icon::Float: painter.drawRect(QRectF(6, 6, 12, 12)); break;
         case Icon::Follow:
             painter.drawEllipse(QPointF(12, 12), 8, 8);
             painter.drawEllipse(QPointF(12, 12), 1.5, 1.5);

@@ -160,7 +160,7 @@ void MainWindow::addDocks() {
     tabifyDockWidget(particles, dock("Launch", launch_ = new LaunchPanel(document_), Qt::RightDockWidgetArea));
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     particles->raise();
-    resizeDocks({fields, particles}, {380, 350}, Qt::Horizontal);
+    resizeDocks({fields, particles}, {400, 350}, Qt::Horizontal);
     resizeDocks({particles, timing}, {470, 330}, Qt::Vertical);
 }
 
@@ -223,6 +223,10 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
     follow->setCheckable(true);
     follow->setToolTip("Keep the particles in view as they drift");
     connect(view_, &ViewWidget::panned, this, [this] { document_.edit([](Scene& scene) { scene.view.follow = false; }); });
+    QAction* orthographic = addCommand(view, nullptr, "Orthographic", {}, {}, [this] {
+        document_.edit([](Scene& scene) { scene.view.orthographic = !scene.view.orthographic; });
+    });
+    orthographic->setCheckable(true);
     view.addSeparator();
     for (QDockWidget* dock : findChildren<QDockWidget*>()) view.addAction(dock->toggleViewAction());
 
@@ -236,9 +240,10 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
     for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel(" Draw as "), draw, new QLabel("   Colour by "), color}) {
         toolbar.addWidget(widget);
     }
-    const auto present = [this, follow, draw, color] {
+    const auto present = [this, follow, orthographic, draw, color] {
         const ViewSettings& settings = document_.scene().view;
         follow->setChecked(settings.follow);
+        orthographic->setChecked(settings.orthographic);
         draw->setCurrentIndex(int(settings.draw));
         color->setCurrentIndex(int(settings.color));
     };

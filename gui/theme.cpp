@@ -3,7 +3,10 @@
 #include <QAbstractSpinBox>
 #include <QApplication>
 #include <QComboBox>
+#include <QProxyStyle>
 #include <QSlider>
+
+#include "icons.h"
 
 namespace larmor::theme {
 namespace {
@@ -60,11 +63,22 @@ public:
     }
 };
 
+/// Fusion, whose own dock buttons are drawn for a light theme.
+class Style : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") {}
+
+    QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
+        if (which == SP_TitleBarCloseButton) return iconOf(Icon::Close);
+        return which == SP_TitleBarNormalButton ? iconOf(Icon::Float) : QProxyStyle::standardIcon(which, option, widget);
+    }
+};
+
 }  // namespace
 
 void apply(QApplication& application) {
-    QApplication::setStyle("Fusion");
-    QPalette palette(text, QColor(48, 54, 71), border, field, border, text, Qt::white, field, window);
+    QApplication::setStyle(new Style);
+    QPalette palette(text, QColor(34, 39, 54), border, field, border, text, Qt::white, field, window);
     palette.setColor(QPalette::AlternateBase, card);
     palette.setColor(QPalette::Highlight, accent.darker(140));
     palette.setColor(QPalette::HighlightedText, Qt::white);

@@ -118,7 +118,7 @@ Source readSource(const TableReader& table) {
 }
 
 ViewSettings readView(const TableReader& table) {
-    table.allowOnly({"speed", "steps_per_frame", "draw", "color", "follow", "adapt_count", "target", "radius", "azimuth",
+    table.allowOnly({"speed", "steps_per_frame", "draw", "color", "orthographic", "follow", "adapt_count", "target", "radius", "azimuth",
                      "elevation"});
     ViewSettings view;
     table.read("speed", view.speed);
@@ -128,6 +128,7 @@ ViewSettings readView(const TableReader& table) {
 }
     table.read("draw", drawModeNames, view.draw);
     table.read("color", colorByNames, view.color);
+    table.read("orthographic", view.orthographic);
     table.read("follow", view.follow);
     table.read("adapt_count", view.adaptCount);
     table.read("target", view.target);

@@ -86,6 +86,7 @@ struct ViewSettings {
     Count stepsPerFrame = 0;  ///< if not 0, replaces the speed
     DrawMode draw = DrawMode::Auto;
     ColorBy color = ColorBy::Energy;
+    bool orthographic = false;
     bool follow = false;
     bool adaptCount = false;  ///< the window scales the counts to suit the machine
     VectorEntry target;

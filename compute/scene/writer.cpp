@@ -119,6 +119,7 @@ std::string writeView(const ViewSettings& view) {
     if (view.stepsPerFrame != 0) table.addRaw("steps_per_frame", std::to_string(view.stepsPerFrame));
     table.add("draw", drawModeNames[std::size_t(view.draw)]);
     table.add("color", colorByNames[std::size_t(view.color)]);
+    if (view.orthographic) table.addRaw("orthographic", "true");
     if (view.follow) table.addRaw("follow", "true");
     if (view.adaptCount) table.addRaw("adapt_count", "true");
     if (view.target != VectorEntry()) table.addRaw("target", listOf(view.target));

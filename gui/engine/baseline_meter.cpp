@@ -7,7 +7,6 @@
 
 #include "cpu/host.h"
 #include "cuda/cuda_backend.h"
-#include "simulation/quantile.h"
 #include "support/stopwatch.h"
 
 namespace larmor {
@@ -23,9 +22,10 @@ void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
     const int chosenThreads = job.launch.shape.threads > 0 ? std::min(job.launch.shape.threads, cpuCores()) : cpuCores();
     baseline.threads = !liveOnCpu ? chosenThreads : chosenThreads > 1 ? 1 : cpuCores();
     baseline.stepsPerLaunch = int(std::min<Count>({stepsInFrame, live.stepsPerLaunch(), 1000}));
-    // A launch of a few milliseconds. A power of two, so that the sample is seldom made anew.
-    const auto perThread = Count(std::bit_floor(unsigned(std::clamp(6e7 / (baseline.stepsPerLaunch * double(live.stepCost())), 256.0, 32768.0))));
-    baseline.particles = std::min(live.model().particles(), baseline.cuda ? Count(1) << 21 : perThread * baseline.threads);
+    if (liveOnCpu && !baseline.cuda) job.liveThreads = chosenThreads;
+    // A launch of about a millisecond. A power of two, so that the sample is seldom made anew.
+    const auto perThread = Count(std::bit_floor(unsigned(std::clamp(2e7 / (baseline.stepsPerLaunch * double(live.stepCost())), 256.0, 32768.0))));
+    baseline.particles = std::min(live.model().particles(), baseline.cuda ? Count(1) << 21 : perThread * std::max(baseline.threads, job.liveThreads));
 
     job.launch.backend = baseline.cuda ? BackendChoice::Cuda : BackendChoice::Cpu;
     job.launch.shape.threads = baseline.threads;
@@ -49,7 +49,7 @@ void BaselineMeter::run(const std::stop_token& stop) {
         Job job = *std::exchange(job_, std::nullopt);
         lock.unlock();
         try {
-            job.baseline.pushesPerSecond = measure(job);
+            measure(job);
         } catch (const std::exception&) {
             sample_.reset();  // the plot shows a gap; the live simulation reports its own errors
         }
@@ -60,7 +60,7 @@ void BaselineMeter::run(const std::stop_token& stop) {
     }
 }
 
-double BaselineMeter::measure(const Job& job) {
+void BaselineMeter::measure(Job& job) {
     if (!sample_ || sample_->launch().backend != job.launch.backend) {
         sample_.emplace(job.scene, job.launch, Purpose::Pictures);
     } else if (sample_->lost() > 0) {
@@ -68,19 +68,26 @@ double BaselineMeter::measure(const Job& job) {
     } else if (sample_->scene() != job.scene) {
         sample_->update(job.scene);
     }
-    sample_->setLaunch(job.launch);
-
     const std::scoped_lock turn(cpuTurn_);
-    sample_->advance(1);  // wakes the threads and fills the caches
-    std::vector<double> rates;
-    for (const Stopwatch total; total.seconds() < 0.008;) {
+    job.baseline.pushesPerSecond = bestRate(job.launch, job.baseline.stepsPerLaunch);
+    if (job.liveThreads == 0) return;
+    job.launch.shape.threads = job.liveThreads;
+    job.baseline.onLiveThreads = bestRate(job.launch, job.baseline.stepsPerLaunch);
+}
+
+/// The best of several launches: the others have woken threads, filled caches or shared a core with the window.
+double BaselineMeter::bestRate(const LaunchSettings& launch, int steps) {
+    sample_->setLaunch(launch);
+    double best = 0;
+    const Stopwatch total;
+    for (int launches = 0; launches < 2 || total.seconds() < 0.007; ++launches) {
         const double before = sample_->pushes();
-        const Stopwatch launch;
-        sample_->advance(job.baseline.stepsPerLaunch);
-        const double seconds = launch.seconds();
-        rates.push_back((sample_->pushes() - before) / seconds);
+        const Stopwatch stopwatch;
+        sample_->advance(steps);
+        const double seconds = stopwatch.seconds();
+        best = std::max(best, (sample_->pushes() - before) / seconds);
     }
-    return quantile(rates, 0.5, std::identity());
+    return best;
 }
 
 }  // namespace larmor

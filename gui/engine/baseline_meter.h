@@ -19,7 +19,7 @@ public:
 
     Baseline latest() const;
 
-    /// The live CPU back end holds this while it pushes, so that neither measurement slows the other.
+    /// The live CPU back end holds this for a frame, so that neither measurement slows the other.
     std::mutex& cpuTurn() { return cpuTurn_; }
 
 private:
@@ -27,10 +27,12 @@ private:
         Scene scene;
         LaunchSettings launch;
         Baseline baseline;
+        int liveThreads = 0;  ///< if these are to be measured too
     };
 
     void run(const std::stop_token& stop);
-    double measure(const Job& job);
+    void measure(Job& job);
+    double bestRate(const LaunchSettings& launch, int steps);
 
     mutable std::mutex mutex_;
     std::mutex cpuTurn_;

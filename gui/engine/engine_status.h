@@ -16,6 +16,8 @@ struct Baseline {
     Count particles = 0;
     int stepsPerLaunch = 0;
     double pushesPerSecond = 0;  ///< 0 until it has been measured
+    /// With no GPU, the same on the live threads. The live push shares its cores with the drawing, and would lose.
+    double onLiveThreads = 0;
 };
 
 /// The state of the simulation at one frame, as plain data for the widgets.

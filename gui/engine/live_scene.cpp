@@ -110,6 +110,8 @@ void LiveScene::setPlaying(bool playing) {
 }
 
 Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
+    std::unique_lock turn(meter_.cpuTurn(), std::defer_lock);
+    if (simulation_->backend().name() == "cpu") turn.lock();
     const double elapsed = sinceFrame_.lap();
     advance(elapsed, somethingWaits);
 
@@ -140,8 +142,6 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
     status_.pushSeconds = 0;
     constexpr double patience = 0.1;  // seconds
     while (status_.steps < due && !(status_.pushSeconds > patience && somethingWaits())) {
-        std::unique_lock turn(meter_.cpuTurn(), std::defer_lock);
-        if (simulation_->backend().name() == "cpu") turn.lock();
         const Count steps = std::min(due - status_.steps, playback_.affordable(patience));
         const Stopwatch stopwatch;
         simulation_->advance(steps);
@@ -178,6 +178,7 @@ void LiveScene::observe(double elapsed) {
     if (!changed_) return;
     status_.capacity = simulation_->capacity(simulation_->float64());
     view_.normalized = simulation_->model().normalized;
+    view_.camera.orthographic = scene.view.orthographic;
     view_.title = scene.title;
     view_.description = scene.description;
     view_.sources.clear();

@@ -5,6 +5,7 @@
 
 #include "cuda/cuda_backend.h"
 #include "panels/panel.h"
+#include "simulation/quantile.h"
 #include "support/text.h"
 #include "theme.h"
 
@@ -58,6 +59,13 @@ QCustomPlot* makePlot() {
     return plot;
 }
 
+/// The median of the last few seconds: single points jump whenever another program takes a core.
+double recentRate(const QCPGraph& graph) {
+    constexpr int points = 11;
+    const QCPGraphDataContainer& data = *graph.data();
+    return quantile(std::vector(data.constEnd() - std::min(points, data.size()), data.constEnd()), 0.5, [](const QCPGraphData& point) { return point.value; });
+}
+
 QString swatch(const QColor& color, const QString& text) {
     return QString("<span style='color:%1'>●</span> %2").arg(color.name(), text.toHtmlEscaped());
 }
@@ -100,11 +108,10 @@ void TimingPanel::record(const EngineStatus& status) {
 void TimingPanel::refresh() {
     const Totals totals = std::exchange(totals_, {});
     if (totals.pushes == 0) return;
-    const double liveRate = totals.pushes / totals.pushSeconds;
     // Just after a change of back end, the last baseline is of the back end that is now live.
     if (latest_.baseline.cuda && latest_.cuda) latest_.baseline = {};
-    plot(liveRate);
-    describe(liveRate);
+    plot(latest_.baseline.onLiveThreads > 0 ? latest_.baseline.onLiveThreads : totals.pushes / totals.pushSeconds);
+    describe(recentRate(*plot_->graph(liveGraph)), recentRate(*plot_->graph(baselineGraph)));
     split_->setValue(int(split_->maximum() * totals.pushSeconds / (totals.pushSeconds + totals.drawSeconds)));
     pushTime_->setText(QString("push %1 ms").arg(1e3 * totals.pushSeconds / totals.frames, 0, 'f', 1));
     drawTime_->setText(QString("draw %1 ms").arg(1e3 * totals.drawSeconds / totals.frames, 0, 'f', 1));
@@ -127,25 +134,25 @@ void TimingPanel::plot(double liveRate) {
     if (isVisible()) plot_->replot();
 }
 
-void TimingPanel::describe(double liveRate) {
+void TimingPanel::describe(double liveRate, double baselineRate) {
     const Baseline& baseline = latest_.baseline;
     const std::string live = nameOf(latest_.cuda, latest_.kernel.threads);
     const std::string other = nameOf(baseline.cuda, baseline.threads);
     liveLegend_->setText(swatch(theme::accent, QString::fromStdString(live) + ": " + rateText(liveRate)));
-    if (baseline.pushesPerSecond <= 0) return;
-    baselineLegend_->setText(swatch(theme::contrast, QString::fromStdString(other) + ": " + rateText(baseline.pushesPerSecond)));
+    if (baselineRate <= 0) return;
+    baselineLegend_->setText(swatch(theme::contrast, QString::fromStdString(other) + ": " + rateText(baselineRate)));
 
     // The GPU, or the more cores, is what is compared with the other.
     const bool liveLeads = latest_.cuda || (!baseline.cuda && latest_.kernel.threads >= baseline.threads);
-    const double ratio = liveLeads ? liveRate / baseline.pushesPerSecond : baseline.pushesPerSecond / liveRate;
+    const double ratio = liveLeads ? liveRate / baselineRate : baselineRate / liveRate;
     const int fewerCores = liveLeads ? baseline.threads : latest_.kernel.threads;
     const std::string leader = latest_.cuda || baseline.cuda ? "GPU" : counted(std::max(baseline.threads, latest_.kernel.threads), "core");
     speedUp_->setText(QString::fromStdString(fmt::format("{}: {}× the speed of {}", leader, withPrefix(ratio, ""), counted(fewerCores, "CPU core"))));
 
-    std::string method = fmt::format("The orange line is measured in the background, on {} of these particles at {} a launch.",
+    std::string method = fmt::format("{} measured in the background, on {} of these particles at {} a launch.", baseline.onLiveThreads > 0 ? "Both lines are" : baseline.cuda ? "The GPU line is" : "The CPU line is",
                                      withSeparators(baseline.particles), counted(baseline.stepsPerLaunch, "step"));
     if (!latest_.cuda && !baseline.cuda) {
-        method += fmt::format(" There is no GPU line because {}.", latest_.whyNotCuda.empty() ? cudaStatus().whyUnavailable : latest_.whyNotCuda);
+        method += fmt::format(" No GPU line: {}.", latest_.whyNotCuda.empty() ? cudaStatus().whyUnavailable : latest_.whyNotCuda);
     }
     method_->setText(QString::fromStdString(method));
 }

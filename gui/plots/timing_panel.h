@@ -30,7 +30,7 @@ private:
     };
 
     void plot(double liveRate);
-    void describe(double liveRate);
+    void describe(double liveRate, double baselineRate);
 
     QLabel* speedUp_ = new QLabel("Measuring…");
     QLabel* liveLegend_ = new QLabel;

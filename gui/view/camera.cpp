@@ -8,8 +8,12 @@
 namespace larmor {
 namespace {
 
-constexpr double eyeDistance = 5;  // in radii: a long lens, so that sizes can still be compared
-constexpr double fill = 0.4;       // of the shorter side, for one radius
+constexpr double fill = 0.4;  // of the shorter side, for one radius
+
+/// One over the eye's distance in radii. A long lens, so that sizes can still be compared.
+double convergence(const Camera& camera) {
+    return camera.orthographic ? 0 : 0.2;
+}
 
 }  // namespace
 
@@ -31,7 +35,7 @@ double Camera::scale(QSizeF screen) const {
 
 QPointF Camera::project(const Vec3d& point, QSizeF screen) const {
     const Vec3d p = point - target;
-    const double factor = scale(screen) / (1 - dot(towardEye(), p) / (eyeDistance * radius));
+    const double factor = scale(screen) / (1 - convergence(*this) * dot(towardEye(), p) / radius);
     return {screen.width() / 2 + factor * dot(right(), p), screen.height() / 2 - factor * dot(up(), p)};
 }
 
@@ -41,7 +45,7 @@ Projection Camera::projection(QSizeF screen, double cellSize) const {
             1 / radius,
             convert<float>(cellsPerRadius * right()),
             convert<float>(cellsPerRadius * up()),
-            convert<float>((-1 / eyeDistance) * towardEye()),
+            convert<float>(-convergence(*this) * towardEye()),
             float(screen.width() / cellSize / 2),
             float(screen.height() / cellSize / 2),
             int(std::ceil(screen.width() / cellSize)),

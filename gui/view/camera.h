@@ -13,6 +13,7 @@ struct Camera {
     double radius = 1;  ///< of the sphere that fills the view
     double azimuth = -1.05;
     double elevation = 0.4;
+    bool orthographic = false;
 
     Vec3d towardEye() const;
     Vec3d right() const;

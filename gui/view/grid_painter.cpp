@@ -37,21 +37,23 @@ public:
         : painter_(painter),
           camera_(camera),
           screen_(screen),
-          half_(0.92 * camera.radius),
+          half_(0.78 * camera.radius),
           step_(roundUp125(camera.radius / 4)),
           unit_(unitFor(step_, normalized)),
           center_(camera.target) {
-        if (std::abs(center_.z) < half_ / 2) center_.z = 0;
+        // The grid is a floor, clear of the particles. Seen from above it rises to the target, to be read without parallax.
+        center_.z -= 0.55 * half_ * std::cos(camera.elevation);
     }
 
-    void paint() {
+    void paint(const QRectF& reserved) {
+        taken_ = {reserved};
         const Vec3d eye = camera_.towardEye();
         const Vec3d nearCorner{std::copysign(half_, eye.x), std::copysign(half_, eye.y), 0};
         for (const int axis : {0, 1}) paintLines(axis);
         paintAxis(0, center_ + Vec3d{0, nearCorner.y, 0});
         paintAxis(1, center_ + Vec3d{nearCorner.x, 0, 0});
         const Vec3d side{nearCorner.x, -nearCorner.y, 0};
-        if (std::abs(eye.z) < 0.95) paintAxis(2, center_ + (dot(side, camera_.right()) < 0 ? 1.0 : -1.0) * side);
+        if (std::abs(eye.z) < 0.9) paintAxis(2, center_ + Vec3d{0, 0, reach(2)} + (dot(side, camera_.right()) < 0 ? 1.0 : -1.0) * side);
         paintScaleBar();
     }
 
@@ -63,18 +65,19 @@ private:
         return point;
     }
 
-    double reach(int axis) const { return axis == 2 ? 0.6 * half_ : half_; }
+    double middleOf(int axis) const { return camera_.target.*axes[axis]; }
+    double reach(int axis) const { return axis == 2 ? camera_.target.z - center_.z : half_; }
 
     std::vector<double> marks(int axis) const {
-        const double first = std::ceil((center_.*axes[axis] - reach(axis)) / step_);
-        const double last = std::floor((center_.*axes[axis] + reach(axis)) / step_);
+        const double first = std::ceil((middleOf(axis) - reach(axis)) / step_);
+        const double last = std::floor((middleOf(axis) + reach(axis)) / step_);
         std::vector<double> values(std::size_t(std::clamp(last - first + 1, 0.0, 16.0)));
         for (std::size_t i = 0; i < values.size(); ++i) values[i] = (first + double(i)) * step_;
         return values;
     }
 
     QLineF lineThrough(const Vec3d& point, int axis) const {
-        const double middle = center_.*axes[axis];
+        const double middle = middleOf(axis);
         return {at(with(point, axis, middle - reach(axis))), at(with(point, axis, middle + reach(axis)))};
     }
 
@@ -100,6 +103,8 @@ private:
         const QLineF normal = line.normalVector().unitVector();
         QPointF outward(normal.dx(), normal.dy());
         if (QPointF::dotProduct(outward, at(middle) - at(center_) + QPointF(0, 1e-3)) < 0) outward = -outward;
+
+        if (axis == 2 && at(middle).x() < 70) outward = -outward;  // no room outside
 
         double widest = 0;
         for (const double value : marks(axis)) {
@@ -153,8 +158,8 @@ private:
 
 }  // namespace
 
-void paintGrid(QPainter& painter, const Camera& camera, QSizeF screen, bool normalized) {
-    GridPainter(painter, camera, screen, normalized).paint();
+void paintGrid(QPainter& painter, const Camera& camera, QSizeF screen, bool normalized, const QRectF& reserved) {
+    GridPainter(painter, camera, screen, normalized).paint(reserved);
 }
 
 }  // namespace larmor

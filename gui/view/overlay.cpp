@@ -23,7 +23,7 @@ void setFont(QPainter& painter, int pixels, bool bold = false) {
 }
 
 void paintCaption(QPainter& painter, const Overlay& overlay, QSizeF screen) {
-    const double width = std::min(560.0, screen.width() - 2 * margin);
+    const double width = std::min(700.0, screen.width() - 2 * margin);
     setFont(painter, 20, true);
     painter.setPen(brightText);
     painter.drawText(QRectF(margin, margin - 4, screen.width() - 2 * margin, 28), Qt::TextSingleLine, QString::fromStdString(overlay.title));
@@ -91,7 +91,7 @@ QImage Overlay::paint() const {
     painter.setRenderHint(QPainter::Antialiasing);
     paintCaption(painter, *this, screen);
     setFont(painter, textPixels);
-    paintGrid(painter, camera, screen, normalized);
+    paintGrid(painter, camera, screen, normalized, QRectF(0, screen.height() - 68, screen.width(), 68));
     if (colors.quantity == ColorBy::Source) {
         paintLegend(painter, *this, screen);
     } else {

@@ -34,22 +34,24 @@ DrawMode Renderer::mode() const {
 }
 
 void Renderer::draw(const Overlay& view, GLuint framebuffer, double adaptation) {
-    if (view != paintedOverlay_) {
-        defineTexture(overlayTexture_, GL_RGBA8, view.pixels, view.paint().constBits());
-        paintedOverlay_ = view;
-    }
     if (std::exchange(lastMode_, mode()) != mode()) adaptation = 1;
-    QOpenGLShaderProgram& toneMap = mode() == DrawMode::Points ? preparePoints(view, adaptation) : prepareDensity(view, adaptation);
-    bindTexture(OverlayUnit, overlayTexture_);
-    toneMap.setUniformValue("overlay", OverlayUnit);
-    toneMap.setUniformValue("background", QVector3D(viewBackground.redF(), viewBackground.greenF(), viewBackground.blueF()));
-    toneMap.setUniformValue("knee", float(exposure_.knee));
-    toneMap.setUniformValue("white", float(exposure_.white));
+    if (mode() == DrawMode::Points) {
+        drawPoints(view, framebuffer, adaptation);
+    } else {
+        drawDensity(view, framebuffer, adaptation);
+    }
+    overlay_.draw(view, OverlayUnit);
+    checkGl("draw the picture");
+}
+
+void Renderer::toneMap(QOpenGLShaderProgram& program, GLuint framebuffer, QSize size) {
+    program.setUniformValue("background", QVector3D(viewBackground.redF(), viewBackground.greenF(), viewBackground.blueF()));
+    program.setUniformValue("knee", float(exposure_.knee));
+    program.setUniformValue("white", float(exposure_.white));
     gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl().glViewport(0, 0, view.pixels.width(), view.pixels.height());
+    gl().glViewport(0, 0, size.width(), size.height());
     gl().glBindVertexArray(noAttributes_.name());
     gl().glDrawArrays(GL_TRIANGLES, 0, 3);
-    checkGl("draw the picture");
 }
 
 float Renderer::colorLevels() const {
@@ -76,7 +78,7 @@ DensityHistogram Renderer::splat(const Overlay& view, double cellSize) {
     return backend.histogram(*image_, cells);
 }
 
-QOpenGLShaderProgram& Renderer::preparePoints(const Overlay& view, double adaptation) {
+void Renderer::drawPoints(const Overlay& view, GLuint framebuffer, double adaptation) {
     // The fewer places that particles are seen in, the larger their discs. A second image, with cells the size of a
     // disc, says how many discs overlap.
     const double places = std::max(1.0, occupiedCells(splat(view, 2 * view.pixelRatio)));
@@ -90,12 +92,13 @@ QOpenGLShaderProgram& Renderer::preparePoints(const Overlay& view, double adapta
     bindTexture(ParticlesUnit, points_.sums());
     pointsToneMap_->bind();
     pointsToneMap_->setUniformValue("sums", ParticlesUnit);
-    return *pointsToneMap_;
+    toneMap(*pointsToneMap_, framebuffer, view.pixels);
 }
 
-QOpenGLShaderProgram& Renderer::prepareDensity(const Overlay& view, double adaptation) {
-    const double cellSize = std::max(1.0, std::round(view.pixelRatio * (simulation_.model().particles() < 200'000 ? 2 : 1)));
-    exposure_.approach(Exposure::from(splat(view, cellSize)), adaptation);
+void Renderer::drawDensity(const Overlay& view, GLuint framebuffer, double adaptation) {
+    const int cellSize = std::max(1, qRound(view.pixelRatio * (simulation_.model().particles() < 1'000'000 ? 2 : 1)));
+    const DensityHistogram histogram = splat(view, cellSize);
+    exposure_.approach(Exposure::from(histogram), adaptation);
 
     const Projection projection = view.camera.projection(view.pixels, cellSize);
     image_->handBack();
@@ -115,10 +118,17 @@ QOpenGLShaderProgram& Renderer::prepareDensity(const Overlay& view, double adapt
     program.setUniformValue("cells", ParticlesUnit);
     program.setUniformValue("colorMap", ColorMapUnit);
     program.setUniformValue("columns", projection.width);
-    program.setUniformValue("inverseCellSize", float(1 / cellSize));
+    program.setUniformValue("rows", projection.height);
+    program.setUniformValue("spread", occupiedCells(histogram) < 100 ? int(3 * view.pixelRatio / cellSize) : 0);
     program.setUniformValue("levels", colorLevels());
     program.setUniformValue("bySource", view.colors.quantity == ColorBy::Source);
-    return program;
+    if (cellSize == 1) return toneMap(program, framebuffer, view.pixels);
+
+    const QSize cells(projection.width, projection.height);
+    coarse_.bind(cells);
+    toneMap(program, coarse_.framebuffer(), cells);
+    gl().glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    gl().glBlitFramebuffer(0, 0, cells.width(), cells.height(), 0, 0, cells.width() * cellSize, cells.height() * cellSize, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 }  // namespace larmor

@@ -5,7 +5,7 @@
 
 #include "simulation/simulation.h"
 #include "view/exposure.h"
-#include "view/overlay.h"
+#include "view/overlay_pass.h"
 #include "view/point_pass.h"
 #include "view/shared_buffer.h"
 
@@ -26,8 +26,9 @@ public:
 
 private:
     DensityHistogram splat(const Overlay& view, double cellSize);
-    QOpenGLShaderProgram& preparePoints(const Overlay& view, double adaptation);
-    QOpenGLShaderProgram& prepareDensity(const Overlay& view, double adaptation);
+    void drawPoints(const Overlay& view, GLuint framebuffer, double adaptation);
+    void drawDensity(const Overlay& view, GLuint framebuffer, double adaptation);
+    void toneMap(QOpenGLShaderProgram& program, GLuint framebuffer, QSize size);
     float colorLevels() const;
 
     Simulation& simulation_;
@@ -37,8 +38,8 @@ private:
     std::unique_ptr<QOpenGLShaderProgram> densityToneMap_ = linkProgram("screen.vert", "tone_map.frag", "DENSITY");
     GlVertexArray noAttributes_;
     GlTexture colorMap_;
-    GlTexture overlayTexture_;
-    Overlay paintedOverlay_;
+    OverlayPass overlay_;
+    RenderTarget coarse_{GL_RGBA8};  ///< a pixel for each cell, where cells are larger than pixels
 
     std::optional<SharedBuffer> image_;
     std::size_t imageCapacity_ = 0;
