@@ -17,7 +17,8 @@ int main() try {
     for (int repeat = 0; repeat < 7; ++repeat) {
         const larmor::Stopwatch stopwatch;
         for (int i = 0; i < copies; ++i) {
-            larmor::check(cudaMemcpyAsync(to->data(), from->data(), bytes, cudaMemcpyDeviceToDevice, queue.use()), "copy");
+            larmor::check(cudaMemcpyAsync(to->data(), from->data(), bytes, cudaMemcpyDeviceToDevice, queue.use()),
+                          "copy");
         }
         queue.wait();
         seconds.push_back(stopwatch.seconds());

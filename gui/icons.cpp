@@ -28,7 +28,9 @@ void paint(QPainter& painter, Icon icon) {
             line({{7.5, 10.5}, {12, 15}, {16.5, 10.5}});
             line({{4, 15}, {4, 20}, {20, 20}, {20, 15}});
             break;
-        case Icon::Scenes: painter.drawRects(QList<QRectF>{{4, 4, 6, 6}, {14, 4, 6, 6}, {4, 14, 6, 6}, {14, 14, 6, 6}}); break;
+        case Icon::Scenes:
+            painter.drawRects(QList<QRectF>{{4, 4, 6, 6}, {14, 4, 6, 6}, {4, 14, 6, 6}, {14, 14, 6, 6}});
+            break;
         case Icon::Screenshot:
             line({{3, 19}, {3, 7}, {8, 7}, {9.5, 4.5}, {14.5, 4.5}, {16, 7}, {21, 7}, {21, 19}, {3, 19}});
             painter.drawEllipse(QPointF(12, 12.5), 3, 3);

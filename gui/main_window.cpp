@@ -179,13 +179,15 @@ void MainWindow::addFileActions(QToolBar& toolbar) {
     QMenu& scenes = *file.addMenu(iconOf(Icon::Scenes), "Scenes");
     for (const std::string& name : builtInSceneNames()) {
         const Scene scene = loadBuiltInScene(name);
-        addCommand(scenes, nullptr, QString::fromStdString(scene.title), {}, {}, [this, scene] { open(scene, {}); })
-            ->setObjectName(QString::fromStdString(name));
+        addCommand(scenes, nullptr, QString::fromStdString(scene.title), {}, {}, [this, scene] {
+            open(scene, {});
+        })->setObjectName(QString::fromStdString(name));
     }
     toolbar.addAction(scenes.menuAction());
     qobject_cast<QToolButton*>(toolbar.widgetForAction(scenes.menuAction()))->setPopupMode(QToolButton::InstantPopup);
     addCommand(file, &toolbar, "Open...", Icon::Open, QKeySequence::Open, [this] {
-        const QString path = QFileDialog::getOpenFileName(this, "Open a scene", path_, "Scenes (*.toml);;All files (*)");
+        const QString path =
+            QFileDialog::getOpenFileName(this, "Open a scene", path_, "Scenes (*.toml);;All files (*)");
         if (!path.isEmpty()) open(loadScene(path.toStdString()), path);
     });
     addCommand(file, &toolbar, "Save", Icon::Save, QKeySequence::Save, [this] { save(path_); });
@@ -222,7 +224,8 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
     });
     follow->setCheckable(true);
     follow->setToolTip("Keep the particles in view as they drift");
-    connect(view_, &ViewWidget::panned, this, [this] { document_.edit([](Scene& scene) { scene.view.follow = false; }); });
+    connect(view_, &ViewWidget::panned, this,
+            [this] { document_.edit([](Scene& scene) { scene.view.follow = false; }); });
     QAction* orthographic = addCommand(view, nullptr, "Orthographic", {}, {}, [this] {
         document_.edit([](Scene& scene) { scene.view.orthographic = !scene.view.orthographic; });
     });
@@ -237,7 +240,8 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
     QComboBox* color = choiceBox("view.color", colorByNames, 0, [this](int chosen) {
         document_.edit([&](Scene& scene) { scene.view.color = ColorBy(chosen); });
     });
-    for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel(" Draw as "), draw, new QLabel("   Colour by "), color}) {
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{new QLabel(" Draw as "), draw, new QLabel("   Colour by "), color}) {
         toolbar.addWidget(widget);
     }
     const auto present = [this, follow, orthographic, draw, color] {
@@ -265,7 +269,8 @@ void MainWindow::addHelp() {
     });
     addCommand(help, nullptr, "About Larmor", {}, {}, [this] {
         QMessageBox::about(this, "About Larmor",
-                           "<p><b>Larmor " LARMOR_VERSION "</b> traces charged particles through electric and magnetic fields.</p>"
+                           "<p><b>Larmor " LARMOR_VERSION
+                           "</b> traces charged particles through electric and magnetic fields.</p>"
                            "<p>Its source is under the MIT licence. This program links QCustomPlot, and so is "
                            "distributed under the GNU GPL, version 3.</p>");
     });

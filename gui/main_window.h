@@ -47,8 +47,8 @@ private:
     void addRunActions(QToolBar& toolbar);
     void addViewActions(QToolBar& toolbar);
     void addHelp();
-    QAction* addCommand(QMenu& menu, QToolBar* toolbar, const QString& text, std::optional<Icon> icon, const QKeySequence& keys,
-                        const std::function<void()>& triggered);
+    QAction* addCommand(QMenu& menu, QToolBar* toolbar, const QString& text, std::optional<Icon> icon,
+                        const QKeySequence& keys, const std::function<void()>& triggered);
 
     Engine engine_;
     Document document_;

@@ -18,15 +18,21 @@ StatusBar::StatusBar() {
 }
 
 void StatusBar::present(const EngineStatus& status, double framesPerSecond, bool playing) {
-    std::string backend = fmt::format("{}: {}  ·  {}  ·  ", status.cuda ? "CUDA" : "CPU", status.device, status.float64 ? "float64" : "float32");
-    backend += status.interop ? "interop: drawn from device memory"
-                              : "copying to OpenGL: " + (status.whyNotCuda.empty() ? status.whyCopying : status.whyNotCuda);
+    std::string backend = fmt::format("{}: {}  ·  {}  ·  ", status.cuda ? "CUDA" : "CPU", status.device,
+                                      status.float64 ? "float64" : "float32");
+    backend += status.interop
+                   ? "interop: drawn from device memory"
+                   : "copying to OpenGL: " + (status.whyNotCuda.empty() ? status.whyCopying : status.whyNotCuda);
     backend_->setText(QString::fromStdString(backend));
     backend_->setToolTip(backend_->text());
-    particles_->setText(QString::fromStdString(fmt::format("{} as {}{}", counted(status.particles, "particle"), drawModeNames[std::size_t(status.draw)],
-                                                           status.lost > 0 ? ", " + withSeparators(status.lost) + " lost" : "")));
+    particles_->setText(QString::fromStdString(
+        fmt::format("{} as {}{}", counted(status.particles, "particle"), drawModeNames[std::size_t(status.draw)],
+                    status.lost > 0 ? ", " + withSeparators(status.lost) + " lost" : "")));
     time_->setText(QString::fromStdString("t = " + withPrefix(status.time, status.normalized ? "" : "s")));
-    frames_->setText(!playing ? "paused" : QString("%1 frames/s%2").arg(framesPerSecond, 0, 'f', framesPerSecond < 10 ? 1 : 0).arg(status.behind ? ", slower than set" : ""));
+    frames_->setText(!playing ? "paused"
+                              : QString("%1 frames/s%2")
+                                    .arg(framesPerSecond, 0, 'f', framesPerSecond < 10 ? 1 : 0)
+                                    .arg(status.behind ? ", slower than set" : ""));
 }
 
 }  // namespace larmor

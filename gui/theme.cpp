@@ -53,7 +53,8 @@ public:
     bool eventFilter(QObject* watched, QEvent* event) override {
         if (event->type() != QEvent::Wheel && event->type() != QEvent::Polish) return false;
         auto* widget = qobject_cast<QWidget*>(watched);
-        const bool control = qobject_cast<QSlider*>(watched) != nullptr || qobject_cast<QComboBox*>(watched) != nullptr ||
+        const bool control = qobject_cast<QSlider*>(watched) != nullptr ||
+                             qobject_cast<QComboBox*>(watched) != nullptr ||
                              qobject_cast<QAbstractSpinBox*>(watched) != nullptr;
         if (!control) return false;
         widget->setFocusPolicy(Qt::StrongFocus);
@@ -70,7 +71,8 @@ public:
 
     QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
         if (which == SP_TitleBarCloseButton) return iconOf(Icon::Close);
-        return which == SP_TitleBarNormalButton ? iconOf(Icon::Float) : QProxyStyle::standardIcon(which, option, widget);
+        return which == SP_TitleBarNormalButton ? iconOf(Icon::Float)
+                                                : QProxyStyle::standardIcon(which, option, widget);
     }
 };
 
@@ -92,8 +94,13 @@ void apply(QApplication& application) {
     QApplication::setFont(font);
 
     QString sheet = styleSheet;
-    for (const auto& [name, color] : {std::pair("@card", card), {"@field", field}, {"@border", border}, {"@text", text},
-                                      {"@quiet", quietText}, {"@accent", accent}, {"@error", error}}) {
+    for (const auto& [name, color] : {std::pair("@card", card),
+                                      {"@field", field},
+                                      {"@border", border},
+                                      {"@text", text},
+                                      {"@quiet", quietText},
+                                      {"@accent", accent},
+                                      {"@error", error}}) {
         sheet.replace(name, color.name());
     }
     application.setStyleSheet(sheet);

@@ -33,7 +33,8 @@ void report(const EngineStatus& status, const FrameCount& count, bool json) {
     QJsonArray warnings;
     for (const std::string& warning : status.warnings) warnings.append(QString::fromStdString(warning));
     if (!json) {
-        fmt::print("{} of {} at {:.1f} frames/s\n", counted(count.frames, "frame"), counted(status.particles, "particle"), framesPerSecond);
+        fmt::print("{} of {} at {:.1f} frames/s\n", counted(count.frames, "frame"),
+                   counted(status.particles, "particle"), framesPerSecond);
         return;
     }
     const QJsonObject result{{"backend", status.cuda ? "cuda" : "cpu"},
@@ -63,7 +64,8 @@ void prepareOpenGl() {
 
 void windowCommand(const WindowOptions& options) {
     const Scene scene = options.load();
-    if (!options.screenshot.empty() && !QString::fromStdString(options.screenshot).endsWith(".png", Qt::CaseInsensitive)) {
+    if (!options.screenshot.empty() &&
+        !QString::fromStdString(options.screenshot).endsWith(".png", Qt::CaseInsensitive)) {
         throw InputError({"--screenshot"}, "the name must end in .png");
     }
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {

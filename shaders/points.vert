@@ -17,7 +17,7 @@ uniform float offset, slope, energyFactor, inverseC2;
 
 uniform bool float64;
 uniform vec4 sourceColor;  // replaces the colour map if opaque
-uniform float pointSize;
+uniform float spriteSize;
 uniform sampler2D colorMap;
 
 flat out vec3 color;
@@ -34,11 +34,13 @@ vec2 split(uvec2 words) {
 
 void main() {
     mat3x2 position = mat3x2(split(x), split(y), split(z));
-    vec3 p = inverseSize * ((vec2(1.0, 0.0) * position - centerHigh) + (vec2(0.0, 1.0) * position - centerLow));
+    // The clamp keeps the compiler from adding the low parts to the high ones first.
+    vec3 high = clamp(vec2(1.0, 0.0) * position - centerHigh, -1e38, 1e38);
+    vec3 p = inverseSize * (high + (vec2(0.0, 1.0) * position - centerLow));
     float depth = 1.0 + dot(forward, p);
     bool visible = status == 0u && depth > nearestDepth;
     gl_Position = visible ? vec4(dot(right, p), dot(up, p), 0.0, depth) : vec4(0.0, 0.0, 2.0, 1.0);
-    gl_PointSize = pointSize + 1.0;
+    gl_PointSize = spriteSize;
 
     vec3 u = vec3(split(ux).x, split(uy).x, split(uz).x);
     float gamma = sqrt(1.0 + dot(u, u) * inverseC2);

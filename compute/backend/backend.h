@@ -64,7 +64,8 @@ struct PushLaunch {
 
     template <class Real>
     PushArguments<Real> arguments(const ParticleArrays<Real>& arrays, const Real* table, Losses* losses) const {
-        const StepConstants<Real> constants{Real(lengthScale), Real(1 / lengthScale), Real(dt / lengthScale), Real(inverseC2)};
+        const StepConstants<Real> constants{Real(lengthScale), Real(1 / lengthScale), Real(dt / lengthScale),
+                                            Real(inverseC2)};
         return {arrays, range, constants, steps, firstStep, startTime, dt, table, losses};
     }
 };

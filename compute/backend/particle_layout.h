@@ -37,7 +37,13 @@ private:
     template <class Real>
     ParticleArrays<Real> arrays(std::byte* base) const {
         const auto at = [&](int component) { return reinterpret_cast<Real*>(base + componentOffset(component)); };
-        return {at(0), at(1), at(2), at(3), at(4), at(5), reinterpret_cast<double*>(at(6)),
+        return {at(0),
+                at(1),
+                at(2),
+                at(3),
+                at(4),
+                at(5),
+                reinterpret_cast<double*>(at(6)),
                 reinterpret_cast<Status*>(base + statusOffset())};
     }
 

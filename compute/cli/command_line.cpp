@@ -33,7 +33,9 @@ CLI::Option* addCount(CLI::App& command, const std::string& flag, Target& target
 }
 
 void addSceneOptions(CLI::App& command, SceneOptions& options, bool sceneRequired) {
-    command.add_option("scene", options.scene, "A scene file, or a built-in scene: " + listAlternatives(builtInSceneNames()))
+    command
+        .add_option("scene", options.scene,
+                    "A scene file, or a built-in scene: " + listAlternatives(builtInSceneNames()))
         ->required(sceneRequired)
         ->type_name("");
     const auto setBackend = [&options](const std::string& name) {
@@ -59,7 +61,8 @@ void addSceneOptions(CLI::App& command, SceneOptions& options, bool sceneRequire
 }
 
 int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) {
-    CLI::App app("Larmor traces charged particles through electric and magnetic fields.", window ? "larmor" : "larmor-cli");
+    CLI::App app("Larmor traces charged particles through electric and magnetic fields.",
+                 window ? "larmor" : "larmor-cli");
     app.set_version_flag("--version", "larmor " LARMOR_VERSION);
     app.require_subcommand(0, 1);
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
@@ -68,7 +71,8 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
     if (window) {
         windowOptions.scene = openingScene;
         addSceneOptions(app, windowOptions, false);
-        addCount(app, "--steps-per-frame", windowOptions.stepsPerFrame, 1, stepsPerFrameLimit, "Replaces the playback speed");
+        addCount(app, "--steps-per-frame", windowOptions.stepsPerFrame, 1, stepsPerFrameLimit,
+                 "Replaces the playback speed");
         addCount(app, "--frames", windowOptions.frames, 1, stepLimit, "Quits after showing this many frames");
         app.add_option("--screenshot", windowOptions.screenshot, "With --frames: saves a picture of the whole window")
             ->type_name("F.png")
@@ -79,7 +83,8 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
     CLI::App* run = app.add_subcommand("run", "Runs a scene with no display");
     addSceneOptions(*run, runOptions, true);
     run->add_option("-o,--output", runOptions.output, "Writes the end state")->type_name("F.csv");
-    addCount(*run, "--every", runOptions.every, 1, stepLimit, "Writes a snapshot every N steps from step 0")->needs("-o");
+    addCount(*run, "--every", runOptions.every, 1, stepLimit, "Writes a snapshot every N steps from step 0")
+        ->needs("-o");
 
     FieldOptions fieldOptions;
     CLI::App* field = app.add_subcommand("field", "Prints the field at a point");
@@ -97,7 +102,8 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
         return app.exit(error) == 0 ? 0 : inputWrong;
     }
     if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
-        throw InputError(fmt::format("{} must come first, before its scene and flags", app.get_subcommands()[0]->get_name()));
+        throw InputError(
+            fmt::format("{} must come first, before its scene and flags", app.get_subcommands()[0]->get_name()));
     }
     if (*run) {
         runCommand(runOptions);

@@ -15,7 +15,8 @@ void fieldCommand(const FieldOptions& options) {
     std::vector<Entry> coordinates;
     std::istringstream list(options.at);
     for (std::string text; std::getline(list, text, ',');) coordinates.push_back({text, {"--at"}});
-    if (coordinates.size() != 3) throw InputError({"--at"}, "expected three coordinates between commas, as in --at=1,0,0.5");
+    if (coordinates.size() != 3)
+        throw InputError({"--at"}, "expected three coordinates between commas, as in --at=1,0,0.5");
     const Vec3d position = quantities.vector(coordinates, dimensions::length);
     const double time = quantities.number({options.time, {"--time"}}, dimensions::time);
 

@@ -30,8 +30,8 @@ void ProgressBar::show(double shareDone) {
     if (!onTerminal_ || shareDone <= 0 || sinceDrawn_.seconds() < 0.2) return;
     sinceDrawn_.lap();
     drawn_ = true;
-    fmt::print(stderr, "{}[{:<{}}] {:3.0f}%  {} left", eraseLine, std::string(std::size_t(shareDone * width), '#'), width,
-               std::floor(100 * shareDone), durationText(sinceStart_.seconds() * (1 - shareDone) / shareDone));
+    fmt::print(stderr, "{}[{:<{}}] {:3.0f}%  {} left", eraseLine, std::string(std::size_t(shareDone * width), '#'),
+               width, std::floor(100 * shareDone), durationText(sinceStart_.seconds() * (1 - shareDone) / shareDone));
 }
 
 }  // namespace larmor

@@ -56,7 +56,8 @@ double runToEnd(Simulation& simulation, std::optional<Count> every, CsvWriter* w
         };
         progress(0);
         const Stopwatch stopwatch;
-        simulation.advance(std::min({steps - start, untilNext(reviewEvery), untilNext(every.value_or(reviewEvery))}), progress);
+        simulation.advance(std::min({steps - start, untilNext(reviewEvery), untilNext(every.value_or(reviewEvery))}),
+                           progress);
         pushSeconds += stopwatch.seconds();
     }
 }
@@ -104,7 +105,8 @@ void runCommand(const RunOptions& options) {
         writer.emplace(options.output, double(snapshots) * double(particles));
     }
 
-    if (!simulation.whyNotCuda().empty()) fmt::print(stderr, "note: running on the CPU, because {}\n", simulation.whyNotCuda());
+    if (!simulation.whyNotCuda().empty())
+        fmt::print(stderr, "note: running on the CPU, because {}\n", simulation.whyNotCuda());
     const std::vector<std::string> expected = simulation.warnings();
     for (const std::string& warning : expected) fmt::print(stderr, "warning: {}\n", warning);
 
@@ -114,10 +116,11 @@ void runCommand(const RunOptions& options) {
     } catch (const Interrupted&) {
         std::string kept = "nothing was written";
         if (writer && writer->rowsWritten() > 0) {
-            kept = fmt::format("{} kept in {}", counted(writer->rowsWritten(), "row"), writer->file().keepIncomplete().string());
+            kept = fmt::format("{} kept in {}", counted(writer->rowsWritten(), "row"),
+                               writer->file().keepIncomplete().string());
         }
-        throw Error(fmt::format("interrupted at step {} of {}, so the run is incomplete; {}", withSeparators(simulation.step()),
-                                withSeparators(steps), kept));
+        throw Error(fmt::format("interrupted at step {} of {}, so the run is incomplete; {}",
+                                withSeparators(simulation.step()), withSeparators(steps), kept));
     }
     if (writer) writer->file().commit();
     for (const std::string& warning : simulation.warnings()) {

@@ -19,7 +19,8 @@ namespace {
 
 class HostBuffer final : public Buffer {
 public:
-    explicit HostBuffer(std::size_t bytes) : memory_(static_cast<std::byte*>(std::aligned_alloc(64, (bytes | 63) + 1))) {
+    explicit HostBuffer(std::size_t bytes)
+        : memory_(static_cast<std::byte*>(std::aligned_alloc(64, (bytes | 63) + 1))) {
         if (!memory_) throw Error(fmt::format("the system would not give {:.3g} GB of memory", double(bytes) / 1e9));
     }
 
@@ -40,7 +41,9 @@ private:
 struct SharedImage {
     DensityCell* cells;
 
-    void add(int cell, DensityCell value) const { std::atomic_ref(cells[cell]).fetch_add(value, std::memory_order_relaxed); }
+    void add(int cell, DensityCell value) const {
+        std::atomic_ref(cells[cell]).fetch_add(value, std::memory_order_relaxed);
+    }
 
     void raiseHigh(int cell, unsigned value) const {
         const std::atomic_ref target(cells[cell]);
@@ -56,7 +59,9 @@ public:
     std::string device() const override { return cpuName(); }
     double freeBytes() const override { return availableHostBytes(); }
 
-    double operationsPerSecond(bool float64) const override { return (float64 ? 1e10 : 2e10) * arena_.max_concurrency(); }
+    double operationsPerSecond(bool float64) const override {
+        return (float64 ? 1e10 : 2e10) * arena_.max_concurrency();
+    }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return std::make_unique<HostBuffer>(bytes); }
 
@@ -112,7 +117,8 @@ public:
     void splat(const ParticleStore& store, ParticleRange range, const SplatSpec& spec, Buffer& image) override {
         const SharedImage shared{reinterpret_cast<DensityCell*>(image.data())};
         store.visit([&](const auto& arrays) {
-            inParallel(range, 4096, [&](ParticleRange part) { larmor::splat(arrays, part.first, part.end(), 1, spec, shared); });
+            inParallel(range, 4096,
+                       [&](ParticleRange part) { larmor::splat(arrays, part.first, part.end(), 1, spec, shared); });
         });
     }
 

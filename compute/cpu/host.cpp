@@ -16,7 +16,8 @@ namespace {
 std::string valueIn(const std::string& path, const std::string& label) {
     std::ifstream file(path);
     for (std::string line; std::getline(file, line);) {
-        if (line.starts_with(label)) return line.substr(std::min(line.find_first_not_of(" \t:", label.size()), line.size()));
+        if (line.starts_with(label))
+            return line.substr(std::min(line.find_first_not_of(" \t:", label.size()), line.size()));
     }
     return "";
 }

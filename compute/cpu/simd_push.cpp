@@ -158,7 +158,8 @@ private:
         };
         for (int step = firstStep; step < firstStep + steps; ++step) {
             for (int i = 0; i < code.timedCount; ++i) {
-                std::fill_n(rows()[code.firstTimed() + i].lane, lanes, arguments_.timeTable[step * code.timedCount + i]);
+                std::fill_n(rows()[code.firstTimed() + i].lane, lanes,
+                            arguments_.timeTable[step * code.timedCount + i]);
             }
             const Real share = step + 1 < firstStep + steps ? 1 : 0.5;
             if (code.isUniform()) {
@@ -167,7 +168,8 @@ private:
                 forEachLane(lanes, [=](Particle<Real>& p, int i) { mover.step(p, field, inverseGamma[i], share); });
             } else {
                 runProgram(job_.program, rows(), lanes);
-                forEachLane(lanes, [=](Particle<Real>& p, int i) { mover.step(p, fieldOf(i), inverseGamma[i], share); });
+                forEachLane(lanes,
+                            [=](Particle<Real>& p, int i) { mover.step(p, fieldOf(i), inverseGamma[i], share); });
             }
         }
         forEachLane(lanes, [=](Particle<Real>& p, int /*lane*/) { mover.end(p); });

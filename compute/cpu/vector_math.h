@@ -8,10 +8,10 @@
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GLIBC_MINOR__ >= 35
 
 #define LARMOR_SIMD extern "C" __attribute__((simd("notinbranch")))
-#define LARMOR_UNARY(name)                     \
+#define LARMOR_UNARY(name)                    \
     LARMOR_SIMD double name(double) noexcept; \
     LARMOR_SIMD float name##f(float) noexcept
-#define LARMOR_BINARY(name)                            \
+#define LARMOR_BINARY(name)                           \
     LARMOR_SIMD double name(double, double) noexcept; \
     LARMOR_SIMD float name##f(float, float) noexcept
 

@@ -44,7 +44,8 @@ public:
     InteropBuffer(const Queue& stream, unsigned openGlBuffer) : CudaBuffer(stream) {
         stream.use();
         cudaGraphicsResource_t resource = nullptr;
-        check(cudaGraphicsGLRegisterBuffer(&resource, openGlBuffer, cudaGraphicsRegisterFlagsNone), "share a buffer with OpenGL");
+        check(cudaGraphicsGLRegisterBuffer(&resource, openGlBuffer, cudaGraphicsRegisterFlagsNone),
+              "share a buffer with OpenGL");
         resource_.reset(resource);
     }
 

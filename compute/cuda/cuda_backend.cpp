@@ -62,8 +62,9 @@ public:
     }
 
     void push(const ParticleStore& store, const PushLaunch& launch) override {
-        const Count mostBlocks = shape_.blocksPerMultiprocessor > 0 ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
-                                                                    : std::numeric_limits<int>::max();
+        const Count mostBlocks = shape_.blocksPerMultiprocessor > 0
+                                     ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
+                                     : std::numeric_limits<int>::max();
         const Count blocks = std::min((launch.range.count + shape_.blockSize - 1) / shape_.blockSize, mostBlocks);
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
@@ -71,8 +72,8 @@ public:
             std::vector<Real> fixed(launch.fixed.begin(), launch.fixed.end());
             if (fixed.empty()) fixed.push_back(0);  // the kernel's array cannot have no size
             std::array<void*, 2> parameters{&arguments, fixed.data()};
-            check(cudaLaunchKernel(kernels_.front().function(), dim3(blocks), dim3(shape_.blockSize), parameters.data(), 0,
-                                   queue_.use()),
+            check(cudaLaunchKernel(kernels_.front().function(), dim3(blocks), dim3(shape_.blockSize), parameters.data(),
+                                   0, queue_.use()),
                   "launch the push kernel");
         });
     }
@@ -108,7 +109,9 @@ public:
     }
 
 private:
-    void clear(void* memory, std::size_t bytes) { check(cudaMemsetAsync(memory, 0, bytes, queue_.use()), "clear memory"); }
+    void clear(void* memory, std::size_t bytes) {
+        check(cudaMemsetAsync(memory, 0, bytes, queue_.use()), "clear memory");
+    }
 
     /// Device memory that lasts until the next call. The stream keeps its users in order.
     template <class Item>
@@ -127,7 +130,8 @@ private:
         const std::vector<Real> converted(values.begin(), values.end());
         Real* table = scratch<Real>(converted.size());
         // CUDA has read pageable memory by the time this returns.
-        check(cudaMemcpyAsync(table, converted.data(), converted.size() * sizeof(Real), cudaMemcpyHostToDevice, queue_.use()),
+        check(cudaMemcpyAsync(table, converted.data(), converted.size() * sizeof(Real), cudaMemcpyHostToDevice,
+                              queue_.use()),
               "copy to the device");
         return table;
     }

@@ -12,7 +12,8 @@ std::vector<CudaDevice> findDevices() {
     check(cudaDriverGetVersion(&driver), "ask for the driver's version");
     if (driver == 0) throw Error("no NVIDIA driver is installed");
     if (driver / 1000 < CUDART_VERSION / 1000) {
-        throw Error(fmt::format("the NVIDIA driver supports CUDA {}, and this build needs {}", driver / 1000, CUDART_VERSION / 1000));
+        throw Error(fmt::format("the NVIDIA driver supports CUDA {}, and this build needs {}", driver / 1000,
+                                CUDART_VERSION / 1000));
     }
     int count = 0;
     check(cudaGetDeviceCount(&count), "find a device");

@@ -21,11 +21,13 @@ __device__ Count threadCount() {
 
 template <class Real>
 __global__ void createKernel(ParticleArrays<Real> arrays, SourceSpec source, ParticleRange range) {
-    for (Count id = range.first + threadNumber(); id < range.end(); id += threadCount()) createParticle(arrays, source, id);
+    for (Count id = range.first + threadNumber(); id < range.end(); id += threadCount())
+        createParticle(arrays, source, id);
 }
 
 template <class Real>
-__global__ void gatherKernel(ParticleArrays<Real> arrays, Count first, Count stride, Count count, ParticleRecord* records) {
+__global__ void gatherKernel(ParticleArrays<Real> arrays, Count first, Count stride, Count count,
+                             ParticleRecord* records) {
     for (Count i = threadNumber(); i < count; i += threadCount()) records[i] = arrays.record(first + i * stride);
 }
 
@@ -57,10 +59,13 @@ __global__ void histogramKernel(const DensityCell* image, int cells, unsigned* b
 
 /// Launches a grid-stride kernel with enough blocks to fill the device several times over.
 template <class... Parameters>
-void launch(const Queue& queue, Count items, void (*kernel)(Parameters...), std::type_identity_t<Parameters>... arguments) {
-    const Count blocks = std::clamp<Count>((items + blockSize - 1) / blockSize, 1, 32 * queue.attribute(cudaDevAttrMultiProcessorCount));
+void launch(const Queue& queue, Count items, void (*kernel)(Parameters...),
+            std::type_identity_t<Parameters>... arguments) {
+    const Count blocks =
+        std::clamp<Count>((items + blockSize - 1) / blockSize, 1, 32 * queue.attribute(cudaDevAttrMultiProcessorCount));
     std::array<void*, sizeof...(Parameters)> pointers{static_cast<void*>(&arguments)...};
-    check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocks), dim3(blockSize), pointers.data(), 0, queue.use()),
+    check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocks), dim3(blockSize), pointers.data(), 0,
+                           queue.use()),
           "launch a kernel");
 }
 

@@ -67,7 +67,8 @@ std::string kernelSource(const KernelSpec& kernel) {
         "push(const __grid_constant__ PushArguments<Real> arguments, const __grid_constant__ SceneField field) {{\n"
         "    pushParticles<{}>(arguments, field);\n"
         "}}\n",
-        kernel.float64 ? "double" : "float", cudaFieldSource(kernel.field), isShort ? "__maxnreg__(40)" : "", kernel.relativistic);
+        kernel.float64 ? "double" : "float", cudaFieldSource(kernel.field), isShort ? "__maxnreg__(40)" : "",
+        kernel.relativistic);
 }
 
 nvrtcProgram createProgram(const std::string& source) {
@@ -93,11 +94,13 @@ void requireNvrtc() {
 std::vector<char> compilePushKernel(const KernelSpec& kernel, int architecture) {
     const Nvrtc& api = nvrtc();
     const auto destroy = [&](nvrtcProgram program) { api.destroy(&program); };
-    const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, decltype(destroy)> program(createProgram(kernelSource(kernel)), destroy);
+    const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, decltype(destroy)> program(
+        createProgram(kernelSource(kernel)), destroy);
 
     // The last three touch only float32, where they cost 2 ulp and save a third of a dipole's instructions.
     const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
-    const std::array options{target.c_str(), "--std=c++20", "-default-device", "--ftz=true", "--prec-div=false", "--prec-sqrt=false"};
+    const std::array options{target.c_str(), "--std=c++20",      "-default-device",
+                             "--ftz=true",   "--prec-div=false", "--prec-sqrt=false"};
     std::size_t size = 0;
     if (api.compile(program.get(), int(options.size()), options.data()) != NVRTC_SUCCESS) {
         api.check(api.logSize(program.get(), &size));

@@ -53,7 +53,8 @@ __device__ __forceinline__ void pushParticles(const PushArguments<Real>& argumen
     // All threads of a block take the same path up to the store: spare ones repeat the last particle, and lost ones
     // step on unsaved. Constants can then stay in uniform registers, which spares each multiply-add a register port.
     const Count end = arguments.range.end();
-    for (Count first = arguments.range.first + Count(blockIdx.x) * blockDim.x; first < end; first += Count(gridDim.x) * blockDim.x) {
+    for (Count first = arguments.range.first + Count(blockIdx.x) * blockDim.x; first < end;
+         first += Count(gridDim.x) * blockDim.x) {
         const bool spare = first + threadIdx.x >= end;
         const Count id = spare ? end - 1 : first + threadIdx.x;
         Particle<Real> p = arguments.arrays.load(id);

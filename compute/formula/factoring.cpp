@@ -42,8 +42,8 @@ Powers combine(Powers a, const Powers& b, double n) {
 }
 
 Term combine(const Term& a, const Term& b, double n) {
-    const double literal =
-        n == -1 ? a.coefficient.literal / b.coefficient.literal : a.coefficient.literal * std::pow(b.coefficient.literal, n);
+    const double literal = n == -1 ? a.coefficient.literal / b.coefficient.literal
+                                   : a.coefficient.literal * std::pow(b.coefficient.literal, n);
     return {combine(a.varying, b.varying, n), {literal, combine(a.coefficient.powers, b.coefficient.powers, n)}};
 }
 
@@ -121,8 +121,9 @@ private:
 
     bool hasTimeTerm(const Sum& sum) const {
         const auto term = sum.find({});
-        return term != sum.end() &&
-               std::ranges::any_of(term->second.powers, [&](const auto& power) { return graph_[power.first].usesTime; });
+        return term != sum.end() && std::ranges::any_of(term->second.powers, [&](const auto& power) {
+                   return graph_[power.first].usesTime;
+               });
     }
 
     /// Takes whole turns out of ωt on the host, before float32 would round the phase away.
@@ -153,7 +154,8 @@ private:
             common.coefficient.literal = 1;
             rest = distribute(sum, common, -1);
             NodeId largest = Graph::zero;
-            for (const auto& term : rest) largest = graph_.make(Op::Max, largest, graph_.make(Op::Abs, emit(term.second)));
+            for (const auto& term : rest)
+                largest = graph_.make(Op::Max, largest, graph_.make(Op::Abs, emit(term.second)));
             const Term scale = termOf(graph_.make(Op::Binade, largest));
             rest = distribute(rest, scale, -1);
             common = combine(common, scale, 1);
@@ -172,7 +174,8 @@ private:
         }
         // Only factors that cannot be negative may leave a fractional power: √(x²) is not x.
         Term outside{{}, {std::abs(base.coefficient.literal), base.coefficient.powers}};
-        std::erase_if(outside.coefficient.powers, [&](const auto& power) { return !neverNegative(power.first, power.second); });
+        std::erase_if(outside.coefficient.powers,
+                      [&](const auto& power) { return !neverNegative(power.first, power.second); });
         const NodeId inside = emit(sumOf(combine(base, outside, -1)));
         const Term coefficient = termOf(graph_.make(Op::Power, emit(outside.coefficient), exponent));
         if (small && isWhole(2 * n) && graph_[inside].usesPosition) return {{{inside, n}}, coefficient.coefficient};

@@ -38,7 +38,8 @@ FieldProgram::FieldProgram(FieldGraph field, int parameterCount) {
         const Node& node = graph_[id];
         if (!node.usesPosition || id <= Graph::z) continue;
         varying.push_back(id);
-        coefficients_.insert(coefficients_.end(), node.operands.begin(), node.operands.begin() + infoOf(node.op).operands);
+        coefficients_.insert(coefficients_.end(), node.operands.begin(),
+                             node.operands.begin() + infoOf(node.op).operands);
     }
     std::vector<bool> seen(graph_.size());
     std::erase_if(coefficients_, [&](NodeId id) {

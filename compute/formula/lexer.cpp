@@ -17,10 +17,10 @@ struct Spelling {
 
 // Longest first. The characters outside ASCII arrive when a formula is pasted from a paper.
 constexpr auto spellings = std::to_array<Spelling>(
-    {{"**", "^"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"&&", "&&"},   {"||", "||"},
-     {"+", "+"},  {"-", "-"},   {"*", "*"},   {"/", "/"},   {"^", "^"},   {"(", "("},     {")", ")"},
-     {",", ","},  {"<", "<"},   {">", ">"},   {"?", "?"},   {":", ":"},   {"−", "-"},     {"×", "*"},
-     {"·", "*"},  {"≤", "<="},  {"≥", ">="},  {"²", "²"},   {"³", "³"},   {" ", ""},      {"\t", ""},
+    {{"**", "^"}, {"<=", "<="}, {">=", ">="},   {"==", "=="},   {"!=", "!="},  {"&&", "&&"}, {"||", "||"},
+     {"+", "+"},  {"-", "-"},   {"*", "*"},     {"/", "/"},     {"^", "^"},    {"(", "("},   {")", ")"},
+     {",", ","},  {"<", "<"},   {">", ">"},     {"?", "?"},     {":", ":"},    {"−", "-"},   {"×", "*"},
+     {"·", "*"},  {"≤", "<="},  {"≥", ">="},    {"²", "²"},     {"³", "³"},    {" ", ""},    {"\t", ""},
      {"\n", ""},  {"\r", ""},   {"\u00A0", ""}, {"\u2009", ""}, {"\u202F", ""}});
 
 bool isDigit(char c) {
@@ -72,7 +72,8 @@ std::vector<Token> tokenize(std::string_view formula, const Place& place) {
             token.text = formula.substr(0, size);
         } else {
             size = nameLength(formula);
-            if (size == 0) throw formulaError(place, offset, fmt::format("'{}' has no meaning in a formula", formula[0]));
+            if (size == 0)
+                throw formulaError(place, offset, fmt::format("'{}' has no meaning in a formula", formula[0]));
             token.kind = Token::Kind::Name;
             token.text = formula.substr(0, size);
         }

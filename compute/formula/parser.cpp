@@ -14,11 +14,11 @@ namespace larmor {
 namespace {
 
 const std::map<std::string, Op> functions{
-    {"sin", Op::Sin},     {"cos", Op::Cos},     {"tan", Op::Tan},     {"asin", Op::Asin},   {"acos", Op::Acos},
-    {"atan", Op::Atan},   {"atan2", Op::Atan2}, {"sinh", Op::Sinh},   {"cosh", Op::Cosh},   {"tanh", Op::Tanh},
-    {"asinh", Op::Asinh}, {"acosh", Op::Acosh}, {"atanh", Op::Atanh}, {"exp", Op::Exp},     {"log", Op::Log},
-    {"ln", Op::Log},      {"log10", Op::Log10}, {"sqrt", Op::Sqrt},   {"pow", Op::Power},   {"abs", Op::Abs},
-    {"sign", Op::Sign},   {"floor", Op::Floor}, {"erf", Op::Erf},     {"min", Op::Min},     {"max", Op::Max},
+    {"sin", Op::Sin},     {"cos", Op::Cos},     {"tan", Op::Tan},     {"asin", Op::Asin}, {"acos", Op::Acos},
+    {"atan", Op::Atan},   {"atan2", Op::Atan2}, {"sinh", Op::Sinh},   {"cosh", Op::Cosh}, {"tanh", Op::Tanh},
+    {"asinh", Op::Asinh}, {"acosh", Op::Acosh}, {"atanh", Op::Atanh}, {"exp", Op::Exp},   {"log", Op::Log},
+    {"ln", Op::Log},      {"log10", Op::Log10}, {"sqrt", Op::Sqrt},   {"pow", Op::Power}, {"abs", Op::Abs},
+    {"sign", Op::Sign},   {"floor", Op::Floor}, {"erf", Op::Erf},     {"min", Op::Min},   {"max", Op::Max},
     {"if", Op::Select},   {"where", Op::Select}};
 
 const std::map<std::string, NodeId> coordinates{{"x", Graph::x}, {"y", Graph::y}, {"z", Graph::z}, {"t", Graph::time}};
@@ -157,7 +157,8 @@ private:
             if (joined && (symbol.afterSpace || !unit || next(2).text == "(")) break;
             if (!unit) failUnknownUnit(symbol);
             if (scope_.normalized && unit->dimension != dimensions::angle) {
-                fail(symbol, fmt::format("a normalized scene has plain numbers, and no unit such as '{}'", symbol.text));
+                fail(symbol,
+                     fmt::format("a normalized scene has plain numbers, and no unit such as '{}'", symbol.text));
             }
             const double direction = joined && next().text == "/" ? -1 : 1;
             position_ += joined ? 2 : 1;
@@ -179,7 +180,8 @@ private:
     }
 
     Expression variable(const Token& name) {
-        if (const auto found = scope_.parameters.find(name.text); found != scope_.parameters.end()) return found->second;
+        if (const auto found = scope_.parameters.find(name.text); found != scope_.parameters.end())
+            return found->second;
         if (coordinates.contains(name.text)) {
             if (name.text == "t" && !scope_.allowTime) fail(name, "only a field can depend on t");
             if (name.text != "t" && !scope_.allowPosition) {
@@ -190,7 +192,8 @@ private:
         if (name.text == "pi" || name.text == "π") return {graph_.constant(constants::pi)};
         if (scope_.normalized && name.text == "c") return {graph_.constant(scope_.lightSpeed)};
         if (const auto found = siConstants.find(name.text); found != siConstants.end()) {
-            if (scope_.normalized) fail(name, fmt::format("{} is an SI constant, and this scene is normalized", name.text));
+            if (scope_.normalized)
+                fail(name, fmt::format("{} is an SI constant, and this scene is normalized", name.text));
             return {graph_.constant(found->second.inSi), found->second.dimension, true};
         }
         if (functions.contains(name.text)) fail(name, fmt::format("{0} is a function; write {0}(...)", name.text));
@@ -199,7 +202,8 @@ private:
         if (scope_.allowPosition) appendKeys(names, coordinates);
         names.emplace_back("pi");
         if (!scope_.normalized) appendKeys(names, siConstants);
-        fail(name, fmt::format("unknown name '{}'; the nearest known one is '{}'", name.text, nearestName(name.text, names)));
+        fail(name,
+             fmt::format("unknown name '{}'; the nearest known one is '{}'", name.text, nearestName(name.text, names)));
     }
 
     Expression function(const Token& name) {
@@ -207,7 +211,8 @@ private:
         appendKeys(names, functions);
         const std::string nearest = nearestName(name.text, names);
         if (!equalIgnoringCase(nearest, name.text)) {
-            if (isValue(name.text)) fail(name, fmt::format("{0} is not a function; for a product write {0}*(...)", name.text));
+            if (isValue(name.text))
+                fail(name, fmt::format("{0} is not a function; for a product write {0}*(...)", name.text));
             fail(name, fmt::format("unknown function '{}'; the nearest known one is '{}'", name.text, nearest));
         }
         std::vector<Expression> arguments{nested(&Parser::conditional)};
@@ -215,7 +220,8 @@ private:
         expect(")");
         const Op op = functions.at(nearest);
         if (int(arguments.size()) != infoOf(op).operands) {
-            fail(name, fmt::format("{} takes {}, not {}", nearest, counted(infoOf(op).operands, "argument"), arguments.size()));
+            fail(name, fmt::format("{} takes {}, not {}", nearest, counted(infoOf(op).operands, "argument"),
+                                   arguments.size()));
         }
         return call(op, std::move(arguments), name);
     }
@@ -230,7 +236,7 @@ private:
             result = alike(arguments[0], arguments[1], where);
         }
         if (op == Op::Select) result = alike(arguments[1], arguments[2], where);
-        if (op == Op::Asin || op == Op::Acos || op == Op::Atan || op == Op::Atan2) result.dimension = dimensions::angle;
+        if (op == Op::Asin || op == Op::Acos || op == Op::Atan || op == Op::Atan2) result = {0, dimensions::angle};
         result.node = graph_.make(op, arguments[0].node, arguments[1].node, arguments[2].node);
         return result;
     }
@@ -283,12 +289,15 @@ private:
     }
 
     [[noreturn]] void failUnknownUnit(const Token& symbol) const {
-        if (isValue(symbol.text) || next(1).text == "(") fail(symbol, fmt::format("a '*' is missing before {}", symbol.text));
-        fail(symbol, fmt::format("unknown unit '{}'; the nearest known one is '{}'", symbol.text, nearestUnit(symbol.text)));
+        if (isValue(symbol.text) || next(1).text == "(")
+            fail(symbol, fmt::format("a '*' is missing before {}", symbol.text));
+        fail(symbol,
+             fmt::format("unknown unit '{}'; the nearest known one is '{}'", symbol.text, nearestUnit(symbol.text)));
     }
 
     [[noreturn]] void failUnexpected(std::string_view expected) const {
-        if (next().kind == Token::Kind::End) fail(next(), fmt::format("the formula ends where {} should follow", expected));
+        if (next().kind == Token::Kind::End)
+            fail(next(), fmt::format("the formula ends where {} should follow", expected));
         if (next().text == "," && next(1).kind == Token::Kind::Number) {
             fail(next(), "a number has no comma: the decimal mark is a point, and thousands are not separated");
         }

@@ -26,7 +26,7 @@ struct Scope {
     std::map<std::string, Expression> parameters;  ///< these hide constants of the same name
     bool allowPosition = false;
     bool allowTime = false;
-    bool normalized = false;                       ///< no units but angles, and no SI constants
+    bool normalized = false;  ///< no units but angles, and no SI constants
     double lightSpeed = 1;
 };
 

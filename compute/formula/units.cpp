@@ -55,7 +55,8 @@ UnitTable makeUnitTable() {
         {"", 1},     {"a", 1e-18}, {"f", 1e-15}, {"p", 1e-12}, {"n", 1e-9}, {"u", 1e-6}, {"µ", 1e-6}, {"μ", 1e-6},
         {"m", 1e-3}, {"c", 1e-2},  {"k", 1e3},   {"M", 1e6},   {"G", 1e9},  {"T", 1e12}, {"P", 1e15}};
     for (const auto& [prefix, factor] : prefixes) {
-        for (const auto& [symbol, unit] : prefixable) table.insert({prefix + symbol, {factor * unit.inSi, unit.dimension}});
+        for (const auto& [symbol, unit] : prefixable)
+            table.insert({prefix + symbol, {factor * unit.inSi, unit.dimension}});
     }
     table.insert({"tesla", table.at("T")});
     table.insert({"gauss", table.at("G")});

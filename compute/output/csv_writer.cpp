@@ -30,8 +30,8 @@ CsvWriter::CsvWriter(const std::filesystem::path& path, double rows) : file_(pat
     const std::optional<double> available = file_.freeBytes();
     if (available && rows * bytesPerRow > *available) {
         throw InputError({path.string()},
-                         fmt::format("{:.3g} rows need about {}, past the limit of {} free on this disk; {} would fit", rows,
-                                     withPrefix(rows * bytesPerRow, "B"), withPrefix(*available, "B"),
+                         fmt::format("{:.3g} rows need about {}, past the limit of {} free on this disk; {} would fit",
+                                     rows, withPrefix(rows * bytesPerRow, "B"), withPrefix(*available, "B"),
                                      counted(Count(*available / bytesPerRow), "row")));
     }
     file_.write("id,source,status,t,x,y,z,vx,vy,vz,energy\n");

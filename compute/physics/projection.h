@@ -7,8 +7,8 @@ namespace larmor {
 
 /// Maps positions to the cells of an image whose row 0 is at the bottom.
 struct Projection {
-    Vec3d center;        ///< positions are taken relative to this, in the particles' own precision
-    double inverseSize;  ///< and then scaled to about 1, so that float32 serves from there on
+    Vec3d center;                    ///< positions are taken relative to this, in the particles' own precision
+    double inverseSize;              ///< and then scaled to about 1, so that float32 serves from there on
     Vec3<float> right, up, forward;  ///< depth = 1 + forward·p; the cell is (right·p, up·p)/depth from the middle
     float middleColumn, middleRow;
     int width, height;
@@ -20,7 +20,8 @@ struct Projection {
         const float depth = 1 + dot(forward, p);
         const float column = dot(right, p) / depth + middleColumn;
         const float row = dot(up, p) / depth + middleRow;
-        const bool visible = depth > nearestDepth && column >= 0 && column < float(width) && row >= 0 && row < float(height);
+        const bool visible =
+            depth > nearestDepth && column >= 0 && column < float(width) && row >= 0 && row < float(height);
         return visible ? int(row) * width + int(column) : -1;
     }
 

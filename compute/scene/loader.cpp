@@ -18,8 +18,10 @@ std::string readSceneFile(const std::string& path) {
     std::ifstream file(path, std::ios::binary);
     std::string text(sceneBytesLimit + 1, '\0');
     file.read(text.data(), std::ssize(text));
-    if (!file.is_open() || file.bad()) throw InputError({path}, std::string("cannot read this file: ") + std::strerror(errno));
-    if (!file.eof()) throw InputError({path}, "this file is larger than the limit of " + counted(sceneBytesLimit, "byte"));
+    if (!file.is_open() || file.bad())
+        throw InputError({path}, std::string("cannot read this file: ") + std::strerror(errno));
+    if (!file.eof())
+        throw InputError({path}, "this file is larger than the limit of " + counted(sceneBytesLimit, "byte"));
     text.resize(file.gcount());
     return text;
 }
@@ -41,7 +43,8 @@ Scene loadScene(const std::string& name, const std::vector<std::string>& overrid
         const std::vector<std::string> names = builtInSceneNames();
         const std::string nearest = nearestName(name, names);
         if (equalIgnoringCase(nearest, name)) return loadBuiltInScene(nearest, overrides);
-        throw InputError({name}, "there is no such scene file, and it is not a built-in scene: " + listAlternatives(names));
+        throw InputError({name},
+                         "there is no such scene file, and it is not a built-in scene: " + listAlternatives(names));
     }
     return readScene(readSceneFile(name), name, overrides);
 }

@@ -43,7 +43,8 @@ std::vector<Count> Model::counts() const {
 }
 
 void requireParticles(const Model& model) {
-    if (model.particles() == 0) throw InputError("the scene has no particles: it needs a [[source]] with a count of 1 or more");
+    if (model.particles() == 0)
+        throw InputError("the scene has no particles: it needs a [[source]] with a count of 1 or more");
 }
 
 Model buildModel(const Scene& scene) {

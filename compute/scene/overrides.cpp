@@ -52,7 +52,8 @@ std::size_t indexIn(const toml::array& list, std::string_view part) {
 [[noreturn]] void failUnknownParameter(const toml::table& parameters) {
     std::vector<std::string> names;
     for (const auto& entry : parameters) names.emplace_back(entry.first.str());
-    throw InputError(names.empty() ? "this scene has no parameters" : "unknown parameter; expected " + listAlternatives(names));
+    throw InputError(names.empty() ? "this scene has no parameters"
+                                   : "unknown parameter; expected " + listAlternatives(names));
 }
 
 void assign(toml::table& scene, const std::vector<std::string>& parts, const toml::node& value) {
@@ -67,7 +68,8 @@ void assign(toml::table& scene, const std::vector<std::string>& parts, const tom
             continue;
         }
         toml::table* table = node->as_table();
-        if (table == nullptr) throw InputError(fmt::format("{} is one value, with no keys of its own", parts[depth - 1]));
+        if (table == nullptr)
+            throw InputError(fmt::format("{} is one value, with no keys of its own", parts[depth - 1]));
         if (depth == 1 && parts[1] == "0" && !last && !table->empty()) continue;  // [source], written for [[source]]
         const bool isName = isParameter && depth == 1;
         if (isName && !table->contains(parts[depth])) failUnknownParameter(*table);
@@ -86,9 +88,8 @@ void assign(toml::table& scene, const std::vector<std::string>& parts, const tom
 
 /// Setting one of two keys that exclude each other removes the other.
 void removeRivals(toml::table& scene, const std::vector<std::string>& parts) {
-    static const std::vector<std::array<std::string, 3>> rivals{{"run", "steps", "duration"},
-                                                                {"run", "duration", "steps"},
-                                                                {"view", "speed", "steps_per_frame"}};
+    static const std::vector<std::array<std::string, 3>> rivals{
+        {"run", "steps", "duration"}, {"run", "duration", "steps"}, {"view", "speed", "steps_per_frame"}};
     for (const auto& [section, key, rival] : rivals) {
         if (parts.size() != 2 || !equalIgnoringCase(parts[0], section) || !equalIgnoringCase(parts[1], key)) continue;
         if (toml::table* table = scene[spellingIn(scene, section)].as_table()) table->erase(spellingIn(*table, rival));

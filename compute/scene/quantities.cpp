@@ -19,7 +19,8 @@ void checkDimension(const Expression& expression, const Dimension& wanted, const
     const Dimension found = withoutAngle(expression.dimension);
     const bool plain = expression.dimension == dimensions::none;
     if (expression.dimensionKnown && !plain && found != withoutAngle(wanted)) {
-        throw InputError(place, fmt::format("expected {}, but this is {}", describe(wanted), describe(expression.dimension)));
+        throw InputError(place,
+                         fmt::format("expected {}, but this is {}", describe(wanted), describe(expression.dimension)));
     }
 }
 
@@ -124,7 +125,8 @@ FieldGraph Quantities::sum(const std::vector<Field>& fields) const {
                 throw InputError(entry.place, "this is not a finite number");
             }
             if (total.graph.size() > fieldNodeLimit) {
-                throw InputError(entry.place, "the fields have more than the limit of " + counted(fieldNodeLimit, "operation"));
+                throw InputError(entry.place,
+                                 "the fields have more than the limit of " + counted(fieldNodeLimit, "operation"));
             }
             total.components[i] = total.graph.make(Op::Add, total.components[i], term.node);
         }

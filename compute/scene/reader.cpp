@@ -19,7 +19,8 @@ std::vector<Parameter> readParameters(const TableReader& section) {
         const std::string path = section.pathOf(key.str());
         Parameter parameter{{std::string(key.str()), placeOf(key.source(), path)}};
         if (parameters.size() == parameterLimit) {
-            throw InputError(parameter.name.place, "there are more than the limit of " + counted(parameterLimit, "parameter"));
+            throw InputError(parameter.name.place,
+                             "there are more than the limit of " + counted(parameterLimit, "parameter"));
         }
         if (node.is_table()) {
             const TableReader table(node, path);
@@ -74,7 +75,8 @@ std::vector<Entry> readFormKey(const TableReader& table, const FormKey& key) {
     }
     const toml::node& node = table.require(key.name);
     const auto size = std::size_t(key.layout);
-    const bool single = key.layout == FormKey::Layout::Scalar || (key.layout == FormKey::Layout::Range && !node.is_array());
+    const bool single =
+        key.layout == FormKey::Layout::Scalar || (key.layout == FormKey::Layout::Range && !node.is_array());
     return single ? std::vector(size, entryOf(node, path)) : entriesOf(node, path, size);
 }
 
@@ -118,14 +120,14 @@ Source readSource(const TableReader& table) {
 }
 
 ViewSettings readView(const TableReader& table) {
-    table.allowOnly({"speed", "steps_per_frame", "draw", "color", "orthographic", "follow", "adapt_count", "target", "radius", "azimuth",
-                     "elevation"});
+    table.allowOnly({"speed", "steps_per_frame", "draw", "color", "orthographic", "follow", "adapt_count", "target",
+                     "radius", "azimuth", "elevation"});
     ViewSettings view;
     table.read("speed", view.speed);
     table.read("steps_per_frame", view.stepsPerFrame);
     if (view.stepsPerFrame > stepsPerFrameLimit) {
- table.fail("steps_per_frame", "this is past the limit of " + withSeparators(stepsPerFrameLimit));
-}
+        table.fail("steps_per_frame", "this is past the limit of " + withSeparators(stepsPerFrameLimit));
+    }
     table.read("draw", drawModeNames, view.draw);
     table.read("color", colorByNames, view.color);
     table.read("orthographic", view.orthographic);
@@ -147,7 +149,8 @@ void checkLineLengths(std::string_view text, const std::string& fileName) {
         line += int(c == '\n');
         length = c == '\n' ? 0 : length + 1;
         if (length > lineBytesLimit) {
-            throw InputError({fileName, line, 1}, "this line is longer than the limit of " + counted(lineBytesLimit, "byte"));
+            throw InputError({fileName, line, 1},
+                             "this line is longer than the limit of " + counted(lineBytesLimit, "byte"));
         }
     }
 }
@@ -158,7 +161,8 @@ toml::table parseToml(std::string_view text, const std::string& fileName) {
         return toml::parse(text, std::string_view(fileName));
     } catch (const toml::parse_error& error) {
         const toml::source_position& at = error.source().begin;
-        throw InputError({fileName, int(at.line), int(at.column)}, fmt::format("not valid TOML: {}", error.description()));
+        throw InputError({fileName, int(at.line), int(at.column)},
+                         fmt::format("not valid TOML: {}", error.description()));
     }
 }
 

@@ -14,12 +14,14 @@ namespace {
 Species resolveSpecies(const Source& source, const Quantities& quantities) {
     const auto& [name, place] = source.species;
     if (name.empty()) {
-        return {"", quantities.number(source.charge, dimensions::charge), quantities.positive(source.mass, dimensions::mass)};
+        return {"", quantities.number(source.charge, dimensions::charge),
+                quantities.positive(source.mass, dimensions::mass)};
     }
     if (!source.charge.text.empty() || !source.mass.text.empty()) {
         throw InputError(place, "give a species, or a charge and a mass, but not both");
     }
-    if (quantities.normalized()) throw InputError(place, "a normalized scene has no named species; give a charge and a mass");
+    if (quantities.normalized())
+        throw InputError(place, "a normalized scene has no named species; give a charge and a mass");
     std::vector<std::string> names;
     for (const Species& species : namedSpecies()) {
         if (equalIgnoringCase(species.name, name)) return species;
@@ -32,15 +34,19 @@ Species resolveSpecies(const Source& source, const Quantities& quantities) {
 Interval resolveRange(const std::vector<Entry>& entries, const Dimension& dimension, const Quantities& quantities) {
     const Interval range{quantities.number(entries.front(), dimension), quantities.number(entries.back(), dimension)};
     if (range.low < 0) throw InputError(entries.front().place, "this cannot be negative");
-    if (range.high < range.low) throw InputError(entries.back().place, "the second value cannot be less than the first");
+    if (range.high < range.low)
+        throw InputError(entries.back().place, "the second value cannot be less than the first");
     return range;
 }
 
 PositionSpec resolvePosition(const Form& form, const Quantities& quantities) {
     const auto point = [&](const char* key) { return quantities.vector(form.values.at(key), dimensions::length); };
-    const auto range = [&](const char* key) { return resolveRange(form.values.at(key), dimensions::length, quantities); };
+    const auto range = [&](const char* key) {
+        return resolveRange(form.values.at(key), dimensions::length, quantities);
+    };
     if (form.kind == "point") return {PositionSpec::Shape::Box, point("at")};
-    if (form.kind == "ring") return {PositionSpec::Shape::Ring, point("center"), {0, 0, range("height").low}, range("radius")};
+    if (form.kind == "ring")
+        return {PositionSpec::Shape::Ring, point("center"), {0, 0, range("height").low}, range("radius")};
 
     const Vec3d size = point("max") - point("min");
     const std::array edges{size.x, size.y, size.z};
@@ -64,7 +70,8 @@ void resolveCone(const Form& form, const Quantities& quantities, VelocitySpec& s
 
 VelocitySpec resolveVelocity(const Form& form, double mass, const Quantities& quantities, bool relativistic) {
     const double c = relativistic || !quantities.normalized() ? quantities.lightSpeed() : HUGE_VAL;
-    VelocitySpec spec{.axis = {0, 0, 1}, .cosine = {-1, 1}, .inverseC2 = relativistic ? 1 / (c * c) : 0, .speedLimit = c};
+    VelocitySpec spec{
+        .axis = {0, 0, 1}, .cosine = {-1, 1}, .inverseC2 = relativistic ? 1 / (c * c) : 0, .speedLimit = c};
     if (form.kind == "fixed") {
         const std::vector<Entry>& entries = form.values.at("value");
         const Vec3d v = quantities.vector(entries, dimensions::speed);
@@ -85,8 +92,9 @@ VelocitySpec resolveVelocity(const Form& form, double mass, const Quantities& qu
         throw InputError(entries.back().place, "at this mass, the speed is past the limit of float64");
     }
     if (!relativistic && (thermal ? 3 : 2) * spec.energyPerMass.high >= c * c) {
-        throw InputError(entries.back().place,
-                         "classical particles of this energy pass the limit of the speed of light; set relativistic = true");
+        throw InputError(
+            entries.back().place,
+            "classical particles of this energy pass the limit of the speed of light; set relativistic = true");
     }
     return spec;
 }
@@ -113,7 +121,8 @@ Population resolveSource(const Source& source, const Quantities& quantities, boo
 
 std::string labelOf(const Source& source, std::size_t index) {
     if (!source.name.empty()) return source.name;
-    return source.species.text.empty() ? fmt::format("source {}", index) : fmt::format("{}: {}", index, source.species.text);
+    return source.species.text.empty() ? fmt::format("source {}", index)
+                                       : fmt::format("{}: {}", index, source.species.text);
 }
 
 void shareOutParticles(Scene& scene, Count total, const std::vector<Count>& weights) {

@@ -121,7 +121,8 @@ void TableReader::fail(std::string_view key, const std::string& cause) const {
 std::size_t TableReader::choiceOf(std::string_view key, const std::vector<std::string>& names) const {
     std::string text;
     read(key, text);
-    const auto found = std::ranges::find_if(names, [&](const std::string& name) { return equalIgnoringCase(name, text); });
+    const auto found =
+        std::ranges::find_if(names, [&](const std::string& name) { return equalIgnoringCase(name, text); });
     if (found == names.end()) fail(key, fmt::format("expected {}, not '{}'", listAlternatives(names), text));
     return found - names.begin();
 }

@@ -63,8 +63,10 @@ std::string writeParameters(const std::vector<Parameter>& parameters) {
         table.add("max", parameter.max);
         table.add("description", parameter.description);
         const std::string& name = parameter.name.text;
-        const bool bare = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80 && (std::isalnum(c) || c == '_'); });
-        section.addRaw(bare ? name : quoteText(name), table.pairs.size() == 1 ? valueOf(parameter.value) : table.inlineTable());
+        const bool bare =
+            std::ranges::all_of(name, [](unsigned char c) { return c < 0x80 && (std::isalnum(c) || c == '_'); });
+        section.addRaw(bare ? name : quoteText(name),
+                       table.pairs.size() == 1 ? valueOf(parameter.value) : table.inlineTable());
     }
     return section.section("[parameters]");
 }

@@ -13,8 +13,8 @@ OpenedBackend openBackend(const LaunchSettings& settings) {
     if (settings.backend == BackendChoice::Cpu) return {makeCpuBackend()};
     const CudaStatus& status = cudaStatus();
     if (status.available() && settings.device >= std::ssize(status.devices)) {
-        throw InputError(fmt::format("there is no CUDA device {}: this machine has {}, numbered from 0", settings.device,
-                                     counted(std::ssize(status.devices), "device")));
+        throw InputError(fmt::format("there is no CUDA device {}: this machine has {}, numbered from 0",
+                                     settings.device, counted(std::ssize(status.devices), "device")));
     }
     try {
         if (!status.available()) throw Error(status.whyUnavailable);

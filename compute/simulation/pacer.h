@@ -13,7 +13,8 @@ public:
     Pacer(Backend& backend, bool float64)
         : backend_(backend), budget_(sliceSeconds * backend.operationsPerSecond(float64)) {}
 
-    /// Calls `launch(part)` for parts of `range`, and `waited(part)` after each wait. `cost` is in multiply-adds a particle.
+    /// Calls `launch(part)` for parts of `range`, and `waited(part)` after each wait. `cost` is in multiply-adds a
+    /// particle.
     template <class Launch, class Waited>
     void run(ParticleRange range, double cost, const Launch& launch, const Waited& waited) {
         constexpr Count granule = 4096;

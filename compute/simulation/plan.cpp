@@ -29,15 +29,17 @@ double stepForSmoothMotion(const Model& model, const PlanRequest& request) {
     return 1e-3 * (acceleration > 0 ? std::sqrt(size / acceleration) : 1);
 }
 
-double automaticStep(const Model& model, const Survey& survey, const PlanRequest& request, std::optional<double> duration) {
+double automaticStep(const Model& model, const Survey& survey, const PlanRequest& request,
+                     std::optional<double> duration) {
     // A demand is met by a step that resolves it, or by one so short that the run ends first. The second way keeps a
-    // distant singularity from taking the step to zero.
+    // distant singularity from taking the step to zero; the field at a mirror point is bounded, and needs none.
     const double steps = duration ? 100 * openEndedSteps : std::max(openEndedSteps, double(model.steps));
     double dt = duration ? *duration / 100 : HUGE_VAL;
     bool gyrates = false;
-    for (const auto& [time, rate, gyrofrequency] : survey.demands) {
+    for (const auto& [time, rate, gyrofrequency, onWayToMirror] : survey.demands) {
         if (duration && time > *duration) continue;
-        if (rate > 0 && std::isfinite(rate)) dt = std::min(dt, std::max(anglePerStep / rate, time / steps));
+        if (rate > 0 && std::isfinite(rate))
+            dt = std::min(dt, std::max(anglePerStep / rate, onWayToMirror ? 0 : time / steps));
         gyrates = gyrates || gyrofrequency > 0;
     }
     if (duration) return *duration / std::ceil(*duration / dt * (1 - 1e-12));
@@ -52,7 +54,8 @@ Count stepsOf(const Model& model, double dt) {
     if (!model.duration) return model.steps;
     const double exact = *model.duration / std::abs(dt);
     if (exact > double(stepLimit)) {
-        throw InputError({.key = "run.duration"}, "at this dt, the run is past the limit of " + counted(stepLimit, "step"));
+        throw InputError({.key = "run.duration"},
+                         "at this dt, the run is past the limit of " + counted(stepLimit, "step"));
     }
     return Count(std::abs(exact - std::round(exact)) < 1e-12 * exact ? std::round(exact) : std::ceil(exact));
 }
@@ -60,7 +63,8 @@ Count stepsOf(const Model& model, double dt) {
 /// A turn in about two seconds where the particles start, or the whole run in ten if that is faster and still shows
 /// single turns.
 double automaticSpeed(const Survey& survey, double dt, Count steps) {
-    const double frequency = quantile(survey.demands, 0.5, [](const auto& d) { return d.time == 0 ? d.gyrofrequency : NAN; });
+    const double frequency =
+        quantile(survey.demands, 0.5, [](const auto& d) { return d.time == 0 ? d.gyrofrequency : NAN; });
     const double wholeRun = std::abs(dt) * std::max(double(steps), 1000.0) / 10;
     return roundDownToTwoDigits(frequency > 0 ? std::clamp(wholeRun, 3 / frequency, 12 / frequency) : wholeRun);
 }
@@ -86,7 +90,7 @@ Sphere extentUntil(const Survey& survey, double time) {
 
 Sphere boundsOf(std::span<const Probe> probes) {
     constexpr double strays = 0.01;
-    const auto middle = [&](double Vec3d::*axis) {
+    const auto middle = [&](double Vec3d::* axis) {
         const auto coordinate = [&](const Probe& probe) { return probe.state.x.*axis; };
         return (quantile(probes, strays, coordinate) + quantile(probes, 1 - strays, coordinate)) / 2;
     };
@@ -115,15 +119,19 @@ Plan makePlan(const Model& model, const FieldProgram& program, const PlanRequest
     constexpr double firstSeconds = 4;
     plan.extent = extentUntil(survey, firstSeconds * speed);
     const double horizon = step * (ends ? double(plan.steps) : openEndedSteps);
-    for (const auto& [time, rate, gyrofrequency] : survey.demands) {
+    for (const auto& [time, rate, gyrofrequency, onWayToMirror] : survey.demands) {
         if (time > horizon) continue;
         plan.expected.gyroAngle = std::max(plan.expected.gyroAngle, gyrofrequency * step);
         plan.expected.changeAngle = std::max(plan.expected.changeAngle, rate * step);
     }
     // The window runs on, but only its first minute is judged in advance: any drift outruns float32 in the end.
     const double judged = ends ? horizon : std::min(horizon, 60 * speed);
-    std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) { return point.time > judged || (point.time > 0 && point.time < step); });
-    plan.expected.speed = quantile(survey.waypoints, 1, [&](const auto& point) { return ends || point.time == 0 ? length(point.probe.state.u) : 0; });
+    std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) {
+        return point.time > judged || (point.time > 0 && point.time < step);
+    });
+    plan.expected.speed = quantile(survey.waypoints, 1, [&](const auto& point) {
+        return ends || point.time == 0 ? length(point.probe.state.u) : 0;
+    });
     plan.scaling = chooseScaling(model, program, survey.waypoints, request.startTime, plan.dt);
     return plan;
 }

@@ -26,7 +26,8 @@ bool fieldSurvivesFloat32(const Model& model, const FieldProgram& program, Waypo
         const auto& [time, probe] = waypoints[i];
         const Population& source = model.sources[probe.source];
         FieldCoefficients& own =
-            coefficients.try_emplace(probe.source, program, model.parameters, source.charge / source.mass * dt / 2, lengthScale)
+            coefficients
+                .try_emplace(probe.source, program, model.parameters, source.charge / source.mass * dt / 2, lengthScale)
                 .first->second;
         std::vector<double> timed;
         own.appendTimed(startTime + std::copysign(time, dt), timed);
@@ -51,24 +52,29 @@ std::string motionProblem(const Model& model, Waypoints waypoints, double dt) {
         return step > 0 ? std::min(step / length(p.x), 1.0) : NAN;
     };
     for (std::size_t source = 0; source < model.sources.size(); ++source) {
-        const double typical = quantile(waypoints, 0.5, [&](const auto& point) { return point.probe.source == source ? share(point) : NAN; });
-        if (typical > 0 && typical < smallestStep) return "a step is so small beside the distance from the origin that it would be rounded away";
+        const double typical = quantile(
+            waypoints, 0.5, [&](const auto& point) { return point.probe.source == source ? share(point) : NAN; });
+        if (typical > 0 && typical < smallestStep)
+            return "a step is so small beside the distance from the origin that it would be rounded away";
     }
     const double speed = quantile(waypoints, 0.9, [](const auto& point) { return length(point.probe.state.u); });
     const double distance = quantile(waypoints, 0.9, [](const auto& point) { return length(point.probe.state.x); });
     for (const double size : {speed, distance, model.relativistic ? model.lightSpeed : 1}) {
-        if (size > 1e17 || (size > 0 && size < 1e-17)) return "its speeds or distances are too large or too small to square";
+        if (size > 1e17 || (size > 0 && size < 1e-17))
+            return "its speeds or distances are too large or too small to square";
     }
     return "";
 }
 
 }  // namespace
 
-Scaling chooseScaling(const Model& model, const FieldProgram& program, Waypoints waypoints, double startTime, double dt) {
+Scaling chooseScaling(const Model& model, const FieldProgram& program, Waypoints waypoints, double startTime,
+                      double dt) {
     const auto distance = [](const Survey::Waypoint& point) { return length(point.probe.state.x); };
     const double typical = scaleNear(quantile(waypoints, 0.5, distance));
     for (const double scale : {typical, scaleNear(quantile(waypoints, 1, distance)), 1.0}) {
-        if (fieldSurvivesFloat32(model, program, waypoints, startTime, dt, scale)) return {scale, motionProblem(model, waypoints, dt)};
+        if (fieldSurvivesFloat32(model, program, waypoints, startTime, dt, scale))
+            return {scale, motionProblem(model, waypoints, dt)};
     }
     return {typical, "its formulas overflow, or cancel to noise"};
 }

@@ -84,8 +84,9 @@ void Simulation::setLaunch(const LaunchSettings& launch) {
 void Simulation::launchAfresh(Setup next) {
     next.plan = makePlan(next.model, *next.program, {birthSample(next.model), 0, purpose_});
     const Precision precision = next.scene.run.precision;
-    next.float64 = precision == Precision::Auto ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
-                                                : precision == Precision::Float64;
+    next.float64 = precision == Precision::Auto
+                       ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
+                       : precision == Precision::Float64;
     if (const Count most = capacity(next.float64); next.model.particles() > most) {
         throw InputError(fmt::format("{} in {} are past the limit of free memory {}; at most {} would fit",
                                      counted(next.model.particles(), "particle"), next.float64 ? "float64" : "float32",
@@ -136,7 +137,8 @@ void Simulation::allocateAndCreate() {
     store_.layout = layout;
     Pacer pacer(backend(), true);
     for (const Population& source : model().sources) {
-        pacer.run(source.spec.range, creationCost, [&](ParticleRange part) { backend().create(store_, source.spec, part); });
+        pacer.run(source.spec.range, creationCost,
+                  [&](ParticleRange part) { backend().create(store_, source.spec, part); });
     }
     backend().clearLosses();
     backend().finish();
@@ -170,7 +172,8 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
                                         model().inverseC2(), coefficients.fixed(), table});
             };
             const auto report = [&](ParticleRange part) {
-                if (progress) progress(double(step_ - firstStep) + batch * double(part.end()) / double(model().particles()));
+                if (progress)
+                    progress(double(step_ - firstStep) + batch * double(part.end()) / double(model().particles()));
             };
             pacer.run(source.spec.range, loadAndStoreCost + double(batch) * cost, push, report);
         }
@@ -183,12 +186,15 @@ void Simulation::review() {
     FieldSampler sampler(model());
     double gyroAngle = 0;
     for (const Probe& probe : sample(reviewSample)) {
-        const double angle = gyrofrequency(model(), probe, sampler.at(probe.state.x, time()).magnetic) * std::abs(plan().dt);
+        const double angle =
+            gyrofrequency(model(), probe, sampler.at(probe.state.x, time()).magnetic) * std::abs(plan().dt);
         if (std::isfinite(angle)) gyroAngle = std::max(gyroAngle, angle);
         seen_.speed = std::max(seen_.speed, length(probe.state.u));
     }
-    if (purpose_ == Purpose::Pictures && !model().dt && gyroAngle > 3 * anglePerStep) continueWith(setup_);
-    else seen_.gyroAngle = std::max(seen_.gyroAngle, gyroAngle);
+    if (purpose_ == Purpose::Pictures && !model().dt && gyroAngle > 3 * anglePerStep)
+        continueWith(setup_);
+    else
+        seen_.gyroAngle = std::max(seen_.gyroAngle, gyroAngle);
 }
 
 void Simulation::read(Count first, std::span<ParticleRecord> records) {
@@ -219,7 +225,8 @@ double Simulation::pushes() {
 
 Count Simulation::capacity(bool float64) const {
     constexpr double usable = 0.92;  // the rest is for images, the driver and the desktop
-    const Count fitting = ParticleLayout::capacity(usable * (opened_.backend->freeBytes() + double(store_.layout.bytes())), float64);
+    const Count fitting =
+        ParticleLayout::capacity(usable * (opened_.backend->freeBytes() + double(store_.layout.bytes())), float64);
     // Free memory wavers, so a figure is rounded down to two digits; and what is held already fits.
     const auto unit = Count(std::pow(10.0, std::max(0.0, std::floor(std::log10(double(fitting) + 1)) - 1)));
     return std::max(fitting / unit * unit, float64 && !store_.layout.float64() ? 0 : store_.layout.count());

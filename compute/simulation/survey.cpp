@@ -20,7 +20,11 @@ constexpr double traceAngle = 0.3;
 class Surveyor {
 public:
     Surveyor(const Model& model, double startTime, double horizon)
-        : model_(model), sampler_(model), startTime_(startTime), horizon_(horizon), direction_(model.dt.value_or(1) < 0 ? -1 : 1) {
+        : model_(model),
+          sampler_(model),
+          startTime_(startTime),
+          horizon_(horizon),
+          direction_(model.dt.value_or(1) < 0 ? -1 : 1) {
         const Graph& graph = model.field.graph;
         for (const NodeId id : graph.reachableFrom(model.field.components)) {
             const Node& node = graph[id];
@@ -109,7 +113,8 @@ private:
         const double turningFrequency = gyrofrequency(model_, probe, magnetic) * mirrorRatio(probe.state.u, magnetic);
         double stride = speed / gyrofrequency(model_, probe, magnetic);
         for (int i = 0; i < attempts && time < horizon_; ++i) {
-            const Vec3d middle = sampler_.at(position + (sense * stride / 2 / length(magnetic)) * magnetic, startTime_).magnetic;
+            const Vec3d middle =
+                sampler_.at(position + (sense * stride / 2 / length(magnetic)) * magnetic, startTime_).magnetic;
             const Vec3d next = position + (sense * stride / length(middle)) * middle;
             const Vec3d nextMagnetic = sampler_.at(next, startTime_).magnetic;
             const double change = std::max(length(nextMagnetic - middle), length(middle - magnetic)) / length(magnetic);
@@ -121,7 +126,7 @@ private:
             magnetic = nextMagnetic;
             time += stride / speed;
             const double frequency = std::min(gyrofrequency(model_, probe, magnetic), turningFrequency);
-            survey_.demands.push_back({time, frequency, frequency});
+            survey_.demands.push_back({time, frequency, frequency, true});
             if (frequency == turningFrequency) return time;
             if (change < 0.05) stride *= 2;
         }
@@ -175,11 +180,13 @@ private:
             const Vec3d u = borisKick<true>(p.u, {kick * field.electric, kick * field.magnetic}, inverseC2);
             if (!isFinite(Particle<double>{middle, u})) break;
 
-            const Jolt jolt{std::abs(chargeToMass) * length(addCross(field.electric - last.electric, v, field.magnetic - last.magnetic)),
+            const Jolt jolt{std::abs(chargeToMass) *
+                                length(addCross(field.electric - last.electric, v, field.magnetic - last.magnetic)),
                             time + h / 2 - lastTime};
             const double frequency = gyrofrequency(model_, probe, field.magnetic);
             // γ changes at this rate. It counts tenfold because its error, unlike a phase error, moves the particle.
-            const double gammaRate = 10 * std::abs(chargeToMass) * length(field.electric) * std::sqrt(inverseC2) * inverseGamma(p.u, inverseC2);
+            const double gammaRate = 10 * std::abs(chargeToMass) * length(field.electric) * std::sqrt(inverseC2) *
+                                     inverseGamma(p.u, inverseC2);
             const double rate = std::max({frequency, gammaRate, argumentChange() / jolt.interval});
             const double speed = std::max(topSpeed, length(u));
             const double pace = std::max(rate, speed > 0 ? std::sqrt(jolt.size / (jolt.interval * speed)) : 0);
@@ -205,7 +212,8 @@ private:
         // bound keeps the error in velocity to θ³ of the speed.
         auto demand = survey_.demands.end() - std::ssize(jolts);
         for (const auto& [size, interval] : jolts) {
-            const double rate = std::min(std::sqrt(size / (interval * topSpeed)), size / (anglePerStep * anglePerStep * topSpeed));
+            const double rate =
+                std::min(std::sqrt(size / (interval * topSpeed)), size / (anglePerStep * anglePerStep * topSpeed));
             if (rate > demand->rate) demand->rate = rate;
             ++demand;
         }
@@ -216,7 +224,8 @@ private:
         constexpr int moments = 64;
         for (int i = 1; i <= moments && std::isfinite(horizon_); ++i) {
             const double time = horizon_ * i / moments;
-            const double frequency = gyrofrequency(model_, probe, sampler_.at(probe.state.x, startTime_ + direction_ * time).magnetic);
+            const double frequency =
+                gyrofrequency(model_, probe, sampler_.at(probe.state.x, startTime_ + direction_ * time).magnetic);
             if (std::isfinite(frequency)) survey_.demands.push_back({time, frequency, frequency});
         }
     }

@@ -20,6 +20,7 @@ struct Survey {
         double time;
         double rate;
         double gyrofrequency;  ///< one of the rates; `rate` is the largest
+        bool onWayToMirror = false;
     };
 
     struct Waypoint {
@@ -31,7 +32,8 @@ struct Survey {
     std::vector<Waypoint> waypoints;
 };
 
-/// The angle that automatic dt lets the fastest change go through in a step. Boris's phase error is θ²/12 = 0.08% of it.
+/// The angle that automatic dt lets the fastest change go through in a step. Boris's phase error is θ²/12 = 0.08% of
+/// it.
 constexpr double anglePerStep = 0.1;
 
 /// A run with no set end is taken to last this many steps.

@@ -8,10 +8,12 @@
 
 namespace larmor {
 
-std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const Extremes& seen, bool float64, Count lost) {
+std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const Extremes& seen, bool float64,
+                                     Count lost) {
     std::vector<std::string> warnings;
     const auto advice = [&](double angle) {
-        return fmt::format("Use a dt of about {}", withPrefix(plan.dt * anglePerStep / angle, model.normalized ? "" : "s"));
+        return fmt::format("Use a dt of about {}",
+                           withPrefix(plan.dt * anglePerStep / angle, model.normalized ? "" : "s"));
     };
     const double gyroAngle = std::max(plan.expected.gyroAngle, seen.gyroAngle);
     if (gyroAngle > largestTrustedAngle) {
@@ -26,14 +28,17 @@ std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const
     constexpr double nearLight = 0.3;  // γ is 5% above 1
     const double beta = std::max(plan.expected.speed, seen.speed) / model.lightSpeed;
     if (!model.relativistic && !model.normalized && beta > nearLight) {
-        warnings.push_back(fmt::format("Classical particles reach {:.2g} times the speed of light. Set relativistic = true.", beta));
+        warnings.push_back(
+            fmt::format("Classical particles reach {:.2g} times the speed of light. Set relativistic = true.", beta));
     }
     if (!float64 && !plan.scaling.float32Problem.empty()) {
-        warnings.push_back(fmt::format("float32 cannot hold this scene: {}. Use float64.", plan.scaling.float32Problem));
+        warnings.push_back(
+            fmt::format("float32 cannot hold this scene: {}. Use float64.", plan.scaling.float32Problem));
     }
     if (lost > 0) {
-        warnings.push_back(fmt::format("{} lost where the state stopped being finite: look for a singular or undefined field.",
-                                       counted(lost, "particle") + (lost == 1 ? " was" : " were")));
+        warnings.push_back(
+            fmt::format("{} lost where the state stopped being finite: look for a singular or undefined field.",
+                        counted(lost, "particle") + (lost == 1 ? " was" : " were")));
     }
     return warnings;
 }

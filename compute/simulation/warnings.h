@@ -11,6 +11,7 @@ namespace larmor {
 constexpr double largestTrustedAngle = 0.5;
 
 /// Sentences on why the orbits might not be believed.
-std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const Extremes& seen, bool float64, Count lost);
+std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const Extremes& seen, bool float64,
+                                     Count lost);
 
 }  // namespace larmor

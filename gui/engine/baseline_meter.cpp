@@ -19,13 +19,17 @@ void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
     Baseline& baseline = job.baseline;
     const bool liveOnCpu = live.backend().name() == "cpu";
     baseline.cuda = liveOnCpu && cudaStatus().available() && live.whyNotCuda().empty();
-    const int chosenThreads = job.launch.shape.threads > 0 ? std::min(job.launch.shape.threads, cpuCores()) : cpuCores();
+    const int chosenThreads =
+        job.launch.shape.threads > 0 ? std::min(job.launch.shape.threads, cpuCores()) : cpuCores();
     baseline.threads = !liveOnCpu ? chosenThreads : chosenThreads > 1 ? 1 : cpuCores();
     baseline.stepsPerLaunch = int(std::min<Count>({stepsInFrame, live.stepsPerLaunch(), 1000}));
     if (liveOnCpu && !baseline.cuda) job.liveThreads = chosenThreads;
     // A launch of about a millisecond. A power of two, so that the sample is seldom made anew.
-    const auto perThread = Count(std::bit_floor(unsigned(std::clamp(2e7 / (baseline.stepsPerLaunch * double(live.stepCost())), 256.0, 32768.0))));
-    baseline.particles = std::min(live.model().particles(), baseline.cuda ? Count(1) << 21 : perThread * std::max(baseline.threads, job.liveThreads));
+    const auto perThread = Count(std::bit_floor(
+        unsigned(std::clamp(2e7 / (baseline.stepsPerLaunch * double(live.stepCost())), 256.0, 32768.0))));
+    baseline.particles =
+        std::min(live.model().particles(),
+                 baseline.cuda ? Count(1) << 21 : perThread * std::max(baseline.threads, job.liveThreads));
 
     job.launch.backend = baseline.cuda ? BackendChoice::Cuda : BackendChoice::Cpu;
     job.launch.shape.threads = baseline.threads;
@@ -55,7 +59,7 @@ void BaselineMeter::run(const std::stop_token& stop) {
         }
         lock.lock();
         latest_ = job.baseline;
-        jobArrived_.wait_for(lock, stop, std::chrono::milliseconds(500), [] { return false; });
+        jobArrived_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
         wantsJob_ = true;
     }
 }
@@ -80,7 +84,7 @@ double BaselineMeter::bestRate(const LaunchSettings& launch, int steps) {
     sample_->setLaunch(launch);
     double best = 0;
     const Stopwatch total;
-    for (int launches = 0; launches < 2 || total.seconds() < 0.007; ++launches) {
+    for (int launches = 0; launches < 2 || total.seconds() < 0.015; ++launches) {
         const double before = sample_->pushes();
         const Stopwatch stopwatch;
         sample_->advance(steps);

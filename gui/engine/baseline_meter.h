@@ -10,7 +10,7 @@
 
 namespace larmor {
 
-/// Twice a second, in the background, pushes the first particles of the live scene on the back end that is not in use:
+/// Once a second, in the background, pushes the first particles of the live scene on the back end that is not in use:
 /// the CPU against the GPU or the reverse, and with no GPU, one core against all.
 class BaselineMeter {
 public:

@@ -31,7 +31,8 @@ void LiveScene::apply(const Request& request) {
     status_.revision = request.revision;
     changed_ = true;
     const int generation = simulation_ ? simulation_->generation() : 0;
-    const bool otherBackend = !simulation_ || request.launch.backend != launch_.backend || request.launch.device != launch_.device;
+    const bool otherBackend =
+        !simulation_ || request.launch.backend != launch_.backend || request.launch.device != launch_.device;
     if (otherBackend) {
         auto next = std::make_unique<Simulation>(request.scene, request.launch, Purpose::Pictures, SharedBuffer::make);
         renderer_ = std::make_unique<Renderer>(*next);
@@ -78,7 +79,8 @@ void LiveScene::adaptCount(const Scene& scene) {
         simulation_->advance(trialSteps);
         fastest = std::min(fastest, stopwatch.seconds());
     }
-    const double stepsPerSecond = scene.view.stepsPerFrame > 0 ? 60.0 * double(scene.view.stepsPerFrame) : stepsPerSecondOf(*simulation_);
+    const double stepsPerSecond =
+        scene.view.stepsPerFrame > 0 ? 60.0 * double(scene.view.stepsPerFrame) : stepsPerSecondOf(*simulation_);
     launch(roundDown125(std::min(most, std::max(1e3, trialCount * trialSteps / fastest / stepsPerSecond / 3))));
 }
 
@@ -120,7 +122,8 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     RenderTarget& target = *targets_[0];
     target.bind(view_.pixels);
     constexpr double exposureSeconds = 0.3;
-    renderer_->draw(view_, target.framebuffer(), playing_ && !relaunched_ ? 1 - std::exp(-elapsed / exposureSeconds) : 1);
+    renderer_->draw(view_, target.framebuffer(),
+                    playing_ && !relaunched_ ? 1 - std::exp(-elapsed / exposureSeconds) : 1);
     gl().glFinish();
     std::swap(targets_[0], targets_[1]);
     status_.drawSeconds = drawing.seconds();

@@ -26,13 +26,15 @@ void FieldsPanel::build(QVBoxLayout& column) {
                           adder(FieldType::Formula, "Add a field that depends on x, y, z and t")},
                          0));
     for (std::size_t i = 0; i < document().scene().fields.size(); ++i) addField(column, i);
-    column.addWidget(note("The fields add up. Type a number or a formula of x, y, z, t and the parameters, then press Enter."));
+    column.addWidget(
+        note("The fields add up. Type a number or a formula of x, y, z, t and the parameters, then press Enter."));
 }
 
 void FieldsPanel::addParameters(QVBoxLayout& column) {
     column.addWidget(heading("Parameters"));
     QFormLayout* card = addCard(column);
-    for (std::size_t i = 0; i < document().scene().parameters.size(); ++i) card->addRow(new ParameterRow(document(), i));
+    for (std::size_t i = 0; i < document().scene().parameters.size(); ++i)
+        card->addRow(new ParameterRow(document(), i));
 
     auto* definition = new QLineEdit;
     definition->setObjectName("parameters.new");
@@ -57,25 +59,32 @@ void FieldsPanel::addField(QVBoxLayout& column, std::size_t index) {
     auto* error = new ErrorLabel;
     QComboBox* types = choiceBox(name + ".type", fieldTypeNames, int(type), [](int /*chosen*/) {});
     connect(types, &QComboBox::activated, [this, index, type, types, error](int chosen) {
-        error->report(document().edit([&](Scene& scene) { scene.fields[index].type = FieldType(chosen); }, Rebuild::Yes));
+        error->report(
+            document().edit([&](Scene& scene) { scene.fields[index].type = FieldType(chosen); }, Rebuild::Yes));
         types->setCurrentIndex(int(type));
     });
     QToolButton* remove = smallButton(name + ".remove", "×", "Remove this field", [this, index] {
-        document().edit([&](Scene& scene) { scene.fields.erase(scene.fields.begin() + std::ptrdiff_t(index)); }, Rebuild::Yes);
+        document().edit([&](Scene& scene) { scene.fields.erase(scene.fields.begin() + std::ptrdiff_t(index)); },
+                        Rebuild::Yes);
     });
     card->addRow(row({types, new QWidget, remove}, 1));
     card->addRow(error);
 
     const bool si = !document().model().normalized;
-    for (const auto& [symbol, member, unit] : {std::tuple("E", &Field::electric, "V/m"), std::tuple("B", &Field::magnetic, "T")}) {
-        const auto access = [index, vector = member](Scene& scene) { return std::span<Entry>(scene.fields[index].*vector); };
+    for (const auto& [symbol, member, unit] :
+         {std::tuple("E", &Field::electric, "V/m"), std::tuple("B", &Field::magnetic, "T")}) {
+        const auto access = [index, vector = member](Scene& scene) {
+            return std::span<Entry>(scene.fields[index].*vector);
+        };
         const QString letter = symbol;
         const QString component = letter + "<sub>%1</sub>";
         // Formulas need the whole width.
         const bool stacked = type == FieldType::Formula;
-        auto* boxes = new EntryRow(document(), key + "." + symbol, access,
-                                   stacked ? QStringList{component.arg('x'), component.arg('y'), component.arg('z')} : QStringList());
-        boxes->setToolTip(QString("The x, y and z components of %1%2").arg(letter, si ? QString(". A bare number is in %1.").arg(unit) : ""));
+        auto* boxes = new EntryRow(
+            document(), key + "." + symbol, access,
+            stacked ? QStringList{component.arg('x'), component.arg('y'), component.arg('z')} : QStringList());
+        boxes->setToolTip(QString("The x, y and z components of %1%2")
+                              .arg(letter, si ? QString(". A bare number is in %1.").arg(unit) : ""));
         if (stacked) {
             card->addRow(boxes);
         } else {

@@ -41,7 +41,8 @@ void LaunchPanel::build(QVBoxLayout& column) {
 void LaunchPanel::addBackend(QFormLayout& card) {
     const CudaStatus& cuda = cudaStatus();
     std::vector<std::string> names{"CPU: " + cpuName()};
-    for (const CudaDevice& device : cuda.devices) names.push_back(fmt::format("CUDA {}: {}", names.size() - 1, device.name));
+    for (const CudaDevice& device : cuda.devices)
+        names.push_back(fmt::format("CUDA {}: {}", names.size() - 1, device.name));
     if (cuda.devices.empty()) names.push_back("CUDA: " + cuda.whyUnavailable);
     backend_ = choiceBox("launch.backend", names, 0, [this](int chosen) {
         if (status_ && chosen == (status_->cuda ? 1 + status_->launch.device : 0)) return;
@@ -82,17 +83,20 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
 
 void LaunchPanel::addPlayback(QFormLayout& card) {
     const Count fixed = document().scene().view.stepsPerFrame;
-    card.addRow("Playback", choiceBox("view.playback", {"simulated time a second", "fixed steps a frame"}, int(fixed > 0), [this, fixed](int chosen) {
-        if (chosen == int(fixed > 0)) return;
-        const double present = status_ ? status_->playbackSpeed / std::abs(status_->dt) / 60 : 1;
-        const Count steps = chosen == 0 ? 0 : Count(std::clamp(present, 1.0, double(stepsPerFrameLimit)));
-        document().edit([&](Scene& scene) { scene.view.stepsPerFrame = steps; }, Rebuild::Yes);
-    }));
+    card.addRow("Playback",
+                choiceBox("view.playback", {"simulated time a second", "fixed steps a frame"}, int(fixed > 0),
+                          [this, fixed](int chosen) {
+                              if (chosen == int(fixed > 0)) return;
+                              const double present = status_ ? status_->playbackSpeed / std::abs(status_->dt) / 60 : 1;
+                              const Count steps =
+                                  chosen == 0 ? 0 : Count(std::clamp(present, 1.0, double(stepsPerFrameLimit)));
+                              document().edit([&](Scene& scene) { scene.view.stepsPerFrame = steps; }, Rebuild::Yes);
+                          }));
     speedSlider_ = nullptr;
     if (fixed > 0) {
         card.addRow("Steps", spinBox("view.steps_per_frame", 1, stepsPerFrameLimit, int(fixed), [this](int steps) {
-            document().edit([&](Scene& scene) { scene.view.stepsPerFrame = steps; });
-        }));
+                        document().edit([&](Scene& scene) { scene.view.stepsPerFrame = steps; });
+                    }));
         return;
     }
     auto* speed = new EntryRow(document(), "view.speed", [](Scene& scene) { return std::span(&scene.view.speed, 1); });
@@ -109,7 +113,8 @@ void LaunchPanel::addPlayback(QFormLayout& card) {
     card.addRow(error);
 }
 
-QSpinBox* LaunchPanel::launchBox(const QString& name, int least, int most, const std::function<int&(LaunchSettings&)>& setting) {
+QSpinBox* LaunchPanel::launchBox(const QString& name, int least, int most,
+                                 const std::function<int&(LaunchSettings&)>& setting) {
     LaunchSettings current = document().launch();
     return spinBox("launch." + name, least, most, setting(current), [this, setting](int value) {
         document().editLaunch([&](LaunchSettings& launch) { setting(launch) = value; });
@@ -117,9 +122,12 @@ QSpinBox* LaunchPanel::launchBox(const QString& name, int least, int most, const
 }
 
 void LaunchPanel::addShape(QFormLayout& card) {
-    QSpinBox* steps = launchBox("steps", 1, stepsPerLaunchLimit, [](LaunchSettings& s) -> int& { return s.stepsPerLaunch; });
-    steps->setToolTip("The most steps that a particle takes between being loaded and stored. At 1, memory sets the speed.");
-    blockSize_ = launchBox("block_size", 1, blockSizeLimit, [](LaunchSettings& s) -> int& { return s.shape.blockSize; });
+    QSpinBox* steps =
+        launchBox("steps", 1, stepsPerLaunchLimit, [](LaunchSettings& s) -> int& { return s.stepsPerLaunch; });
+    steps->setToolTip(
+        "The most steps that a particle takes between being loaded and stored. At 1, memory sets the speed.");
+    blockSize_ =
+        launchBox("block_size", 1, blockSizeLimit, [](LaunchSettings& s) -> int& { return s.shape.blockSize; });
     blockSize_->setSingleStep(32);
     blocks_ = launchBox("blocks", 0, 4096, [](LaunchSettings& s) -> int& { return s.shape.blocksPerMultiprocessor; });
     blocks_->setSpecialValueText("as needed");
@@ -141,7 +149,9 @@ void LaunchPanel::present(const EngineStatus& status) {
     backend_->setCurrentIndex(status.cuda ? 1 + status.launch.device : 0);
     const bool automatic = document().scene().run.precision == Precision::Auto;
     precision_->setItemText(0, !automatic ? "auto" : status.float64 ? "auto: float64" : "auto: float32");
-    dt_->setText(document().model().dt ? "" : QString::fromStdString("= " + withPrefix(status.dt, status.normalized ? "" : "s")));
+    dt_->setText(document().model().dt
+                     ? ""
+                     : QString::fromStdString("= " + withPrefix(status.dt, status.normalized ? "" : "s")));
     if (usualSpeed_ == 0) usualSpeed_ = status.playbackSpeed;
     if (speedSlider_ != nullptr && !speedSlider_->isSliderDown()) {
         speedSlider_->setEnabled(true);
@@ -151,8 +161,8 @@ void LaunchPanel::present(const EngineStatus& status) {
     blocks_->setEnabled(status.cuda);
     const KernelInfo& kernel = status.kernel;
     kernel_->setText(QString::fromStdString(
-        status.cuda ? fmt::format("Kernel: {} registers a thread, {} threads a block, {:.0f}% occupancy", kernel.registers,
-                                  kernel.threads, 100 * kernel.occupancy)
+        status.cuda ? fmt::format("Kernel: {} registers a thread, {} threads a block, {:.0f}% occupancy",
+                                  kernel.registers, kernel.threads, 100 * kernel.occupancy)
                     : fmt::format("Kernel: {} on {}", simdLevel(), counted(kernel.threads, "thread"))));
 }
 

@@ -38,7 +38,9 @@ void ErrorLabel::report(const std::optional<InputError>& error, const std::strin
     if (!error) return clear();
     const Place& place = error->place();
     const bool own = place.key.empty() || (!ownKey.empty() && place.key.starts_with(ownKey));
-    const QString where = !own ? QString::fromStdString(place.key + ": ") : place.column > 1 ? QString("Column %1: ").arg(place.column) : "";
+    const QString where = !own               ? QString::fromStdString(place.key + ": ")
+                          : place.column > 1 ? QString("Column %1: ").arg(place.column)
+                                             : "";
     setText(where + QString::fromStdString(error->cause()));
 }
 
@@ -87,7 +89,8 @@ QFormLayout* addCard(QVBoxLayout& column) {
     return form;
 }
 
-QToolButton* smallButton(const QString& name, const QString& text, const QString& tip, const std::function<void()>& clicked) {
+QToolButton* smallButton(const QString& name, const QString& text, const QString& tip,
+                         const std::function<void()>& clicked) {
     auto* button = new QToolButton;
     button->setObjectName(name);
     button->setText(text);

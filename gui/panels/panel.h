@@ -58,7 +58,8 @@ QLabel* note(const QString& text = {});
 /// A frame round a form, added to `column`.
 QFormLayout* addCard(QVBoxLayout& column);
 
-QToolButton* smallButton(const QString& name, const QString& text, const QString& tip, const std::function<void()>& clicked);
+QToolButton* smallButton(const QString& name, const QString& text, const QString& tip,
+                         const std::function<void()>& clicked);
 
 /// `chosen` hears only the user's choices.
 QComboBox* choiceBox(const QString& name, const std::vector<std::string>& choices, int current,

@@ -16,7 +16,8 @@ std::string inSameUnit(double value, const std::string& typed, const Quantities&
     const std::string unit = std::from_chars(&typed[start], typed.data() + typed.size(), number).ptr;
     try {
         const double one = quantities.constant({"1" + unit});
-        const bool proportional = one != 0 && std::abs(quantities.constant({"3" + unit}) - 3 * one) <= 1e-12 * std::abs(one);
+        const bool proportional =
+            one != 0 && std::abs(quantities.constant({"3" + unit}) - 3 * one) <= 1e-12 * std::abs(one);
         if (proportional) return fmt::format("{:.{}g}{}", value / one, digits, unit);
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is a formula, which a plain number replaces
     }
@@ -39,10 +40,12 @@ ParameterRow::ParameterRow(Document& document, std::size_t index)
     box_->moveErrorTo(error);
     QToolButton* remove = smallButton(name + ".remove", "×", "Remove this parameter", [this, error] {
         const auto failure = document_.edit(
-            [&](Scene& scene) { scene.parameters.erase(scene.parameters.begin() + std::ptrdiff_t(index_)); }, Rebuild::Yes);
+            [&](Scene& scene) { scene.parameters.erase(scene.parameters.begin() + std::ptrdiff_t(index_)); },
+            Rebuild::Yes);
         if (failure) error->report(InputError(failure->place().key + " still uses this parameter"));
     });
-    if (!parameter.description.empty()) setToolTip("<p>" + QString::fromStdString(parameter.description).toHtmlEscaped() + "</p>");
+    if (!parameter.description.empty())
+        setToolTip("<p>" + QString::fromStdString(parameter.description).toHtmlEscaped() + "</p>");
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
@@ -60,7 +63,8 @@ ParameterRow::ParameterRow(Document& document, std::size_t index)
 
 void ParameterRow::presentValue() {
     // The edit may have removed this parameter; the row is then about to go too.
-    if (layout_ != document_.layout() || index_ >= document_.model().parameters.size() || slider_->isSliderDown()) return;
+    if (layout_ != document_.layout() || index_ >= document_.model().parameters.size() || slider_->isSliderDown())
+        return;
     const double value = document_.model().parameters[index_];
     low_ = std::min(low_, value);
     high_ = std::max(high_, value);

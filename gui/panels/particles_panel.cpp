@@ -27,7 +27,8 @@ ParticlesPanel::ParticlesPanel(Document& document) : Panel(document) {
     rebuild();
     connect(&document, &Document::edited, this, [this] {
         if (this->document().model().counts().size() != weights_.size()) return;  // a reload follows
-        if (!settingTotal_ && this->document().model().counts() != presented_) weights_ = this->document().model().counts();
+        if (!settingTotal_ && this->document().model().counts() != presented_)
+            weights_ = this->document().model().counts();
         presentCount();
     });
 }
@@ -62,14 +63,17 @@ void ParticlesPanel::addCount(QVBoxLayout& column) {
     total_->setFixedWidth(118);
     total_->setAlignment(Qt::AlignRight);
     total_->setToolTip("The total, shared among the sources. 1e6 is a million.");
-    slider_ = new RealSlider("particles.slider", [this](double count) { setTotal(std::min(withTwoDigits(count), std::max(capacity_, document().model().particles()))); });
+    slider_ = new RealSlider("particles.slider", [this](double count) {
+        setTotal(std::min(withTwoDigits(count), std::max(capacity_, document().model().particles())));
+    });
     countError_ = new ErrorLabel;
     connect(total_, &QLineEdit::editingFinished, this, [this, box = total_] {
         if (box != total_ || !box->isModified()) return;
         box->setModified(false);
         static const QRegularExpression thousands(R"((?<=\d)[,_ ](?=\d{3}(?!\d)))");
         try {
-            setTotal(Quantities(document().scene()).count({box->text().remove(thousands).toStdString()}, particleLimit));
+            setTotal(
+                Quantities(document().scene()).count({box->text().remove(thousands).toStdString()}, particleLimit));
         } catch (const InputError& error) {
             countError_->report(error);
         }
@@ -107,7 +111,8 @@ void ParticlesPanel::addSourceChooser(QVBoxLayout& column) {
         document().edit([&](Scene& scene) { scene.sources.push_back(copy); }, Rebuild::Yes);
     });
     QToolButton* remove = smallButton("source.remove", "×", "Remove this source", [this, error] {
-        error->report(document().edit([&](Scene& scene) { scene.sources.erase(scene.sources.begin() + std::ptrdiff_t(source_)); }, Rebuild::Yes));
+        error->report(document().edit(
+            [&](Scene& scene) { scene.sources.erase(scene.sources.begin() + std::ptrdiff_t(source_)); }, Rebuild::Yes));
     });
     add->setEnabled(labels.size() < sourceLimit);
     remove->setEnabled(labels.size() > 1);
@@ -115,8 +120,10 @@ void ParticlesPanel::addSourceChooser(QVBoxLayout& column) {
     column.addWidget(error);
 }
 
-EntryRow* ParticlesPanel::sourceRow(const std::string& name, Entry Source::*member) {
-    return new EntryRow(document(), keyOf(name), [index = source_, member](Scene& scene) { return std::span(&(scene.sources[index].*member), 1); });
+EntryRow* ParticlesPanel::sourceRow(const std::string& name, Entry Source::* member) {
+    return new EntryRow(document(), keyOf(name), [index = source_, member](Scene& scene) {
+        return std::span(&(scene.sources[index].*member), 1);
+    });
 }
 
 void ParticlesPanel::addSpecies(QFormLayout& card) {
@@ -124,20 +131,25 @@ void ParticlesPanel::addSpecies(QFormLayout& card) {
     if (!document().model().normalized) {
         std::vector<std::string> names;
         for (const Species& species : namedSpecies()) names.push_back(species.name);
-        const auto found = std::ranges::find_if(names, [&](const std::string& name) { return equalIgnoringCase(name, current); });
+        const auto found =
+            std::ranges::find_if(names, [&](const std::string& name) { return equalIgnoringCase(name, current); });
         const int position = int(found - names.begin());
         names.emplace_back("other…");
         auto* error = new ErrorLabel;
-        card.addRow("Species", choiceBox(QString::fromStdString(keyOf("species")), names, position, [this, error](int chosen) {
-            const Population last = document().model().sources[source_];
-            const bool named = chosen < std::ssize(namedSpecies());
-            error->report(document().edit([&](Scene& scene) {
-                Source& source = scene.sources[source_];
-                source.species = {named ? namedSpecies()[chosen].name : "", {.key = keyOf("species")}};
-                source.charge = {named ? "" : fmt::format("{:.10g} e", last.charge / constants::elementaryCharge)};
-                source.mass = {named ? "" : fmt::format("{:.10g} u", last.mass / constants::atomicMass)};
-            }, Rebuild::Yes));
-        }));
+        card.addRow(
+            "Species", choiceBox(QString::fromStdString(keyOf("species")), names, position, [this, error](int chosen) {
+                const Population last = document().model().sources[source_];
+                const bool named = chosen < std::ssize(namedSpecies());
+                error->report(document().edit(
+                    [&](Scene& scene) {
+                        Source& source = scene.sources[source_];
+                        source.species = {named ? namedSpecies()[chosen].name : "", {.key = keyOf("species")}};
+                        source.charge = {named ? ""
+                                               : fmt::format("{:.10g} e", last.charge / constants::elementaryCharge)};
+                        source.mass = {named ? "" : fmt::format("{:.10g} u", last.mass / constants::atomicMass)};
+                    },
+                    Rebuild::Yes));
+            }));
         card.addRow(error);
     }
     if (!current.empty()) return;
@@ -145,21 +157,25 @@ void ParticlesPanel::addSpecies(QFormLayout& card) {
     card.addRow("Mass", sourceRow("mass", &Source::mass));
 }
 
-void ParticlesPanel::addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family, Form Source::*member) {
+void ParticlesPanel::addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family,
+                             Form Source::* member) {
     const FormKind& kind = family.kind((document().scene().sources[source_].*member).kind);
     QFormLayout* card = addCard(column);
     auto* error = new ErrorLabel;
     const auto choose = [this, &family, &kind, member, error](int chosen) {
         if (&family.kinds[chosen] == &kind) return;
-        const Form form = similarForm(family.kinds[chosen].name, document().model(), document().model().sources[source_]);
+        const Form form =
+            similarForm(family.kinds[chosen].name, document().model(), document().model().sources[source_]);
         error->report(document().edit([&](Scene& scene) { scene.sources[source_].*member = form; }, Rebuild::Yes));
     };
-    card->addRow(capitalized(name), choiceBox(QString::fromStdString(keyOf(name)), family.kindNames(), int(&kind - family.kinds.data()), choose));
+    card->addRow(capitalized(name), choiceBox(QString::fromStdString(keyOf(name)), family.kindNames(),
+                                              int(&kind - family.kinds.data()), choose));
     card->addRow(error);
     for (const FormKey& key : kind.keys) {
-        auto* boxes = new EntryRow(document(), keyOf(name + "." + key.name), [index = source_, member, &key](Scene& scene) {
-            return std::span((scene.sources[index].*member).values.at(key.name));
-        });
+        auto* boxes =
+            new EntryRow(document(), keyOf(name + "." + key.name), [index = source_, member, &key](Scene& scene) {
+                return std::span((scene.sources[index].*member).values.at(key.name));
+            });
         boxes->setToolTip(QString::fromStdString(key.hint));
         card->addRow(note(capitalized(key.name)), boxes);
     }

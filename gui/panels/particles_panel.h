@@ -18,8 +18,8 @@ private:
     void addCount(QVBoxLayout& column);
     void addSourceChooser(QVBoxLayout& column);
     void addSpecies(QFormLayout& card);
-    void addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family, Form Source::*member);
-    EntryRow* sourceRow(const std::string& name, Entry Source::*member);
+    void addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family, Form Source::* member);
+    EntryRow* sourceRow(const std::string& name, Entry Source::* member);
     void setTotal(Count total);
     void presentCount();
     std::string keyOf(const std::string& name) const;

@@ -26,7 +26,9 @@ QString rateText(double rate) {
 }
 
 class RateTicker : public QCPAxisTickerLog {
-    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override { return rateText(tick); }
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+        return rateText(tick);
+    }
 };
 
 QCustomPlot* makePlot() {
@@ -61,9 +63,10 @@ QCustomPlot* makePlot() {
 
 /// The median of the last few seconds: single points jump whenever another program takes a core.
 double recentRate(const QCPGraph& graph) {
-    constexpr int points = 11;
+    constexpr int points = 19;
     const QCPGraphDataContainer& data = *graph.data();
-    return quantile(std::vector(data.constEnd() - std::min(points, data.size()), data.constEnd()), 0.5, [](const QCPGraphData& point) { return point.value; });
+    return quantile(std::vector(data.constEnd() - std::min(points, data.size()), data.constEnd()), 0.5,
+                    [](const QCPGraphData& point) { return point.value; });
 }
 
 QString swatch(const QColor& color, const QString& text) {
@@ -89,7 +92,8 @@ TimingPanel::TimingPanel() : method_(note()), plot_(makePlot()) {
     column->addWidget(plot_, 1);
     column->addWidget(method_);
     column->addLayout(row({pushTime_, split_, drawTime_}, 1));
-    for (QLabel* legend : {liveLegend_, baselineLegend_}) legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    for (QLabel* legend : {liveLegend_, baselineLegend_})
+        legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     qobject_cast<QHBoxLayout*>(column->itemAt(1)->layout())->setStretch(1, 1);
 }
 
@@ -130,7 +134,8 @@ void TimingPanel::plot(double liveRate) {
         if (found) rates.expand(range);
     }
     plot_->xAxis->setRange(std::max(0.0, now - historySeconds), std::max(now, 2.0));
-    plot_->yAxis->setRange(std::pow(10.0, std::floor(std::log10(rates.lower) - 0.1)), std::pow(10.0, std::ceil(std::log10(rates.upper) + 0.1)));
+    plot_->yAxis->setRange(std::pow(10.0, std::floor(std::log10(rates.lower) - 0.1)),
+                           std::pow(10.0, std::ceil(std::log10(rates.upper) + 0.1)));
     if (isVisible()) plot_->replot();
 }
 
@@ -146,13 +151,19 @@ void TimingPanel::describe(double liveRate, double baselineRate) {
     const bool liveLeads = latest_.cuda || (!baseline.cuda && latest_.kernel.threads >= baseline.threads);
     const double ratio = liveLeads ? liveRate / baselineRate : baselineRate / liveRate;
     const int fewerCores = liveLeads ? baseline.threads : latest_.kernel.threads;
-    const std::string leader = latest_.cuda || baseline.cuda ? "GPU" : counted(std::max(baseline.threads, latest_.kernel.threads), "core");
-    speedUp_->setText(QString::fromStdString(fmt::format("{}: {}× the speed of {}", leader, withPrefix(ratio, ""), counted(fewerCores, "CPU core"))));
+    const std::string leader =
+        latest_.cuda || baseline.cuda ? "GPU" : counted(std::max(baseline.threads, latest_.kernel.threads), "core");
+    speedUp_->setText(QString::fromStdString(
+        fmt::format("{}: {}× the speed of {}", leader, withPrefix(ratio, ""), counted(fewerCores, "CPU core"))));
 
-    std::string method = fmt::format("{} measured in the background, on {} of these particles at {} a launch.", baseline.onLiveThreads > 0 ? "Both lines are" : baseline.cuda ? "The GPU line is" : "The CPU line is",
+    std::string method = fmt::format("{} measured in the background, on {} of these particles at {} a launch.",
+                                     baseline.onLiveThreads > 0 ? "Both lines are"
+                                     : baseline.cuda            ? "The GPU line is"
+                                                                : "The CPU line is",
                                      withSeparators(baseline.particles), counted(baseline.stepsPerLaunch, "step"));
     if (!latest_.cuda && !baseline.cuda) {
-        method += fmt::format(" No GPU line: {}.", latest_.whyNotCuda.empty() ? cudaStatus().whyUnavailable : latest_.whyNotCuda);
+        method += fmt::format(" No GPU line: {}.",
+                              latest_.whyNotCuda.empty() ? cudaStatus().whyUnavailable : latest_.whyNotCuda);
     }
     method_->setText(QString::fromStdString(method));
 }

@@ -10,8 +10,8 @@ namespace larmor {
 
 QColor mapColor(double place) {
     // An arc in Ottosson's Oklab, from blue through magenta and orange to pale yellow.
-    const double lightness = 0.52 + 0.44 * place;
-    const double chroma = 0.2 - 0.05 * place - 0.03 * place * place;
+    const double lightness = 0.5 + 0.42 * place;
+    const double chroma = 0.21 - 0.12 * place + 0.04 * place * place;
     const double hue = (262 + 203 * place) * constants::pi / 180;
     const double a = chroma * std::cos(hue);
     const double b = chroma * std::sin(hue);

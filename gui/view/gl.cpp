@@ -24,7 +24,8 @@ void defineTexture(const GlTexture& texture, GLint format, QSize size, const voi
     gl().glBindTexture(GL_TEXTURE_2D, texture.name());
     gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl().glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl().glTexImage2D(GL_TEXTURE_2D, 0, format, size.width(), size.height(), 0, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV, pixels);
+    gl().glTexImage2D(GL_TEXTURE_2D, 0, format, size.width(), size.height(), 0, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
+                      pixels);
     checkGl("make a texture");
 }
 

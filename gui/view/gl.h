@@ -58,6 +58,7 @@ private:
 };
 
 /// Links two files of shaders/. `macro`, if any, is defined in the second.
-std::unique_ptr<QOpenGLShaderProgram> linkProgram(const char* vertex, const char* fragment, const char* macro = nullptr);
+std::unique_ptr<QOpenGLShaderProgram> linkProgram(const char* vertex, const char* fragment,
+                                                  const char* macro = nullptr);
 
 }  // namespace larmor

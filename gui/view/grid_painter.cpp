@@ -28,7 +28,8 @@ LengthUnit unitFor(double step, bool normalized) {
     if (normalized) return {1, ""};
     constexpr std::array<LengthUnit, 7> units{
         {{1e3, "km"}, {1, "m"}, {1e-3, "mm"}, {1e-6, "µm"}, {1e-9, "nm"}, {1e-12, "pm"}, {1e-15, "fm"}}};
-    return *std::find_if(units.begin(), units.end() - 1, [&](const LengthUnit& unit) { return step > 0.4 * unit.metres; });
+    return *std::find_if(units.begin(), units.end() - 1,
+                         [&](const LengthUnit& unit) { return step > 0.4 * unit.metres; });
 }
 
 class GridPainter {
@@ -41,7 +42,8 @@ public:
           step_(roundUp125(camera.radius / 4)),
           unit_(unitFor(step_, normalized)),
           center_(camera.target) {
-        // The grid is a floor, clear of the particles. Seen from above it rises to the target, to be read without parallax.
+        // The grid is a floor, clear of the particles. Seen from above it rises to the target, to be read without
+        // parallax.
         center_.z -= 0.55 * half_ * std::cos(camera.elevation);
     }
 
@@ -53,7 +55,8 @@ public:
         paintAxis(0, center_ + Vec3d{0, nearCorner.y, 0});
         paintAxis(1, center_ + Vec3d{nearCorner.x, 0, 0});
         const Vec3d side{nearCorner.x, -nearCorner.y, 0};
-        if (std::abs(eye.z) < 0.9) paintAxis(2, center_ + Vec3d{0, 0, reach(2)} + (dot(side, camera_.right()) < 0 ? 1.0 : -1.0) * side);
+        if (std::abs(eye.z) < 0.9)
+            paintAxis(2, center_ + Vec3d{0, 0, reach(2)} + (dot(side, camera_.right()) < 0 ? 1.0 : -1.0) * side);
         paintScaleBar();
     }
 
@@ -84,7 +87,8 @@ private:
     QString numberText(double value) const {
         const double scaled = value / unit_.metres + 0.0;
         const bool whole = std::abs(scaled) < 1e7 && step_ >= unit_.metres;
-        return QString::fromStdString(whole ? withSeparators(std::llround(scaled)) : fmt::format("{:.12g}", scaled)).replace('-', u'−');
+        return QString::fromStdString(whole ? withSeparators(std::llround(scaled)) : fmt::format("{:.12g}", scaled))
+            .replace('-', u'−');
     }
 
     void paintLines(int axis) {
@@ -129,7 +133,8 @@ private:
         const QPointF offset(outward.x() * box.width() / 2, outward.y() * box.height() / 2);
         box.moveCenter(anchor + offset);
         const QRectF padded = box.adjusted(-4, 0, 4, 0);
-        if (QRectF({}, screen_).contains(box) && std::ranges::none_of(taken_, [&](const QRectF& other) { return other.intersects(padded); })) {
+        if (QRectF({}, screen_).contains(box) &&
+            std::ranges::none_of(taken_, [&](const QRectF& other) { return other.intersects(padded); })) {
             taken_.push_back(box);
             painter_.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
         }
@@ -141,8 +146,10 @@ private:
         const QPointF end = start + QPointF(step_ * camera_.scale(screen_), 0);
         const QPointF serif(0, 4);
         painter_.setPen(QPen(nameColor, 1.5));
-        painter_.drawLines({QLineF(start, end), QLineF(start - serif, start + serif), QLineF(end - serif, end + serif)});
-        painter_.drawText(QRectF(start - QPointF(0, 26), end - QPointF(0, 5)), Qt::AlignHCenter | Qt::AlignBottom | Qt::TextDontClip,
+        painter_.drawLines(
+            {QLineF(start, end), QLineF(start - serif, start + serif), QLineF(end - serif, end + serif)});
+        painter_.drawText(QRectF(start - QPointF(0, 26), end - QPointF(0, 5)),
+                          Qt::AlignHCenter | Qt::AlignBottom | Qt::TextDontClip,
                           (numberText(step_) + ' ' + unit_.symbol).trimmed());
     }
 

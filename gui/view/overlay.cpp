@@ -26,7 +26,8 @@ void paintCaption(QPainter& painter, const Overlay& overlay, QSizeF screen) {
     const double width = std::min(700.0, screen.width() - 2 * margin);
     setFont(painter, 20, true);
     painter.setPen(brightText);
-    painter.drawText(QRectF(margin, margin - 4, screen.width() - 2 * margin, 28), Qt::TextSingleLine, QString::fromStdString(overlay.title));
+    painter.drawText(QRectF(margin, margin - 4, screen.width() - 2 * margin, 28), Qt::TextSingleLine,
+                     QString::fromStdString(overlay.title));
     setFont(painter, 13);
     painter.setPen(dimText);
     painter.drawText(QRectF(margin, margin + 26, width, 4 * painter.fontMetrics().lineSpacing()), Qt::TextWordWrap,
@@ -71,7 +72,8 @@ void paintLegend(QPainter& painter, const Overlay& overlay, QSizeF screen) {
         widest = std::max(widest, painter.fontMetrics().horizontalAdvance(names.back()));
     }
     for (int i = 0; i < names.size(); ++i) {
-        const QPointF start(screen.width() - margin - widest, screen.height() - margin - rowHeight * double(names.size() - 1 - i));
+        const QPointF start(screen.width() - margin - widest,
+                            screen.height() - margin - rowHeight * double(names.size() - 1 - i));
         painter.setPen(brightText);
         painter.drawText(start, names[i]);
         painter.setPen(Qt::NoPen);

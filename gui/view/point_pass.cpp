@@ -29,6 +29,7 @@ void PointPass::draw(Simulation& simulation, const Overlay& view, double pointSi
     program_->bind();
     program_->setUniformValue("float64", simulation.float64());
     program_->setUniformValue("pointSize", float(pointSize));
+    program_->setUniformValue("spriteSize", float(pointSize > 1.25 ? pointSize + 1 : pointSize));
     program_->setUniformValue("colorMap", colorMapUnit);
     setView(view);
 
@@ -66,7 +67,8 @@ void PointPass::setColoring(const Coloring& coloring) {
     program_->setUniformValue("slope", coloring.slope);
     program_->setUniformValue("energyFactor", coloring.energyFactor);
     program_->setUniformValue("inverseC2", coloring.inverseC2);
-    program_->setUniformValue("sourceColor", coloring.quantity == ColorBy::Source ? sourceColor(coloring.source) : QColor(Qt::transparent));
+    program_->setUniformValue(
+        "sourceColor", coloring.quantity == ColorBy::Source ? sourceColor(coloring.source) : QColor(Qt::transparent));
 }
 
 void PointPass::drawRange(const ParticleStore& store, ParticleRange range) {
@@ -80,15 +82,18 @@ void PointPass::drawRange(const ParticleStore& store, ParticleRange range) {
     if (!buffer.interop()) {
         staging_.resize(copied.bytes());
         for (int array = 0; array <= components; ++array) {
-            buffer.copyOut(&staging_[offsetIn(copied, array, 0)], offsetIn(store.layout, array, range.first), range.count * itemBytes(array));
+            buffer.copyOut(&staging_[offsetIn(copied, array, 0)], offsetIn(store.layout, array, range.first),
+                           range.count * itemBytes(array));
         }
         gl().glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(staging_.size()), staging_.data(), GL_STREAM_DRAW);
     }
     for (int array = 0; array <= components; ++array) {
-        const std::size_t offset = buffer.interop() ? offsetIn(store.layout, array, range.first) : offsetIn(copied, array, 0);
+        const std::size_t offset =
+            buffer.interop() ? offsetIn(store.layout, array, range.first) : offsetIn(copied, array, 0);
         gl().glEnableVertexAttribArray(array);
         gl().glVertexAttribIPointer(array, itemBytes(array) == sizeof(double) ? 2 : 1,
-                                    array < components ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, 0, reinterpret_cast<const void*>(offset));
+                                    array < components ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, 0,
+                                    reinterpret_cast<const void*>(offset));
     }
     gl().glDrawArrays(GL_POINTS, 0, GLsizei(range.count));
     gl().glFlush();

@@ -45,7 +45,8 @@ void Renderer::draw(const Overlay& view, GLuint framebuffer, double adaptation) 
 }
 
 void Renderer::toneMap(QOpenGLShaderProgram& program, GLuint framebuffer, QSize size) {
-    program.setUniformValue("background", QVector3D(viewBackground.redF(), viewBackground.greenF(), viewBackground.blueF()));
+    program.setUniformValue("background",
+                            QVector3D(viewBackground.redF(), viewBackground.greenF(), viewBackground.blueF()));
     program.setUniformValue("knee", float(exposure_.knee));
     program.setUniformValue("white", float(exposure_.white));
     gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -73,7 +74,8 @@ DensityHistogram Renderer::splat(const Overlay& view, double cellSize) {
     Pacer pacer(backend, false);
     for (const Population& source : simulation_.model().sources) {
         const SplatSpec spec{projection, view.colors.coloringFor(simulation_.model(), source), colorLevels()};
-        pacer.run(source.spec.range, splatCost, [&](ParticleRange part) { backend.splat(simulation_.store(), part, spec, *image_); });
+        pacer.run(source.spec.range, splatCost,
+                  [&](ParticleRange part) { backend.splat(simulation_.store(), part, spec, *image_); });
     }
     return backend.histogram(*image_, cells);
 }
@@ -82,7 +84,8 @@ void Renderer::drawPoints(const Overlay& view, GLuint framebuffer, double adapta
     // The fewer places that particles are seen in, the larger their discs. A second image, with cells the size of a
     // disc, says how many discs overlap.
     const double places = std::max(1.0, occupiedCells(splat(view, 2 * view.pixelRatio)));
-    const double size = view.pixelRatio * std::clamp(34 * std::pow(places, -0.27), 1.5, 9.0);
+    const double affordable = std::sqrt(1e6 / double(simulation_.model().particles()));  // a million pixels in all
+    const double size = view.pixelRatio * std::clamp(std::min(34 * std::pow(places, -0.27), affordable), 1.0, 9.0);
     pointSize_ += adaptation * (size - pointSize_);
     exposure_.approach(Exposure::from(splat(view, std::max(1.0, 0.89 * pointSize_))), adaptation);
 
@@ -128,7 +131,9 @@ void Renderer::drawDensity(const Overlay& view, GLuint framebuffer, double adapt
     coarse_.bind(cells);
     toneMap(program, coarse_.framebuffer(), cells);
     gl().glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    gl().glBlitFramebuffer(0, 0, cells.width(), cells.height(), 0, 0, cells.width() * cellSize, cells.height() * cellSize, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    gl().glBlitFramebuffer(0, 0, cells.width(), cells.height(), 0, 0, cells.width() * cellSize,
+                           cells.height() * cellSize, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
 }
 
 }  // namespace larmor

@@ -14,7 +14,8 @@ SharedBuffer::SharedBuffer(Backend& backend, std::size_t bytes) {
         openGl_.reset();
         whyCopying_ = error.what();
         if (backend.name() == "cuda") {
-            whyCopying_ += std::string("; the window is drawn by ") + reinterpret_cast<const char*>(gl().glGetString(GL_RENDERER));
+            whyCopying_ +=
+                std::string("; the window is drawn by ") + reinterpret_cast<const char*>(gl().glGetString(GL_RENDERER));
         }
         memory_ = backend.allocate(bytes);
     }

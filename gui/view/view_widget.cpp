@@ -44,8 +44,8 @@ void ViewWidget::paintGL() {
         }
         gl().glBindFramebuffer(GL_READ_FRAMEBUFFER, source_->name());
         gl().glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, frame.texture, 0);
-        gl().glBlitFramebuffer(0, 0, frame.pixels.width(), frame.pixels.height(), 0, 0, pixels().width(), pixels().height(),
-                               GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        gl().glBlitFramebuffer(0, 0, frame.pixels.width(), frame.pixels.height(), 0, 0, pixels().width(),
+                               pixels().height(), GL_COLOR_BUFFER_BIT, GL_NEAREST);
         gl().glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
         gl().glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
     });

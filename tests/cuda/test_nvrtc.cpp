@@ -1,0 +1,31 @@
+#include "cuda/nvrtc.h"
+#include "testing.h"
+
+using namespace larmor;
+using namespace larmor::testing;
+
+/// NVRTC needs no GPU, so this runs wherever the toolkit is installed.
+class TestNvrtc : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void everyKindOfKernelCompiles() {
+        FieldCode everything{.fixedCount = 1, .timedCount = 1, .electric = true};
+        for (int op = int(Op::Time) + 1; op <= int(Op::WrapAngle); ++op) {
+            everything.instructions.push_back(
+                {Op(op), {everything.firstResult() + int(everything.instructions.size()) - 1, 0, 3}});
+        }
+        everything.outputs.fill(everything.firstResult() + int(everything.instructions.size()) - 1);
+        const FieldCode uniform{.fixedCount = 1, .outputs = {3, 3, 3, 3, 3, 3}};
+        for (const KernelSpec& kernel : {KernelSpec{everything, false, true}, KernelSpec{everything, true, false},
+                                         KernelSpec{uniform, false, false}, KernelSpec{uniform, true, true}}) {
+            const std::vector<char> cubin = compilePushKernel(kernel, kernel.float64 ? 90 : 75);
+            QVERIFY(std::string_view(cubin.data(), cubin.size()).starts_with("\177ELF"));
+        }
+    }
+
+    void anUnknownArchitectureIsAnError() { QVERIFY_THROWS_EXCEPTION(Error, compilePushKernel({}, 11)); }
+};
+
+QTEST_GUILESS_MAIN(TestNvrtc)
+#include "test_nvrtc.moc"

@@ -1,0 +1,181 @@
+#include <QApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QOpenGLFramebufferObject>
+#include <random>
+
+#include "engine/playback.h"
+#include "testing.h"
+#include "view/color_map.h"
+#include "view/renderer.h"
+#include "window_command.h"
+
+using namespace larmor;
+using namespace larmor::testing;
+
+namespace {
+
+constexpr QSize pictureSize(401, 299);
+
+/// Seen from +x with no perspective, one unit is 0.4 × 299 pixels.
+const Camera fromFront{{}, 1, 0, 0, true};
+
+QImage pictureOf(const Scene& scene, const Camera& camera, const ColorScale& colors) {
+    Simulation simulation(scene, launchUnderTest(), Purpose::Pictures, SharedBuffer::make);
+    Renderer renderer(simulation);
+    const QOpenGLFramebufferObject target(pictureSize);
+    renderer.draw({pictureSize, 1, camera, colors, true}, target.handle(), 1);
+    return target.toImage();
+}
+
+double distance(const QColor& a, const QColor& b) {
+    return std::hypot(a.red() - b.red(), a.green() - b.green(), a.blue() - b.blue());
+}
+
+/// The middle of the pixels near `color`, above the colour bar.
+QPointF placeOf(const QImage& picture, const QColor& color) {
+    QPointF sum;
+    int found = 0;
+    for (int y = 0; y < picture.height() - 70; ++y) {
+        for (int x = 0; x < picture.width(); ++x) {
+            if (distance(picture.pixelColor(x, y), color) > 30) continue;
+            sum += QPointF(x + 0.5, y + 0.5);
+            ++found;
+        }
+    }
+    return found > 0 ? sum / found : QPointF(-1, -1);
+}
+
+/// CIE L*, from sRGB.
+double lightnessOf(const QColor& color) {
+    const auto linear = [](double value) {
+        return value < 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    };
+    return 116 * std::cbrt(0.2126 * linear(color.redF()) + 0.7152 * linear(color.greenF()) +
+                           0.0722 * linear(color.blueF())) -
+           16;
+}
+
+}  // namespace
+
+class TestView : public QObject {
+    Q_OBJECT
+
+    QOffscreenSurface surface_;
+    QOpenGLContext context_;
+
+public:
+    static void initMain() { prepareOpenGl(); }
+
+private Q_SLOTS:
+    void initTestCase() {
+        skipUnlessBackendRuns();
+        surface_.create();
+        QVERIFY(context_.create() && context_.makeCurrent(&surface_));
+    }
+
+    void aParticleLandsOnItsPixelInItsColor_data() {
+        QTest::addColumn<QString>("draw");
+        QTest::addColumn<QString>("precision");
+        QTest::addColumn<double>("offset");
+        for (const char* draw : {"points", "density"}) {
+            QTest::addRow("%s, float32", draw) << draw << "float32" << 0.0;
+            QTest::addRow("%s, float64, far out", draw) << draw << "float64" << -123456789.0;
+        }
+    }
+
+    void aParticleLandsOnItsPixelInItsColor() {
+        QFETCH(QString, draw);
+        QFETCH(QString, precision);
+        QFETCH(double, offset);
+        // Speed 3 and energy 9, at one radius in front of the target.
+        Scene scene = unitScene({"view.draw=" + draw.toStdString(), "run.precision=" + precision.toStdString(),
+                                 "source.0.mass=2", "source.0.count=300", "source.0.velocity=[1, -2, 2]",
+                                 fmt::format("source.0.position=[1, {}, 0.25]", offset + 0.5)});
+        Camera camera = fromFront;
+        camera.target.y = offset;
+        const auto miss = [&](const ColorScale& colors, const QColor& color, double magnification) {
+            const QPointF expected = QPointF(200.5, 149.5) + magnification * 119.6 * QPointF(0.5, -0.25);
+            return QLineF(placeOf(pictureOf(scene, camera, colors), color), expected).length();
+        };
+        LARMOR_NEAR(miss({ColorBy::Speed, false, 0, 12}, mapColor(0.25), 1), 0.0, 1.5);
+        LARMOR_NEAR(miss({ColorBy::Energy, true, 1, 27}, mapColor(2.0 / 3), 1), 0.0, 1.5);
+        camera.orthographic = false;  // the eye is five radii away
+        scene.sources.insert(scene.sources.begin(), 2, unitScene({"source.0.count=0"}).sources[0]);
+        LARMOR_NEAR(miss({ColorBy::Source}, sourceColor(2), 5.0 / 4), 0.0, 1.5);
+    }
+
+    void theDensityImageCountsEveryParticle() {
+        Simulation simulation(
+            unitScene({"source.0.count=100003", R"(source.0.position={shape="box", min=[0, -1, 0], max=[0, 1, 0.1]})"}),
+            launchUnderTest(), Purpose::Pictures);
+        const Projection projection = fromFront.projection(pictureSize, 1);
+        std::vector<DensityCell> cells(std::size_t(projection.width) * projection.height);
+        const std::unique_ptr<Buffer> image = simulation.backend().allocate(cells.size() * sizeof(DensityCell));
+        const Population& source = simulation.model().sources[0];
+        simulation.backend().clearImage(*image, int(cells.size()));
+        // Two levels of colour: only the dither can make their mean a third.
+        simulation.backend().splat(
+            simulation.store(), source.spec.range,
+            {projection, ColorScale{ColorBy::Speed, false, 0, 3}.coloringFor(simulation.model(), source), 1}, *image);
+        image->copyOut(cells.data(), 0, cells.size() * sizeof(DensityCell));
+        const DensityCell total = std::accumulate(cells.begin(), cells.end(), DensityCell(0));
+        QCOMPARE(unsigned(total), 100003U);
+        LARMOR_NEAR(double(total >> 32) / 100003, 1.0 / 3, 1e-3);
+        QCOMPARE(occupiedCells(simulation.backend().histogram(*image, int(cells.size()))),
+                 double(cells.size() - std::ranges::count(cells, 0)));
+    }
+
+    void cudaSharesItsBufferWithNvidiaOpenGl() {
+        const OpenedBackend opened = openBackend(launchUnderTest());
+        const SharedBuffer buffer(*opened.backend, 1 << 20);
+        const bool nvidia = QByteArray(reinterpret_cast<const char*>(gl().glGetString(GL_VENDOR))).contains("NVIDIA");
+        QCOMPARE(buffer.interop(), onCuda() && nvidia);
+        QCOMPARE(buffer.whyCopying().empty(), buffer.interop());
+    }
+
+    void theOverlayAndTheParticlesShareOneProjection() {
+        std::mt19937 random(5);
+        std::uniform_real_distribution<double> uniform(-0.5, 0.5);
+        for (int trial = 0; trial < 500; ++trial) {
+            Camera camera{{uniform(random), 3, 1}, 2, 6 * uniform(random), 3 * uniform(random), trial % 2 == 0};
+            const Vec3d point = camera.target + Vec3d{uniform(random), uniform(random), uniform(random)};
+            const QPointF pixel = camera.project(point, pictureSize);
+            const int cell = camera.projection(pictureSize, 1).cellOf(point);
+            LARMOR_NEAR(cell % pictureSize.width() + 0.5, pixel.x(), 0.501);
+            LARMOR_NEAR(pictureSize.height() - int(cell / pictureSize.width()) - 0.5, pixel.y(), 0.501);
+            // Panning carries what was at the target along with the mouse.
+            const Vec3d held = camera.target;
+            camera.pan({30, -20}, pictureSize);
+            LARMOR_NEAR(QLineF(camera.project(held, pictureSize), {230.5, 129.5}).length(), 0.0, 1e-9);
+        }
+    }
+
+    void theColorMapBrightensEvenly() {
+        for (int i = 0; i < 20; ++i)
+            LARMOR_NEAR(lightnessOf(mapColor((i + 1) / 20.0)) - lightnessOf(mapColor(i / 20.0)), 2.6, 1);
+    }
+
+    void exposureIgnoresAFewHotCells() {
+        DensityHistogram histogram{};
+        histogram[densityBin(64)] = 10000;
+        histogram[densityBin(1U << 30)] = 10;
+        LARMOR_NEAR(Exposure::from(histogram).white, 70.0, 8);
+        QVERIFY(Exposure::from({}).knee > 0);
+    }
+
+    void playbackKeepsItsSpeedUnlessItCannot() {
+        Playback playback;
+        playback.record(1000, 0.001);
+        Count steps = 0;
+        for (int frame = 0; frame < 1000; ++frame) steps += playback.stepsDue(0.01, 12.34);
+        QCOMPARE(steps, 123);
+        QVERIFY(!playback.behind());
+        LARMOR_NEAR(double(playback.stepsDue(0.01, 1e30)), 25000.0, 1);
+        QVERIFY(playback.behind());
+        QCOMPARE(playback.stepsDue(0.01, 100), 1);
+    }
+};
+
+QTEST_MAIN(TestView)
+#include "test_view.moc"

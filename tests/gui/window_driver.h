@@ -1,0 +1,117 @@
+#pragma once
+
+#include <QAbstractItemView>
+#include <QAction>
+#include <QApplication>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QSignalSpy>
+#include <QTimer>
+
+#include "main_window.h"
+#include "testing.h"
+#include "view/view_widget.h"
+
+namespace larmor::testing {
+
+/// Works the real window with keys and clicks. Each action waits until its result is on screen.
+class WindowDriver {
+public:
+    explicit WindowDriver(const Scene& scene, const QString& path = {}) : window(scene, launchUnderTest(), path) {
+        window.show();
+        window.activateWindow();
+        if (!QTest::qWaitForWindowExposed(&window)) throw Error("the window never appeared");
+        settle();
+    }
+
+    MainWindow window;
+
+    const EngineStatus& status() { return window.view().status(); }
+
+    template <class Widget = QWidget>
+    Widget* find(const QString& name) {
+        auto* widget = window.findChild<Widget*>(name);
+        if (widget == nullptr) throw Error("no widget is named " + name.toStdString());
+        for (QObject* parent = widget; parent != nullptr; parent = parent->parent()) {
+            if (auto* dock = qobject_cast<QDockWidget*>(parent)) dock->raise();
+        }
+        return widget;
+    }
+
+    void type(const QString& name, const QString& text) {
+        QWidget* box = find(name);
+        QTest::keyClick(box, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(box, text);
+        press(name, Qt::Key_Return);
+    }
+
+    void press(const QString& name, Qt::Key key) {
+        QTest::keyClick(find(name), key);
+        settle();
+    }
+
+    void click(const QString& name) {
+        QTest::mouseClick(find(name), Qt::LeftButton);
+        settle();
+    }
+
+    void choose(const QString& name, const QString& start) {
+        auto* box = find<QComboBox>(name);
+        box->showPopup();
+        box->view()->setCurrentIndex(box->model()->index(box->findText(start, Qt::MatchStartsWith), 0));
+        QTest::keyClick(box->view(), Qt::Key_Return);
+        settle();
+    }
+
+    void trigger(const QString& name) {
+        find<QAction>(name)->trigger();
+        settle();
+    }
+
+    /// Triggers an action that asks for a file.
+    void triggerWithFile(const QString& name, const QString& path) {
+        QTimer::singleShot(0, &window, [path] {
+            auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+            auto* box = dialog->findChild<QLineEdit*>("fileNameEdit");
+            box->setText(path);
+            QTest::keyClick(box, Qt::Key_Return);
+        });
+        trigger(name);
+    }
+
+    /// The error that shows under a row of boxes.
+    QString errorUnder(const QString& key) {
+        const auto* label = find(key + ".row")->findChild<QLabel*>("error");
+        return label->isVisible() ? label->text() : "";
+    }
+
+    /// The first particle, read from the back end.
+    Particle<double> particle() {
+        std::array<ParticleRecord, 1> record{};
+        onWorker([&](LiveScene& live) { live.simulation().read(0, record); });
+        return record[0].state;
+    }
+
+    /// Waits for a frame that was drawn after everything asked for so far.
+    void settle() {
+        onWorker([](LiveScene& /*live*/) {});
+        window.refresh();
+    }
+
+private:
+    void onWorker(const Engine::Task& task) {
+        std::atomic<bool> done = false;
+        window.engine().post([&](LiveScene& live) {
+            task(live);
+            done = true;
+        });
+        if (!QTest::qWaitFor([&] { return done.load(); }, 60000)) qFatal("the engine did not answer");
+        QSignalSpy frames(&window.view(), &ViewWidget::frameShown);
+        window.engine().post([](LiveScene& /*live*/) {});
+        if (!frames.wait(60000)) qFatal("the engine drew no frame");
+    }
+};
+
+}  // namespace larmor::testing
