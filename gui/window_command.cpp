@@ -52,6 +52,12 @@ void report(const EngineStatus& status, const FrameCount& count, bool json) {
     fmt::print("{}\n", QJsonDocument(result).toJson(QJsonDocument::Compact).constData());
 }
 
+/// Qt gives up by aborting when a display cannot be opened or has no OpenGL.
+void exitIfFatal(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    fmt::print(stderr, "{}{}\n", type == QtFatalMsg ? "larmor: cannot show the window: " : "", message.toStdString());
+    if (type == QtFatalMsg) std::_Exit(1);
+}
+
 }  // namespace
 
 void prepareOpenGl() {
@@ -71,6 +77,7 @@ void windowCommand(const WindowOptions& options) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
         throw Error("there is no display for the window. `larmor run` needs none, and xvfb-run provides one");
     }
+    qInstallMessageHandler(exitIfFatal);
     prepareOpenGl();
     std::string name = "larmor";
     std::array<char*, 2> arguments{name.data(), nullptr};

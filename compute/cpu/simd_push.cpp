@@ -163,9 +163,13 @@ private:
             }
             const Real share = step + 1 < firstStep + steps ? 1 : 0.5;
             if (code.isUniform()) {
-                // One field for all lanes: the rotation's division leaves the loop.
                 const ScaledField<Real> field = fieldOf(0);
-                forEachLane(lanes, [=](Particle<Real>& p, int i) { mover.step(p, field, inverseGamma[i], share); });
+                if constexpr (Relativistic) {
+                    forEachLane(lanes, [=](Particle<Real>& p, int i) { mover.step(p, field, inverseGamma[i], share); });
+                } else {
+                    const auto kick = UniformKick<Real>::in(field);
+                    forEachLane(lanes, [=](Particle<Real>& p, int /*lane*/) { mover.step(p, kick, share); });
+                }
             } else {
                 runProgram(job_.program, rows(), lanes);
                 forEachLane(lanes,

@@ -20,6 +20,7 @@ public:
         float32Rate_ = 1e3 * queue_.attribute(cudaDevAttrClockRate) * device_.multiprocessors * lanesPerMultiprocessor;
         float64Rate_ = float32Rate_ / queue_.attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
         clearLosses();
+        scratch<std::byte>(1 << 20);
     }
 
     std::string name() const override { return "cuda"; }
@@ -69,6 +70,9 @@ public:
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
                 launch.arguments(arrays, upload<Real>(launch.timeTable), reinterpret_cast<Losses*>(losses_->data()));
+            if (const FieldCode& code = kernels_.front().spec().field; code.isConstant()) {
+                arguments.constantKick = UniformKick<Real>::in(interpret<Real>(code, {}, launch.fixed, {}));
+            }
             std::vector<Real> fixed(launch.fixed.begin(), launch.fixed.end());
             if (fixed.empty()) fixed.push_back(0);  // the kernel's array cannot have no size
             std::array<void*, 2> parameters{&arguments, fixed.data()};
@@ -120,6 +124,7 @@ private:
             queue_.wait();
             scratch_ = allocate(items * sizeof(Item));
             scratchBytes_ = items * sizeof(Item);
+            clear(scratch_->data(), scratchBytes_);  // records have padding, which is copied but never written
         }
         return reinterpret_cast<Item*>(scratch_->data());
     }
@@ -141,8 +146,8 @@ private:
     double float32Rate_ = 0;
     double float64Rate_ = 0;
     std::unique_ptr<Buffer> losses_ = makeDeviceBuffer(queue_, sizeof(Losses));
-    std::size_t scratchBytes_ = 1 << 20;
-    std::unique_ptr<Buffer> scratch_ = makeDeviceBuffer(queue_, scratchBytes_);
+    std::size_t scratchBytes_ = 0;
+    std::unique_ptr<Buffer> scratch_;
     std::list<PushKernel> kernels_;  ///< the one in use first
     LaunchShape shape_;
     int compilations_ = 0;

@@ -15,18 +15,22 @@ __device__ __forceinline__ void advance(Particle<Real>& p, const PushArguments<R
     mover.begin(p, inverseGamma);
     // Unrolling hides the loop's own three instructions, which matter only beside a short step.
     constexpr int copies = Field::stepCost < 40 ? 16 : Field::stepCost < 100 ? 4 : 1;
-    const auto fullStep = [&] {
-        mover.step(p, field.at(p.x, timed), inverseGamma, Real(1));
-        timed += Field::timedCount;
+    const auto step = [&](Real driftShare) {
+        if constexpr (Field::constant && !Relativistic) {
+            mover.step(p, arguments.constantKick, driftShare);
+        } else {
+            mover.step(p, field.at(p.x, timed), inverseGamma, driftShare);
+            timed += Field::timedCount;
+        }
     };
     int left = steps - 1;
     for (; copies > 1 && left >= copies; left -= copies) {
 #pragma unroll
-        for (int i = 0; i < copies; ++i) fullStep();
+        for (int i = 0; i < copies; ++i) step(1);
     }
 #pragma unroll 1
-    for (; left > 0; --left) fullStep();
-    mover.step(p, field.at(p.x, timed), inverseGamma, Real(0.5));
+    for (; left > 0; --left) step(1);
+    step(0.5);
     mover.end(p);
 }
 
@@ -50,15 +54,12 @@ __device__ __noinline__ void replay(Count id, const PushArguments<Real>& argumen
 
 template <bool Relativistic, class Real, class Field>
 __device__ __forceinline__ void pushParticles(const PushArguments<Real>& arguments, const Field& field) {
-    // All threads of a block take the same path up to the store: spare ones repeat the last particle, and lost ones
-    // step on unsaved. Constants can then stay in uniform registers, which spares each multiply-add a register port.
-    const Count end = arguments.range.end();
-    for (Count first = arguments.range.first + Count(blockIdx.x) * blockDim.x; first < end;
-         first += Count(gridDim.x) * blockDim.x) {
-        const bool spare = first + threadIdx.x >= end;
-        const Count id = spare ? end - 1 : first + threadIdx.x;
+    const Count stride = Count(gridDim.x) * blockDim.x;
+    for (Count id = arguments.range.first + Count(blockIdx.x) * blockDim.x + threadIdx.x; id < arguments.range.end();
+         id += stride) {
         Particle<Real> p = arguments.arrays.load(id);
-        const bool alive = (arguments.arrays.status[id] == Status::Alive) & !spare;
+        // A lost particle steps on, unsaved. Skipping it would make every load wait for the status.
+        const bool alive = arguments.arrays.status[id] == Status::Alive;
         advance<Relativistic>(p, arguments, field, 0, arguments.steps);
         if (isFinite(p) & alive) {
             arguments.arrays.store(id, p);

@@ -16,11 +16,12 @@ std::string cudaFieldSource(const FieldCode& code) {
     std::string source = fmt::format(
         "struct SceneField {{\n"
         "    static constexpr bool electric = {};\n"
+        "    static constexpr bool constant = {};\n"
         "    static constexpr int timedCount = {};\n"
         "    static constexpr int stepCost = {};\n"
         "    Real fixed[{}];\n\n"
         "    __device__ ScaledField<Real> at(const Vec3<Real>& position, const Real* timed) const {{\n",
-        code.electric, code.timedCount, code.stepCost(), std::max(code.fixedCount, 1));
+        code.electric, code.isConstant(), code.timedCount, code.stepCost(), std::max(code.fixedCount, 1));
     int result = code.firstResult();
     for (const auto& [op, operands] : code.instructions) {
         std::vector<std::string> arguments(infoOf(op).operands);

@@ -36,6 +36,7 @@ struct FieldCode {
     int firstTimed() const { return firstFixed + fixedCount; }
     int firstResult() const { return firstTimed() + timedCount; }
     bool isUniform() const { return instructions.empty(); }
+    bool isConstant() const { return isUniform() && timedCount == 0; }
 
     /// The rough cost of one step with this field, in multiply-adds.
     int stepCost() const;
@@ -77,15 +78,15 @@ private:
 
 /// Runs the code for one point on the host, to see what a precision makes of it.
 template <class Real>
-ScaledField<double> interpret(const FieldCode& code, const Vec3d& scaledPosition, std::span<const double> fixed,
-                              std::span<const double> timed) {
+ScaledField<Real> interpret(const FieldCode& code, const Vec3d& scaledPosition, std::span<const double> fixed,
+                            std::span<const double> timed) {
     std::vector<Real> values{Real(scaledPosition.x), Real(scaledPosition.y), Real(scaledPosition.z)};
     values.insert(values.end(), fixed.begin(), fixed.end());
     values.insert(values.end(), timed.begin(), timed.end());
     for (const auto& [op, operands] : code.instructions) {
         values.push_back(applyOp(op, values[operands[0]], values[operands[1]], values[operands[2]]));
     }
-    const auto output = [&](int i) { return double(values[code.outputs[i]]); };
+    const auto output = [&](int i) { return values[code.outputs[i]]; };
     return {{output(0), output(1), output(2)}, {output(3), output(4), output(5)}};
 }
 

@@ -37,9 +37,16 @@ struct Mover {
             p.x = p.x + (driftShare * constants.drift * inverseGammaOf(p)) * p.u;
         } else {
             const Real factor = Relativistic ? startInverseGamma : Real(1);
-            p.u = borisRotation(p.u, factor * field.b);
+            p.u = BorisRotation<Real>::about(factor * field.b)(p.u);
             p.x = p.x + (driftShare * constants.drift * factor) * p.u;
         }
+    }
+
+    LARMOR_INLINE void step(Particle<Real>& p, const UniformKick<Real>& kick, Real driftShare) const
+        requires(!Relativistic)
+    {
+        p.u = Electric ? kick.rotation(p.u) + kick.impulse : kick.rotation(p.u);
+        p.x = p.x + (driftShare * constants.drift) * p.u;
     }
 
     LARMOR_INLINE void end(Particle<Real>& p) const { p.x = constants.lengthScale * p.x; }
@@ -63,6 +70,8 @@ struct PushArguments {
     double dt;
     const Real* timeTable;  ///< a row for each step: the coefficients that depend on time
     Losses* losses;
+    /// For a constant field on the GPU. As an argument it takes no registers, whose ports limit the speed of that loop.
+    UniformKick<Real> constantKick;
 
     /// Records that step `step` of this launch would leave a particle's state not finite.
     LARMOR_INLINE void markNotFinite(Count id, int step) const {

@@ -33,11 +33,12 @@ bool fieldSurvivesFloat32(const Model& model, const FieldProgram& program, Waypo
         own.appendTimed(startTime + std::copysign(time, dt), timed);
         const Vec3d position = (1 / lengthScale) * probe.state.x;
         const ScaledField<double> exact = interpret<double>(program.code(), position, own.fixed(), timed);
-        const ScaledField<double> rough = interpret<float>(program.code(), position, own.fixed(), timed);
+        const ScaledField<float> rough = interpret<float>(program.code(), position, own.fixed(), timed);
         // An error is harmless if it is a small part of the field, or too small ever to move the particle.
         constexpr double harmless = 1e-10;
-        const bool agree = length(rough.b - exact.b) <= tolerance * length(exact.b) + harmless &&
-                           length(rough.e - exact.e) <= tolerance * length(exact.e) + harmless * length(probe.state.u);
+        const bool agree = length(convert<double>(rough.b) - exact.b) <= tolerance * length(exact.b) + harmless &&
+                           length(convert<double>(rough.e) - exact.e) <=
+                               tolerance * length(exact.e) + harmless * length(probe.state.u);
         failed += int(!agree && isFinite(Particle<double>{exact.e, exact.b}));
     }
     return failed * 20 <= tried;  // a stray failure is a point on a null or on an edge

@@ -1,6 +1,7 @@
 #include "view/point_pass.h"
 
 #include <QVector3D>
+#include <bit>
 
 #include "view/color_map.h"
 #include "view/shared_buffer.h"
@@ -14,6 +15,11 @@ constexpr int components = 6;
 
 QVector3D toQt(const Vec3<float>& vector) {
     return {vector.x, vector.y, vector.z};
+}
+
+/// The leading 24 bits. A cast to float and back would do, but GCC 12's vectoriser drops such a pair of casts.
+double highPart(double value) {
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> 29 << 29);
 }
 
 }  // namespace
@@ -50,9 +56,9 @@ void PointPass::draw(Simulation& simulation, const Overlay& view, double pointSi
 
 void PointPass::setView(const Overlay& view) {
     const Projection projection = view.camera.projection(view.pixels, 1);
-    const Vec3<float> high = convert<float>(projection.center);
-    program_->setUniformValue("centerHigh", toQt(high));
-    program_->setUniformValue("centerLow", toQt(convert<float>(projection.center - convert<double>(high))));
+    const Vec3d high{highPart(projection.center.x), highPart(projection.center.y), highPart(projection.center.z)};
+    program_->setUniformValue("centerHigh", toQt(convert<float>(high)));
+    program_->setUniformValue("centerLow", toQt(convert<float>(projection.center - high)));
     program_->setUniformValue("inverseSize", float(projection.inverseSize));
     program_->setUniformValue("right", toQt(projection.right) / projection.middleColumn);
     program_->setUniformValue("up", toQt(projection.up) / projection.middleRow);

@@ -6,6 +6,7 @@ namespace larmor {
 
 SharedBuffer::SharedBuffer(Backend& backend, std::size_t bytes) {
     try {
+        if (qEnvironmentVariableIsSet("LARMOR_NO_INTEROP")) throw Error("LARMOR_NO_INTEROP is set");
         // A small trial first: OpenGL may be on another card, with no room for the real size.
         share(backend, 256);
         share(backend, bytes);

@@ -2,6 +2,7 @@
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QOpenGLFramebufferObject>
+#include <QScopeGuard>
 #include <random>
 
 #include "engine/playback.h"
@@ -78,9 +79,11 @@ private Q_SLOTS:
         QTest::addColumn<QString>("draw");
         QTest::addColumn<QString>("precision");
         QTest::addColumn<double>("offset");
+        QTest::addColumn<bool>("copying");
         for (const char* draw : {"points", "density"}) {
-            QTest::addRow("%s, float32", draw) << draw << "float32" << 0.0;
-            QTest::addRow("%s, float64, far out", draw) << draw << "float64" << -123456789.0;
+            QTest::addRow("%s, float32", draw) << draw << "float32" << 0.0 << false;
+            QTest::addRow("%s, copying", draw) << draw << "float32" << 0.0 << true;
+            QTest::addRow("%s, float64, far out", draw) << draw << "float64" << -123456789.0 << false;
         }
     }
 
@@ -88,6 +91,9 @@ private Q_SLOTS:
         QFETCH(QString, draw);
         QFETCH(QString, precision);
         QFETCH(double, offset);
+        QFETCH(bool, copying);
+        if (copying) qputenv("LARMOR_NO_INTEROP", "1");
+        const auto restore = qScopeGuard([] { qunsetenv("LARMOR_NO_INTEROP"); });
         // Speed 3 and energy 9, at one radius in front of the target.
         Scene scene = unitScene({"view.draw=" + draw.toStdString(), "run.precision=" + precision.toStdString(),
                                  "source.0.mass=2", "source.0.count=300", "source.0.velocity=[1, -2, 2]",

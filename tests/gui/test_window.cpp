@@ -265,8 +265,10 @@ private Q_SLOTS:
         LARMOR_NEAR(json["time"].toDouble(), 0.98, 1e-15);
         QCOMPARE(QImage(shell.pathOf("w.png")).size(), QSize(1600, 900));
 
-        shell.environment.remove("DISPLAY");
         shell.environment.remove("WAYLAND_DISPLAY");
+        shell.environment.insert("QT_QPA_PLATFORM", "no-such-platform");
+        QCOMPARE(shell.run("larmor", {}).status, 1);
+        shell.environment.remove("DISPLAY");
         LARMOR_CONTAINS(shell.run("larmor", {}).errors, "no display");
         QCOMPARE(shell.run("larmor", {"run", "s.toml", "--json"}).json()["dt"], 0.098);
     }

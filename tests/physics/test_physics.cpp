@@ -27,7 +27,7 @@ private Q_SLOTS:
             const double angle = -2 * std::atan(length(t));
             const Vec3d expected =
                 std::cos(angle) * u + std::sin(angle) * cross(axis, u) + (1 - std::cos(angle)) * dot(axis, u) * axis;
-            LARMOR_NEAR(borisRotation(u, t), expected, 1e-13);
+            LARMOR_NEAR(BorisRotation<double>::about(t)(u), expected, 1e-13);
         }
     }
 
