@@ -65,7 +65,7 @@ else()
   larmor_layer(cuda SOURCES without_toolkit.cpp USES larmor_backend)
 endif()
 
-larmor_layer(simulation SOURCES launch_settings.cpp plan.cpp precision.cpp simulation.cpp survey.cpp warnings.cpp
+larmor_layer(simulation SOURCES launch_settings.cpp orbit_tracer.cpp plan.cpp precision.cpp simulation.cpp survey.cpp warnings.cpp
   USES larmor_scene larmor_cpu larmor_cuda)
 
 larmor_layer(output SOURCES csv_writer.cpp USES larmor_simulation PRIVATE TBB::tbb)

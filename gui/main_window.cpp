@@ -23,6 +23,7 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
     : engine_({scene, launch}), document_(engine_.started()) {
     setPath(path);
     resize(1600, 900);
+    setMinimumSize(960, 540);
     setStatusBar(status_ = new StatusBar);
     addCenter();
     QToolBar* toolbar = addToolBar("Toolbar");
@@ -107,7 +108,10 @@ void MainWindow::open(const Scene& scene, const QString& path) {
 }
 
 void MainWindow::save(QString path) {
-    if (path.isEmpty()) path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, "toml");
+    if (QFile old(path); !path.isEmpty() && old.open(QIODevice::ReadOnly) && old.readAll().contains('#')) {
+        path = askWhereToSave(this, "Save the scene; the file's comments will not be kept", path, "toml");
+    } else if (path.isEmpty())
+        path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, "toml");
     if (path.isEmpty()) return;
     const bool drawn = view_->status().particles > 0;
     saveScene(drawn ? withCamera(document_.scene(), view_->status().camera) : document_.scene(), path.toStdString());
@@ -156,7 +160,11 @@ void MainWindow::addDocks() {
     };
     QDockWidget* fields = dock("Fields", new FieldsPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* particles = dock("Particles", particles_ = new ParticlesPanel(document_), Qt::RightDockWidgetArea);
-    QDockWidget* timing = dock("Timing", timing_ = new TimingPanel, Qt::RightDockWidgetArea);
+    auto* scroller = new QScrollArea;
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidget(timing_ = new TimingPanel);
+    QDockWidget* timing = dock("Timing", scroller, Qt::RightDockWidgetArea);
     tabifyDockWidget(particles, dock("Launch", launch_ = new LaunchPanel(document_), Qt::RightDockWidgetArea));
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     particles->raise();

@@ -17,6 +17,7 @@ QToolBar QToolButton { padding: 4px 7px; border-radius: 5px; }
 QToolBar QToolButton:hover, QToolButton[role=small]:hover { background: @border; }
 QToolBar QToolButton:checked { background: @card; color: @accent; }
 QToolBar QToolButton::menu-indicator { image: none; }
+QToolBar QToolButton#qt_toolbar_ext_button { padding: 0; }
 QToolBar::separator { background: @border; width: 1px; margin: 5px 6px; }
 QMainWindow::separator { background: @field; width: 3px; height: 3px; }
 QDockWidget { font-weight: bold; }
@@ -70,6 +71,7 @@ public:
     Style() : QProxyStyle("Fusion") {}
 
     QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
+        if (which == SP_ToolBarHorizontalExtensionButton) return iconOf(Icon::Play);
         if (which == SP_TitleBarCloseButton) return iconOf(Icon::Close);
         return which == SP_TitleBarNormalButton ? iconOf(Icon::Float)
                                                 : QProxyStyle::standardIcon(which, option, widget);

@@ -11,6 +11,7 @@
 #include "physics/mover.h"
 #include "physics/sampling.h"
 #include "physics/splat.h"
+#include "support/error.h"
 
 namespace larmor {
 
@@ -37,6 +38,7 @@ struct KernelInfo {
     int threads = 0;       ///< CPU threads, or CUDA threads a block
     int registers = 0;     ///< CUDA only, like the occupancy
     double occupancy = 0;
+    double deviceShare = 1;  ///< of the peak rate, at best: small or few blocks leave lanes idle
 };
 
 /// Particles in a back end's memory.
@@ -44,9 +46,14 @@ struct ParticleStore {
     ParticleLayout layout;
     std::unique_ptr<Buffer> buffer;
 
+    Buffer& memory() const {
+        if (!buffer) throw Error("there was no memory left for the particles; choose a smaller count");
+        return *buffer;
+    }
+
     template <class Function>
     void visit(const Function& function) const {
-        layout.visit(buffer->data(), function);
+        layout.visit(memory().data(), function);
     }
 };
 

@@ -98,6 +98,12 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
 
     try {
         app.parse(argc, argv);
+    } catch (const CLI::ExtrasError& error) {
+        const bool commandMissing = !window && app.get_subcommands().empty();
+        throw InputError(fmt::format("{}. {}", error.what(),
+                                     commandMissing
+                                         ? "The command comes first: run, field or info"
+                                         : "--help lists the flags, and --set KEY=VALUE changes any key of the scene"));
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : inputWrong;
     }

@@ -26,6 +26,7 @@ void stopIfInterrupted() {
 }
 
 void checkOutputName(const RunOptions& options) {
+    if (options.output == "-") throw InputError({"-o"}, "standard output carries the summary; give a file's name");
     const std::string extension = std::filesystem::path(options.output).extension();
     if (!extension.empty() && !equalIgnoringCase(extension, ".csv")) {
         throw InputError({options.output}, fmt::format("this version writes .csv, not {}", extension));
@@ -124,7 +125,9 @@ void runCommand(const RunOptions& options) {
     }
     if (writer) writer->file().commit();
     for (const std::string& warning : simulation.warnings()) {
-        if (std::ranges::find(expected, warning) == expected.end()) fmt::print(stderr, "warning: {}\n", warning);
+        // The same warning with other figures starts with the same words.
+        const auto same = [&](const std::string& earlier) { return earlier.starts_with(warning.substr(0, 25)); };
+        if (std::ranges::none_of(expected, same)) fmt::print(stderr, "warning: {}\n", warning);
     }
     report(simulation, pushSeconds, options.json);
 }

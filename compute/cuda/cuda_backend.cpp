@@ -12,6 +12,7 @@ namespace larmor {
 namespace {
 
 constexpr std::size_t cachedKernels = 16;
+constexpr double threadsToFillPipes = 512;  // of one multiprocessor: 128 lanes, each four cycles deep
 
 class CudaBackend final : public Backend {
 public:
@@ -55,7 +56,8 @@ public:
         if (shape.blocksPerMultiprocessor > 0) resident = std::min(resident, shape.blocksPerMultiprocessor);
         const int threadsInWarps = (shape_.blockSize + 31) / 32 * 32;
         return {compilations_, shape_.blockSize, kernel.registers(),
-                double(resident * threadsInWarps) / queue_.attribute(cudaDevAttrMaxThreadsPerMultiProcessor)};
+                double(resident * threadsInWarps) / queue_.attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
+                std::min(double(shape_.blockSize) / threadsInWarps, resident * shape_.blockSize / threadsToFillPipes)};
     }
 
     void create(const ParticleStore& store, const SourceSpec& source, ParticleRange range) override {

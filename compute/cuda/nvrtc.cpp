@@ -33,16 +33,16 @@ struct Nvrtc {
         return reinterpret_cast<Function>(symbol);
     }
 
-#define LARMOR_IMPORT(member, name) decltype(&(name)) member = find<decltype(&(name))>(#name)
-    LARMOR_IMPORT(create, nvrtcCreateProgram);
-    LARMOR_IMPORT(destroy, nvrtcDestroyProgram);
-    LARMOR_IMPORT(compile, nvrtcCompileProgram);
-    LARMOR_IMPORT(logSize, nvrtcGetProgramLogSize);
-    LARMOR_IMPORT(log, nvrtcGetProgramLog);
-    LARMOR_IMPORT(cubinSize, nvrtcGetCUBINSize);
-    LARMOR_IMPORT(cubin, nvrtcGetCUBIN);
-    LARMOR_IMPORT(errorText, nvrtcGetErrorString);
-#undef LARMOR_IMPORT
+#define LARMOR_FIND(name) find<decltype(&(name))>(#name)
+    decltype(&nvrtcCreateProgram) create = LARMOR_FIND(nvrtcCreateProgram);
+    decltype(&nvrtcDestroyProgram) destroy = LARMOR_FIND(nvrtcDestroyProgram);
+    decltype(&nvrtcCompileProgram) compile = LARMOR_FIND(nvrtcCompileProgram);
+    decltype(&nvrtcGetProgramLogSize) logSize = LARMOR_FIND(nvrtcGetProgramLogSize);
+    decltype(&nvrtcGetProgramLog) log = LARMOR_FIND(nvrtcGetProgramLog);
+    decltype(&nvrtcGetCUBINSize) cubinSize = LARMOR_FIND(nvrtcGetCUBINSize);
+    decltype(&nvrtcGetCUBIN) cubin = LARMOR_FIND(nvrtcGetCUBIN);
+    decltype(&nvrtcGetErrorString) errorText = LARMOR_FIND(nvrtcGetErrorString);
+#undef LARMOR_FIND
 
     void check(nvrtcResult result) const {
         if (result != NVRTC_SUCCESS) throw Error(fmt::format("NVRTC failed: {}", errorText(result)));

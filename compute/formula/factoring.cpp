@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 namespace larmor {
@@ -36,7 +37,8 @@ bool isWhole(double value) {
 /// a · bⁿ
 Powers combine(Powers a, const Powers& b, double n) {
     for (const auto& [node, exponent] : b) {
-        if ((a[node] += n * exponent) == 0) a.erase(node);
+        a[node] += n * exponent;
+        if (a[node] == 0) a.erase(node);
     }
     return a;
 }
@@ -195,8 +197,8 @@ private:
             if (subtract) coefficient.literal = 1;
             // The latest nodes first: they are the costly factors that components tend to share.
             NodeId product = emit(coefficient);
-            for (auto power = varying.rbegin(); power != varying.rend(); ++power) {
-                product = graph_.make(Op::Multiply, product, emitPower(power->first, power->second));
+            for (const auto& [node, exponent] : std::views::reverse(varying)) {
+                product = graph_.make(Op::Multiply, product, emitPower(node, exponent));
             }
             total = graph_.make(subtract ? Op::Subtract : Op::Add, total, product);
         }

@@ -197,13 +197,15 @@ private:
             return {graph_.constant(found->second.inSi), found->second.dimension, true};
         }
         if (functions.contains(name.text)) fail(name, fmt::format("{0} is a function; write {0}(...)", name.text));
+        if (name.text == "r") fail(name, "unknown name 'r'; for the distance from the origin write sqrt(x^2+y^2+z^2)");
+        if (name.text.starts_with("R_") && findUnit(name.text))
+            fail(name, fmt::format("{0} is a unit; write (1 {0})", name.text));
         std::vector<std::string> names;
         appendKeys(names, scope_.parameters);
         if (scope_.allowPosition) appendKeys(names, coordinates);
         names.emplace_back("pi");
         if (!scope_.normalized) appendKeys(names, siConstants);
-        fail(name,
-             fmt::format("unknown name '{}'; the nearest known one is '{}'", name.text, nearestName(name.text, names)));
+        fail(name, fmt::format("unknown name '{}'{}", name.text, suggestion(name.text, names)));
     }
 
     Expression function(const Token& name) {
@@ -230,6 +232,11 @@ private:
         arguments.resize(3);
         if (op == Op::Sqrt) return raise(arguments[0], graph_.constant(0.5));
         if (op == Op::Power) return raise(arguments[0], arguments[1].node);
+        const Dimension first = withoutAngle(arguments[0].dimension);
+        if (op >= Op::Exp && op <= Op::Erf && op != Op::Atan2 && arguments[0].dimensionKnown &&
+            first != dimensions::none) {
+            fail(where, fmt::format("{} takes a plain number, but this is {}", where.text, describe(first)));
+        }
         Expression result = plain(0);
         if (op == Op::Negate || op == Op::Abs || op == Op::Floor) result = arguments[0];
         if (op == Op::Add || op == Op::Subtract || op == Op::Min || op == Op::Max) {
@@ -291,8 +298,7 @@ private:
     [[noreturn]] void failUnknownUnit(const Token& symbol) const {
         if (isValue(symbol.text) || next(1).text == "(")
             fail(symbol, fmt::format("a '*' is missing before {}", symbol.text));
-        fail(symbol,
-             fmt::format("unknown unit '{}'; the nearest known one is '{}'", symbol.text, nearestUnit(symbol.text)));
+        fail(symbol, fmt::format("unknown unit '{}'{}", symbol.text, suggestion(symbol.text, unitSymbols())));
     }
 
     [[noreturn]] void failUnexpected(std::string_view expected) const {

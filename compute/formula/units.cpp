@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "physics/constants.h"
-#include "support/text.h"
 
 namespace larmor {
 namespace {
@@ -58,6 +57,7 @@ UnitTable makeUnitTable() {
         for (const auto& [symbol, unit] : prefixable)
             table.insert({prefix + symbol, {factor * unit.inSi, unit.dimension}});
     }
+    table.insert({"sec", table.at("s")});
     table.insert({"tesla", table.at("T")});
     table.insert({"gauss", table.at("G")});
     return table;
@@ -121,10 +121,10 @@ std::optional<Unit> findUnit(std::string_view symbol) {
     return found == unitTable().end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string nearestUnit(std::string_view symbol) {
+std::vector<std::string> unitSymbols() {
     std::vector<std::string> symbols;
     for (const auto& entry : unitTable()) symbols.push_back(entry.first);
-    return nearestName(symbol, symbols);
+    return symbols;
 }
 
 }  // namespace larmor

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace larmor {
 
@@ -48,7 +49,6 @@ struct Unit {
 /// A unit's symbol, with or without an SI prefix.
 std::optional<Unit> findUnit(std::string_view symbol);
 
-/// The known symbol most like a misspelt one.
-std::string nearestUnit(std::string_view symbol);
+std::vector<std::string> unitSymbols();
 
 }  // namespace larmor

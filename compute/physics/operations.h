@@ -36,8 +36,8 @@
     ROW(Abs,         1,  1, fabs(a))                        \
     ROW(Floor,       1,  2, floor(a))                       \
     ROW(Sign,        1,  3, a > 0 ? Real(1) : a < 0 ? Real(-1) : a) \
-    ROW(Min,         2,  2, (a < b) | (a != a) ? a : b)     \
-    ROW(Max,         2,  2, (a > b) | (a != a) ? a : b)     \
+    ROW(Min,         2,  2, ((a < b) | (a != a)) ? a : b)   \
+    ROW(Max,         2,  2, ((a > b) | (a != a)) ? a : b)   \
     ROW(Less,        2,  2, a < b ? Real(1) : Real(0))      \
     ROW(LessEqual,   2,  2, a <= b ? Real(1) : Real(0))     \
     ROW(Equal,       2,  2, a == b ? Real(1) : Real(0))     \

@@ -43,6 +43,8 @@ Scene loadScene(const std::string& name, const std::vector<std::string>& overrid
         const std::vector<std::string> names = builtInSceneNames();
         const std::string nearest = nearestName(name, names);
         if (equalIgnoringCase(nearest, name)) return loadBuiltInScene(nearest, overrides);
+        if (std::filesystem::exists(name + ".toml", ignored))
+            throw InputError({name}, "there is no such file, but there is " + name + ".toml");
         throw InputError({name},
                          "there is no such scene file, and it is not a built-in scene: " + listAlternatives(names));
     }

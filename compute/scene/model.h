@@ -33,6 +33,9 @@ struct Model {
     Count particles() const { return sources.empty() ? 0 : sources.back().spec.range.end(); }
     std::vector<Count> counts() const;
 
+    /// −1 in a run backward in time, or else 1.
+    double direction() const { return dt.value_or(1) < 0 ? -1 : 1; }
+
     /// 1/c², or 0 in a classical scene.
     double inverseC2() const { return relativistic ? 1 / (lightSpeed * lightSpeed) : 0; }
 

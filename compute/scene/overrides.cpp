@@ -107,6 +107,7 @@ void applyOverride(toml::table& scene, std::string_view assignment) {
         std::istringstream stream(key);
         for (std::string part; std::getline(stream, part, '.');) parts.push_back(part);
         if (parts.size() > deepestKey) throw InputError("no key of a scene has so many parts");
+        if (key != "c" && scene["parameters"][key]) throw InputError("this is a parameter; write parameters." + key);
         const toml::table parsed = parseValue(trimmed(assignment.substr(equals + 1)));
         assign(scene, parts, *parsed.get("value"));
         removeRivals(scene, parts);

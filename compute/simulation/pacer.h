@@ -10,21 +10,22 @@ namespace larmor {
 /// watchdog, and waits for the back end about as often. The split changes no result.
 class Pacer {
 public:
-    Pacer(Backend& backend, bool float64)
-        : backend_(backend), budget_(sliceSeconds * backend.operationsPerSecond(float64)) {}
+    Pacer(Backend& backend, bool float64, double deviceShare = 1)
+        : backend_(backend),
+          budget_(sliceSeconds * deviceShare * backend.operationsPerSecond(float64)),
+          granule_(Count(std::ceil(4096 * deviceShare))) {}
 
     /// Calls `launch(part)` for parts of `range`, and `waited(part)` after each wait. `cost` is in multiply-adds a
     /// particle.
     template <class Launch, class Waited>
     void run(ParticleRange range, double cost, const Launch& launch, const Waited& waited) {
-        constexpr Count granule = 4096;
         constexpr double launchesBetweenWaits = 2000;
-        const Count slice = std::max<Count>(1, Count(budget_ / cost) / granule) * granule;
+        const Count slice = std::max<Count>(1, Count(budget_ / cost) / granule_) * granule_;
         for (Count first = range.first; first < range.end(); first += slice) {
             const ParticleRange part{first, std::min(slice, range.end() - first)};
             launch(part);
             // A handful of particles cannot fill a device, and take as long as many.
-            queued_ += std::max(cost * double(std::max(part.count, granule)), budget_ / launchesBetweenWaits);
+            queued_ += std::max(cost * double(std::max(part.count, granule_)), budget_ / launchesBetweenWaits);
             if (queued_ < budget_ / 2) continue;
             backend_.finish();
             queued_ = 0;
@@ -42,6 +43,7 @@ private:
 
     Backend& backend_;
     double budget_;
+    Count granule_;  ///< the fewest particles that are worth a launch
     double queued_ = 0;
 };
 

@@ -124,6 +124,7 @@ Plan makePlan(const Model& model, const FieldProgram& program, const PlanRequest
         plan.expected.gyroAngle = std::max(plan.expected.gyroAngle, gyrofrequency * step);
         plan.expected.changeAngle = std::max(plan.expected.changeAngle, rate * step);
     }
+    plan.expected.rareEncounters = survey.rareEncounters && plan.expected.changeAngle > anglePerStep / 4;
     // The window runs on, but only its first minute is judged in advance: any drift outruns float32 in the end.
     const double judged = ends ? horizon : std::min(horizon, 60 * speed);
     std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) {

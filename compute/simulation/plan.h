@@ -18,9 +18,11 @@ struct Sphere {
 
 /// The extremes that particles are expected to meet, or have met.
 struct Extremes {
-    double gyroAngle = 0;    ///< ωΔt
-    double changeAngle = 0;  ///< the same for any change in the field along an orbit
-    double speed = 0;        ///< |u|
+    double gyroAngle = 0;           ///< ωΔt
+    double changeAngle = 0;         ///< the same for any change in the field along an orbit
+    double speed = 0;               ///< |u|
+    bool stepsRoundedAway = false;  ///< in float32
+    bool rareEncounters = false;
 };
 
 /// All that is "auto" in a scene, decided.

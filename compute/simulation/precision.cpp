@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "simulation/field_sampler.h"
 #include "simulation/quantile.h"
 
 namespace larmor {
@@ -44,19 +45,26 @@ bool fieldSurvivesFloat32(const Model& model, const FieldProgram& program, Waypo
     return failed * 20 <= tried;  // a stray failure is a point on a null or on an edge
 }
 
-std::string motionProblem(const Model& model, Waypoints waypoints, double dt) {
-    // In units of the last place, a step of 1e-5 of the position is about a hundred.
-    constexpr double smallestStep = 1e-5;
-    const auto share = [&](const Survey::Waypoint& point) {
-        const Particle<double>& p = point.probe.state;
-        const double step = length(velocity(p.u, model.inverseC2())) * std::abs(dt);
-        return step > 0 ? std::min(step / length(p.x), 1.0) : NAN;
-    };
-    for (std::size_t source = 0; source < model.sources.size(); ++source) {
-        const double typical = quantile(
-            waypoints, 0.5, [&](const auto& point) { return point.probe.source == source ? share(point) : NAN; });
-        if (typical > 0 && typical < smallestStep)
-            return "a step is so small beside the distance from the origin that it would be rounded away";
+/// Whether the electric impulse along B is below the last place of the velocity, yet would add up in a long run.
+bool accelerationRoundedAway(const Model& model, std::span<const Probe> probes, double time, double dt) {
+    FieldSampler sampler(model);
+    const double share = quantile(probes, 0.5, [&](const Probe& probe) {
+        const auto [electric, magnetic] = sampler.at(probe.state.x, time);
+        const Population& source = model.sources[probe.source];
+        const double along = length(magnetic) > 0 ? dot(electric, magnetic) / length(magnetic) : length(electric);
+        return std::abs(source.charge / source.mass * along * dt) / length(probe.state.u);
+    });
+    return share > 1e-9 && share < 2e-7;
+}
+
+std::string motionProblem(const Model& model, Waypoints waypoints, double startTime, double dt) {
+    std::vector<Probe> probes(waypoints.size());
+    std::ranges::transform(waypoints, probes.begin(), &Survey::Waypoint::probe);
+    // A step of 1e-5 of the position is about a hundred units in the last place.
+    if (smallestStepShare(model, probes, dt) < 1e-5) return stepsRoundedAway;
+    // Only at a launch, since a slider passes through any small field on its way from zero.
+    if (startTime == 0 && accelerationRoundedAway(model, probes, startTime, dt)) {
+        return "the electric field changes the velocity so little in a step that it is rounded away";
     }
     const double speed = quantile(waypoints, 0.9, [](const auto& point) { return length(point.probe.state.u); });
     const double distance = quantile(waypoints, 0.9, [](const auto& point) { return length(point.probe.state.x); });
@@ -69,13 +77,24 @@ std::string motionProblem(const Model& model, Waypoints waypoints, double dt) {
 
 }  // namespace
 
+double smallestStepShare(const Model& model, std::span<const Probe> probes, double dt) {
+    std::map<std::size_t, std::vector<double>> shares;
+    for (const auto& [p, source] : probes) {
+        const double step = length(velocity(p.u, model.inverseC2())) * std::abs(dt);
+        if (step > 0) shares[source].push_back(std::min(step / length(p.x), 1.0));
+    }
+    double smallest = 1;
+    for (const auto& own : shares) smallest = std::min(smallest, quantile(own.second, 0.5, std::identity()));
+    return smallest;
+}
+
 Scaling chooseScaling(const Model& model, const FieldProgram& program, Waypoints waypoints, double startTime,
                       double dt) {
     const auto distance = [](const Survey::Waypoint& point) { return length(point.probe.state.x); };
     const double typical = scaleNear(quantile(waypoints, 0.5, distance));
     for (const double scale : {typical, scaleNear(quantile(waypoints, 1, distance)), 1.0}) {
         if (fieldSurvivesFloat32(model, program, waypoints, startTime, dt, scale))
-            return {scale, motionProblem(model, waypoints, dt)};
+            return {scale, motionProblem(model, waypoints, startTime, dt)};
     }
     return {typical, "its formulas overflow, or cancel to noise"};
 }

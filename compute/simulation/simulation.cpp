@@ -9,6 +9,7 @@
 #include "backend/birth.h"
 #include "simulation/field_sampler.h"
 #include "simulation/pacer.h"
+#include "simulation/quantile.h"
 #include "simulation/warnings.h"
 #include "support/text.h"
 
@@ -64,7 +65,7 @@ void Simulation::update(const Scene& scene) {
         launchAfresh(std::move(next));
     } else if (scene.fields != last.fields || scene.parameters != last.parameters || scene.run != last.run ||
                scene.view.speed != last.view.speed || scene.view.stepsPerFrame != last.view.stepsPerFrame) {
-        continueWith(std::move(next));
+        continueWith(std::move(next), sample(planningSample));
     } else {
         setup_.scene = scene;
         setup_.model = std::move(next.model);
@@ -106,8 +107,7 @@ void Simulation::launchAfresh(Setup next) {
     }
 }
 
-void Simulation::continueWith(Setup next) {
-    std::vector<Probe> probes = sample(planningSample);
+void Simulation::continueWith(Setup next, std::vector<Probe> probes) {
     if (probes.empty()) probes = birthSample(next.model);
     next.plan = makePlan(next.model, *next.program, {probes, time(), purpose_, plan().playbackSpeed});
     next.float64 = float64();
@@ -157,7 +157,7 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
     const int longest = stepsPerLaunch();
     const int cost = stepCost();
     const Count firstStep = step_;
-    Pacer pacer(backend(), float64());
+    Pacer pacer(backend(), float64(), kernel_.deviceShare);
     std::vector<double> table;
     while (step_ < firstStep + steps) {
         const int batch = int(std::min(firstStep + steps - step_, longest - step_ % longest));
@@ -183,18 +183,19 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
 }
 
 void Simulation::review() {
+    const std::vector<Probe> probes = sample(reviewSample);
     FieldSampler sampler(model());
-    double gyroAngle = 0;
-    for (const Probe& probe : sample(reviewSample)) {
-        const double angle =
-            gyrofrequency(model(), probe, sampler.at(probe.state.x, time()).magnetic) * std::abs(plan().dt);
-        if (std::isfinite(angle)) gyroAngle = std::max(gyroAngle, angle);
-        seen_.speed = std::max(seen_.speed, length(probe.state.u));
-    }
-    if (purpose_ == Purpose::Pictures && !model().dt && gyroAngle > 3 * anglePerStep)
-        continueWith(setup_);
-    else
-        seen_.gyroAngle = std::max(seen_.gyroAngle, gyroAngle);
+    const double frequency = quantile(probes, 1, [&](const Probe& probe) {
+        return gyrofrequency(model(), probe, sampler.at(probe.state.x, time()).magnetic);
+    });
+    if (purpose_ == Purpose::Pictures && !model().dt && frequency * plan().dt > 3 * anglePerStep)
+        continueWith(setup_, probes);
+    seen_.gyroAngle = std::max(seen_.gyroAngle, frequency * std::abs(plan().dt));
+    seen_.speed = std::max(seen_.speed, quantile(probes, 1, [](const Probe& probe) { return length(probe.state.u); }));
+    // Rounding then takes up to 3% of each step, often the same way. Early on, particles may only be slow to start.
+    constexpr double smallestShare = 2e-6;
+    constexpr Count early = 1000;
+    if (step_ > early && smallestStepShare(model(), probes, plan().dt) < smallestShare) seen_.stepsRoundedAway = true;
 }
 
 void Simulation::read(Count first, std::span<ParticleRecord> records) {

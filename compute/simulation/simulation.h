@@ -89,7 +89,7 @@ private:
 
     static Setup compile(const Scene& scene);
     void launchAfresh(Setup next);
-    void continueWith(Setup next);
+    void continueWith(Setup next, std::vector<Probe> probes);
     void adopt(Setup next);
     void allocateAndCreate();
 

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "physics/boris.h"
 #include "simulation/field_sampler.h"
+#include "simulation/orbit_tracer.h"
+#include "simulation/quantile.h"
 
 namespace larmor {
 namespace {
@@ -15,26 +16,15 @@ constexpr double deepestMirror = 1000;  // times the starting field: a pitch ang
 constexpr std::size_t tracedOrbits = 8;
 constexpr double traceBudget = 1.5e6;  // evaluations of a node, over all traces
 constexpr int fewestTraceSteps = 1500;
-constexpr double traceAngle = 0.3;
 
 class Surveyor {
 public:
     Surveyor(const Model& model, double startTime, double horizon)
         : model_(model),
           sampler_(model),
+          tracer_(model, startTime, horizon),
           startTime_(startTime),
-          horizon_(horizon),
-          direction_(model.dt.value_or(1) < 0 ? -1 : 1) {
-        const Graph& graph = model.field.graph;
-        for (const NodeId id : graph.reachableFrom(model.field.components)) {
-            const Node& node = graph[id];
-            if (!node.usesPosition && !node.usesTime) continue;
-            ++varyingNodes_;
-            const bool periodic = node.op == Op::Sin || node.op == Op::Cos || node.op == Op::Tan;
-            const bool sudden = node.op == Op::Exp || node.op == Op::Tanh || node.op == Op::Cosh || node.op == Op::Erf;
-            if (periodic || sudden) arguments_.push_back({node.operands[0], periodic});
-        }
-    }
+          horizon_(horizon) {}
 
     Survey run(std::span<const Probe> probes) {
         std::vector<Candidate> candidates;
@@ -50,11 +40,15 @@ public:
         for (std::size_t i = 0; i < std::min(candidates.size(), mirrorWalks); ++i) walkToMirrors(candidates[i].probe);
 
         const std::vector<Probe> chosen = chooseForTracing(candidates);
-        const double affordable = traceBudget / double((varyingNodes_ + 30) * std::max<std::size_t>(chosen.size(), 1));
+        const double affordable = traceBudget / stepCost() / double(std::max<std::size_t>(chosen.size(), 1));
         for (const Probe& probe : chosen) {
-            trace(probe, varyingNodes_ == 0 ? fewestTraceSteps : std::max(fewestTraceSteps, int(affordable)));
+            const Survey orbit =
+                tracer_.trace(probe, std::max(fewestTraceSteps, tracer_.varyingNodes() == 0 ? 0 : int(affordable)));
+            survey_.demands.insert(survey_.demands.end(), orbit.demands.begin(), orbit.demands.end());
+            survey_.waypoints.insert(survey_.waypoints.end(), orbit.waypoints.begin(), orbit.waypoints.end());
             lookAheadInTime(probe);
         }
+        lookForCloseEncounters(probes);
         return std::move(survey_);
     }
 
@@ -62,13 +56,6 @@ private:
     struct Candidate {
         Probe probe;
         double mirrorFrequency;
-    };
-
-    /// The argument of a function that can vary much faster than its effect on the orbit shows.
-    struct Argument {
-        NodeId node;
-        bool periodic;
-        double last = 0;
     };
 
     /// A particle keeps its magnetic moment, so it turns back where B has grown by 1/sin²(pitch angle).
@@ -99,8 +86,8 @@ private:
 
     void walkToMirrors(const Probe& probe) {
         const Vec3d magnetic = sampler_.at(probe.state.x, startTime_).magnetic;
-        if (varyingNodes_ == 0 || gyrofrequency(model_, probe, magnetic) * length(probe.state.u) == 0) return;
-        const double ahead = direction_ * dot(probe.state.u, magnetic) < 0 ? -1 : 1;
+        if (tracer_.varyingNodes() == 0 || gyrofrequency(model_, probe, magnetic) * length(probe.state.u) == 0) return;
+        const double ahead = model_.direction() * dot(probe.state.u, magnetic) < 0 ? -1 : 1;
         walk(probe, -ahead, 2 * walk(probe, ahead, 0));
     }
 
@@ -133,110 +120,48 @@ private:
         return HUGE_VAL;
     }
 
-    /// The largest change in an argument since the last accepted point, as a share of what matters to its function.
-    double argumentChange() const {
-        double largest = 0;
-        for (const auto& [node, periodic, last] : arguments_) {
-            const double value = sampler_.valueOf(node);
-            const double scale = periodic ? 1 : std::max({1.0, std::abs(value), std::abs(last)});
-            largest = std::max(largest, std::abs(value - last) / scale);
+    /// How near an orbit comes to a charge cannot be told from its start, so as many are tried as there is time for.
+    void lookForCloseEncounters(std::span<const Probe> probes) {
+        const Graph& graph = model_.field.graph;
+        const auto& [ex, ey, ez, bx, by, bz] = model_.field.components;
+        if (!graph[ex].usesPosition && !graph[ey].usesPosition && !graph[ez].usesPosition) return;
+        constexpr std::size_t fewest = 16;
+        if (probes.size() < fewest) return;
+        // A run that ends is planned once; the window plans at each move of a slider.
+        double budget = (std::isfinite(horizon_) ? 20 : 1) * traceBudget / stepCost();
+        std::vector<double> peaks;
+        constexpr std::size_t hop = 7919;  // a prime: visits every probe, and all sources early
+        for (std::size_t i = 0; i < probes.size() && (budget > 0 || i < fewest); ++i) {
+            const Survey orbit = tracer_.trace(probes[i * hop % probes.size()], fewestTraceSteps);
+            if (orbit.demands.empty()) continue;
+            survey_.demands.push_back(std::ranges::max(orbit.demands, {}, &Survey::Demand::rate));
+            peaks.push_back(survey_.demands.back().rate);
+            budget -= double(orbit.demands.size());
         }
-        return largest;
+        // Where the closest stands far above most, the next one untried will stand above it.
+        const bool someUntried = std::ssize(peaks) < model_.particles();
+        survey_.rareEncounters =
+            someUntried && quantile(peaks, 1, std::identity()) > 10 * quantile(peaks, 0.75, std::identity());
     }
 
-    void acceptArguments() {
-        for (Argument& argument : arguments_) argument.last = sampler_.valueOf(argument.node);
-    }
-
-    /// Short, but long enough to change the position and the time by more than their rounding.
-    double firstStep(const Particle<double>& p) const {
-        const double speed = length(p.u);
-        return std::max({1e-24, 1e-9 * std::abs(startTime_), speed > 0 ? 1e-9 * length(p.x) / speed : 0});
-    }
-
-    void trace(Probe probe, int steps) {
-        const Population& source = model_.sources[probe.source];
-        const double chargeToMass = source.charge / source.mass;
-        const double inverseC2 = model_.inverseC2();
-        Particle<double>& p = probe.state;
-        FieldValue last = sampler_.at(p.x, startTime_);
-        acceptArguments();
-
-        struct Jolt {
-            double size, interval;  // the change in acceleration that the field's variation brings, and its time
-        };
-        std::vector<Jolt> jolts;
-        double time = 0;
-        double lastTime = 0;
-        double h = std::min(firstStep(p), horizon_ / 500);
-        double topSpeed = length(p.u);
-        double topRate = 0;
-        int refusals = -30;  // the first step may be far too long
-        for (int i = 0; i < steps && time < horizon_ && h < 1e30; ++i) {
-            const Vec3d v = velocity(p.u, inverseC2);
-            const Vec3d middle = p.x + (direction_ * h / 2) * v;
-            const FieldValue field = sampler_.at(middle, startTime_ + direction_ * (time + h / 2));
-            const double kick = direction_ * chargeToMass * h / 2;
-            const Vec3d u = borisKick<true>(p.u, {kick * field.electric, kick * field.magnetic}, inverseC2);
-            if (!isFinite(Particle<double>{middle, u})) break;
-
-            const Jolt jolt{std::abs(chargeToMass) *
-                                length(addCross(field.electric - last.electric, v, field.magnetic - last.magnetic)),
-                            time + h / 2 - lastTime};
-            const double frequency = gyrofrequency(model_, probe, field.magnetic);
-            // γ changes at this rate. It counts tenfold because its error, unlike a phase error, moves the particle.
-            const double gammaRate = 10 * std::abs(chargeToMass) * length(field.electric) * std::sqrt(inverseC2) *
-                                     inverseGamma(p.u, inverseC2);
-            const double rate = std::max({frequency, gammaRate, argumentChange() / jolt.interval});
-            const double speed = std::max(topSpeed, length(u));
-            const double pace = std::max(rate, speed > 0 ? std::sqrt(jolt.size / (jolt.interval * speed)) : 0);
-            if (pace * h > 2.5 * traceAngle && ++refusals < 8) {
-                h /= 4;
-                continue;
-            }
-            p = {middle + (direction_ * h / 2) * velocity(u, inverseC2), u};
-            survey_.demands.push_back({time, rate, frequency});
-            jolts.push_back(jolt);
-            acceptArguments();
-            last = field;
-            lastTime = time + h / 2;
-            time += h;
-            topSpeed = speed;
-            topRate = std::max(topRate, rate);
-            refusals = 0;
-            if (i % 4 == 0) survey_.waypoints.push_back({time, probe});
-            if (std::isinf(horizon_) && time * topRate > openEndedSteps * anglePerStep) break;
-            h = std::min({1.1 * h, traceAngle / pace, horizon_ / 500});
-        }
-        // In a harmonic well √(jerk/speed) is the frequency. A jump in the field has no finite jerk; there the second
-        // bound keeps the error in velocity to θ³ of the speed.
-        auto demand = survey_.demands.end() - std::ssize(jolts);
-        for (const auto& [size, interval] : jolts) {
-            const double rate =
-                std::min(std::sqrt(size / (interval * topSpeed)), size / (anglePerStep * anglePerStep * topSpeed));
-            if (rate > demand->rate) demand->rate = rate;
-            ++demand;
-        }
-    }
+    double stepCost() const { return tracer_.varyingNodes() + 30; }
 
     /// A field that grows with time may do so long after a trace has run out of steps.
     void lookAheadInTime(const Probe& probe) {
         constexpr int moments = 64;
         for (int i = 1; i <= moments && std::isfinite(horizon_); ++i) {
             const double time = horizon_ * i / moments;
-            const double frequency =
-                gyrofrequency(model_, probe, sampler_.at(probe.state.x, startTime_ + direction_ * time).magnetic);
+            const double frequency = gyrofrequency(
+                model_, probe, sampler_.at(probe.state.x, startTime_ + model_.direction() * time).magnetic);
             if (std::isfinite(frequency)) survey_.demands.push_back({time, frequency, frequency});
         }
     }
 
     const Model& model_;
     FieldSampler sampler_;
+    OrbitTracer tracer_;
     double startTime_;
     double horizon_;
-    double direction_;
-    std::size_t varyingNodes_ = 0;
-    std::vector<Argument> arguments_;
     Survey survey_;
 };
 

@@ -25,15 +25,22 @@ std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const
         warnings.push_back(fmt::format("The step is too long for how fast the force changes along the orbits. {}.",
                                        advice(plan.expected.changeAngle)));
     }
+    if (plan.expected.rareEncounters) {
+        warnings.emplace_back(
+            "A few orbits pass through far stronger fields than most, and the step may be too long for the closest. "
+            "Compare with a run at half the dt.");
+    }
+    if (model.duration && std::abs(plan.dt) > *model.duration && model.dt)
+        warnings.emplace_back("One step is longer than the whole duration.");
     constexpr double nearLight = 0.3;  // γ is 5% above 1
     const double beta = std::max(plan.expected.speed, seen.speed) / model.lightSpeed;
     if (!model.relativistic && !model.normalized && beta > nearLight) {
         warnings.push_back(
             fmt::format("Classical particles reach {:.2g} times the speed of light. Set relativistic = true.", beta));
     }
-    if (!float64 && !plan.scaling.float32Problem.empty()) {
-        warnings.push_back(
-            fmt::format("float32 cannot hold this scene: {}. Use float64.", plan.scaling.float32Problem));
+    const std::string& problem = seen.stepsRoundedAway ? stepsRoundedAway : plan.scaling.float32Problem;
+    if (!float64 && !problem.empty() && lost < model.particles()) {
+        warnings.push_back(fmt::format("float32 cannot hold this scene: {}. Use float64.", problem));
     }
     if (lost > 0) {
         warnings.push_back(

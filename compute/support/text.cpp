@@ -42,6 +42,13 @@ std::string nearestName(std::string_view word, const std::vector<std::string>& c
     return std::ranges::min(candidates, {}, [&](const std::string& name) { return editDistance(start, name); });
 }
 
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+    const std::string nearest = nearestName(word, candidates);
+    return editDistance(word.substr(0, 64), nearest) <= word.size()
+               ? fmt::format("; the nearest known one is '{}'", nearest)
+               : "";
+}
+
 std::string listAlternatives(const std::vector<std::string>& names) {
     if (names.size() < 2) return names.empty() ? "" : names.front();
     return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());

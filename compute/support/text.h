@@ -12,6 +12,9 @@ bool equalIgnoringCase(std::string_view a, std::string_view b);
 /// The candidate that the fewest typing slips turn `word` into. There must be at least one.
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates);
 
+/// A clause that names the nearest candidate; empty if even that is unlike `word`.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
 /// "a, b or c".
 std::string listAlternatives(const std::vector<std::string>& names);
 

@@ -91,12 +91,19 @@ void LiveScene::resetCamera() {
     view_.camera = {wanted.target.value_or(extent.center), wanted.radius.value_or(extent.radius),
                     wanted.azimuth.value_or(usual.azimuth), wanted.elevation.value_or(usual.elevation)};
     view_.camera.zoom(1);
+    widening_ = !wanted.radius;
+}
+
+Camera& LiveScene::takeCamera() {
+    widening_ = false;
+    return view_.camera;
 }
 
 void LiveScene::fitCamera() {
     const std::vector<Probe> sample = simulation_->sample(viewSample);
     if (sample.empty()) return;
     const Sphere bounds = boundsOf(sample);
+    widening_ = true;
     view_.camera.target = bounds.center;
     if (bounds.radius > 0) view_.camera.zoom(view_.camera.radius / bounds.radius);
 }
@@ -125,6 +132,8 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     renderer_->draw(view_, target.framebuffer(),
                     playing_ && !relaunched_ ? 1 - std::exp(-elapsed / exposureSeconds) : 1);
     gl().glFinish();
+    simulation_->store().memory().data();  // taking the buffer back from OpenGL is a cost of drawing, not of pushing
+    simulation_->backend().finish();
     std::swap(targets_[0], targets_[1]);
     status_.drawSeconds = drawing.seconds();
 
@@ -159,17 +168,11 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
 void LiveScene::observe(double elapsed) {
     const Scene& scene = simulation_->scene();
     const bool reviewDue = changed_ || !playing_ || sinceReview_.seconds() > 0.5;
-    if (reviewDue || scene.view.follow) {
+    const bool tracking = (scene.view.follow || widening_) && (status_.steps > 0 || relaunched_);
+    if (reviewDue || tracking) {
         const std::vector<Probe> sample = simulation_->sample(viewSample);
         colors_.include(simulation_->model(), sample);
-        if (scene.view.follow && !sample.empty() && (status_.steps > 0 || relaunched_)) {
-            // The camera trails behind, so that gyration still shows, but never so far as to lose the particles.
-            constexpr double trailSeconds = 1.5;
-            Camera& camera = view_.camera;
-            const Vec3d offset = boundsOf(sample).center - camera.target;
-            const double eased = 1 - std::exp(-std::min(elapsed, 0.1) / trailSeconds);
-            camera.target = camera.target + std::max(eased, 1 - 0.7 * camera.radius / length(offset)) * offset;
-        }
+        if (tracking && !sample.empty()) moveCamera(boundsOf(sample), elapsed);
     }
     if (reviewDue) {
         sinceReview_.lap();
@@ -186,6 +189,24 @@ void LiveScene::observe(double elapsed) {
     view_.description = scene.description;
     view_.sources.clear();
     for (const Source& source : scene.sources) view_.sources.push_back(labelOf(source, view_.sources.size()));
+}
+
+void LiveScene::moveCamera(const Sphere& bounds, double elapsed) {
+    Camera& camera = view_.camera;
+    const Vec3d offset = bounds.center - camera.target;
+    if (simulation_->scene().view.follow) {
+        // The camera trails behind, so that gyration still shows, but never so far as to lose the particles.
+        constexpr double trailSeconds = 1.5;
+        const double eased = 1 - std::exp(-std::min(elapsed, 0.1) / trailSeconds);
+        camera.target = camera.target + std::max(eased, 1 - 0.7 * camera.radius / length(offset)) * offset;
+        return;
+    }
+    // Grows to the smallest sphere round both what was in view and the particles.
+    const double outside = length(offset) + bounds.radius - camera.radius;
+    if (!(outside > 0) || !std::isfinite(outside)) return;
+    const double shift = std::min(outside / 2, length(offset));
+    if (shift > 0) camera.target = camera.target + (shift / length(offset)) * offset;
+    camera.zoom(camera.radius / (camera.radius + outside - shift));
 }
 
 void LiveScene::describe() {

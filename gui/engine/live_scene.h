@@ -42,8 +42,14 @@ public:
 
     void resize(QSize pixels, double pixelRatio);
     bool hasSize() const { return !view_.pixels.isEmpty(); }
-    Camera& camera() { return view_.camera; }
+    void orbit(QPointF drag) { view_.camera.orbit(drag); }
+
+    /// For panning and zooming, after which the camera stays where the user put it.
+    Camera& takeCamera();
+
+    /// Frames the particles, and from then on widens the view as they spread.
     void fitCamera();
+
     void setPlaying(bool playing);
     bool playing() const { return playing_; }
     void requestStep() { ++stepsRequested_; }
@@ -57,6 +63,7 @@ private:
     void resetCamera();
     void advance(double elapsed, const std::function<bool()>& somethingWaits);
     void observe(double elapsed);
+    void moveCamera(const Sphere& bounds, double elapsed);
     void describe();
 
     std::unique_ptr<Simulation> simulation_;
@@ -70,6 +77,7 @@ private:
     EngineStatus status_;
     Stopwatch sinceFrame_;
     Stopwatch sinceReview_;
+    bool widening_ = false;
     bool playing_ = true;
     bool changed_ = true;
     bool relaunched_ = true;

@@ -55,6 +55,9 @@ void EntryRow::commit() {
     if (layout_ != document_.layout()) return;  // losing the focus on the way out
     const std::optional<InputError> error = document_.edit([&](Scene& scene) {
         const std::span<Entry> entries = access_(scene);
+        // A range that is one value stays one value when its first box changes.
+        const bool single = entries.size() == 2 && entries[0] == entries[1];
+        if (single && boxes_[1]->text().toStdString() == entries[1].text) boxes_[1]->setText(boxes_[0]->text());
         for (std::size_t i = 0; i < boxes_.size(); ++i) {
             entries[i] = {boxes_[i]->text().toStdString(), {.column = 1, .key = keyOf(i)}};
         }

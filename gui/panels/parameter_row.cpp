@@ -54,9 +54,10 @@ ParameterRow::ParameterRow(Document& document, std::size_t index)
 
     const Quantities quantities(document.scene());
     const double value = quantities.parameters()[index];
+    // Short of zero, which as a length or a time would make a field singular.
     const double reach = value == 0 ? 1 : std::abs(value);
-    low_ = parameter.min.text.empty() ? value - reach : quantities.constant(parameter.min);
-    high_ = parameter.max.text.empty() ? value + reach : quantities.constant(parameter.max);
+    low_ = parameter.min.text.empty() ? value - (value > 0 ? 0.9 : 1) * reach : quantities.constant(parameter.min);
+    high_ = parameter.max.text.empty() ? value + (value < 0 ? 0.9 : 1) * reach : quantities.constant(parameter.max);
     presentValue();
     connect(&document, &Document::edited, this, &ParameterRow::presentValue);
 }

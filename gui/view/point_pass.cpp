@@ -39,7 +39,7 @@ void PointPass::draw(Simulation& simulation, const Overlay& view, double pointSi
     program_->setUniformValue("colorMap", colorMapUnit);
     setView(view);
 
-    simulation.store().buffer->handBack();
+    simulation.store().memory().handBack();
     for (const Population& source : simulation.model().sources) {
         setColoring(view.colors.coloringFor(simulation.model(), source));
         const ParticleRange range = source.spec.range;
@@ -82,7 +82,7 @@ void PointPass::drawRange(const ParticleStore& store, ParticleRange range) {
     const auto offsetIn = [&](const ParticleLayout& layout, int array, Count index) {
         return (array < components ? layout.componentOffset(array) : layout.statusOffset()) + index * itemBytes(array);
     };
-    auto& buffer = dynamic_cast<SharedBuffer&>(*store.buffer);
+    auto& buffer = dynamic_cast<SharedBuffer&>(store.memory());
     const ParticleLayout copied(range.count, store.layout.float64());
     gl().glBindBuffer(GL_ARRAY_BUFFER, buffer.interop() ? buffer.openGlName() : copy_.name());
     if (!buffer.interop()) {

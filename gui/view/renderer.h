@@ -22,7 +22,7 @@ public:
     /// `adaptation` is how far the exposure moves toward this picture's: 1 is all the way.
     void draw(const Overlay& view, GLuint framebuffer, double adaptation);
 
-    const SharedBuffer& particles() const { return dynamic_cast<const SharedBuffer&>(*simulation_.store().buffer); }
+    const SharedBuffer& particles() const { return dynamic_cast<const SharedBuffer&>(simulation_.store().memory()); }
 
 private:
     DensityHistogram splat(const Overlay& view, double cellSize);

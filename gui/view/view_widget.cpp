@@ -61,10 +61,10 @@ void ViewWidget::mousePressEvent(QMouseEvent* event) {
 void ViewWidget::mouseMoveEvent(QMouseEvent* event) {
     const QPointF drag = event->position() - std::exchange(lastMouse_, event->position());
     if (event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier)) {
-        engine_.post([drag](LiveScene& live) { live.camera().orbit(drag); });
+        engine_.post([drag](LiveScene& live) { live.orbit(drag); });
     } else if (event->buttons() != Qt::NoButton) {
         Q_EMIT panned();
-        engine_.post([drag, screen = size()](LiveScene& live) { live.camera().pan(drag, screen); });
+        engine_.post([drag, screen = size()](LiveScene& live) { live.takeCamera().pan(drag, screen); });
     }
 }
 
@@ -74,7 +74,7 @@ void ViewWidget::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
 
 void ViewWidget::wheelEvent(QWheelEvent* event) {
     const double notches = event->angleDelta().y() / 120.0;
-    engine_.post([notches](LiveScene& live) { live.camera().zoom(std::pow(1.15, notches)); });
+    engine_.post([notches](LiveScene& live) { live.takeCamera().zoom(std::pow(1.15, notches)); });
 }
 
 }  // namespace larmor

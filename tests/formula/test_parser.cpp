@@ -91,6 +91,8 @@ private Q_SLOTS:
             {"20 nt", "column 4: unknown unit 'nt'; the nearest known one is 'nT'"},
             {"0,3 T", "column 2: a number has no comma"},
             {"1 T + 1 m", "column 5: this combines a magnetic field (T) with a length (m)"},
+            {"sin(1 kHz)", "sin takes a plain number"},
+            {"1/r", "write sqrt("},
             {"e^x", "write exp("},
             {"x < y < z", "do not chain"},
             {"1e999", "limit"},

@@ -129,7 +129,8 @@ private Q_SLOTS:
         driver.choose("source.0.position", "ring");
         driver.type("source.0.position.radius.1", "7");
         driver.type("source.0.position.radius.0", "7");
-        LARMOR_NEAR(length(driver.particle().x), 7.0, 1e-5);
+        driver.type("source.0.position.radius.0", "8");
+        LARMOR_NEAR(length(driver.particle().x), 8.0, 1e-5);
         driver.choose("source.0.velocity", "maxwellian");
         driver.type("source.0.velocity.temperature", "5");
         LARMOR_CONTAINS(driver.errorUnder("source.0.velocity.temperature"), "must carry a unit");
@@ -225,9 +226,18 @@ private Q_SLOTS:
         LARMOR_NEAR(kickOf(driver).x, 1.0, 1e-5);
     }
 
+    void aSceneWithNoCameraStaysInView() {
+        WindowDriver driver(fallingScene());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.status().time > 30, 30000);
+        driver.trigger("Pause");
+        const Camera camera = driver.status().camera;
+        QVERIFY(length(driver.particle().x - camera.target) < 1.01 * camera.radius);
+    }
+
     void scenesAreSavedAndOpened() {
         const Shell files;
         WindowDriver driver(fallingScene());
+        driver.trigger("Pause");
         driver.type("parameters.k", "1.5");
         const Camera camera = driver.status().camera;
         driver.triggerWithFile("Save", files.pathOf("mine"));

@@ -18,6 +18,13 @@ Scene dipoleScene(const std::string& species, double speed, double pitchDegrees)
          fmt::format("source.0.velocity=[{}, 0, {}]", speed * std::sin(pitch), speed * std::cos(pitch))});
 }
 
+/// A point charge that repels with the force k/r².
+Scene coulombScene(std::vector<std::string> overrides) {
+    overrides.emplace_back(
+        "field.0={type='formula', E=['k*x/(x^2+y^2+z^2)^1.5', 'k*y/(x^2+y^2+z^2)^1.5', 'k*z/(x^2+y^2+z^2)^1.5']}");
+    return unitScene(overrides);
+}
+
 }  // namespace
 
 class TestPlan : public QObject {
@@ -86,6 +93,38 @@ private Q_SLOTS:
                        fmt::format("source.0.velocity.0={}", speed), "run.duration=2"});
         QVERIFY(start(scene).plan().steps < 100000);
         LARMOR_NEAR(endOf(scene).x.x, x, speed == 50 ? 0.05 : 0.01 * std::abs(x));
+    }
+
+    void dtResolvesTheClosestApproachOfAKeplerOrbit() {
+        const Particle<double> end = endOf(coulombScene(
+            {"parameters.k=-1", "source.0.position=[1, 0, 0]", "source.0.velocity=[0, 0.1, 0]", "run.steps=200000"}));
+        LARMOR_NEAR(dot(end.u, end.u) / 2 - 1 / length(end.x), -0.995, 0.05);
+    }
+
+    void dtResolvesAScatteringFarAhead() {
+        // An impact parameter of k/v² turns the particle through a right angle.
+        LARMOR_NEAR(endOf(coulombScene({"source.0.position=[-1e5, 1, 0]", "run.duration=2e5"})).u, (Vec3d{0, 1, 0}),
+                    0.01);
+    }
+
+    void encountersThatNoStepResolvesAreWarnedOf() {
+        const std::string beam = "source.0.position={shape='box', min=[-100, -30, -30], max=[-100, 30, 30]}";
+        LARMOR_CONTAINS(
+            start(coulombScene({"parameters.k=-1", beam, "source.0.count=5000", "run.duration=200"})).warnings().at(0),
+            "closest");
+        const Scene fall = coulombScene(
+            {"parameters.k=-1", "source.0.position=[1, 0, 0]", "source.0.velocity=[0, 0, 0]", "run.duration=3"});
+        LARMOR_CONTAINS(start(fall).warnings().at(0), "too long");
+    }
+
+    void roundingThatBuildsUpIsWarnedOf() {
+        Simulation drifting =
+            start(unitScene({"source.0.velocity=[0, 0, 1]", "run.steps=2e6", "run.precision=float32"}));
+        drifting.advance(drifting.plan().steps);
+        drifting.review();
+        LARMOR_CONTAINS(drifting.warnings().at(0), "float32");
+        LARMOR_CONTAINS(start(unitScene({"field.0.E=[0, 0, 1e-7]", "run.precision=float32"})).warnings().at(0),
+                        "float32");
     }
 
     void aDurationIsMetExactly() {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "simulation/field_sampler.h"
+#include "simulation/survey.h"
+
+namespace larmor {
+
+/// Follows single particles on the host with a step that adapts, to find out what they meet.
+class OrbitTracer {
+public:
+    OrbitTracer(const Model& model, double startTime, double horizon);
+
+    /// The demands and waypoints of one orbit, in at most `steps` steps.
+    Survey trace(Probe probe, int steps);
+
+    /// The nodes that each step evaluates.
+    int varyingNodes() const { return varyingNodes_; }
+
+private:
+    /// The argument of a function that can vary much faster than its effect on the orbit shows.
+    struct Argument {
+        NodeId node;
+        bool periodic;
+        double last = 0;
+    };
+
+    double argumentChange() const;
+    void acceptArguments();
+    double firstStep(const Particle<double>& p) const;
+
+    const Model& model_;
+    FieldSampler sampler_;
+    double startTime_;
+    double horizon_;
+    int varyingNodes_ = 0;
+    std::vector<Argument> arguments_;
+};
+
+}  // namespace larmor
