@@ -65,10 +65,17 @@ public:
     }
 };
 
-/// Fusion, whose own dock buttons are drawn for a light theme.
+/// Fusion, with buttons that show on a dark theme.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
+
+    /// A slider jumps to where it is clicked.
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override {
+        return hint == SH_Slider_AbsoluteSetButtons ? int(Qt::LeftButton)
+                                                    : QProxyStyle::styleHint(hint, option, widget, result);
+    }
 
     QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
         if (which == SP_ToolBarHorizontalExtensionButton) return iconOf(Icon::Play);

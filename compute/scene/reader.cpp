@@ -170,6 +170,7 @@ toml::table parseToml(std::string_view text, const std::string& fileName) {
 
 Scene readScene(std::string_view text, const std::string& fileName, const std::vector<std::string>& overrides) {
     toml::table document = parseToml(text, fileName);
+    if (document.empty() && overrides.empty()) throw InputError({fileName}, "this file is empty");
     for (const std::string& assignment : overrides) applyOverride(document, assignment);
 
     const TableReader top(document, "");

@@ -88,7 +88,8 @@ void TableReader::read(std::string_view key, bool& value) const {
 
 void TableReader::read(std::string_view key, Count& value) const {
     if (const toml::node* node = find(key)) {
-        const std::optional<std::int64_t> whole = node->is_number() ? node->value<std::int64_t>() : std::nullopt;
+        const toml::value<double> quoted(plainNumber(node->value_or("")).value_or(-1));
+        const std::optional<std::int64_t> whole = (node->is_number() ? *node : quoted).value<std::int64_t>();
         if (!whole || *whole < 0) fail(key, "expected a whole number, 0 or more");
         value = *whole;
     }

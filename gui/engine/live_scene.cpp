@@ -60,7 +60,7 @@ Request LiveScene::running() const {
     return {simulation_->scene(), launch_, Change::Edit, status_.revision};
 }
 
-/// Times a trial, and picks the count whose pushing takes about a third of the time at the playback speed.
+/// Times a trial, and picks the count whose pushing takes a modest share of the time at the playback speed.
 void LiveScene::adaptCount(const Scene& scene) {
     const bool cuda = simulation_->backend().name() == "cuda";
     const std::vector<Count> weights = simulation_->model().counts();
@@ -81,7 +81,8 @@ void LiveScene::adaptCount(const Scene& scene) {
     }
     const double stepsPerSecond =
         scene.view.stepsPerFrame > 0 ? 60.0 * double(scene.view.stepsPerFrame) : stepsPerSecondOf(*simulation_);
-    launch(roundDown125(std::min(most, std::max(1e3, trialCount * trialSteps / fastest / stepsPerSecond / 3))));
+    const double share = cuda ? 1.0 / 3 : 1.0 / 6;  // the CPU may have to draw as well
+    launch(roundDown125(std::min(most, std::max(1e3, trialCount * trialSteps / fastest / stepsPerSecond * share))));
 }
 
 void LiveScene::resetCamera() {

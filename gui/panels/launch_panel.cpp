@@ -42,7 +42,8 @@ void LaunchPanel::addBackend(QFormLayout& card) {
     const CudaStatus& cuda = cudaStatus();
     std::vector<std::string> names{"CPU: " + cpuName()};
     for (const CudaDevice& device : cuda.devices)
-        names.push_back(fmt::format("CUDA {}: {}", names.size() - 1, device.name));
+        names.push_back(fmt::format("CUDA {}: {}", names.size() - 1,
+                                    device.name.substr(device.name.starts_with("NVIDIA ") ? 7 : 0)));
     if (cuda.devices.empty()) names.push_back("CUDA: " + cuda.whyUnavailable);
     backend_ = choiceBox("launch.backend", names, 0, [this](int chosen) {
         if (status_ && chosen == (status_->cuda ? 1 + status_->launch.device : 0)) return;

@@ -49,6 +49,8 @@ public:
 
     void paint(const QRectF& reserved) {
         taken_ = {reserved};
+        paintScaleBar();
+        painter_.setClipRegion(QRegion(QRect({}, screen_.toSize())) - reserved.toRect());
         const Vec3d eye = camera_.towardEye();
         const Vec3d nearCorner{std::copysign(half_, eye.x), std::copysign(half_, eye.y), 0};
         for (const int axis : {0, 1}) paintLines(axis);
@@ -57,7 +59,7 @@ public:
         const Vec3d side{nearCorner.x, -nearCorner.y, 0};
         if (std::abs(eye.z) < 0.9)
             paintAxis(2, center_ + Vec3d{0, 0, reach(2)} + (dot(side, camera_.right()) < 0 ? 1.0 : -1.0) * side);
-        paintScaleBar();
+        painter_.setClipping(false);
     }
 
 private:

@@ -53,6 +53,7 @@ private Q_SLOTS:
                                                            {"Windows line ends", "\n", "\r\n"},
                                                            {"empty rows", "\n", "\n\n  \t"},
                                                            {"byte order mark", "format", "\uFEFFformat"},
+                                                           {"quoted format", "format = 1", "format = '1'"},
                                                            {"no format", "format = 1", ""},
                                                            {"capital choice", "\"proton\"", "\"Proton\""},
                                                            {"capital section", "[run]", "[Run]"},
@@ -194,7 +195,8 @@ private Q_SLOTS:
         }
     }
 
-    void oversizedFilesAreRefused() {
+    void emptyAndOversizedFilesAreRefused() {
+        LARMOR_CONTAINS(inputErrorOf([] { loadScene("/dev/null"); }), "empty");
         LARMOR_CONTAINS(inputErrorOf([] { loadScene("/dev/zero"); }), "limit");
         for (const int parts : {16000, 400000}) {
             std::string key = "a";
