@@ -46,6 +46,12 @@ void EntryRow::refresh() {
     }
 }
 
+void EntryRow::addTo(QFormLayout& form, const QString& label) {
+    moveErrorTo(new ErrorLabel);
+    form.addRow(label, this);
+    form.addRow(error_);
+}
+
 void EntryRow::enter(const std::string& text) {
     boxes_.front()->setText(QString::fromStdString(text));
     commit();
@@ -55,12 +61,13 @@ void EntryRow::commit() {
     if (layout_ != document_.layout()) return;  // losing the focus on the way out
     const std::optional<InputError> error = document_.edit([&](Scene& scene) {
         const std::span<Entry> entries = access_(scene);
-        // A range that is one value stays one value when its first box changes.
-        const bool single = entries.size() == 2 && entries[0] == entries[1];
-        if (single && boxes_[1]->text().toStdString() == entries[1].text) boxes_[1]->setText(boxes_[0]->text());
+        // A range that is one value stays one value when only its first box changes.
+        const bool single =
+            entries.size() == 2 && entries[0] == entries[1] && boxes_[1]->text().toStdString() == entries[1].text;
         for (std::size_t i = 0; i < boxes_.size(); ++i) {
             entries[i] = {boxes_[i]->text().toStdString(), {.column = 1, .key = keyOf(i)}};
         }
+        if (single) entries[1].text = entries[0].text;
     });
     error_->report(error, key_);
     for (std::size_t i = 0; i < boxes_.size(); ++i) {
@@ -72,6 +79,7 @@ void EntryRow::commit() {
         box->setProperty("wrong", wrong);
         box->style()->polish(box);
     }
+    if (!error && boxes_.size() == 2) refresh();
 }
 
 }  // namespace larmor

@@ -25,6 +25,11 @@ public:
     /// For a row too narrow to hold its own error.
     void moveErrorTo(ErrorLabel* label) { delete std::exchange(error_, label); }
 
+    /// Adds the boxes beside a label, and the error at the form's full width.
+    void addTo(QFormLayout& form, const QString& label);
+
+    const QLabel& error() const { return *error_; }
+
 private:
     void commit();
     std::string keyOf(std::size_t index) const;

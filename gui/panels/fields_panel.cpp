@@ -88,7 +88,7 @@ void FieldsPanel::addField(QVBoxLayout& column, std::size_t index) {
         if (stacked) {
             card->addRow(boxes);
         } else {
-            card->addRow(si ? QString("%1 (%2)").arg(letter, unit) : letter, boxes);
+            boxes->addTo(*card, si ? QString("%1 (%2)").arg(letter, unit) : letter);
         }
     }
 }

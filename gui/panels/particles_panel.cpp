@@ -49,7 +49,7 @@ void ParticlesPanel::build(QVBoxLayout& column) {
     QFormLayout* card = addCard(column);
     addSpecies(*card);
     sourceCount_ = sourceRow("count", &Source::count);
-    card->addRow("Count", sourceCount_);
+    sourceCount_->addTo(*card, "Count");
     card->setRowVisible(sourceCount_, weights_.size() > 1);
     addForm(column, "position", positionForms(), &Source::position);
     addForm(column, "velocity", velocityForms(), &Source::velocity);
@@ -153,8 +153,8 @@ void ParticlesPanel::addSpecies(QFormLayout& card) {
         card.addRow(error);
     }
     if (!current.empty()) return;
-    card.addRow("Charge", sourceRow("charge", &Source::charge));
-    card.addRow("Mass", sourceRow("mass", &Source::mass));
+    sourceRow("charge", &Source::charge)->addTo(card, "Charge");
+    sourceRow("mass", &Source::mass)->addTo(card, "Mass");
 }
 
 void ParticlesPanel::addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family,
@@ -177,7 +177,8 @@ void ParticlesPanel::addForm(QVBoxLayout& column, const std::string& name, const
                 return std::span((scene.sources[index].*member).values.at(key.name));
             });
         boxes->setToolTip(QString::fromStdString(key.hint));
-        card->addRow(note(capitalized(key.name)), boxes);
+        boxes->addTo(*card, capitalized(key.name));
+        card->labelForField(boxes)->setProperty("role", "note");
     }
 }
 

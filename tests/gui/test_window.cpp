@@ -17,7 +17,7 @@ Scene fallingScene() {
                       "view.steps_per_frame=4"});
 }
 
-void rewind(WindowDriver& driver) {
+void pauseAtStart(WindowDriver& driver) {
     driver.trigger("Pause");
     driver.trigger("Reset");
 }
@@ -61,7 +61,7 @@ private Q_SLOTS:
 
     void fieldsActOnTheRunningParticles() {
         WindowDriver driver(fallingScene());
-        rewind(driver);
+        pauseAtStart(driver);
         const int generation = driver.status().generation;
         LARMOR_NEAR(kickOf(driver), (Vec3d{1, 0, 0}), 1e-5);
         driver.press("parameters.k.slider", Qt::Key_End);
@@ -85,7 +85,7 @@ private Q_SLOTS:
 
     void aWrongFormulaShowsUnderItsBoxAndTheLastFieldRunsOn() {
         WindowDriver driver(fallingScene());
-        rewind(driver);
+        pauseAtStart(driver);
         driver.type("field.0.E.0", "2*kk");
         LARMOR_CONTAINS(driver.errorUnder("field.0.E"), "Column 3: unknown name 'kk'");
         LARMOR_NEAR(kickOf(driver), (Vec3d{1, 0, 0}), 1e-5);
@@ -145,7 +145,7 @@ private Q_SLOTS:
 
     void aCountPastMemoryIsRefusedAndNothingIsLost() {
         WindowDriver driver(fallingScene());
-        rewind(driver);
+        pauseAtStart(driver);
         driver.trigger("Step");
         driver.type("particles.count", "1e12");
         LARMOR_CONTAINS(driver.find<QLabel>("failure.text")->text(), "would fit");
@@ -157,7 +157,7 @@ private Q_SLOTS:
 
     void launchControlsReachTheSimulation() {
         WindowDriver driver(fallingScene());
-        rewind(driver);
+        pauseAtStart(driver);
         driver.type("run.dt", "0.5");
         driver.type("view.steps_per_frame", "6");
         LARMOR_NEAR(kickOf(driver).x, 3.0, 1e-5);
@@ -201,7 +201,7 @@ private Q_SLOTS:
 
     void theMouseMovesTheCamera() {
         WindowDriver driver(fallingScene());
-        rewind(driver);
+        pauseAtStart(driver);
         QWidget* view = driver.find("view");
         const auto drag = [&](Qt::MouseButton button) {
             QTest::mousePress(view, button, {}, {100, 100});
@@ -254,7 +254,7 @@ private Q_SLOTS:
 
         driver.triggerWithFile("Open", files.pathOf("mine.toml"));
         QCOMPARE(driver.status().camera.radius, camera.radius);
-        rewind(driver);
+        pauseAtStart(driver);
         LARMOR_NEAR(kickOf(driver).x, 1.5, 1e-5);
         driver.triggerWithFile("Screenshot", files.pathOf("view.png"));
         QCOMPARE(QImage(files.pathOf("view.png")).size(), driver.find("view")->size());

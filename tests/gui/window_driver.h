@@ -11,6 +11,7 @@
 #include <QTimer>
 
 #include "main_window.h"
+#include "panels/entry_row.h"
 #include "testing.h"
 #include "view/view_widget.h"
 
@@ -83,8 +84,8 @@ public:
 
     /// The error that shows under a row of boxes.
     QString errorUnder(const QString& key) {
-        const auto* label = find(key + ".row")->findChild<QLabel*>("error");
-        return label->isVisible() ? label->text() : "";
+        const QLabel& label = dynamic_cast<EntryRow&>(*find(key + ".row")).error();
+        return label.isVisible() ? label.text() : "";
     }
 
     /// The first particle, read from the back end.
