@@ -15,8 +15,8 @@ enum class Status : unsigned char { Alive, NotFinite };
 
 template <class Real>
 LARMOR_INLINE bool isFinite(const Particle<Real>& p) {
-    // An infinity or a NaN in any term survives the sum, and then the product.
-    return (p.x.x + p.x.y + p.x.z + p.u.x + p.u.y + p.u.z) * Real(0) == Real(0);
+    // An infinity or a NaN in any term survives the sum, and then the product. u² counts: γ and the energy need it.
+    return (p.x.x + p.x.y + p.x.z + p.u.x * p.u.x + p.u.y * p.u.y + p.u.z * p.u.z) * Real(0) == Real(0);
 }
 
 /// One particle as the host reads it back.

@@ -42,6 +42,12 @@ void ErrorLabel::report(const std::optional<InputError>& error, const std::strin
                           : place.column > 1 ? QString("Column %1: ").arg(place.column)
                                              : "";
     setText(where + QString::fromStdString(error->cause()));
+    fitText();
+}
+
+/// QFormLayout gives a wrapping label one line if it was hidden at first.
+void ErrorLabel::fitText() {
+    setMinimumHeight(fontMetrics().boundingRect(contentsRect(), Qt::TextWordWrap, text()).height());
 }
 
 RealSlider::RealSlider(const QString& name, std::function<void(double)> moved) : QSlider(Qt::Horizontal) {

@@ -34,6 +34,12 @@ public:
 
     /// The key is left out if it starts with `ownKey`, which the label stands under.
     void report(const std::optional<InputError>& error, const std::string& ownKey = "");
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { fitText(); }
+
+private:
+    void fitText();
 };
 
 /// A slider over real numbers.

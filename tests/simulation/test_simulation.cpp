@@ -251,6 +251,7 @@ private Q_SLOTS:
         const Count particles = onCuda() ? 50000001 : 200001;
         Simulation simulation =
             start(unitScene({falling, atRest, "run.dt=1e-3", fmt::format("source.0.count={}", particles)}));
+        simulation.setLaunch({.shape = {.threads = 1}});
         std::vector<double> reports;
         simulation.advance(1000, [&](double steps) { reports.push_back(steps); });
         QVERIFY(reports.size() > 2 && std::ranges::is_sorted(reports) && reports.back() <= 1000);
