@@ -83,8 +83,7 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
     CLI::App* run = app.add_subcommand("run", "Runs a scene with no display");
     addSceneOptions(*run, runOptions, true);
     run->add_option("-o,--output", runOptions.output, "Writes the end state")->type_name("F.csv");
-    addCount(*run, "--every", runOptions.every, 1, stepLimit, "Writes a snapshot every N steps from step 0")
-        ->needs("-o");
+    addCount(*run, "--every", runOptions.every, 1, stepLimit, "With -o: a snapshot every N steps from step 0");
 
     FieldOptions fieldOptions;
     CLI::App* field = app.add_subcommand("field", "Prints the field at a point");

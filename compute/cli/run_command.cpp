@@ -108,6 +108,7 @@ void runCommand(const RunOptions& options) {
 
     if (!simulation.whyNotCuda().empty())
         fmt::print(stderr, "note: running on the CPU, because {}\n", simulation.whyNotCuda());
+    if (options.every && !writer) fmt::print(stderr, "note: with no -o, --every writes nothing\n");
     const std::vector<std::string> expected = simulation.warnings();
     for (const std::string& warning : expected) fmt::print(stderr, "warning: {}\n", warning);
 

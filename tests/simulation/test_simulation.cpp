@@ -226,6 +226,15 @@ private Q_SLOTS:
         }
     }
 
+    void aRunawayIsLostWhileItsEnergyIsStillFinite() {
+        Simulation simulation = start(unitScene(
+            {falling, "parameters.k=1e18", "run.dt=1", "run.relativistic=true", atRest, "run.precision=float32"}));
+        simulation.advance(100);
+        const ParticleRecord record = recordsOf(simulation)[0];
+        QCOMPARE(record.status, Status::NotFinite);
+        QCOMPARE(record.lossTime, 18.0);  // float32 ends at (1.84e19)²
+    }
+
     void aParameterActsOnRunningParticlesWithoutCompiling() {
         Simulation simulation = start(unitScene({falling, atRest, "run.dt=0.1"}));
         for (const char* value : {"parameters.k=3", "parameters.k=0", "parameters.k=-1"}) {
