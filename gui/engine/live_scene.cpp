@@ -33,6 +33,8 @@ void LiveScene::apply(const Request& request) {
     const int generation = simulation_ ? simulation_->generation() : 0;
     const bool otherBackend =
         !simulation_ || request.launch.backend != launch_.backend || request.launch.device != launch_.device;
+    const bool otherKernel =
+        otherBackend || request.launch != launch_ || request.scene.fields != simulation_->scene().fields;
     if (otherBackend) {
         auto next = std::make_unique<Simulation>(request.scene, request.launch, Purpose::Pictures, SharedBuffer::make);
         renderer_ = std::make_unique<Renderer>(*next);
@@ -52,7 +54,8 @@ void LiveScene::apply(const Request& request) {
         relaunched_ = true;
         ++status_.generation;
     }
-    playback_ = {};
+    // Playback starts again from one step a frame, which a slider, changing no cost, must not bring about.
+    if (otherKernel || relaunched_) playback_ = {};
     colors_ = ColorRange(request.scene.view.color);
 }
 

@@ -105,6 +105,18 @@ private Q_SLOTS:
         QCOMPARE(driver.status().kernel.compilations, 1);
     }
 
+    void aSliderDoesNotHoldUpPlayback() {
+        WindowDriver driver(unitScene({"field.0.B.2=k", "run.dt=0.1", "view.speed=1e5"}));
+        QTRY_VERIFY(driver.status().steps > 100);
+        Count stepsAfterEdit = 0;
+        const QObject listener;
+        connect(&driver.window.view(), &ViewWidget::frameShown, &listener, [&] {
+            if (stepsAfterEdit == 0 && driver.status().revision > 0) stepsAfterEdit = driver.status().steps;
+        });
+        driver.press("parameters.k.slider", Qt::Key_Right);
+        QVERIFY(stepsAfterEdit > 1);
+    }
+
     void particleEditsLaunchThemAfresh() {
         WindowDriver driver(protonScene());
         QTRY_VERIFY(driver.status().step > 0);
