@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,6 +15,13 @@
 #include "support/error.h"
 
 namespace larmor {
+
+constexpr int warpThreads = 32;
+
+/// `threads`, rounded up to a multiple of a warp.
+constexpr int wholeWarps(int threads) {
+    return (threads + warpThreads - 1) / warpThreads * warpThreads;
+}
 
 /// How work is spread. None of it changes a result.
 struct LaunchShape {
@@ -106,6 +114,9 @@ public:
     virtual void create(const ParticleStore& store, const SourceSpec& source, ParticleRange range) = 0;
     virtual void push(const ParticleStore& store, const PushLaunch& launch) = 0;
     virtual void finish() = 0;
+
+    /// The time that this back end takes over what `work` gives it: by CUDA events, or by the clock.
+    virtual double secondsOf(const std::function<void()>& work) = 0;
 
     virtual Losses losses() = 0;
     virtual void clearLosses() = 0;

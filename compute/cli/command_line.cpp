@@ -1,11 +1,11 @@
 #include "cli/command_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cmath>
 #include <csignal>
 
+#include "lab/studies.h"
 #include "scene/loader.h"
 #include "support/text.h"
 
@@ -15,21 +15,23 @@ namespace {
 constexpr int runFailed = 1;
 constexpr int inputWrong = 2;
 
-/// A flag that takes a whole number, which may be written 1e6 or 1_000_000.
 template <class Target>
 CLI::Option* addCount(CLI::App& command, const std::string& flag, Target& target, Count least, Count limit,
                       const std::string& help) {
-    const auto store = [=, &target](const std::string& typed) {
-        std::string digits = typed;
-        std::erase(digits, '_');
-        const std::optional<double> value = plainNumber(digits);
-        if (!value || *value != std::round(*value) || *value < double(least)) {
-            throw InputError({flag}, fmt::format("expected a whole number, {} or more, not '{}'", least, typed));
-        }
-        if (*value > double(limit)) throw InputError({flag}, "this is past the limit of " + withSeparators(limit));
-        target = Count(*value);
-    };
+    const auto store = [=, &target](const std::string& typed) { target = countOf(typed, {flag}, least, limit); };
     return command.add_option_function<std::string>(flag, store, help)->type_name("N");
+}
+
+void addMachineOptions(CLI::App& command, BackendChoice& backend, int& device, int& threads) {
+    const auto setBackend = [&backend](const std::string& name) {
+        backend = BackendChoice(std::ranges::find(backendNames, name) - backendNames.begin());
+    };
+    command.add_option_function<std::string>("--backend", setBackend, "Where to compute; auto is CUDA if it can run")
+        ->transform(CLI::IsMember(backendNames, CLI::ignore_case))
+        ->type_name("");
+    constexpr Count large = 1 << 16;
+    addCount(command, "--device", device, 0, large, "The CUDA device (default: 0)");
+    addCount(command, "--threads", threads, 1, large, "CPU threads (default and most: one a core)");
 }
 
 void addSceneOptions(CLI::App& command, SceneOptions& options, bool sceneRequired) {
@@ -38,18 +40,10 @@ void addSceneOptions(CLI::App& command, SceneOptions& options, bool sceneRequire
                     "A scene file, or a built-in scene: " + listAlternatives(builtInSceneNames()))
         ->required(sceneRequired)
         ->type_name("");
-    const auto setBackend = [&options](const std::string& name) {
-        options.launch.backend = BackendChoice(std::ranges::find(backendNames, name) - backendNames.begin());
-    };
-    command.add_option_function<std::string>("--backend", setBackend, "Where to compute; auto is CUDA if it can run")
-        ->transform(CLI::IsMember(backendNames, CLI::ignore_case))
-        ->type_name("");
-    constexpr Count large = 1 << 16;
     LaunchSettings& launch = options.launch;
     addCount(command, "--particles", options.particles, 1, particleLimit, "The total, shared among the sources");
     addCount(command, "--steps", options.steps, 0, stepLimit, "The length of the run");
-    addCount(command, "--device", launch.device, 0, large, "The CUDA device (default: 0)");
-    addCount(command, "--threads", launch.shape.threads, 1, large, "CPU threads (default and most: one a core)");
+    addMachineOptions(command, launch.backend, launch.device, launch.shape.threads);
     addCount(command, "--block-size", launch.shape.blockSize, 1, blockSizeLimit, "CUDA threads a block (default: 256)");
     addCount(command, "--steps-per-launch", launch.stepsPerLaunch, 1, stepsPerLaunchLimit,
              "Steps between loading and storing a particle (default: 1000)");
@@ -57,6 +51,30 @@ void addSceneOptions(CLI::App& command, SceneOptions& options, bool sceneRequire
         ->type_name("KEY=VALUE")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->allow_extra_args(false);
+    command.add_flag("--json", options.json, "Prints the result as JSON");
+}
+
+void addBenchOptions(CLI::App& command, BenchOptions& options) {
+    command.add_option("study", options.studies, "Any of " + listAlternatives(lab::studyNames()) + " (default: all)")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->type_name("");
+    std::map<std::string, std::vector<std::string>> meanings;
+    for (const lab::Study* study : lab::allStudies()) {
+        for (const lab::Knob& knob : study->knobs)
+            meanings[knob.name].push_back(
+                fmt::format("{}: {} ({})", study->name, knob.label, withSeparators(knob.usual)));
+    }
+    // Each study checks its own range.
+    for (const auto& [name, lines] : meanings)
+        addCount(command, "--" + name, options.knobs[name], 0, particleLimit,
+                 fmt::format("{}", fmt::join(lines, "\n")));
+    lab::LabSettings& settings = options.settings;
+    addMachineOptions(command, settings.backend, settings.device, settings.threads);
+    command.add_flag("--flush-l2", settings.method.flushL2, "Empties the GPU's L2 cache before each run");
+    command.add_flag("--once", settings.method.once,
+                     "Times each row once and measures no ceilings: for a sanitizer or a profiler");
+    command.add_option("-o,--output", options.output, "Saves the rows and the machine's description")
+        ->type_name("F.json|F.csv");
     command.add_flag("--json", options.json, "Prints the result as JSON");
 }
 
@@ -74,9 +92,12 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
         addCount(app, "--steps-per-frame", windowOptions.stepsPerFrame, 1, stepsPerFrameLimit,
                  "Replaces the playback speed");
         addCount(app, "--frames", windowOptions.frames, 1, stepLimit, "Quits after showing this many frames");
-        app.add_option("--screenshot", windowOptions.screenshot, "With --frames: saves a picture of the whole window")
-            ->type_name("F.png")
-            ->needs("--frames");
+        app.add_option("--lab", windowOptions.lab, "Opens the kernel lab, and runs a study")
+            ->type_name("STUDY")
+            ->excludes("--frames");
+        app.add_option("--screenshot", windowOptions.screenshot,
+                       "With --frames or --lab: saves a picture of the whole window at the end, and quits")
+            ->type_name("F.png");
     }
 
     RunOptions runOptions;
@@ -91,6 +112,10 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
     field->add_option("--at", fieldOptions.at, "The point")->type_name("X,Y,Z")->required();
     field->add_option("--time", fieldOptions.time, "The time (default: 0)")->type_name("T");
 
+    BenchOptions benchOptions;
+    CLI::App* bench = app.add_subcommand("bench", "The kernel lab: measures and explains benchmark kernels");
+    addBenchOptions(*bench, benchOptions);
+
     bool infoJson = false;
     CLI::App* info = app.add_subcommand("info", "Prints the version, the devices and why a back end is unavailable");
     info->add_flag("--json", infoJson, "Prints the result as JSON");
@@ -101,7 +126,7 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
         const bool commandMissing = !window && app.get_subcommands().empty();
         throw InputError(fmt::format("{}. {}", error.what(),
                                      commandMissing
-                                         ? "The command comes first: run, field or info"
+                                         ? "The command comes first: run, field, bench or info"
                                          : "--help lists the flags, and --set KEY=VALUE changes any key of the scene"));
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : inputWrong;
@@ -114,12 +139,14 @@ int parseAndRun(int argc, const char* const* argv, const WindowCommand& window) 
         runCommand(runOptions);
     } else if (*field) {
         fieldCommand(fieldOptions);
+    } else if (*bench) {
+        benchCommand(benchOptions);
     } else if (*info) {
         infoCommand(infoJson);
     } else if (window) {
         window(windowOptions);
     } else {
-        throw InputError("a command is needed: run, field or info. --help says more");
+        throw InputError("a command is needed: run, field, bench or info. --help says more");
     }
     if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
     return 0;

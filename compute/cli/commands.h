@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "cli/scene_options.h"
+#include "lab/lab.h"
 
 namespace larmor {
 
@@ -19,10 +21,20 @@ struct FieldOptions : SceneOptions {
 struct WindowOptions : SceneOptions {
     std::optional<Count> frames;
     std::string screenshot;
+    std::string lab;  ///< a study to open and run
+};
+
+struct BenchOptions {
+    std::vector<std::string> studies;
+    std::map<std::string, std::optional<Count>> knobs;
+    lab::LabSettings settings;
+    std::string output;
+    bool json = false;
 };
 
 void runCommand(const RunOptions& options);
 void fieldCommand(const FieldOptions& options);
+void benchCommand(const BenchOptions& options);
 void infoCommand(bool json);
 
 }  // namespace larmor

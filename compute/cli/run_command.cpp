@@ -1,29 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/progress_bar.h"
 #include "output/csv_writer.h"
 #include "support/text.h"
 
 namespace larmor {
 namespace {
-
-struct Interrupted {};
-
-std::atomic<bool> interruptRequested = false;
-
-void requestInterrupt(int /*signal*/) {
-    interruptRequested = true;
-}
-
-void stopIfInterrupted() {
-    if (interruptRequested) throw Interrupted();
-}
 
 void checkOutputName(const RunOptions& options) {
     if (options.output == "-") throw InputError({"-o"}, "standard output carries the summary; give a file's name");
@@ -99,8 +86,7 @@ void runCommand(const RunOptions& options) {
     const Count steps = simulation.plan().steps;
     const Count particles = simulation.model().particles();
     std::optional<CsvWriter> writer;
-    std::signal(SIGINT, requestInterrupt);
-    std::signal(SIGTERM, requestInterrupt);
+    catchInterrupts();
     if (!options.output.empty()) {
         const Count snapshots = options.every ? (steps + *options.every - 1) / *options.every + 1 : 1;
         writer.emplace(options.output, double(snapshots) * double(particles));

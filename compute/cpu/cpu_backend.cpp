@@ -13,6 +13,7 @@
 #include "cpu/host.h"
 #include "cpu/simd_push.h"
 #include "support/error.h"
+#include "support/stopwatch.h"
 
 namespace larmor {
 namespace {
@@ -63,7 +64,7 @@ public:
         return (float64 ? 1e10 : 2e10) * arena_.max_concurrency();
     }
 
-    std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return std::make_unique<HostBuffer>(bytes); }
+    std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return makeHostBuffer(bytes); }
 
     std::unique_ptr<Buffer> borrow(unsigned /*openGlBuffer*/) override {
         throw Error("the CPU back end keeps particles in main memory");
@@ -75,7 +76,7 @@ public:
             kernel_ = kernel;
             ++compilations_;
         }
-        const int threads = shape.threads > 0 ? std::min(shape.threads, cpuCores()) : cpuCores();
+        const int threads = cpuThreadsFor(shape.threads);
         if (threads != arena_.max_concurrency()) {
             arena_.terminate();
             arena_.initialize(threads);
@@ -103,6 +104,7 @@ public:
     }
 
     void finish() override {}
+    double secondsOf(const std::function<void()>& work) override { return wallSecondsOf(work); }
     Losses losses() override { return losses_; }
     void clearLosses() override { losses_ = {}; }
 
@@ -151,6 +153,10 @@ private:
 };
 
 }  // namespace
+
+std::unique_ptr<Buffer> makeHostBuffer(std::size_t bytes) {
+    return std::make_unique<HostBuffer>(bytes);
+}
 
 std::unique_ptr<Backend> makeCpuBackend() {
     return std::make_unique<CpuBackend>();

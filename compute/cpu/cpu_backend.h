@@ -6,6 +6,9 @@
 
 namespace larmor {
 
+/// Main memory that starts on a cache line.
+std::unique_ptr<Buffer> makeHostBuffer(std::size_t bytes);
+
 std::unique_ptr<Backend> makeCpuBackend();
 
 }  // namespace larmor

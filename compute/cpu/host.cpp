@@ -38,9 +38,18 @@ int cpuCores() {
     return tbb::info::default_concurrency();
 }
 
+int cpuThreadsFor(int setting) {
+    return setting > 0 ? std::min(setting, cpuCores()) : cpuCores();
+}
+
 std::string simdLevel() {
     const std::string name = hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
     return name.starts_with("AVX3") ? "AVX-512" : name;
+}
+
+double cpuCacheBytes() {
+    const std::string caches = "/sys/devices/system/cpu/cpu0/cache/";
+    return 1024 * std::max(numberIn(caches + "index2/size").value_or(0), numberIn(caches + "index3/size").value_or(0));
 }
 
 double availableHostBytes() {

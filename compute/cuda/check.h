@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -47,6 +48,28 @@ public:
 
     void wait() const { check(cudaStreamSynchronize(use()), "finish a kernel"); }
 
+    /// The device's time, by CUDA events, over what `work` queues here. Waits for it.
+    double secondsOf(const std::function<void()>& work) const {
+        cudaStream_t stream = use();
+        const Event start = makeEvent();
+        const Event stop = makeEvent();
+        check(cudaEventRecord(start.get(), stream), "start a timer");
+        work();
+        check(cudaEventRecord(stop.get(), stream), "stop a timer");
+        wait();
+        float milliseconds = 0;
+        check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
+        return 1e-3 * milliseconds;
+    }
+
+    double freeBytes() const {
+        use();
+        std::size_t available = 0;
+        std::size_t total = 0;
+        check(cudaMemGetInfo(&available, &total), "ask for the free memory");
+        return double(available);
+    }
+
     int attribute(cudaDeviceAttr which) const {
         int value = 0;
         check(cudaDeviceGetAttribute(&value, which, device_), "describe the device");
@@ -54,6 +77,14 @@ public:
     }
 
 private:
+    using Event = CudaOwner<cudaEvent_t, cudaEventDestroy>;
+
+    static Event makeEvent() {
+        cudaEvent_t event = nullptr;
+        check(cudaEventCreate(&event), "create a timer");
+        return Event(event);
+    }
+
     int device_;
     CudaOwner<cudaStream_t, cudaStreamDestroy> stream_;
 };

@@ -6,13 +6,18 @@
 
 #include "cuda/buffers.h"
 #include "cuda/kernels.h"
-#include "cuda/push_kernel.h"
+#include "cuda/loaded_kernel.h"
 
 namespace larmor {
 namespace {
 
 constexpr std::size_t cachedKernels = 16;
 constexpr double threadsToFillPipes = 512;  // of one multiprocessor: 128 lanes, each four cycles deep
+
+struct PushKernel {
+    KernelSpec spec;
+    LoadedKernel loaded;
+};
 
 class CudaBackend final : public Backend {
 public:
@@ -28,13 +33,7 @@ public:
     std::string device() const override { return device_.name; }
     double operationsPerSecond(bool float64) const override { return float64 ? float64Rate_ : float32Rate_; }
 
-    double freeBytes() const override {
-        queue_.use();
-        std::size_t available = 0;
-        std::size_t total = 0;
-        check(cudaMemGetInfo(&available, &total), "ask for the free memory");
-        return double(available);
-    }
+    double freeBytes() const override { return queue_.freeBytes(); }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return makeDeviceBuffer(queue_, bytes); }
     std::unique_ptr<Buffer> borrow(unsigned openGlBuffer) override { return makeInteropBuffer(queue_, openGlBuffer); }
@@ -43,21 +42,20 @@ public:
         queue_.wait();
         const auto cached = std::ranges::find(kernels_, spec, &PushKernel::spec);
         if (cached == kernels_.end()) {
-            kernels_.emplace_front(spec, device_.architecture);
+            kernels_.push_front({spec, {pushKernelSource(spec), device_.architecture}});
             ++compilations_;
             if (kernels_.size() > cachedKernels) kernels_.pop_back();
         } else {
             kernels_.splice(kernels_.begin(), kernels_, cached);
         }
-        const PushKernel& kernel = kernels_.front();
+        const KernelTraits& kernel = kernels_.front().loaded.traits();
         shape_ = shape;
         shape_.blockSize = std::min(shape.blockSize, kernel.largestBlock());
         int resident = kernel.residentBlocks(shape_.blockSize);
         if (shape.blocksPerMultiprocessor > 0) resident = std::min(resident, shape.blocksPerMultiprocessor);
-        const int threadsInWarps = (shape_.blockSize + 31) / 32 * 32;
-        return {compilations_, shape_.blockSize, kernel.registers(),
-                double(resident * threadsInWarps) / queue_.attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
-                std::min(double(shape_.blockSize) / threadsInWarps, resident * shape_.blockSize / threadsToFillPipes)};
+        return {compilations_, shape_.blockSize, kernel.registers(), occupancyOf(queue_, resident, shape_.blockSize),
+                std::min(double(shape_.blockSize) / wholeWarps(shape_.blockSize),
+                         resident * shape_.blockSize / threadsToFillPipes)};
     }
 
     void create(const ParticleStore& store, const SourceSpec& source, ParticleRange range) override {
@@ -72,19 +70,21 @@ public:
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
                 launch.arguments(arrays, upload<Real>(launch.timeTable), reinterpret_cast<Losses*>(losses_->data()));
-            if (const FieldCode& code = kernels_.front().spec().field; code.isConstant()) {
+            if (const FieldCode& code = kernels_.front().spec.field; code.isConstant()) {
                 arguments.constantKick = UniformKick<Real>::in(interpret<Real>(code, {}, launch.fixed, {}));
             }
             std::vector<Real> fixed(launch.fixed.begin(), launch.fixed.end());
             if (fixed.empty()) fixed.push_back(0);  // the kernel's array cannot have no size
             std::array<void*, 2> parameters{&arguments, fixed.data()};
-            check(cudaLaunchKernel(kernels_.front().function(), dim3(blocks), dim3(shape_.blockSize), parameters.data(),
-                                   0, queue_.use()),
+            check(cudaLaunchKernel(kernels_.front().loaded.traits().function(), dim3(blocks), dim3(shape_.blockSize),
+                                   parameters.data(), 0, queue_.use()),
                   "launch the push kernel");
         });
     }
 
     void finish() override { queue_.wait(); }
+
+    double secondsOf(const std::function<void()>& work) override { return queue_.secondsOf(work); }
 
     Losses losses() override {
         Losses total{};

@@ -7,7 +7,6 @@
 
 #include <memory>
 
-#include "formula/cuda_source.h"
 #include "support/error.h"
 #include "support/resources.h"
 
@@ -41,34 +40,30 @@ struct Nvrtc {
     decltype(&nvrtcGetProgramLog) log = LARMOR_FIND(nvrtcGetProgramLog);
     decltype(&nvrtcGetCUBINSize) cubinSize = LARMOR_FIND(nvrtcGetCUBINSize);
     decltype(&nvrtcGetCUBIN) cubin = LARMOR_FIND(nvrtcGetCUBIN);
+    decltype(&nvrtcGetPTXSize) ptxSize = LARMOR_FIND(nvrtcGetPTXSize);
+    decltype(&nvrtcGetPTX) ptx = LARMOR_FIND(nvrtcGetPTX);
+    decltype(&nvrtcAddNameExpression) addName = LARMOR_FIND(nvrtcAddNameExpression);
+    decltype(&nvrtcGetLoweredName) symbolOf = LARMOR_FIND(nvrtcGetLoweredName);
     decltype(&nvrtcGetErrorString) errorText = LARMOR_FIND(nvrtcGetErrorString);
 #undef LARMOR_FIND
 
     void check(nvrtcResult result) const {
         if (result != NVRTC_SUCCESS) throw Error(fmt::format("NVRTC failed: {}", errorText(result)));
     }
+
+    /// One of a program's products: its log, its PTX or its machine code.
+    std::vector<char> read(nvrtcProgram program, decltype(logSize) sizeOf, decltype(log) copy) const {
+        std::size_t size = 0;
+        check(sizeOf(program, &size));
+        std::vector<char> bytes(size);
+        check(copy(program, bytes.data()));
+        return bytes;
+    }
 };
 
 const Nvrtc& nvrtc() {
     static const Nvrtc library;
     return library;
-}
-
-std::string kernelSource(const KernelSpec& kernel) {
-    // A short step fits in 40 registers, which leaves enough threads to hide the latency of memory. Left to
-    // itself, the compiler spends another 8 on keeping addresses.
-    const bool isShort = !kernel.float64 && kernel.field.stepCost() < 100;
-    return fmt::format(
-        "#include \"cuda/push.cuh\"\n"
-        "#include \"physics/operations.h\"\n"
-        "using namespace larmor;\n"
-        "using Real = {};\n\n{}\n"
-        "extern \"C\" __global__ void {}\n"
-        "push(const __grid_constant__ PushArguments<Real> arguments, const __grid_constant__ SceneField field) {{\n"
-        "    pushParticles<{}>(arguments, field);\n"
-        "}}\n",
-        kernel.float64 ? "double" : "float", cudaFieldSource(kernel.field), isShort ? "__maxnreg__(40)" : "",
-        kernel.relativistic);
 }
 
 nvrtcProgram createProgram(const std::string& source) {
@@ -81,7 +76,8 @@ nvrtcProgram createProgram(const std::string& source) {
         headers.push_back(resource.text.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): ends in a zero
     }
     nvrtcProgram program = nullptr;
-    nvrtc().check(nvrtc().create(&program, source.c_str(), "push.cu", int(names.size()), headers.data(), names.data()));
+    nvrtc().check(
+        nvrtc().create(&program, source.c_str(), "kernel.cu", int(names.size()), headers.data(), names.data()));
     return program;
 }
 
@@ -91,27 +87,24 @@ void requireNvrtc() {
     nvrtc();
 }
 
-std::vector<char> compilePushKernel(const KernelSpec& kernel, int architecture) {
+CompiledKernel compileKernel(const KernelSource& source, int architecture) {
     const Nvrtc& api = nvrtc();
     const auto destroy = [&](nvrtcProgram program) { api.destroy(&program); };
-    const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, decltype(destroy)> program(
-        createProgram(kernelSource(kernel)), destroy);
+    const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, decltype(destroy)> owner(createProgram(source.text),
+                                                                                        destroy);
+    nvrtcProgram program = owner.get();
+    api.check(api.addName(program, source.name.c_str()));
 
-    // The last three touch only float32, where they cost 2 ulp and save a third of a dipole's instructions.
     const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
-    const std::array options{target.c_str(), "--std=c++20",      "-default-device",
-                             "--ftz=true",   "--prec-div=false", "--prec-sqrt=false"};
-    std::size_t size = 0;
-    if (api.compile(program.get(), int(options.size()), options.data()) != NVRTC_SUCCESS) {
-        api.check(api.logSize(program.get(), &size));
-        std::vector<char> log(size);
-        api.check(api.log(program.get(), log.data()));
-        throw Error(fmt::format("NVRTC could not compile the kernel for sm_{}: {}", architecture, log.data()));
+    std::vector options{target.c_str(), "--std=c++20", "-default-device"};
+    if (source.fastFloat32) options.insert(options.end(), {"--ftz=true", "--prec-div=false", "--prec-sqrt=false"});
+    if (api.compile(program, int(options.size()), options.data()) != NVRTC_SUCCESS) {
+        throw Error(fmt::format("NVRTC could not compile the kernel for sm_{}: {}", architecture,
+                                api.read(program, api.logSize, api.log).data()));
     }
-    api.check(api.cubinSize(program.get(), &size));
-    std::vector<char> cubin(size);
-    api.check(api.cubin(program.get(), cubin.data()));
-    return cubin;
+    const char* symbol = nullptr;
+    api.check(api.symbolOf(program, source.name.c_str(), &symbol));
+    return {api.read(program, api.cubinSize, api.cubin), symbol, api.read(program, api.ptxSize, api.ptx).data()};
 }
 
 }  // namespace larmor

@@ -3,14 +3,20 @@
 #include <string>
 #include <vector>
 
-#include "backend/backend.h"
+#include "cuda/kernel_source.h"
 
 namespace larmor {
 
 /// Throws, with the reason, if the NVRTC library cannot be opened.
 void requireNvrtc();
 
-/// Machine code of the push kernel for an architecture such as 90. This needs no GPU.
-std::vector<char> compilePushKernel(const KernelSpec& kernel, int architecture);
+struct CompiledKernel {
+    std::vector<char> cubin;
+    std::string symbol;
+    std::string ptx;
+};
+
+/// Compiles for an architecture such as 90. This needs no GPU.
+CompiledKernel compileKernel(const KernelSource& source, int architecture);
 
 }  // namespace larmor

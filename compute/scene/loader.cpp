@@ -1,11 +1,9 @@
 #include "scene/loader.h"
 
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 
 #include "scene/reader.h"
+#include "support/input_file.h"
 #include "support/resources.h"
 #include "support/text.h"
 
@@ -13,18 +11,6 @@ namespace larmor {
 namespace {
 
 const std::string sceneFolder = "resources/scenes/";
-
-std::string readSceneFile(const std::string& path) {
-    std::ifstream file(path, std::ios::binary);
-    std::string text(sceneBytesLimit + 1, '\0');
-    file.read(text.data(), std::ssize(text));
-    if (!file.is_open() || file.bad())
-        throw InputError({path}, std::string("cannot read this file: ") + std::strerror(errno));
-    if (!file.eof())
-        throw InputError({path}, "this file is larger than the limit of " + counted(sceneBytesLimit, "byte"));
-    text.resize(file.gcount());
-    return text;
-}
 
 }  // namespace
 
@@ -48,7 +34,7 @@ Scene loadScene(const std::string& name, const std::vector<std::string>& overrid
         throw InputError({name},
                          "there is no such scene file, and it is not a built-in scene: " + listAlternatives(names));
     }
-    return readScene(readSceneFile(name), name, overrides);
+    return readScene(readWholeFile(name, sceneBytesLimit), name, overrides);
 }
 
 Scene loadBuiltInScene(const std::string& name, const std::vector<std::string>& overrides) {

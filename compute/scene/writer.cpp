@@ -148,9 +148,7 @@ std::string writeScene(const Scene& scene) {
 }
 
 void saveScene(const Scene& scene, const std::filesystem::path& path) {
-    OutputFile file(path);
-    file.write(writeScene(scene));
-    file.commit();
+    saveWholeFile(path, writeScene(scene));
 }
 
 }  // namespace larmor

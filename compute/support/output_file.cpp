@@ -59,4 +59,10 @@ void OutputFile::fail() const {
     throw Error(fmt::format("cannot write {}: {}", target_.string(), std::strerror(errno)));
 }
 
+void saveWholeFile(const std::filesystem::path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
 }  // namespace larmor

@@ -35,4 +35,7 @@ private:
     bool discard_ = false;
 };
 
+/// Replaces any file of that name only once the new one is complete.
+void saveWholeFile(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace larmor

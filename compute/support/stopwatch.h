@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
 namespace larmor {
 
@@ -19,5 +20,11 @@ private:
     using Clock = std::chrono::steady_clock;
     Clock::time_point start_ = Clock::now();
 };
+
+inline double wallSecondsOf(const std::function<void()>& work) {
+    const Stopwatch stopwatch;
+    work();
+    return stopwatch.seconds();
+}
 
 }  // namespace larmor

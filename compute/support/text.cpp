@@ -61,6 +61,19 @@ std::optional<double> plainNumber(std::string_view text) {
     return value;
 }
 
+long long countOf(std::string_view text, const Place& place, long long least, long long limit) {
+    std::string digits(text);
+    std::erase_if(digits, [](char c) { return c == '_' || c == ','; });
+    const double value = plainNumber(digits).value_or(NAN);
+    if (value > double(limit)) throw InputError(place, "this is past the limit of " + withSeparators(limit));
+    // A comma that does not part thousands may be a decimal mark.
+    if (!(value >= double(least)) || value != std::round(value) ||
+        (text.find(',') != std::string_view::npos && text != withSeparators(std::llround(value)))) {
+        throw InputError(place, fmt::format("expected a whole number, {} or more, not '{}'", least, text));
+    }
+    return std::llround(value);
+}
+
 std::string withSeparators(long long count) {
     return (count < 0 ? "-" : "") + fmt::format("{}", fmt::group_digits(std::abs(count)));
 }

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/error.h"
+
 namespace larmor {
 
 bool equalIgnoringCase(std::string_view a, std::string_view b);
@@ -20,6 +22,10 @@ std::string listAlternatives(const std::vector<std::string>& names);
 
 /// The value of `text` if all of it is one finite number, in any locale.
 std::optional<double> plainNumber(std::string_view text);
+
+/// A whole number, which may be written 1e6, 1_000_000 or 1,000,000. Throws an InputError unless it is one, and in
+/// range.
+long long countOf(std::string_view text, const Place& place, long long least, long long limit);
 
 /// "1,234,567".
 std::string withSeparators(long long count);

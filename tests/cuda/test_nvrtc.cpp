@@ -19,12 +19,12 @@ private Q_SLOTS:
         const FieldCode uniform{.fixedCount = 1, .outputs = {3, 3, 3, 3, 3, 3}};
         for (const KernelSpec& kernel : {KernelSpec{everything, false, true}, KernelSpec{everything, true, false},
                                          KernelSpec{uniform, false, false}, KernelSpec{uniform, true, true}}) {
-            const std::vector<char> cubin = compilePushKernel(kernel, kernel.float64 ? 90 : 75);
+            const std::vector<char> cubin = compileKernel(pushKernelSource(kernel), kernel.float64 ? 90 : 75).cubin;
             QVERIFY(std::string_view(cubin.data(), cubin.size()).starts_with("\177ELF"));
         }
     }
 
-    void anUnknownArchitectureIsAnError() { QVERIFY_THROWS_EXCEPTION(Error, compilePushKernel({}, 11)); }
+    void anUnknownArchitectureIsAnError() { QVERIFY_THROWS_EXCEPTION(Error, compileKernel(pushKernelSource({}), 11)); }
 };
 
 QTEST_GUILESS_MAIN(TestNvrtc)

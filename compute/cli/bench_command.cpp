@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "cli/commands.h"
+#include "cli/interrupt.h"
+#include "cli/progress_bar.h"
+#include "cuda/cuda_backend.h"
+#include "lab/report_file.h"
+#include "lab/sheet.h"
+#include "lab/studies.h"
+#include "support/output_file.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+using namespace lab;
+
+std::vector<Assignment> assignmentsOf(const BenchOptions& options) {
+    std::vector<Assignment> assignments;
+    for (const std::string& name : options.studies.empty() ? studyNames() : options.studies) {
+        const Study* study = &studyNamed(name);
+        if (std::ranges::count(assignments, study, &Assignment::study) == 0) assignments.push_back({study});
+    }
+    for (const auto& [name, value] : options.knobs) {
+        if (!value) continue;
+        bool used = false;
+        for (Assignment& assignment : assignments) {
+            if (std::ranges::count(assignment.study->knobs, name, &Knob::name) == 0) continue;
+            assignment.knobs[name] = *value;
+            used = true;
+        }
+        if (!used) throw InputError({"--" + name}, "none of the chosen studies has this setting; --help says which do");
+    }
+    return assignments;
+}
+
+void printWrapped(const std::string& paragraph) {
+    constexpr std::size_t width = 110;
+    std::istringstream words(paragraph);
+    std::string line;
+    for (std::string word; words >> word;) {
+        if (!line.empty() && line.size() + word.size() >= width) fmt::print("{}\n", std::exchange(line, ""));
+        line += (line.empty() ? "" : " ") + word;
+    }
+    fmt::print("{}\n\n", line);
+}
+
+void printTable(const Sheet& sheet) {
+    std::vector<std::vector<std::string>> table{columnNames};
+    for (const Sheet::Line& line : sheet.lines) table.push_back(cellsOf(line));
+    std::vector<std::size_t> widths(columnNames.size());
+    for (const auto& cells : table) {
+        for (std::size_t i = 0; i + 1 < cells.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());
+    }
+    std::string title;
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        if (i > 0 && titleOf(sheet.lines[i - 1]) != title) fmt::print("{}\n", title = titleOf(sheet.lines[i - 1]));
+        std::string text;
+        for (std::size_t column = 0; column < table[i].size(); ++column)
+            text += fmt::format("  {:<{}}", table[i][column], widths[column]);
+        fmt::print("{}\n", text.substr(0, text.find_last_not_of(' ') + 1));
+    }
+    fmt::print("\n");
+}
+
+void printReport(const Report& report, const std::vector<Assignment>& assignments) {
+    fmt::print("{}\n", report.machine.description());
+    for (const Ceiling& ceiling : report.ceilings)
+        fmt::print("  {:<28}{}\n", ceiling.label, withPrefix(ceiling.value, ceiling.unit));
+    for (const Assignment& assignment : assignments) {
+        const Study& study = *assignment.study;
+        const Sheet sheet = sheetOf(study, report);
+        fmt::print("\n== {}: {}\n", study.name, study.question);
+        printWrapped(study.summary + " " + sheet.caveat);
+        printTable(sheet);
+        for (const Sheet::Answer& answer : sheet.answers) {
+            fmt::print("-- {}\n", answer.heading);
+            std::ranges::for_each(answer.text, printWrapped);
+        }
+    }
+}
+
+}  // namespace
+
+void benchCommand(const BenchOptions& options) {
+    const std::vector<Assignment> assignments = assignmentsOf(options);
+    catchInterrupts();
+    std::optional<OutputFile> file;
+    if (!options.output.empty()) {
+        checkReportName(options.output);
+        file.emplace(options.output);  // now, so that a minute of measuring is not lost to a wrong folder
+    }
+    if (options.settings.backend == BackendChoice::Auto && !cudaStatus().available()) {
+        fmt::print(stderr, "note: measuring the CPU alone, because {}\n", cudaStatus().whyUnavailable);
+    }
+    Report report;
+    try {
+        ProgressBar bar;
+        report = runLab(assignments, options.settings, [&](double share, const std::string& /*doing*/) {
+            stopIfInterrupted();
+            bar.show(share);
+        });
+    } catch (const Interrupted&) {
+        throw Error("interrupted; nothing was written");
+    }
+    if (options.json) {
+        fmt::print("{}", jsonOf(report));
+    } else {
+        printReport(report, assignments);
+    }
+    if (file) {
+        file->write(textFor(report, options.output));
+        file->commit();
+    }
+    const auto wrong = std::ranges::count_if(report.rows, &Row::wrong);
+    if (wrong > 0) throw Error(counted(wrong, "row") + " gave a wrong result");
+}
+
+}  // namespace larmor

@@ -1,0 +1,26 @@
+#include "cli/interrupt.h"
+
+#include <atomic>
+#include <csignal>
+
+namespace larmor {
+namespace {
+
+std::atomic<bool> interruptRequested = false;
+
+void requestInterrupt(int /*signal*/) {
+    interruptRequested = true;
+}
+
+}  // namespace
+
+void catchInterrupts() {
+    std::signal(SIGINT, requestInterrupt);
+    std::signal(SIGTERM, requestInterrupt);
+}
+
+void stopIfInterrupted() {
+    if (interruptRequested) throw Interrupted();
+}
+
+}  // namespace larmor

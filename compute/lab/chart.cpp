@@ -1,0 +1,107 @@
+#include "lab/chart.h"
+
+#include <algorithm>
+
+namespace larmor::lab {
+namespace {
+
+Point pointOf(const Row& row, double work) {
+    const Timing& time = row.timing;
+    if (!row.skipped.empty() || time.low <= 0) return {.row = &row};
+    if (work == 0) return {.value = time.median, .low = time.low, .high = time.high, .row = &row};
+    return {.value = work / time.median, .low = work / time.high, .high = work / time.low, .row = &row};
+}
+
+void include(std::vector<std::string>& names, const std::string& name) {
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+}
+
+}  // namespace
+
+Series& Chart::seriesNamed(const std::string& seriesName) {
+    const auto found = std::ranges::find(series, seriesName, &Series::name);
+    return found != series.end() ? *found : series.emplace_back(Series{seriesName});
+}
+
+void Chart::addBar(const std::string& seriesName, const std::string& category, const Row* row, double work) {
+    include(categories, category);
+    if (row != nullptr) seriesNamed(seriesName).points.emplace_back(pointOf(*row, work)).category = category;
+}
+
+void Chart::addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
+                    const std::function<double(const Row&)>& xOf, const std::function<double(const Row&)>& workOf) {
+    for (const Row* row : rows) {
+        if (row == nullptr || !row->counts()) continue;
+        Point point = pointOf(*row, workOf ? workOf(*row) : 0);
+        point.x = xOf(*row);
+        if (point.x > 0 && point.value > 0)
+            seriesNamed(seriesName).points.push_back(point);  // both axes are logarithmic
+    }
+}
+
+void Chart::overlay(const Chart& other, const std::string& machine) {
+    std::vector<std::string> names = machines;
+    if (empty()) {
+        *this = other;
+        series.clear();
+    }
+    for (const std::string& category : other.categories) include(categories, category);
+    for (const Series& added : other.series) series.emplace_back(added).machine = int(names.size());
+    const std::vector<Roof> earlierRoofs = roofs;
+    for (const Roof& roof : other.roofs) {
+        if (std::ranges::count(earlierRoofs, roof.name, &Roof::name) == 0) roofs.push_back(roof);
+    }
+    names.push_back(other.series.empty() ? "" : other.size == size ? machine : machine + ", at " + other.size);
+    machines = names;
+}
+
+Chart rooflineOf(const Report& report, const std::vector<const Row*>& rows) {
+    Chart chart{ChartKind::Roofline,
+                "Roofline",
+                "Each row under the roofs of its processor",
+                "",
+                {"operations a byte"},
+                {"operations a second", "op/s"}};
+    chart.note = "A multiply-add is one operation.";
+    const auto addRoof = [&](const char* bandwidthName, const char* peakName) {
+        const Ceiling* bandwidth = report.ceiling(bandwidthName);
+        const Ceiling* peak = report.ceiling(peakName);
+        if (bandwidth == nullptr || peak == nullptr) return;
+        chart.roofs.push_back({bandwidth->label, peak->label, bandwidth->value, peak->value, peak->name == "float64",
+                               bandwidth->name == "copy" || bandwidth->name == "pcie"});
+    };
+    addRoof("l2", "float32");
+    addRoof("copy", "float32");
+    addRoof("copy", "float64");
+    if (std::ranges::any_of(rows, [](const Row* row) { return row != nullptr && row->ceiling == "pcie"; }))
+        addRoof("pcie", "float32");
+    report.ceiling("cpu-memory") != nullptr ? addRoof("cpu-memory", "cpu-float32")
+                                            : addRoof("core-memory", "core-float32");
+    for (const Row* row : rows) {
+        if (row == nullptr || row->bytes == 0) continue;
+        chart.addLine(row->label, {row}, [](const Row& r) { return r.operations / r.bytes; }, &Row::operations);
+    }
+    return chart;
+}
+
+Chart blockSizeChart(const Results& results, const std::string& size) {
+    Chart chart{ChartKind::Sweep, "Block size", "The same work at each block size", size, {"threads a block"}};
+    for (const Row* row : results.rows()) {
+        if (row->part == "block-sizes")
+            chart.addLine(row->label, {row}, [](const Row& r) { return double(r.launch.block.x); });
+    }
+    return chart;
+}
+
+Chart sectorChart(std::string title, std::vector<WarpAccess> accesses) {
+    return {.kind = ChartKind::Sectors,
+            .name = "Memory sectors",
+            .title = std::move(title),
+            .note =
+                "Each box is a 32-byte sector that must be moved. Its coloured floats are the ones wanted, shaded from "
+                "lane 0 "
+                "(blue) to lane 31 (orange). Dots stand for untouched memory.",
+            .accesses = std::move(accesses)};
+}
+
+}  // namespace larmor::lab

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "lab/report.h"
+#include "lab/sectors.h"
+
+// Plots as plain data. The window draws them.
+namespace larmor::lab {
+
+enum class ChartKind { Bars, Sweep, Roofline, Sectors };
+
+struct Point {
+    double x = 0;          ///< not for bars
+    std::string category;  ///< bars only
+    double value = 0;      ///< 0 for a bar that was not run
+    double low = 0;
+    double high = 0;
+    const Row* row = nullptr;
+};
+
+struct Series {
+    std::string name;
+    std::vector<Point> points;
+    int machine = 0;  ///< which of the chart's
+};
+
+struct Axis {
+    std::string label;
+    std::string unit;
+};
+
+/// A line across a sweep.
+struct Marker {
+    double x;
+    std::string text;
+};
+
+/// Operations a second can exceed neither `peak` nor `bandwidth` times the operations a byte.
+struct Roof {
+    std::string name;
+    std::string peakName;
+    double bandwidth;
+    double peak;
+    bool flatOnly = false;    ///< its slope is another roof's
+    bool labelBelow = false;  ///< another roof is close above
+};
+
+struct Chart {
+    ChartKind kind;
+    std::string name;  ///< short, and the same on every machine
+    std::string title;
+    std::string size;  ///< of the problem
+    Axis x;
+    Axis value{"time", "s"};
+    std::string note;
+    bool linear = false;  ///< even if its bars span decades
+    std::vector<std::string> categories;
+    std::vector<Series> series;
+    std::vector<Marker> markers;
+    std::vector<Roof> roofs;
+    std::vector<WarpAccess> accesses;
+    std::vector<std::string> machines;  ///< empty for one that has no series here
+
+    bool empty() const { return series.empty() && accesses.empty(); }
+
+    /// Adds the row's time, or its rate if `work` is given. A null row leaves room for another machine's.
+    void addBar(const std::string& seriesName, const std::string& category, const Row* row, double work = 0);
+
+    /// Adds the rows that count. `workOf` is as for a bar.
+    void addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
+                 const std::function<double(const Row&)>& xOf, const std::function<double(const Row&)>& workOf = {});
+
+    /// Draws the same chart of another machine beside this one's.
+    void overlay(const Chart& other, const std::string& machine);
+
+    Series& seriesNamed(const std::string& seriesName);
+};
+
+/// Null rows are left out.
+Chart rooflineOf(const Report& report, const std::vector<const Row*>& rows);
+
+/// Time against threads a block, from the part "block-sizes".
+Chart blockSizeChart(const Results& results, const std::string& size);
+
+Chart sectorChart(std::string title, std::vector<WarpAccess> accesses);
+
+inline double sizeOf(const Row& row) {
+    return double(row.size);
+}
+
+}  // namespace larmor::lab

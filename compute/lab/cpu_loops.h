@@ -1,0 +1,37 @@
+#pragma once
+
+#include "lab/kernels/boris_layouts.h"
+#include "lab/kernels/boris_step.h"
+#include "lab/kernels/column_matrix.h"
+#include "physics/portable.h"
+
+// The loops of `lab/kernels`, each compiled in a file of its own flags, out of the timer's sight.
+namespace larmor::lab {
+
+/// Optimised, but never vectorised.
+struct ScalarLoops {
+    static void boris(ArrayOfStructs<Packed> position, ArrayOfStructs<Packed> velocity, BorisProblem problem,
+                      Count first, Count last);
+    static void addInPlace(float* a, const float* b, Count first, Count last);
+    static void sumColumns(Matrix matrix, float* sums, Count first, Count last);
+    static void addVectors(const float* a, const float* b, float* c, Count first, Count last);
+    static unsigned folded(int length, unsigned k);
+};
+
+enum class LinkKind { Add, Multiply, Shift, Fma };
+
+/// Compiled for each instruction set. Highway picks the widest that the CPU has.
+struct SimdLoops {
+    static void boris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first, Count last);
+    static void addInPlace(float* a, const float* b, Count first, Count last);
+    static void sumColumns(Matrix matrix, float* sums, Count first, Count last);
+    static void addVectors(const float* a, const float* b, float* c, Count first, Count last);
+
+    /// Scalar, but here for the FMA instruction, which the baseline instruction set lacks.
+    static unsigned chain(LinkKind kind, int length, unsigned k);
+
+    /// Independent float32 multiply-adds at the core's peak rate. Returns how many it did.
+    static double multiplyAdd(int rounds, float term);
+};
+
+}  // namespace larmor::lab

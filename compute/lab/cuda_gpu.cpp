@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <vector>
+
+#include "cuda/buffers.h"
+#include "cuda/cuda_backend.h"
+#include "cuda/loaded_kernel.h"
+#include "lab/cub.h"
+#include "lab/gpu.h"
+#include "support/text.h"
+
+namespace larmor::lab {
+namespace {
+
+void describeKernel(const Queue& queue, const KernelTraits& kernel, Row& row) {
+    const int blockSize = int(row.launch.block.volume());
+    row.registers = kernel.registers();
+    row.occupancy = occupancyOf(queue, kernel.residentBlocks(blockSize), blockSize);
+}
+
+class CudaKernel final : public Kernel {
+public:
+    CudaKernel(const Queue& queue, const KernelSource& source, int architecture)
+        : queue_(queue), stream_(queue.use()), loaded_(source, architecture) {}
+
+    std::string whyNot(const Launch& shape) const override {
+        const auto past = [](Count asked, const char* what, Count limit) {
+            return fmt::format("{} {} are past this device's limit of {}", withSeparators(asked), what,
+                               withSeparators(limit));
+        };
+        if (const int most = loaded_.traits().largestBlock(); shape.block.volume() > most) {
+            return past(shape.block.volume(), "threads a block", most);
+        }
+        if (const int most = queue_.attribute(cudaDevAttrMaxGridDimX); shape.grid.x > most) {
+            return past(shape.grid.x, "blocks", most);
+        }
+        const int most = queue_.attribute(cudaDevAttrMaxGridDimY);
+        return shape.grid.y > most ? past(shape.grid.y, "blocks along y", most) : "";
+    }
+
+    void describe(Row& row) const override { describeKernel(queue_, loaded_.traits(), row); }
+
+    void preferL1(bool prefer) const override {
+        check(cudaFuncSetAttribute(loaded_.traits().function(), cudaFuncAttributePreferredSharedMemoryCarveout,
+                                   prefer ? cudaSharedmemCarveoutMaxL1 : cudaSharedmemCarveoutDefault),
+              "set a preference for L1");
+    }
+
+    void* variable(const char* symbol) const override { return loaded_.variable(symbol); }
+
+private:
+    void launchWith(const Launch& shape, void** arguments) const override {
+        const auto dimensions = [](const Triple& extent) { return dim3(extent.x, extent.y, extent.z); };
+        check(cudaLaunchKernel(loaded_.traits().function(), dimensions(shape.grid), dimensions(shape.block), arguments,
+                               0, stream_),
+              "launch a kernel");
+    }
+
+    const Queue& queue_;
+    cudaStream_t stream_;  ///< kept, so that a timed launch is one call
+    LoadedKernel loaded_;
+};
+
+class CudaGpu final : public Gpu {
+public:
+    explicit CudaGpu(int device) : device_(cudaStatus().devices.at(device)), queue_(device) {}
+
+    void describe(Machine& machine) const override {
+        machine.gpu = device_.name;
+        machine.architecture = device_.architecture;
+        machine.multiprocessors = device_.multiprocessors;
+        machine.threadsPerMultiprocessor = queue_.attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
+        machine.gpuMemoryBytes = device_.memoryBytes;
+        machine.l2Bytes = queue_.attribute(cudaDevAttrL2CacheSize);
+    }
+
+    double freeBytes() const override { return queue_.freeBytes(); }
+    std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return makeDeviceBuffer(queue_, bytes); }
+
+    std::shared_ptr<void> pin(void* memory, std::size_t bytes) override {
+        if (bytes == 0) return nullptr;
+        check(cudaHostRegister(memory, bytes, cudaHostRegisterDefault), "pin host memory");
+        return {memory, CudaDeleter<cudaHostUnregister>()};
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) override {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue_.use()), "copy");
+    }
+
+    void fill(void* memory, int byte, std::size_t bytes) override {
+        check(cudaMemsetAsync(memory, byte, bytes, queue_.use()), "fill memory");
+    }
+
+    void wait() override { queue_.wait(); }
+    double secondsOf(const std::function<void()>& work) override { return queue_.secondsOf(work); }
+
+    const Kernel& kernel(const KernelSource& source) override {
+        return kernels_.try_emplace(source.text + source.name, queue_, source, device_.architecture).first->second;
+    }
+
+    std::function<void()> cubColumnSum(const Matrix& matrix, float* sums, Row& row) override {
+        std::vector<long long> hostStarts(matrix.columns + 1);
+        for (Count column = 0; column <= matrix.columns; ++column) hostStarts[column] = column * matrix.pitch;
+        const std::shared_ptr<Buffer> starts = allocate(hostStarts.size() * sizeof(long long));
+        copy(starts->data(), hostStarts.data(), hostStarts.size() * sizeof(long long));
+        const auto call = [=, stream = queue_.use()](void* scratch, std::size_t bytes) {
+            check(queueCub(matrix, sums, reinterpret_cast<const long long*>(starts->data()), scratch, bytes, stream),
+                  "run CUB");
+            return bytes;
+        };
+        const std::size_t bytes = call(nullptr, 0);
+        const std::shared_ptr<Buffer> scratch = allocate(bytes);
+        const auto run = [=] { call(scratch->data(), bytes); };
+        describeLaunchOf(run, row);
+        return run;
+    }
+
+private:
+    /// Captures the launch as a graph, to see the kernel that a library chose.
+    void describeLaunchOf(const std::function<void()>& run, Row& row) {
+        cudaGraph_t graph = nullptr;
+        check(cudaStreamBeginCapture(queue_.use(), cudaStreamCaptureModeRelaxed), "capture a launch");
+        run();
+        check(cudaStreamEndCapture(queue_.use(), &graph), "capture a launch");
+        const CudaOwner<cudaGraph_t, cudaGraphDestroy> owner(graph);
+        cudaGraphNode_t node = nullptr;
+        std::size_t nodes = 1;
+        check(cudaGraphGetNodes(graph, &node, &nodes), "read a captured launch");
+        if (nodes == 0) return;
+        cudaKernelNodeParams launch{};
+        check(cudaGraphKernelNodeGetParams(node, &launch), "read a captured launch");
+        row.launch = {{launch.gridDim.x}, {launch.blockDim.x}};
+        describeKernel(queue_, KernelTraits(launch.func), row);
+    }
+
+    CudaDevice device_;
+    Queue queue_;
+    std::map<std::string, CudaKernel> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Gpu> openGpu(int device) {
+    return std::make_unique<CudaGpu>(device);
+}
+
+}  // namespace larmor::lab

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "lab/study.h"
+
+namespace larmor::lab {
+
+/// The text that was compiled for a variant: its own file first, and then the headers that it includes.
+std::string listingOf(const Variant& variant);
+
+/// A whole CUDA program that runs, checks and times a row's variant at its size and launch. Of the row, it takes only
+/// numbers, so a saved file cannot put text into it.
+std::string handoutOf(const Study& study, const Variant& variant, const Row& row);
+
+}  // namespace larmor::lab

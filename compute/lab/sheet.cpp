@@ -1,0 +1,136 @@
+#include "lab/sheet.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lab/report_file.h"
+#include "lab/wording.h"
+#include "support/resources.h"
+#include "support/text.h"
+
+namespace larmor::lab {
+namespace {
+
+const Report& recordedGpuRows() {
+    static const Report report = [] {
+        Report kept = recordedReport();
+        std::erase_if(kept.rows, [](const Row& row) { return !row.cuda; });
+        std::erase_if(kept.ceilings, [](const Ceiling& ceiling) { return ceiling.label.starts_with("CPU"); });
+        return kept;
+    }();
+    return report;
+}
+
+void addLines(Sheet& sheet, const Results& results, Origin origin) {
+    // A part's rows stand together, though they need not have been measured so.
+    std::vector<const Row*> rows = results.rows();
+    for (auto first = rows.begin(); first != rows.end();) {
+        first = std::stable_partition(first, rows.end(),
+                                      [part = (*first)->part](const Row* row) { return row->part == part; });
+    }
+    for (const Row* row : rows) sheet.lines.push_back({row, &results.report(), origin});
+}
+
+void addCharts(Sheet& sheet, const Study& study, const Results& results, const std::string& machine) {
+    const std::vector<Chart> charts = study.charts(results);
+    sheet.charts.resize(charts.size());
+    for (std::size_t i = 0; i < charts.size(); ++i) sheet.charts[i].overlay(charts[i], machine);
+}
+
+void addAnswer(Sheet& sheet, const Study& study, const Results& results, const std::string& heading) {
+    Paragraphs text = study.explain(results);
+    const auto wrong = std::ranges::count_if(results.rows(), &Row::wrong);
+    if (wrong > 0)
+        text.insert(text.begin(), counted(wrong, "row") + " gave a WRONG result. What follows leaves them out.");
+    if (text.empty()) text.emplace_back("Too few of its rows ran to give an answer; the table says why.");
+    sheet.answers.push_back({heading, std::move(text)});
+}
+
+std::string checkOf(const Sheet::Line& line) {
+    if (line.origin == Origin::Reported) return "";
+    return line.row->correct ? "correct" : "WRONG";
+}
+
+}  // namespace
+
+const Report& recordedReport() {
+    constexpr const char* path = "resources/lab/recorded.json";
+    static const Report report = parseReport(resourceText(path), path);
+    return report;
+}
+
+Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report> opened) {
+    Sheet sheet;
+    const auto add = [&](const Report& shown, const Report& explained, Origin origin, const std::string& machine) {
+        const Results results(shown, study.name);
+        addLines(sheet, results, origin);
+        addCharts(sheet, study, results, machine);
+        addAnswer(sheet, study, Results(explained, study.name), machine);
+    };
+    if (measured.has(study.name)) add(measured, measured, Origin::Measured, "Measured on " + measured.machine.name());
+    for (const Report& report : opened) {
+        if (report.has(study.name))
+            add(report, report, Origin::Opened, fmt::format("Saved on {}: {}", report.date, report.machine.name()));
+    }
+    const Report& recorded = recordedReport();
+    const std::string label = "Recorded on " + recorded.machine.name();
+    if (sheet.lines.empty()) {
+        add(recorded, recorded, Origin::Recorded, label);
+        sheet.caveat = fmt::format(
+            "Nothing here was measured on this machine yet: these rows were recorded on an {} and its host.",
+            recorded.machine.name());
+    } else if (std::ranges::none_of(sheet.lines, [](const Sheet::Line& line) { return line.row->cuda; })) {
+        add(recordedGpuRows(), recorded, Origin::Recorded, label);
+        sheet.caveat = fmt::format(
+            "No GPU was measured. The GPU rows were recorded on an {}, and their speed-ups are over its own host.",
+            recorded.machine.name());
+    }
+    addLines(sheet, Results(study.reported, study.name), Origin::Reported);
+    std::erase_if(sheet.charts, [](const Chart& chart) { return chart.empty(); });
+    return sheet;
+}
+
+std::vector<std::string> cellsOf(const Sheet::Line& line) {
+    static const std::array origins{"measured", "recorded", "saved", "reported"};
+    const Row& row = *line.row;
+    const bool reported = line.origin == Origin::Reported;
+    std::vector<std::string> cells{row.label, origins.at(std::size_t(line.origin)), withSeparators(row.size),
+                                   reported   ? ""
+                                   : row.cuda ? textOf(row.launch)
+                                              : counted(row.threads, "core")};
+    if (!row.skipped.empty()) {
+        cells.push_back("not run: " + row.skipped);
+        return cells;
+    }
+    const Ceiling* ceiling = line.report->ceiling(row.ceiling);
+    cells.insert(cells.end(),
+                 {timeOf(row), row.timing.samples > 1 ? fmt::format("{:.1f}%", 100 * row.timing.spread()) : "",
+                  rateOf(row, *line.report),
+                  ceiling != nullptr && row.share > 0 ? percent(row.share) + " of " + ceiling->label : "",
+                  row.speedUp > 0 ? ratio(row.speedUp) + "×" : "", row.cache, checkOf(line)});
+    return cells;
+}
+
+std::string titleOf(const Sheet::Line& line) {
+    static const std::map<std::string, std::string> titles{{"main", "The variants"},
+                                                           {"large", "Beyond L2"},
+                                                           {"sizes", "By size"},
+                                                           {"block-sizes", "By block size"},
+                                                           {"launches", "By launch"},
+                                                           {"overheads", "By what is timed"},
+                                                           {"lengths", "One thread, by length"},
+                                                           {"threads", "By the number of threads"}};
+    const Row& row = *line.row;
+    if (line.origin == Origin::Reported) return "Reported by others, not measured";
+    const auto known = titles.find(row.part);
+    std::string title = known == titles.end() ? row.part : known->second;
+    if (row.steps > 0) title += ", " + counted(row.steps, "step");
+    if (row.matrixRows > 0) title += ", " + counted(row.matrixRows, "row");
+    return line.origin == Origin::Measured
+               ? title
+               : title + (line.origin == Origin::Recorded ? ": recorded on " : ": saved on ") +
+                     line.report->machine.name();
+}
+
+}  // namespace larmor::lab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+
+#include "lab/study.h"
+
+namespace larmor::lab {
+
+/// The run on an H100 that is built in.
+const Report& recordedReport();
+
+enum class Origin { Measured, Recorded, Opened, Reported };
+
+/// All that is shown of one study. It points into the reports that it was made from.
+struct Sheet {
+    struct Line {
+        const Row* row;
+        const Report* report;
+        Origin origin;
+    };
+
+    struct Answer {
+        std::string heading;
+        Paragraphs text;
+    };
+
+    std::vector<Line> lines;
+    std::vector<Chart> charts;
+    std::vector<Answer> answers;
+    std::string caveat;  ///< set if recorded rows stand in for measured ones
+};
+
+/// This machine's rows, then those of the saved reports. Recorded rows stand in for a GPU that was not measured.
+Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report> opened = {});
+
+inline const std::vector<std::string> columnNames{
+    "Variant", "From", "Size", "Launch", "Time", "Spread", "Rate", "Share of ceiling", "Speed-up", "Cache", "Check"};
+
+/// A line of the table, under those names. One that was not run has its reason in place of its time, and ends there.
+std::vector<std::string> cellsOf(const Sheet::Line& line);
+
+/// What the rows of a part have in common.
+std::string titleOf(const Sheet::Line& line);
+
+}  // namespace larmor::lab

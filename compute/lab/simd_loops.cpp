@@ -1,0 +1,98 @@
+// Highway compiles this file once for each instruction set. `flatten` draws each plain loop into that copy.
+#include "lab/cpu_loops.h"
+#include "lab/kernels/add_in_place_loop.h"
+#include "lab/kernels/boris_lanes.h"
+#include "lab/kernels/chain.h"
+#include "lab/kernels/column_lanes.h"
+#include "lab/kernels/vector_add_loop.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lab/simd_loops.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace larmor::lab::HWY_NAMESPACE {
+
+HWY_FLATTEN void wideBoris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first,
+                           Count last) {
+    borisLanes(position, velocity, problem, first, last);
+}
+
+HWY_FLATTEN void wideAddInPlace(float* a, const float* b, Count first, Count last) {
+    addInPlaceLoop(a, b, first, last);
+}
+
+HWY_FLATTEN void wideSumColumns(Matrix matrix, float* sums, Count first, Count last) {
+    sumColumnsInLanes(matrix, sums, first, last);
+}
+
+HWY_FLATTEN void wideAddVectors(const float* a, const float* b, float* c, Count first, Count last) {
+    addVectorsLoop(a, b, c, first, last);
+}
+
+HWY_FLATTEN unsigned anyChain(LinkKind kind, int length, unsigned k) {
+    switch (kind) {
+        case LinkKind::Add: return chain<AddLink>(0, length, k);
+        case LinkKind::Multiply: return chain<MultiplyLink>(0, length, k);
+        case LinkKind::Shift: return chain<ShiftLink>(0, length, k);
+        default: return chain<FmaLink>(0, length, k);
+    }
+}
+
+double wideMultiplyAdd(int rounds, float term) {
+    namespace simd = hwy::HWY_NAMESPACE;
+    constexpr int chainCount = 12;  // two pipes of five cycles need ten, and AVX2 has sixteen registers
+    const simd::ScalableTag<float> floats;
+    const auto terms = simd::Set(floats, term);
+    simd::Vec<decltype(floats)> chains[chainCount];
+    for (int i = 0; i < chainCount; ++i) chains[i] = simd::Set(floats, float(i));
+    for (int round = 0; round < rounds; ++round) {
+        for (auto& value : chains) value = simd::MulAdd(value, terms, terms);
+    }
+    auto total = simd::Zero(floats);
+    for (const auto& value : chains) total = simd::Add(total, value);
+    const volatile float kept = simd::GetLane(simd::SumOfLanes(floats, total));
+    static_cast<void>(kept);
+    return double(rounds) * chainCount * double(simd::Lanes(floats));
+}
+
+}  // namespace larmor::lab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace larmor::lab {
+
+HWY_EXPORT(wideBoris);
+HWY_EXPORT(wideAddInPlace);
+HWY_EXPORT(wideSumColumns);
+HWY_EXPORT(wideAddVectors);
+HWY_EXPORT(anyChain);
+HWY_EXPORT(wideMultiplyAdd);
+
+void SimdLoops::boris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first, Count last) {
+    HWY_DYNAMIC_DISPATCH(wideBoris)(position, velocity, problem, first, last);
+}
+
+void SimdLoops::addInPlace(float* a, const float* b, Count first, Count last) {
+    HWY_DYNAMIC_DISPATCH(wideAddInPlace)(a, b, first, last);
+}
+
+void SimdLoops::sumColumns(Matrix matrix, float* sums, Count first, Count last) {
+    HWY_DYNAMIC_DISPATCH(wideSumColumns)(matrix, sums, first, last);
+}
+
+void SimdLoops::addVectors(const float* a, const float* b, float* c, Count first, Count last) {
+    HWY_DYNAMIC_DISPATCH(wideAddVectors)(a, b, c, first, last);
+}
+
+unsigned SimdLoops::chain(LinkKind kind, int length, unsigned k) {
+    return HWY_DYNAMIC_DISPATCH(anyChain)(kind, length, k);
+}
+
+double SimdLoops::multiplyAdd(int rounds, float term) {
+    return HWY_DYNAMIC_DISPATCH(wideMultiplyAdd)(rounds, term);
+}
+
+}  // namespace larmor::lab
+#endif

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "lab/study.h"
+
+namespace larmor::lab {
+
+const Study& borisStudy();
+const Study& indexingStudy();
+const Study& columnSumStudy();
+const Study& vectorAddStudy();
+const Study& singleThreadStudy();
+
+const std::vector<const Study*>& allStudies();
+std::vector<std::string> studyNames();
+
+/// In any letter case. Throws an InputError if there is none.
+const Study& studyNamed(const std::string& name);
+
+}  // namespace larmor::lab

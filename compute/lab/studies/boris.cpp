@@ -1,0 +1,144 @@
+#include <fmt/core.h>
+
+#include "lab/studies.h"
+#include "lab/studies/answers.h"
+#include "lab/studies/boris_problem.h"
+#include "scene/model.h"
+
+namespace larmor::lab {
+namespace {
+
+std::string larmorSource() {
+    const Model model = buildModel(crossedFields(1));
+    return pushKernelSource({FieldProgram(model.field, int(model.parameters.size())).code()}).text;
+}
+
+std::vector<Variant> variants() {
+    const auto laidOut = [](const std::string& type) { return "using Layout = " + type + ";"; };
+    const std::string soa = laidOut("StructOfArrays");
+    const std::vector<std::string> types{"ArrayOfStructs<Packed>", "ArrayOfStructs<Aligned>", "ArrayOfStructs<float3>",
+                                         "ArrayOfStructs<float4>", "StructOfArrays"};
+    std::vector<Variant> all;
+    for (const std::string literal : {"double", "float"}) {
+        for (std::size_t i = 0; i < types.size(); ++i) {
+            all.push_back({borisLayouts[i].name + "-" + literal,
+                           fmt::format("{}, {} literals", borisLayouts[i].label, literal), Runs::Gpu,
+                           "boris_in_memory.cuh", fmt::format("borisInMemory<{}, {}>", types[i], literal),
+                           laidOut(types[i])});
+        }
+    }
+    all.insert(all.end(),
+               {{"constant-pointers", "SoA, pointers in __constant__", Runs::Gpu, "boris_constant.cuh",
+                 "borisConstantPointers",
+                 soa + "\n    const Layout both[] = {Layout::over(positions.data(), padded), "
+                       "Layout::over(velocities.data(), padded)};"
+                       "\n    check(cudaMemcpyToSymbol(constantArrays, both, sizeof both));",
+                 "@KERNEL@<<<@LAUNCH@>>>(problem);"},
+                {"prefer-l1", "SoA, a preference for L1", Runs::Gpu, "boris_in_memory.cuh",
+                 "borisInMemory<StructOfArrays, double>",
+                 soa + "\n    check(cudaFuncSetAttribute(@KERNEL@, cudaFuncAttributePreferredSharedMemoryCarveout, "
+                       "cudaSharedmemCarveoutMaxL1));"},
+                {"registers-double", "In registers, double literals", Runs::Gpu, "boris_in_registers.cuh",
+                 "borisInRegisters<double>", soa},
+                {"registers-float", "In registers, float literals", Runs::Gpu, "boris_in_registers.cuh",
+                 "borisInRegisters<float>", soa},
+                {.name = "larmor",
+                 .label = "Larmor's own kernel",
+                 .runs = Runs::Gpu,
+                 .kernel = "push",
+                 .call = "@KERNEL@<<<@LAUNCH@>>>(arguments, SceneField{});",
+                 .handout = "larmor",
+                 .generated = larmorSource},
+                {"cpu-naive", "CPU, naive scalar loop", Runs::Scalar, "boris_naive.h", "borisNaive", laidOut(types[0])},
+                {"cpu-simd", "CPU, SIMD on one core", Runs::Simd, "boris_lanes.h", "borisLanes", soa},
+                {"cpu-all-cores", "CPU, SIMD on all cores", Runs::AllCores, "boris_lanes.h", "borisLanes", soa}});
+    return all;
+}
+
+Row rowOf(const std::string& part, const std::string& variant, Count particles, Count steps, const Launch& launch) {
+    Row row = borisStudy().row(part, variant, particles, launch);
+    const bool padded = variant.starts_with("aligned") || variant.starts_with("float4");
+    const bool loadsOnce = !row.cuda || variant == "larmor" || variant.starts_with("registers");
+    row.steps = steps;
+    row.footprint = (padded ? 32.0 : 24.0) * double(particles);
+    row.bytes = 48.0 * double(particles) * double(loadsOnce ? 1 : steps);
+    // Larmor's kernel folds the two electric impulses into one.
+    row.operations = (variant == "larmor" ? 18.0 : 21.0) * double(particles) * double(steps);
+    return row;
+}
+
+std::vector<Row> plan(const KnobValues& knobs, const Machine& machine) {
+    const Count size = knobs.at("size");
+    const Count large = knobs.at("large-size");
+    const Count steps = knobs.at("steps");
+    const Launch launch{{knobs.at("blocks-per-sm") * machine.multiprocessors}, {knobs.at("block-size")}};
+    std::vector<Row> rows;
+    for (const Variant& variant : borisStudy().variants)
+        rows.push_back(rowOf("main", variant.name, size, steps, launch));
+    for (const char* variant : {"aligned-double", "soa-double", "registers-float", "larmor"}) {
+        for (const Count block : sweptBlockSizes)
+            rows.push_back(rowOf("block-sizes", variant, size, steps, {launch.grid, {block}}));
+    }
+    if (large == 0) return rows;
+    // One step a launch: from its second step on, a particle is in the cache however many there are.
+    for (int shift = 12; shift >= 0; shift -= 2) {
+        for (const char* variant : {"aligned-float", "struct-float", "soa-float"}) {
+            if (large >> shift > 0) rows.push_back(rowOf("sizes", variant, large >> shift, 1, launch));
+        }
+    }
+    for (const char* literal : {"-double", "-float"}) {
+        for (const Family& layout : borisLayouts)
+            rows.push_back(rowOf("large", layout.name + literal, large, 1, launch));
+    }
+    return rows;
+}
+
+Report reported() {
+    Report report;
+    const auto add = [&](const char* variant, const char* label, double seconds, double speedUp) {
+        report.rows.push_back({.study = "boris",
+                               .part = "main",
+                               .variant = variant,
+                               .label = label,
+                               .cuda = true,
+                               .size = 50'000,
+                               .steps = 1000,
+                               .timing = {seconds, seconds, seconds},
+                               .correct = true,
+                               .baseline = "one core of that machine",
+                               .speedUp = speedUp});
+    };
+    add("struct-double", "Tesla C2070: struct, float3", 21.8e-3, 60);
+    add("aligned-double", "Tesla C2070: aligned struct", 24.5e-3, 53);
+    add("soa-double", "Another machine: SoA", 12.3e-3, 75);
+    return report;
+}
+
+}  // namespace
+
+const Study& borisStudy() {
+    static const Study study{
+        .name = "boris",
+        .title = "Structs, SoA and registers",
+        .question = "Why did aligning my struct make it slower, and what beats a 60× speed-up?",
+        .summary =
+            "The Boris mover on the crossed-fields scene, from the versions that people write first to Larmor's own.",
+        .knobs = {{"size", "Particles", 50'000, 0, 2'000'000'000, true},
+                  {"steps", "Steps", 1000, 1, 20'000},
+                  {"large-size", "Particles beyond L2", 1 << 24, 0, 2'000'000'000, true, true},
+                  blockSizeKnob,
+                  {"blocks-per-sm", "Blocks a multiprocessor", 15, 1, 4096, false, true}},
+        .variants = variants(),
+        .gpuCall = "@KERNEL@<<<@LAUNCH@>>>(position, velocity, problem);",
+        .cpuCall = "@KERNEL@(position, velocity, problem, first, last);",
+        .bytesEach = [](const KnobValues&) { return 68.0; },  // the widest layout, and Larmor's own beside it
+        .plan = plan,
+        .prepare = makeBorisProblem,
+        .baselineOf = [](const Row&) { return "cpu-naive"; },
+        .charts = borisCharts,
+        .explain = borisAnswer,
+        .reported = reported()};
+    return study;
+}
+
+}  // namespace larmor::lab

@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/backend.h"
+#include "lab/kernels/boris_layouts.h"
+#include "lab/studies.h"
+#include "lab/studies/answers.h"
+#include "lab/wording.h"
+#include "support/text.h"
+
+namespace larmor::lab {
+namespace {
+
+/// Asks the layout itself where each lane's x lies.
+template <class Layout>
+WarpAccess accessUnder(const char* label) {
+    alignas(128) std::array<float, 4 * warpThreads> memory{};
+    const Layout layout = Layout::over(memory.data(), warpThreads);
+    std::array<Count, warpThreads> floats{};
+    for (int lane = 0; lane < warpThreads; ++lane) floats[lane] = &layout.x(lane) - memory.data();
+    return accessOf(label, floats);
+}
+
+std::vector<WarpAccess> accesses() {
+    return {accessUnder<ArrayOfStructs<Packed>>("12-byte struct, float3"),
+            accessUnder<ArrayOfStructs<Aligned>>("Aligned struct, float4"), accessUnder<StructOfArrays>("SoA")};
+}
+
+std::string sizeIn(const Results& results, const std::string& part) {
+    const auto row = std::ranges::find(results.rows(), part, &Row::part);
+    return row == results.rows().end() ? ""
+                                       : counted((*row)->size, "particle") + " × " + counted((*row)->steps, "step");
+}
+
+Chart layoutChart(const Results& results, const std::string& part, const char* name) {
+    Chart chart{ChartKind::Bars, name, "Every step reads and writes global memory", sizeIn(results, part)};
+    if (const Row* row = results.find(part, "soa-double")) {
+        chart.title += row->footprint > results.report().machine.l2Bytes ? "; the particles exceed L2"
+                                                                         : "; the particles fit in L2";
+    }
+    for (const Family& layout : borisLayouts) {
+        for (const std::string literal : {"double", "float"})
+            chart.addBar(literal + " literals", layout.label, results.last(part, layout.name + "-" + literal));
+    }
+    return chart;
+}
+
+void explainLayouts(const Results& results, Paragraphs& text) {
+    const Row* packed = results.find("main", "struct-double");
+    const Row* aligned = results.find("main", "aligned-double");
+    const Row* soa = results.find("main", "soa-double");
+    if (packed == nullptr || aligned == nullptr || soa == nullptr) return;
+    const char* verdict = !differ(*aligned, *packed)               ? "Here, aligning the struct made no difference"
+                          : aligned->seconds() > packed->seconds() ? "Aligning the struct made it slower"
+                                                                   : "Here, aligning the struct made it faster";
+    const std::vector<WarpAccess> access = accesses();
+    text.push_back(fmt::format(
+        "{}: {} against {}. Alignment adds padding, and the code still moves one float at a time. When a warp loads or "
+        "stores x, it "
+        "touches {} sectors of memory with the padding and {} without. With SoA it touches {}, and takes {}.",
+        verdict, timeOf(*aligned), timeOf(*packed), access[1].sectors.size(), access[0].sectors.size(),
+        access[2].sectors.size(), timeOf(*soa)));
+    const Row* single = results.find("main", "soa-float");
+    if (single == nullptr) return;
+    text.push_back(fmt::format("Writing 0.5f for 0.5 keeps the sums in float32: SoA is then {} before. {}",
+                               comparedWith(*single, *soa),
+                               soa->seconds() / single->seconds() > aligned->seconds() / soa->seconds()
+                                   ? "On this card the literals matter more than the layout."
+                                   : "On this card the layout matters more than the literals."));
+}
+
+void explainLarge(const Results& results, Paragraphs& text) {
+    const Row* aligned = results.find("large", "aligned-float");
+    const Row* packed = results.find("large", "struct-float");
+    const Row* soa = results.find("large", "soa-float");
+    if (aligned == nullptr || packed == nullptr || soa == nullptr || soa->cache == "warm") return;
+    text.push_back(
+        fmt::format("With {} and one step a launch, the state comes from device memory, where the aligned struct has a "
+                    "third more bytes to "
+                    "move. SoA is {} it, and {} the 12-byte struct.",
+                    counted(soa->size, "particle"), comparedWith(*soa, *aligned), comparedWith(*soa, *packed)));
+}
+
+void explainChanges(const Results& results, Paragraphs& text) {
+    const auto find = [&](const char* variant) { return results.find("main", variant); };
+    const Row* soa = find("soa-double");
+    const Row* constant = find("constant-pointers");
+    const Row* l1 = find("prefer-l1");
+    const Row* registers = find("registers-double");
+    const Row* both = find("registers-float");
+    const Row* own = find("larmor");
+    if (std::ranges::count(std::array{soa, constant, l1, registers, both, own}, nullptr) > 0) return;
+    text.push_back(
+        fmt::format("With its pointers in constant memory, SoA is {} before; with a preference for L1, {} before. "
+                    "Neither removes a load or a store. Keeping the "
+                    "state in registers does: that is {} before, and with float literals too, {} before.",
+                    comparedWith(*constant, *soa), comparedWith(*l1, *soa), comparedWith(*registers, *soa),
+                    comparedWith(*both, *soa)));
+    text.push_back(fmt::format("Larmor's own kernel does both, and works the rotation out once. It takes {}: {} SoA.",
+                               timeOf(*own), comparedWith(*own, *soa)));
+}
+
+void explainCpu(const Results& results, Paragraphs& text) {
+    const Row* naive = results.find("main", "cpu-naive");
+    const Row* simd = results.find("main", "cpu-simd");
+    const Row* all = results.find("main", "cpu-all-cores");
+    if (naive == nullptr || simd == nullptr || all == nullptr) return;
+    text.push_back(fmt::format(
+        "A speed-up is only as good as its baseline. The naive CPU loop takes {}. SIMD on one core is {} that, and on "
+        "{}, {} that.",
+        timeOf(*naive), comparedWith(*simd, *naive), counted(all->threads, "core"), comparedWith(*all, *naive)));
+    if (const Row* own = results.find("main", "larmor")) {
+        text.back() += fmt::format(" Larmor's kernel is {} the naive loop, and {} all cores.",
+                                   comparedWith(*own, *naive), comparedWith(*own, *all));
+    }
+}
+
+}  // namespace
+
+std::vector<Chart> borisCharts(const Results& results) {
+    const Study& study = borisStudy();
+    const std::string size = sizeIn(results, "main");
+    Chart changes{ChartKind::Bars, "One change", "SoA, with one change at a time", size};
+    study.addBars(
+        changes, results, "main",
+        {"soa-double", "constant-pointers", "prefer-l1", "soa-float", "registers-double", "registers-float", "larmor"});
+
+    Chart everything{ChartKind::Bars, "Speed-ups", "From the naive CPU loop to Larmor's own kernel", size};
+    study.addBars(
+        everything, results, "main",
+        {"cpu-naive", "cpu-simd", "cpu-all-cores", "aligned-double", "struct-double", "soa-double", "larmor"});
+    const std::string reported = "Reported, not measured: 50,000 × 1,000";
+    for (const Row& row : study.reported.rows) {
+        if (results.last("main", "soa-double") != nullptr) everything.addBar(reported, row.label, &row);
+    }
+
+    Chart sizes{ChartKind::Sweep,         "Size", "The rate against the number of particles", "", {"particles"},
+                {"pushes a second", "/s"}};
+    for (const Row* row : results.rows()) {
+        if (row->part != "sizes") continue;
+        sizes.size = counted(row->steps, "step");
+        sizes.addLine(row->label, {row}, sizeOf, [](const Row& r) { return double(r.size) * double(r.steps); });
+    }
+    if (!sizes.empty()) sizes.markers.push_back({results.report().machine.l2Bytes / 24, "24 bytes a particle fill L2"});
+
+    std::vector<const Row*> roofed;
+    for (const char* variant :
+         {"aligned-double", "soa-double", "soa-float", "registers-double", "larmor", "cpu-naive", "cpu-all-cores"})
+        roofed.push_back(results.find("main", variant));
+    return {layoutChart(results, "main", "Layouts"),
+            layoutChart(results, "large", "Beyond L2"),
+            changes,
+            everything,
+            sectorChart("What one warp touches when each of its threads loads its particle's x", accesses()),
+            sizes,
+            blockSizeChart(results, size),
+            rooflineOf(results.report(), roofed)};
+}
+
+Paragraphs borisAnswer(const Results& results) {
+    Paragraphs text;
+    for (const auto explain : {explainLayouts, explainLarge, explainChanges, explainCpu}) explain(results, text);
+    return text;
+}
+
+}  // namespace larmor::lab

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <bit>
+
+#include "lab/cpu_loops.h"
+#include "lab/studies.h"
+#include "lab/studies/answers.h"
+
+namespace larmor::lab {
+namespace {
+
+/// F(n) and F(n + 1) modulo 2³², by doubling.
+std::pair<unsigned, unsigned> fibonacci(Count n) {
+    if (n == 0) return {0, 1};
+    const auto [f, g] = fibonacci(n / 2);
+    const unsigned even = f * (2 * g - f);
+    const unsigned odd = f * f + g * g;
+    return n % 2 == 0 ? std::pair(even, odd) : std::pair(odd, even + odd);
+}
+
+unsigned power(unsigned base, unsigned exponent) {
+    return exponent == 0 ? 1 : (exponent % 2 == 1 ? base : 1) * power(base * base, exponent / 2);
+}
+
+/// With 1, the float chain counts in whole numbers, which is exact.
+unsigned constantOf(LinkKind kind) {
+    return kind == LinkKind::Fma ? 1 : 7;
+}
+
+/// A chain's end in closed form, with no chain run.
+unsigned expectedEnd(LinkKind kind, Count thread, Count length) {
+    const auto older = unsigned(2 * (thread % 1024) + 3);
+    const unsigned newer = older + 2;
+    const auto [f, g] = fibonacci(length);
+    switch (kind) {
+        case LinkKind::Add: return f * older + g * newer;
+        case LinkKind::Multiply: return power(older, f) * power(newer, g);
+        case LinkKind::Shift: return std::rotl(newer, int(length * constantOf(kind) % 32));
+        default: return newer + unsigned(length);
+    }
+}
+
+class Chains final : public Problem {
+public:
+    Chains(const Workbench& bench, const Row& /*row*/) : bench_(bench) {}
+
+    Job job(const Variant& variant, Row& row) override {
+        const int length = int(row.size);
+        if (variant.name == "cpu-folded") {
+            constexpr unsigned k = 7;
+            return onCpu([=] { return ScalarLoops::folded(length, k); }, k * length);
+        }
+        const auto link = std::ranges::find(chainLinks, variant.name.substr(4), &Family::name);
+        const auto kind = LinkKind(link - chainLinks.begin());
+        const unsigned k = constantOf(kind);
+        if (!row.cuda) return onCpu([=] { return SimdLoops::chain(kind, length, k); }, expectedEnd(kind, 0, length));
+
+        const Count threads = row.launch.grid.x * row.launch.block.x;
+        const auto results = std::make_shared<Array>(bench_, threads);
+        const Kernel* kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
+        const auto allRight = [=](Count first, Count last) {
+            for (Count i = first; i < last; ++i) {
+                if (std::bit_cast<unsigned>(results->host()[i]) != expectedEnd(kind, i, length)) return false;
+            }
+            return true;
+        };
+        return {.reset = [=] { results->poison(true); },
+                .check =
+                    [=, this] {
+                        results->download();
+                        return bench_.cores.all(threads, allRight);
+                    },
+                .kernel = kernel,
+                .queue =
+                    [=, &row](double share) {
+                        kernel->launch(row.launch, results->device(), threads, int(shareOf(length, share)), k);
+                    }};
+    }
+
+private:
+    template <class Chain>
+    Job onCpu(Chain chain, unsigned expected) {
+        return {.reset = [=, this] { result_ = ~expected; },
+                .check = [=, this] { return result_ == expected; },
+                .loop =
+                    [=, this](Count first, Count last) {
+                        if (first < last) result_ = chain();
+                    },
+                .items = 1};
+    }
+
+    const Workbench& bench_;
+    unsigned result_ = 0;
+};
+
+std::vector<Variant> variants() {
+    const std::vector<std::string> types{"AddLink", "MultiplyLink", "ShiftLink", "FmaLink"};
+    std::vector<Variant> all;
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        const Family& link = chainLinks[i];
+        const std::string setUp = "using Link = " + types[i] +
+                                  ";\n    volatile unsigned k = " + std::to_string(constantOf(LinkKind(i))) + ";";
+        all.push_back(
+            {"gpu-" + link.name, link.label + ", GPU", Runs::Gpu, "chain.cuh", "runChains<" + types[i] + ">", setUp});
+        all.push_back(
+            {"cpu-" + link.name, link.label + ", CPU", Runs::Simd, "chain.h", "chain<" + types[i] + ">", setUp});
+    }
+    all.push_back({.name = "cpu-folded",
+                   .label = "A loop that the compiler folded, CPU",
+                   .runs = Runs::Scalar,
+                   .file = "chain_folded.h",
+                   .kernel = "foldedChain",
+                   .call = "result = @KERNEL@(length, k);",
+                   .handout = "folded"});
+    return all;
+}
+
+std::vector<Row> plan(const KnobValues& knobs, const Machine& machine) {
+    const Count longest = knobs.at("size");
+    std::vector<Row> rows;
+    const auto add = [&](const char* part, const std::string& variant, Count length, Count threads) {
+        Row& row = rows.emplace_back(singleThreadStudy().row(
+            part, variant, length, launchCovering(threads, std::min(threads, knobs.at("block-size")))));
+        if (variant == "cpu-folded") return;  // it does no work to speak of
+        const auto launched = double(row.launch.grid.x * row.launch.block.x);
+        row.operations = double(length) * launched;
+        row.bytes = row.footprint = 4 * launched;
+    };
+    for (const int shift : {8, 4, 0}) {
+        for (const Variant& variant : singleThreadStudy().variants) {
+            if (shift == 0 || longest >> shift > 0) add("lengths", variant.name, longest >> shift, 1);
+        }
+    }
+    const Count full = Count(machine.multiprocessors) * machine.threadsPerMultiprocessor;
+    for (Count threads = 1; threads < full; threads *= 2) add("threads", "gpu-fma", longest, threads);
+    if (full > 0) add("threads", "gpu-fma", longest, full);
+    return rows;
+}
+
+std::string baselineOf(const Row& row) {
+    return row.part == "threads" || row.variant == "cpu-folded" ? "" : "cpu-" + row.variant.substr(4);
+}
+
+}  // namespace
+
+const Study& singleThreadStudy() {
+    static const Study study{
+        .name = "single-thread",
+        .title = "One thread, and many",
+        .question = "Why is one GPU thread so slow?",
+        .summary = "Chains in which each operation needs the last, on one thread and then on a full device.",
+        // float32 counts exactly up to 2²⁴.
+        .knobs = {{"size", "Operations in a chain", 1'000'003, 0, 16'000'000}, blockSizeKnob},
+        .variants = variants(),
+        .gpuCall = "@KERNEL@<<<@LAUNCH@>>>(results.data(), n, length, k);",
+        .cpuCall = "for (long long i = first; i < last; ++i) results[i] = @KERNEL@(i, length, k);",
+        .bytesEach = [](const KnobValues&) { return 1.0; },
+        .plan = plan,
+        .prepare = makeProblem<Chains>,
+        .baselineOf = baselineOf,
+        .charts = singleThreadCharts,
+        .explain = singleThreadAnswer};
+    return study;
+}
+
+}  // namespace larmor::lab

@@ -1,0 +1,36 @@
+#include "lab/study.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace larmor::lab {
+
+const Variant* Study::variant(const std::string& variantName) const {
+    const auto found = std::ranges::find(variants, variantName, &Variant::name);
+    return found == variants.end() ? nullptr : &*found;
+}
+
+Row Study::row(const std::string& part, const std::string& variantName, Count size, const Launch& launch) const {
+    const Variant& chosen = *variant(variantName);
+    return {.study = name,
+            .part = part,
+            .variant = variantName,
+            .label = chosen.label,
+            .cuda = chosen.onGpu(),
+            .size = size,
+            .launch = launch};
+}
+
+void Study::addBars(Chart& chart, const Results& results, const std::string& part,
+                    const std::vector<std::string>& names) const {
+    for (const std::string& variantName : names) {
+        const Variant& chosen = *variant(variantName);
+        chart.addBar(chosen.onGpu() ? "GPU" : "CPU", chosen.label, results.last(part, variantName));
+    }
+}
+
+Count shareOf(Count count, double share) {
+    return Count(std::ceil(double(count) * share));
+}
+
+}  // namespace larmor::lab

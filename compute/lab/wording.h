@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "lab/report.h"
+
+// How figures read, in tables and in sentences.
+namespace larmor::lab {
+
+std::string timeOf(const Row& row);
+
+/// In bytes or operations a second, whichever its ceiling limits. Empty if it does neither.
+std::string rateOf(const Row& row, const Report& report);
+
+/// "94%", "0.0012%".
+std::string percent(double share);
+
+/// Three digits at most: "1.36", "1,190".
+std::string ratio(double value);
+
+/// Whether two times differ by more than their spreads, and by more than 3%.
+bool differ(const Row& a, const Row& b);
+
+/// "1.36 times as fast as", "2 times slower than" or "as fast as".
+std::string comparedWith(const Row& row, const Row& other);
+
+}  // namespace larmor::lab

@@ -1,0 +1,84 @@
+#include <QJsonArray>
+#include <csignal>
+
+#include "testing.h"
+
+using namespace larmor;
+using namespace larmor::testing;
+
+class TestBench : public QObject {
+    Q_OBJECT
+
+    static QStringList argumentsOf(const QString& line) {
+        return QStringList{"bench", "--backend", onCuda() ? "cuda" : "cpu"} + line.split(' ');
+    }
+    Outcome bench(const QString& line) const { return shell_->run("larmor-cli", argumentsOf(line)); }
+
+    std::optional<Shell> shell_;
+
+private Q_SLOTS:
+    void initTestCase() { skipUnlessBackendRuns(); }
+    void init() { shell_.emplace(); }
+
+    void jsonHasOnlyRowsThatWereMeasuredHere() {
+        const Outcome outcome = bench("--once --size 2e3 --large-size 99 --steps 5 --rows 33 --json -o r.json");
+        QCOMPARE(outcome.status, 0);
+        QStringList studies;
+        QSet<QString> backends;
+        for (const QJsonValue row : outcome.json()["rows"].toArray()) {
+            QVERIFY(row["variant"].isString() && row["size"].toInt() <= 2000 && row["seconds"].toDouble() > 0 &&
+                    row["correct"].toBool());
+            studies << row["study"].toString();
+            backends << row["backend"].toString();
+        }
+        studies.removeDuplicates();
+        QCOMPARE(studies, (QStringList{"boris", "indexing", "column-sum", "vector-add", "single-thread"}));
+        QCOMPARE(backends.contains("cuda"), onCuda());
+        QCOMPARE(outcome.json()["skipped"].toArray().size(), onCuda() ? 1 : 0);  // one block of 2,000 threads
+        QCOMPARE(shell_->read("r.json"), outcome.output);
+    }
+
+    void theTableMarksWhatWasNotMeasuredHere() {
+        const Outcome outcome = bench("Boris --once --size 40 --large-size 0 -o r.CSV");
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(
+            outcome.output.contains(QRegularExpression("Tesla C2070: aligned struct +reported +50,000 +24.5 ms +53×")));
+        QVERIFY(outcome.output.contains(
+            QRegularExpression(QString("Larmor's own kernel +") + (onCuda() ? "measured +40 " : "recorded +50,000 "))));
+        QCOMPARE(shell_->read("r.CSV").contains("\"cuda\""), onCuda());
+    }
+
+    void wrongInputIsRefusedBeforeAnythingRuns_data() {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("study") << "borris" << "no study named 'borris'; choose boris, indexing";
+        QTest::newRow("unused flag") << "boris --rows 5" << "--rows: none of the chosen studies";
+        QTest::newRow("block") << "vector-add --block-size 2048" << "block-size: 2,048 is past the limit of 1,024";
+        QTest::newRow("negative") << "--size=-1" << "--size: expected a whole number";
+        QTest::newRow("memory") << "column-sum --size 1e8 --rows 1e6" << "past the limit of free memory";
+        QTest::newRow("extension") << "-o r.txt" << "must end in .json or .csv";
+    }
+
+    void wrongInputIsRefusedBeforeAnythingRuns() {
+        QFETCH(QString, line);
+        QFETCH(QString, message);
+        const Outcome outcome = bench(line);
+        QCOMPARE(outcome.status, 2);
+        LARMOR_CONTAINS(outcome.errors, message);
+        QCOMPARE(outcome.output, "");
+    }
+
+    void anInterruptKeepsTheEarlierFile() {
+        shell_->write("r.json", "earlier");
+        QProcess process;
+        shell_->start(process, "larmor-cli", argumentsOf("-o r.json"));
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(shell_->pathOf("r.incomplete.json")), 30000);
+        kill(pid_t(process.processId()), SIGINT);
+        QCOMPARE(Shell::finish(process).status, 1);
+        QCOMPARE(shell_->read("r.json"), "earlier");
+        QVERIFY(!QFile::exists(shell_->pathOf("r.incomplete.json")));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestBench)
+#include "test_bench.moc"

@@ -1,0 +1,258 @@
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <random>
+#include <set>
+
+#include "lab/report_file.h"
+#include "lab/sheet.h"
+#include "lab/small_runs.h"
+#include "lab/studies/answers.h"
+#include "lab/wording.h"
+#include "support/text.h"
+
+using namespace larmor;
+using namespace larmor::lab;
+using namespace larmor::testing;
+
+namespace {
+
+Row timed(const Study& study, const std::string& part, const std::string& variant, Count size, double seconds) {
+    Row row = study.row(part, variant, size);
+    row.timing = {seconds, seconds, seconds, 1};
+    row.correct = true;
+    return row;
+}
+
+QString answerTo(const Study& study, const Report& report) {
+    QStringList text;
+    for (const std::string& paragraph : study.explain(Results(report, study.name))) text << asQString(paragraph);
+    return text.join('\n');
+}
+
+std::vector<WarpAccess> accessesOf(const Study& study, const Report& report) {
+    const Sheet sheet = sheetOf(study, report);
+    return std::ranges::find(sheet.charts, ChartKind::Sectors, &Chart::kind)->accesses;
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+    return text.replace(text.find(from), from.size(), to);
+}
+
+}  // namespace
+
+/// All that the lab works out without measuring.
+class TestFindings : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void timingLeavesOutTheWarmUpAndTakesTheMedian() {
+        const std::vector<double> times{9, 0.004, 0.002, 0.5, 0.003};
+        std::size_t next = 0;
+        const Timing timing = measure([&](int runs) { return runs * times.at(next++); });
+        QCOMPARE(timing.samples, 3);
+        QCOMPARE(timing.median, 0.004);
+    }
+
+    void timingBatchesAwayTheCostOfTheTimer() {
+        LARMOR_NEAR(measure([](int runs) { return 5e-6 + runs * 1e-6; }).median, 1e-6, 1e-8);
+        QCOMPARE(measure([](int runs) { return 5e-6 + runs * 1e-6; }, Sampling::Single).median, 6e-6);
+    }
+
+    void timingGoesOnWhileTheSpreadIsLarge() {
+        int calls = 0;
+        QCOMPARE(measure([](int) { return 2e-3; }).samples, 7);
+        const Timing noisy = measure([&](int) { return ++calls % 2 == 0 ? 2e-3 : 3e-3; });
+        QVERIFY(noisy.samples > 40);
+        QCOMPARE(noisy.low, 2e-3);
+        QCOMPARE(noisy.high, 3e-3);
+    }
+
+    void trialsFindTheTimeWithoutEverTakingIt() {
+        std::mt19937 random(1);
+        const auto decades = [&](double from, double to) {
+            return std::pow(10.0, std::uniform_real_distribution(from, to)(random));
+        };
+        for (int i = 0; i < 200; ++i) {
+            const double operations = decades(5, 14);
+            const double fixed = decades(-6, -2);
+            const double whole = operations * decades(-13, -6.5);
+            double longest = 0;
+            const double estimate =
+                estimateSeconds(operations, [&](double share) { return longest = fixed + whole * share; });
+            LARMOR_NEAR(estimate / (fixed + whole), 1, 1e-6);
+            QVERIFY(longest < 0.07);
+        }
+    }
+
+    void defaultSizesShrinkAndChosenOnesAreRefused() {
+        QCOMPARE(resolveKnobs({&vectorAddStudy()}, 8e9, true).at("size"), 1 << 28);
+        QCOMPARE(resolveKnobs({&vectorAddStudy()}, 1e9, true).at("size"), 1 << 25);
+        QCOMPARE(resolveKnobs({&vectorAddStudy(), {{"size", 1 << 26}}}, 1e9, true).at("size"), 1 << 26);
+        LARMOR_CONTAINS(inputErrorOf([] { resolveKnobs({&vectorAddStudy(), {{"size", 1 << 27}}}, 1e9, true); }),
+                        "needs 1.61 GB, which is past the limit of free memory");
+        LARMOR_CONTAINS(inputErrorOf([] { resolveKnobs({&borisStudy(), {{"steps", 0}}}, 1e9, true); }),
+                        "steps: expected 1 or more");
+    }
+
+    void layoutsTouchTheSectorsThatTheirSizesImply() {
+        const std::vector<WarpAccess> accesses = accessesOf(borisStudy(), {});
+        const std::array bytesApart{12, 16, 4};
+        for (std::size_t i = 0; i < bytesApart.size(); ++i) {
+            QCOMPARE(int(accesses[i].sectors.size()), bytesApart[i]);  // 32 lanes, and 32 bytes a sector
+            QCOMPARE(accesses[i].used(), 4.0 / bytesApart[i]);
+        }
+        QCOMPARE(accesses[0].sectors[1].lanes, (std::array{-1, 3, -1, -1, 4, -1, -1, 5}));
+    }
+
+    void theFormulaScattersAWarpWhenTheLaunchExtendsInY() {
+        std::map<std::string, int> sectors;
+        for (const WarpAccess& access : accessesOf(indexingStudy(), {}))
+            sectors[access.label] = int(access.sectors.size());
+        QCOMPARE(sectors["Formula, 3,907 × 512"], 4);
+        QCOMPARE(sectors["Formula, 3,907 × (1, 512)"], 4);
+        QCOMPARE(sectors["Formula, 7,813 × (16, 16)"], 16);
+        QCOMPARE(sectors["Formula, (1, 3907) × 512"], 32);
+    }
+
+    void bothIndicesCoverEveryElementAndCoincideWhereTheySaySo() {
+        std::mt19937 random(2);
+        const auto small = [&] { return Count(1 + random() % 3); };
+        for (int trial = 0; trial < 300; ++trial) {
+            const Launch launch{{small(), small()}, {small(), small(), small()}};
+            const auto& [grid, block] = launch;
+            const Count threads = grid.volume() * block.volume();
+            std::set<Count> taken;
+            bool same = true;
+            for (Count i = 0; i < threads; ++i) {
+                const Count group = i / block.volume();
+                const Thread thread{{i % block.x, i / block.x % block.y, i / (block.x * block.y) % block.z},
+                                    {group % grid.x, group / grid.x, 0},
+                                    block,
+                                    grid};
+                QCOMPARE(CoalescedIndex::of(thread), i);
+                taken.insert(FormulaIndex::of(thread));
+                same = same && FormulaIndex::of(thread) == i;
+            }
+            QVERIFY(std::ssize(taken) == threads && *taken.rbegin() == threads - 1);
+            QCOMPARE(indicesCoincide(launch), same);
+        }
+    }
+
+    void theGpuWinsOnlyFromWhereItKeepsWinning() {
+        Report report;
+        const std::vector<std::array<double, 3>> times{{8, 5, 1}, {64, 5, 6}, {256, 5, 4}, {1024, 5, 9}, {4096, 6, 30}};
+        for (const auto& [size, gpu, cpu] : times) {
+            report.rows.push_back(timed(vectorAddStudy(), "sizes", "wide", Count(size), gpu));
+            report.rows.push_back(timed(vectorAddStudy(), "sizes", "pinned", Count(size), 10 * gpu));
+            report.rows.push_back(timed(vectorAddStudy(), "sizes", "cpu-simd", Count(size), cpu));
+        }
+        const Results results(report, "vector-add");
+        QCOMPARE(gpuWinsFrom(results, "wide", {"cpu-simd"}), 1024);
+        QVERIFY(!gpuWinsFrom(results, "pinned", {"cpu-simd"}));
+    }
+
+    void theVerdictFollowsTheFigures() {
+        const auto answer = [](double aligned, double floatLiterals) {
+            Report report;
+            for (const auto& [variant, seconds] : {std::pair("struct-double", 2e-3),
+                                                   {"aligned-double", aligned},
+                                                   {"soa-double", 1e-3},
+                                                   {"soa-float", floatLiterals}}) {
+                report.rows.push_back(timed(borisStudy(), "main", variant, 100, seconds));
+            }
+            return answerTo(borisStudy(), report);
+        };
+        LARMOR_CONTAINS(answer(3e-3, 5e-4), "made it slower: 3 ms against 2 ms");
+        LARMOR_CONTAINS(answer(1.5e-3, 5e-4), "made it faster");
+        LARMOR_CONTAINS(answer(2.01e-3, 5e-4), "made no difference");
+        LARMOR_CONTAINS(answer(3e-3, 5e-4), "the layout matters more");
+        LARMOR_CONTAINS(answer(3e-3, 1e-4), "the literals matter more");
+    }
+
+    void theRecordingHasEveryVariantAndAnAnswerToEachQuestion() {
+        for (const Study* study : allStudies()) {
+            const Results results(recordedReport(), study->name);
+            for (const Variant& variant : study->variants) {
+                QVERIFY2(
+                    std::ranges::any_of(results.rows(),
+                                        [&](const Row* row) { return row->variant == variant.name && row->counts(); }),
+                    variant.name.c_str());
+            }
+            QVERIFY(study->explain(results).size() >= 3);
+        }
+    }
+
+    void recordedRowsStandInOnlyForAMissingGpu() {
+        Report own;
+        own.rows = {timed(columnSumStudy(), "main", "cpu-scalar", 9, 1)};
+        const Sheet sheet = sheetOf(columnSumStudy(), own);
+        QVERIFY(sheet.lines.size() > 1);
+        for (const Sheet::Line& line : sheet.lines)
+            QCOMPARE(line.origin, line.row->cuda ? Origin::Recorded : Origin::Measured);
+        LARMOR_CONTAINS(sheet.caveat, "recorded on an NVIDIA H100");
+        own.rows.push_back(timed(columnSumStudy(), "main", "cub", 9, 1));
+        QCOMPARE(sheetOf(columnSumStudy(), own).lines.size(), 2U);
+    }
+
+    void anySubsetOfRowsMakesASheet() {
+        std::mt19937 random(3);
+        for (int trial = 0; trial < 60; ++trial) {
+            Report report = recordedReport();
+            const unsigned oneIn = 2 + trial;
+            std::erase_if(report.rows, [&](const Row&) { return random() % oneIn == 0; });
+            for (Row& row : report.rows) row.correct = random() % oneIn != 0;
+            if (trial % 3 == 0) std::ranges::shuffle(report.rows, random);
+            for (const Study* study : allStudies()) {
+                const QString text = answerTo(*study, report);
+                QVERIFY2(!text.contains(QRegularExpression("\\b(nan|inf)\\b")), qPrintable(text));
+                QVERIFY(!sheetOf(*study, report).charts.empty());
+            }
+        }
+    }
+
+    void aSavedResultOpensWhole() {
+        const std::string json = jsonOf(recordedReport());
+        const Report again =
+            parseReport("\xEF\xBB\xBF" + asQString(json).replace("\n", "\r\n").toStdString(), "r.json");
+        QCOMPARE(jsonOf(again), json);
+        const QJsonObject object = QJsonDocument::fromJson(QByteArray::fromStdString(json)).object();
+        QCOMPARE(object["rows"].toArray().size() + object["skipped"].toArray().size(), std::ssize(again.rows));
+        QCOMPARE(object["rows"][0]["seconds"].toDouble(), again.rows[0].seconds());
+    }
+
+    void aDamagedResultNamesTheCause() {
+        const std::string json = jsonOf(recordedReport());
+        const auto errorOf = [](const std::string& text) { return inputErrorOf([&] { parseReport(text, "r.json"); }); };
+        LARMOR_CONTAINS(errorOf(json.substr(0, 2000)), "line");
+        LARMOR_CONTAINS(errorOf(csvOf(recordedReport())), "saved as JSON");
+        LARMOR_CONTAINS(errorOf("[1]"), "not a whole result");
+        LARMOR_CONTAINS(errorOf(std::string(100000, '[')), "limit");
+        LARMOR_CONTAINS(errorOf(replaced(json, "\"format\":1", "\"format\":2")), "newer Larmor");
+        LARMOR_CONTAINS(errorOf(replaced(json, "\"size\":", "\"size\":-")), "r.json: rows.0.size: expected a number");
+        LARMOR_CONTAINS(errorOf(replaced(json, "\"block\":[256", "\"block\":[0")), "rows.0.block");
+        LARMOR_CONTAINS(errorOf(replaced(json, "\"seconds\":", "\"seconds\":0,\"was\":")), "rows.0.seconds");
+    }
+
+    void csvKeepsTextInItsCell() {
+        Report report{.machine = {.cpu = "A \"fast\", chip"},
+                      .rows = {timed(borisStudy(), "main", "cpu-naive", 3, 0.25)}};
+        const QStringList lines = asQString(csvOf(report)).split('\n');
+        QVERIFY(lines[0].startsWith("study,part,variant,label,size,"));
+        LARMOR_CONTAINS(lines[1], ",\"A \"\"fast\"\", chip\",");
+        QCOMPARE(QString(lines[1]).remove(QRegularExpression("\"[^\"]*\"")).count(','), lines[0].count(','));
+    }
+
+    void figuresReadPlainly() {
+        QCOMPARE(ratio(1194.2), "1,190");
+        QCOMPARE(ratio(999.7), "1,000");
+        QCOMPARE(ratio(0.0000123), "0.000012");
+        QCOMPARE(countOf("50,000", {}, 0, 100000), 50000);
+        for (const char* text : {"1,5", "1.5", "0,500", ""})
+            LARMOR_CONTAINS(inputErrorOf([&] { countOf(text, {}, 0, 100000); }), "whole number");
+        QCOMPARE(percent(0.936), "94%");
+        QCOMPARE(percent(0.00123), "0.12%");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestFindings)
+#include "test_findings.moc"
