@@ -19,9 +19,10 @@ std::optional<InputError> Document::edit(const std::function<void(Scene&)>& chan
     return std::nullopt;
 }
 
-void Document::editLaunch(const std::function<void(LaunchSettings&)>& change) {
+void Document::editLaunch(const std::function<void(LaunchSettings&)>& change, Rebuild rebuild) {
     change(current_.launch);
     send(Change::Edit);
+    if (rebuild == Rebuild::Yes) reload();
 }
 
 void Document::open(const Scene& scene) {

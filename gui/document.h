@@ -29,7 +29,7 @@ public:
 
     /// Returns the error if the edited scene is wrong.
     std::optional<InputError> edit(const std::function<void(Scene&)>& change, Rebuild rebuild = Rebuild::No);
-    void editLaunch(const std::function<void(LaunchSettings&)>& change);
+    void editLaunch(const std::function<void(LaunchSettings&)>& change, Rebuild rebuild = Rebuild::No);
 
     /// Throws if the scene is wrong.
     void open(const Scene& scene);

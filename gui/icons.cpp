@@ -42,6 +42,11 @@ void paint(QPainter& painter, Icon icon) {
             break;
         case Icon::Close: painter.drawLines(QList<QLineF>{{6, 6, 18, 18}, {6, 18, 18, 6}}); break;
         case Icon::Float: painter.drawRect(QRectF(6, 6, 12, 12)); break;
+        case Icon::Bars: painter.drawLines(QList<QLineF>{{4, 6, 20, 6}, {4, 12, 14, 12}, {4, 18, 8, 18}}); break;
+        case Icon::Orbit:
+            painter.drawArc(QRectF(4, 4, 16, 16), 16 * 85, 16 * 280);
+            painter.drawEllipse(QPointF(17.7, 6.3), 1.5, 1.5);
+            break;
         case Icon::Follow:
             painter.drawEllipse(QPointF(12, 12), 8, 8);
             painter.drawEllipse(QPointF(12, 12), 1.5, 1.5);

@@ -1,5 +1,6 @@
 #include "main_window.h"
 
+#include <QActionGroup>
 #include <QDockWidget>
 #include <QFileDialog>
 #include <QMenuBar>
@@ -7,6 +8,8 @@
 #include <QTimer>
 #include <QToolBar>
 
+#include "lab_page/lab_page.h"
+#include "lab_page/tune_dialog.h"
 #include "panels/fields_panel.h"
 #include "panels/launch_panel.h"
 #include "panels/particles_panel.h"
@@ -26,14 +29,28 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
     setMinimumSize(960, 540);
     setStatusBar(status_ = new StatusBar);
     addCenter();
-    QToolBar* toolbar = addToolBar("Toolbar");
-    toolbar->setMovable(false);
-    toolbar->setIconSize({18, 18});
-    toolbar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    const auto addBar = [this](const QString& name) {
+        QToolBar* bar = addToolBar(name);
+        bar->setObjectName(name);
+        bar->setMovable(false);
+        bar->setIconSize({18, 18});
+        bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        bar->toggleViewAction()->setVisible(false);
+        return bar;
+    };
+    QToolBar* pageBar = addBar("Pages");
+    QToolBar* toolbar = addBar("Toolbar");
+    toolbar->addSeparator();
     addDocks();
     addFileActions(*toolbar);
     addRunActions(*toolbar);
     addViewActions(*toolbar);
+    for (QMenu* menu : menuBar()->findChildren<QMenu*>()) {
+        for (QAction* action : menu->actions()) {
+            if (action->objectName() != "Quit") simulationActions_ << action;
+        }
+    }
+    addPageActions(*pageBar);
     addHelp();
     view_->setFocus();
 
@@ -57,6 +74,7 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
 
 MainWindow::~MainWindow() {
     // The widgets refer to the document and the engine, which as members would go first.
+    qDeleteAll(findChildren<TuneDialog*>());
     qDeleteAll(findChildren<QDockWidget*>());
     delete takeCentralWidget();
 }
@@ -67,7 +85,7 @@ void MainWindow::refresh() {
     if (framesSinceRefresh_ > 0 && (sinceRefresh_.seconds() > 0.45 || framesPerSecond_ == 0)) {
         framesPerSecond_ = std::exchange(framesSinceRefresh_, 0) / sinceRefresh_.lap();
     }
-    status_->present(status, framesPerSecond_, playing_);
+    status_->present(status, framesPerSecond_, playing_ && !held_);
     particles_->present(status);
     launch_->present(status);
     timing_->refresh();
@@ -96,7 +114,49 @@ void MainWindow::setPlaying(bool playing) {
     play_->setIcon(iconOf(playing ? Icon::Pause : Icon::Play));
     framesSinceRefresh_ = 0;
     sinceRefresh_.lap();
-    engine_.post([playing](LiveScene& live) { live.setPlaying(playing); });
+    engine_.post([runs = playing && !held_](LiveScene& live) { live.setPlaying(runs); });
+}
+
+void MainWindow::hold(bool held) {
+    held_ = held;
+    setPlaying(playing_);
+}
+
+void MainWindow::tune() {
+    if (view_->status().particles == 0) return;
+    hold(true);
+    auto* dialog = new TuneDialog(document_, view_->status(), this);
+    connect(dialog, &TuneDialog::measured, this, [this] { hold(false); });
+    connect(dialog, &QDialog::finished, this, [this] { hold(false); });
+    dialog->open();
+}
+
+LabPage& MainWindow::showLab() {
+    if (lab_ == nullptr) {
+        pages_->addWidget(lab_ = new LabPage(document_.launch()));
+        // Even drawing the view would disturb a measurement.
+        connect(&lab_->job(), &BackgroundJob::runningChanged, simulationPage_, &QAction::setDisabled);
+    }
+    showPage(true);
+    return *lab_;
+}
+
+void MainWindow::showPage(bool lab) {
+    if (lab == (pages_->currentIndex() == 1)) return;
+    (lab ? labPage_ : simulationPage_)->setChecked(true);
+    hold(lab);
+    if (lab) {
+        simulationLayout_ = saveState();
+        for (QDockWidget* dock : findChildren<QDockWidget*>()) dock->hide();
+        findChild<QToolBar*>("Toolbar")->hide();
+    }
+    // A stack is as wide as its widest page, which would leave the docks no room.
+    const auto policy = lab ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+    lab_->setSizePolicy(policy, policy);
+    pages_->setCurrentIndex(int(lab));
+    statusBar()->setVisible(!lab);
+    if (!lab) restoreState(simulationLayout_);
+    for (QAction* action : simulationActions_) action->setEnabled(!lab);
 }
 
 void MainWindow::open(const Scene& scene, const QString& path) {
@@ -109,9 +169,9 @@ void MainWindow::open(const Scene& scene, const QString& path) {
 
 void MainWindow::save(QString path) {
     if (QFile old(path); !path.isEmpty() && old.open(QIODevice::ReadOnly) && old.readAll().contains('#')) {
-        path = askWhereToSave(this, "Save the scene; the file's comments will not be kept", path, "toml");
+        path = askWhereToSave(this, "Save the scene; the file's comments will not be kept", path, {"toml"});
     } else if (path.isEmpty())
-        path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, "toml");
+        path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, {"toml"});
     if (path.isEmpty()) return;
     const bool drawn = view_->status().particles > 0;
     saveScene(drawn ? withCamera(document_.scene(), view_->status().camera) : document_.scene(), path.toStdString());
@@ -147,7 +207,9 @@ void MainWindow::addCenter() {
     column->addWidget(warnings_);
     banner->hide();
     warnings_->hide();
-    setCentralWidget(center);
+    pages_ = new QStackedWidget;
+    pages_->addWidget(center);
+    setCentralWidget(pages_);
 }
 
 void MainWindow::addDocks() {
@@ -165,7 +227,8 @@ void MainWindow::addDocks() {
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setWidget(timing_ = new TimingPanel);
     QDockWidget* timing = dock("Timing", scroller, Qt::RightDockWidgetArea);
-    tabifyDockWidget(particles, dock("Launch", launch_ = new LaunchPanel(document_), Qt::RightDockWidgetArea));
+    tabifyDockWidget(particles,
+                     dock("Launch", launch_ = new LaunchPanel(document_, [this] { tune(); }), Qt::RightDockWidgetArea));
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     particles->raise();
     resizeDocks({fields, particles}, {400, 350}, Qt::Horizontal);
@@ -202,7 +265,7 @@ void MainWindow::addFileActions(QToolBar& toolbar) {
     addCommand(file, nullptr, "Save as...", {}, Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { save({}); });
     addCommand(file, &toolbar, "Screenshot...", Icon::Screenshot, Qt::Key_F12, [this] {
         const QImage picture = view_->grabFramebuffer();
-        const QString path = askWhereToSave(this, "Save a picture of the view", "larmor.png", "png");
+        const QString path = askWhereToSave(this, "Save a picture of the view", "larmor.png", {"png"});
         if (path.isEmpty()) return;
         savePicture(picture, path.toStdString());
         status_->showMessage("Saved " + path, 3000);
@@ -262,6 +325,16 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
     connect(&document_, &Document::edited, this, present);
     connect(&document_, &Document::reloaded, this, present);
     present();
+}
+
+void MainWindow::addPageActions(QToolBar& toolbar) {
+    QMenu& menu = *menuBar()->addMenu("&Page");
+    simulationPage_ =
+        addCommand(menu, &toolbar, "Simulation", Icon::Orbit, Qt::CTRL | Qt::Key_1, [this] { showPage(false); });
+    labPage_ = addCommand(menu, &toolbar, "Kernel lab", Icon::Bars, Qt::CTRL | Qt::Key_2, [this] { showLab(); });
+    auto* group = new QActionGroup(this);
+    for (QAction* action : {simulationPage_, labPage_}) group->addAction(action)->setCheckable(true);
+    simulationPage_->setChecked(true);
 }
 
 void MainWindow::addHelp() {

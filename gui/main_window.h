@@ -2,6 +2,7 @@
 
 #include <QLabel>
 #include <QMainWindow>
+#include <QStackedWidget>
 #include <functional>
 
 #include "document.h"
@@ -10,6 +11,7 @@
 
 namespace larmor {
 
+class LabPage;
 class LaunchPanel;
 class ParticlesPanel;
 class StatusBar;
@@ -29,6 +31,9 @@ public:
     Engine& engine() { return engine_; }
     ViewWidget& view() { return *view_; }
 
+    /// Turns to the kernel lab. The simulation pauses for as long as it shows.
+    LabPage& showLab();
+
     /// Brings the panels up to date now, as happens anyway a few times a second.
     void refresh();
 
@@ -37,6 +42,11 @@ private:
     void attempt(const std::function<void()>& action);
     void showFailure(const QString& message);
     void setPlaying(bool playing);
+
+    /// Pauses for a measurement, and leaves the user's own choice of play or pause as it is.
+    void hold(bool held);
+    void tune();
+    void showPage(bool lab);
     void open(const Scene& scene, const QString& path);
     void save(QString path);
     void setPath(const QString& path);
@@ -46,6 +56,7 @@ private:
     void addFileActions(QToolBar& toolbar);
     void addRunActions(QToolBar& toolbar);
     void addViewActions(QToolBar& toolbar);
+    void addPageActions(QToolBar& toolbar);
     void addHelp();
     QAction* addCommand(QMenu& menu, QToolBar* toolbar, const QString& text, std::optional<Icon> icon,
                         const QKeySequence& keys, const std::function<void()>& triggered);
@@ -63,6 +74,13 @@ private:
     QLabel* warnings_ = nullptr;
     QLabel* failure_ = nullptr;
     QAction* play_ = nullptr;
+    QStackedWidget* pages_ = nullptr;
+    LabPage* lab_ = nullptr;  ///< made when first shown
+    QAction* simulationPage_ = nullptr;
+    QAction* labPage_ = nullptr;
+    QList<QAction*> simulationActions_;
+    QByteArray simulationLayout_;
+    bool held_ = false;
     bool playing_ = true;
     int framesSinceRefresh_ = 0;
     double framesPerSecond_ = 0;

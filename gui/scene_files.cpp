@@ -22,15 +22,17 @@ Scene withCamera(Scene scene, const Camera& camera) {
 void savePicture(const QImage& picture, const std::string& path) {
     QBuffer png;
     if (!picture.save(&png, "PNG")) throw Error("cannot encode the picture for " + path);
-    OutputFile file(path);
-    file.write({png.data().constData(), std::size_t(png.size())});
-    file.commit();
+    saveWholeFile(path, {png.data().constData(), std::size_t(png.size())});
 }
 
-QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QString& suffix) {
-    QFileDialog dialog(parent, title, suggestion, QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
+QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& suffixes) {
+    QStringList kinds;
+    for (const QString& suffix : suffixes) kinds << QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix);
+    QFileDialog dialog(parent, title, suggestion, kinds.join(";;"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(suffix);
+    dialog.setDefaultSuffix(suffixes.front());
+    QObject::connect(&dialog, &QFileDialog::filterSelected,
+                     [&](const QString& kind) { dialog.setDefaultSuffix(suffixes.value(kinds.indexOf(kind))); });
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
 }
 

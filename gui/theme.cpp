@@ -28,7 +28,8 @@ QFrame[role=card] { background: @card; border-radius: 6px; }
 QLabel[role=heading] { font-weight: bold; }
 QLabel[role=note] { color: @quiet; font-size: 12px; }
 QLabel#error { color: @error; font-size: 12px; }
-QLabel#warnings { background: #3d3016; color: #ffd88a; padding: 7px 12px; }
+QLabel[role=title] { font-size: 19px; font-weight: bold; }
+QLabel#warnings, QLabel[role=caveat] { background: #3d3016; color: #ffd88a; padding: 7px 12px; }
 QFrame#failure { background: #4a1f22; }
 QToolButton[role=small] { border: none; border-radius: 4px; padding: 2px 5px; color: @accent; }
 QToolButton[role=small]:disabled { color: @border; }
@@ -41,6 +42,17 @@ QSlider::sub-page:horizontal { background: @accent; border-radius: 2px; }
 QSlider::handle:horizontal { background: @text; width: 14px; margin: -5px 0; border-radius: 7px; }
 QProgressBar { background: @quiet; border: none; }
 QProgressBar::chunk { background: @accent; }
+QPushButton[role=primary] { background: @accent; color: @field; font-weight: bold; border-radius: 3px; padding: 5px; }
+QPushButton[role=primary]:disabled { background: @border; color: @quiet; }
+QListView[role=choices] { background: transparent; outline: none; }
+QListView[role=choices]::item { padding-left: 8px; border-radius: 5px; }
+QListView[role=choices]::item:selected, QListView[role=choices]::item:hover { background: @card; color: @accent; }
+QTextBrowser { background: @card; }
+QTreeWidget { font-size: 12px; }
+QTreeWidget::item { border: none; padding: 1px 3px; }
+QTreeWidget::item:selected { background: @border; }
+QTreeWidget QHeaderView::section { background: @card; color: @quiet; font-size: 12px; border: none; padding: 4px 6px; }
+QSplitter::handle { background: transparent; }
 QStatusBar::item { border: none; }
 QStatusBar QLabel { color: @quiet; padding: 1px 8px; }
 QToolTip { color: @text; background: @card; border: 1px solid @border; }

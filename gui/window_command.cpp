@@ -10,6 +10,8 @@
 #include <QScreen>
 #include <QSurfaceFormat>
 
+#include "lab/studies.h"
+#include "lab_page/lab_page.h"
 #include "main_window.h"
 #include "scene_files.h"
 #include "support/text.h"
@@ -70,9 +72,11 @@ void prepareOpenGl() {
 
 void windowCommand(const WindowOptions& options) {
     const Scene scene = options.load();
-    if (!options.screenshot.empty() &&
-        !QString::fromStdString(options.screenshot).endsWith(".png", Qt::CaseInsensitive)) {
-        throw InputError({"--screenshot"}, "the name must end in .png");
+    const lab::Study* study = options.lab.empty() ? nullptr : &lab::studyNamed(options.lab);
+    if (!options.screenshot.empty()) {
+        if (!options.frames && study == nullptr) throw InputError({"--screenshot"}, "this needs --frames or --lab");
+        if (!QString::fromStdString(options.screenshot).endsWith(".png", Qt::CaseInsensitive))
+            throw InputError({"--screenshot"}, "the name must end in .png");
     }
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
         throw Error("there is no display for the window. `larmor run` needs none, and xvfb-run provides one");
@@ -88,7 +92,8 @@ void windowCommand(const WindowOptions& options) {
     const QString path = QString::fromStdString(options.scene);
     MainWindow window(scene, options.launch, QFileInfo(path).isFile() ? path : QString());
     // A counted run keeps the full size on any screen, so that its figures and pictures can be compared.
-    if (!options.frames) window.resize(window.size().boundedTo(window.screen()->availableSize()));
+    if (!options.frames && options.screenshot.empty())
+        window.resize(window.size().boundedTo(window.screen()->availableSize()));
     window.show();
 
     FrameCount count;
@@ -110,6 +115,16 @@ void windowCommand(const WindowOptions& options) {
     if (options.frames) {
         QObject::connect(&window.engine(), &Engine::failed, &application, [&](const QString& message) {
             failure = message.toStdString();
+            QCoreApplication::exit();
+        });
+    }
+    if (study != nullptr) {
+        LabPage& page = window.showLab();
+        page.choose(*study);
+        page.run({study});
+        QObject::connect(&page.job(), &BackgroundJob::runningChanged, &application, [&] {
+            if (options.screenshot.empty()) return;
+            failure = page.job().error().toStdString();
             QCoreApplication::exit();
         });
     }

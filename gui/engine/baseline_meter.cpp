@@ -19,8 +19,7 @@ void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
     Baseline& baseline = job.baseline;
     const bool liveOnCpu = live.backend().name() == "cpu";
     baseline.cuda = liveOnCpu && cudaStatus().available() && live.whyNotCuda().empty();
-    const int chosenThreads =
-        job.launch.shape.threads > 0 ? std::min(job.launch.shape.threads, cpuCores()) : cpuCores();
+    const int chosenThreads = cpuThreadsFor(job.launch.shape.threads);
     baseline.threads = !liveOnCpu ? chosenThreads : chosenThreads > 1 ? 1 : cpuCores();
     baseline.stepsPerLaunch = int(std::min<Count>({stepsInFrame, live.stepsPerLaunch(), 1000}));
     if (liveOnCpu && !baseline.cuda) job.liveThreads = chosenThreads;

@@ -3,28 +3,15 @@
 #include <fmt/core.h>
 
 #include <QCheckBox>
-#include <QStandardItemModel>
+#include <QPushButton>
 
 #include "cpu/host.h"
-#include "cuda/cuda_backend.h"
+#include "panels/machine_boxes.h"
 #include "support/text.h"
 
 namespace larmor {
-namespace {
 
-QSpinBox* spinBox(const QString& name, int least, int most, int value, const std::function<void(int)>& changed) {
-    auto* box = new QSpinBox;
-    box->setObjectName(name);
-    box->setRange(least, most);
-    box->setValue(value);
-    box->setKeyboardTracking(false);
-    QObject::connect(box, &QSpinBox::valueChanged, changed);
-    return box;
-}
-
-}  // namespace
-
-LaunchPanel::LaunchPanel(Document& document) : Panel(document) {
+LaunchPanel::LaunchPanel(Document& document, std::function<void()> tune) : Panel(document), tune_(std::move(tune)) {
     rebuild();
 }
 
@@ -39,22 +26,13 @@ void LaunchPanel::build(QVBoxLayout& column) {
 }
 
 void LaunchPanel::addBackend(QFormLayout& card) {
-    const CudaStatus& cuda = cudaStatus();
-    std::vector<std::string> names{"CPU: " + cpuName()};
-    for (const CudaDevice& device : cuda.devices)
-        names.push_back(fmt::format("CUDA {}: {}", names.size() - 1,
-                                    device.name.substr(device.name.starts_with("NVIDIA ") ? 7 : 0)));
-    if (cuda.devices.empty()) names.push_back("CUDA: " + cuda.whyUnavailable);
-    backend_ = choiceBox("launch.backend", names, 0, [this](int chosen) {
+    backend_ = deviceBox("launch.backend", "CPU: " + cpuName(), [this](int chosen) {
         if (status_ && chosen == (status_->cuda ? 1 + status_->launch.device : 0)) return;
         document().editLaunch([&](LaunchSettings& launch) {
             launch.backend = chosen == 0 ? BackendChoice::Cpu : BackendChoice::Cuda;
             launch.device = std::max(0, chosen - 1);
         });
     });
-    for (int i = 1; i < backend_->count(); ++i) {
-        qobject_cast<QStandardItemModel*>(backend_->model())->item(i)->setEnabled(cuda.available());
-    }
     card.addRow("Back end", backend_);
 }
 
@@ -133,15 +111,20 @@ void LaunchPanel::addShape(QFormLayout& card) {
     blocks_ = launchBox("blocks", 0, 4096, [](LaunchSettings& s) -> int& { return s.shape.blocksPerMultiprocessor; });
     blocks_->setSpecialValueText("as needed");
     blocks_->setToolTip("With a number, each thread loops over several particles");
-    QSpinBox* threads = launchBox("threads", 0, cpuCores(), [](LaunchSettings& s) -> int& { return s.shape.threads; });
-    threads->setSpecialValueText(QString("all %1").arg(cpuCores()));
+    QSpinBox* threads = threadsBox("launch.threads", document().launch().shape.threads, [this](int value) {
+        document().editLaunch([&](LaunchSettings& launch) { launch.shape.threads = value; });
+    });
+    auto* tune = new QPushButton("Tune");
+    tune->setObjectName("launch.tune");
+    tune->setToolTip("Times this scene at each launch configuration, and applies the best");
+    connect(tune, &QPushButton::clicked, this, tune_);
     kernel_ = note();
     kernel_->setObjectName("launch.kernel");
     card.addRow("Steps a launch", steps);
     card.addRow("Threads a block", blockSize_);
     card.addRow("Blocks a multiprocessor", blocks_);
     card.addRow("CPU threads", threads);
-    card.addRow(kernel_);
+    card.addRow(row({kernel_, tune}, 0));
 }
 
 void LaunchPanel::present(const EngineStatus& status) {

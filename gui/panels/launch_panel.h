@@ -10,7 +10,8 @@ namespace larmor {
 /// Where and how the scene runs: back end, precision, time step, playback and the shape of a launch.
 class LaunchPanel : public Panel {
 public:
-    explicit LaunchPanel(Document& document);
+    /// `tune` is called by the Tune button.
+    LaunchPanel(Document& document, std::function<void()> tune);
 
     void present(const EngineStatus& status);
 
@@ -22,6 +23,7 @@ private:
     void addShape(QFormLayout& card);
     QSpinBox* launchBox(const QString& name, int least, int most, const std::function<int&(LaunchSettings&)>& setting);
 
+    std::function<void()> tune_;
     std::optional<EngineStatus> status_;
     double usualSpeed_ = 0;  ///< the speed slider spans fixed multiples of this
     QComboBox* backend_ = nullptr;

@@ -118,6 +118,16 @@ QComboBox* choiceBox(const QString& name, const std::vector<std::string>& choice
     return box;
 }
 
+QSpinBox* spinBox(const QString& name, int least, int most, int value, const std::function<void(int)>& changed) {
+    auto* box = new QSpinBox;
+    box->setObjectName(name);
+    box->setRange(least, most);
+    box->setValue(value);
+    box->setKeyboardTracking(false);
+    QObject::connect(box, &QSpinBox::valueChanged, changed);
+    return box;
+}
+
 QHBoxLayout* row(std::initializer_list<QWidget*> widgets, int stretching) {
     auto* layout = new QHBoxLayout;
     layout->setSpacing(6);

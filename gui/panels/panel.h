@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QScrollArea>
 #include <QSlider>
+#include <QSpinBox>
 #include <QToolButton>
 
 #include "document.h"
@@ -70,6 +71,8 @@ QToolButton* smallButton(const QString& name, const QString& text, const QString
 /// `chosen` hears only the user's choices.
 QComboBox* choiceBox(const QString& name, const std::vector<std::string>& choices, int current,
                      const std::function<void(int)>& chosen);
+
+QSpinBox* spinBox(const QString& name, int least, int most, int value, const std::function<void(int)>& changed);
 
 /// A row of widgets, of which the one at `stretching` takes the spare width.
 QHBoxLayout* row(std::initializer_list<QWidget*> widgets, int stretching);

@@ -5,6 +5,7 @@
 
 #include "cuda/cuda_backend.h"
 #include "panels/panel.h"
+#include "plots/plot_style.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
 #include "theme.h"
@@ -20,41 +21,15 @@ std::string nameOf(bool cuda, int threads) {
     return cuda ? "GPU" : "CPU, " + counted(threads, "core");
 }
 
-/// "2.5 G".
-QString rateText(double rate) {
-    return QString::fromStdString(withPrefix(rate, " ")).trimmed();
-}
-
-class RateTicker : public QCPAxisTickerLog {
-    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
-        return rateText(tick);
-    }
-};
-
 QCustomPlot* makePlot() {
     auto* plot = new QCustomPlot;
     plot->setObjectName("timing.plot");
     plot->setMinimumHeight(150);
-    plot->setBackground(theme::field);
-    QFont small = QApplication::font();
-    small.setPixelSize(11);
-    for (QCPAxis* axis : {plot->xAxis, plot->yAxis}) {
-        axis->setBasePen(QPen(theme::border));
-        axis->setTickPen(QPen(theme::border));
-        axis->setSubTickPen(QPen(theme::border));
-        axis->grid()->setPen(QPen(theme::card));
-        axis->grid()->setZeroLinePen(Qt::NoPen);
-        axis->setTickLabelColor(theme::quietText);
-        axis->setLabelColor(theme::quietText);
-        axis->setTickLabelFont(small);
-        axis->setLabelFont(small);
-        axis->setLabelPadding(2);
-    }
+    stylePlot(*plot, PlotColors::screen(), 11);
     plot->xAxis->setLabel("seconds since the start");
     plot->xAxis->setRange(0, historySeconds);
     plot->yAxis->setLabel("pushes a second");
-    plot->yAxis->setScaleType(QCPAxis::stLogarithmic);
-    plot->yAxis->setTicker(QSharedPointer<RateTicker>::create());
+    setScale(*plot->yAxis, true);
     plot->yAxis->setRange(1e7, 1e10);
     plot->addGraph()->setPen(QPen(theme::accent, 2));
     plot->addGraph()->setPen(QPen(theme::contrast, 2));
@@ -143,9 +118,9 @@ void TimingPanel::describe(double liveRate, double baselineRate) {
     const Baseline& baseline = latest_.baseline;
     const std::string live = nameOf(latest_.cuda, latest_.kernel.threads);
     const std::string other = nameOf(baseline.cuda, baseline.threads);
-    liveLegend_->setText(swatch(theme::accent, QString::fromStdString(live) + ": " + rateText(liveRate)));
+    liveLegend_->setText(swatch(theme::accent, QString::fromStdString(live) + ": " + prefixed(liveRate)));
     if (baselineRate <= 0) return;
-    baselineLegend_->setText(swatch(theme::contrast, QString::fromStdString(other) + ": " + rateText(baselineRate)));
+    baselineLegend_->setText(swatch(theme::contrast, QString::fromStdString(other) + ": " + prefixed(baselineRate)));
 
     // The GPU, or the more cores, is what is compared with the other.
     const bool liveLeads = latest_.cuda || (!baseline.cuda && latest_.kernel.threads >= baseline.threads);

@@ -71,14 +71,18 @@ public:
         settle();
     }
 
-    /// Triggers an action that asks for a file.
-    void triggerWithFile(const QString& name, const QString& path) {
+    /// Types `path` into the file dialog that is about to open.
+    void answerWithFile(const QString& path) {
         QTimer::singleShot(0, &window, [path] {
             auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
             auto* box = dialog->findChild<QLineEdit*>("fileNameEdit");
             box->setText(path);
             QTest::keyClick(box, Qt::Key_Return);
         });
+    }
+
+    void triggerWithFile(const QString& name, const QString& path) {
+        answerWithFile(path);
         trigger(name);
     }
 

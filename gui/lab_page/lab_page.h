@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QLabel>
+#include <QListWidget>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "lab/lab.h"
+#include "lab_page/background_job.h"
+
+namespace larmor {
+
+class LabSettingsCard;
+class SheetView;
+
+/// The kernel lab. It holds what was measured and what was opened.
+class LabPage : public QWidget {
+public:
+    explicit LabPage(const LaunchSettings& launch);
+
+    void choose(const lab::Study& study);
+    void run(const std::vector<const lab::Study*>& studies);
+
+    BackgroundJob& job() { return *job_; }
+    const lab::Report& measured() const { return measured_; }
+
+private:
+    const lab::Study& chosen() const;
+    QPushButton* button(const QString& name, const QString& text, const QString& tip,
+                        const std::function<void()>& clicked);
+    void addRunControls(QVBoxLayout& column);
+    void addResultControls(QVBoxLayout& column);
+    void saveResults();
+    void compare();
+    void present();
+
+    lab::Report measured_;
+    std::vector<lab::Report> opened_;
+    QListWidget* studies_ = new QListWidget;
+    LabSettingsCard* settings_;
+    BackgroundJob* job_ = new BackgroundJob("lab");
+    QPushButton* save_ = nullptr;
+    QPushButton* forget_ = nullptr;
+    QLabel* ceilings_;
+    SheetView* sheet_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,115 @@
+#include "lab_page/sheet_view.h"
+
+#include <QSplitter>
+
+#include "icons.h"
+#include "lab_page/row_table.h"
+#include "lab_page/source_view.h"
+#include "panels/panel.h"
+#include "plots/chart_view.h"
+#include "theme.h"
+
+namespace larmor {
+namespace {
+
+QString htmlOf(const std::vector<lab::Sheet::Answer>& answers) {
+    static const QRegularExpression figure(R"(((?<![\w#&.,-])\d[\d,.]*(?: [pnµm]?s\b| times|%| [GT](?:B|op)/s)))");
+    QString html;
+    for (const auto& [heading, text] : answers) {
+        html += QString("<p style='color:%1; font-weight:bold'>%2</p>")
+                    .arg((heading.starts_with("Measured") ? theme::accent : theme::contrast).name(),
+                         QString::fromStdString(heading).toHtmlEscaped());
+        for (const std::string& paragraph : text) {
+            QString words = QString::fromStdString(paragraph).toHtmlEscaped();
+            html += "<p style='line-height:112%'>" + words.replace(figure, "<b style='white-space:nowrap'>\\1</b>") +
+                    "</p>";
+        }
+    }
+    return html;
+}
+
+QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, const QList<int>& sizes) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->addWidget(first);
+    splitter->addWidget(second);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes(sizes);
+    return splitter;
+}
+
+}  // namespace
+
+SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new SourceView), table_(new RowTable) {
+    question_->setProperty("role", "title");
+    question_->setWordWrap(true);
+    caveat_->setObjectName("lab.caveat");
+    caveat_->setProperty("role", "caveat");
+    caveat_->setWordWrap(true);
+    save_->setObjectName("lab.save_shown");
+    save_->setIcon(iconOf(Icon::Save));
+    chart_->setObjectName("lab.chart");
+    tabs_->setObjectName("lab.tabs");
+    tabs_->setExpanding(false);
+    tabs_->setDrawBase(false);
+    answer_->setObjectName("lab.answer");
+    answer_->setFrameShape(QFrame::NoFrame);
+    answer_->setMinimumWidth(200);
+    answer_->document()->setDocumentMargin(12);
+    pages_->addWidget(chart_);
+    pages_->addWidget(source_);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(4, 10, 10, 4);
+    column->setSpacing(4);
+    column->addWidget(question_);
+    column->addWidget(summary_);
+    column->addWidget(caveat_);
+    column->addLayout(row({tabs_, save_}, 0));
+    column->addWidget(split(Qt::Vertical, split(Qt::Horizontal, pages_, answer_, {8600, 4200}), table_, {4900, 2200}),
+                      1);
+
+    connect(tabs_, &QTabBar::currentChanged, this, &SheetView::showTab);
+    connect(save_, &QPushButton::clicked, this, &SheetView::saveClicked);
+    connect(chart_, &ChartView::rowClicked, table_, &RowTable::choose);
+    connect(table_, &RowTable::chosen, this, [this](const lab::Sheet::Line& line) {
+        source_->present(*study_, line);
+        tabs_->setCurrentIndex(tabs_->count() - 1);
+        showTab(tabs_->currentIndex());
+    });
+}
+
+void SheetView::present(const lab::Study& study, lab::Sheet sheet) {
+    const QString shown = study_ == &study && !showsSource() ? tabs_->tabText(tabs_->currentIndex()) : "";
+    study_ = &study;
+    sheet_ = std::move(sheet);
+    question_->setText(QString::fromStdString(study.question));
+    summary_->setText(QString::fromStdString(study.summary));
+    caveat_->setText(QString::fromStdString(sheet_.caveat));
+    caveat_->setVisible(!sheet_.caveat.empty());
+    answer_->setHtml(htmlOf(sheet_.answers));
+    table_->present(sheet_.lines);
+    source_->clear();
+    chart_->clear();
+
+    const QSignalBlocker quiet(tabs_);
+    while (tabs_->count() > 0) tabs_->removeTab(0);
+    for (const lab::Chart& chart : sheet_.charts) {
+        const int index = tabs_->addTab(QString::fromStdString(chart.name));
+        if (tabs_->tabText(index) == shown) tabs_->setCurrentIndex(index);
+    }
+    tabs_->addTab("Source");
+    showTab(tabs_->currentIndex());
+}
+
+void SheetView::showTab(int index) {
+    if (!showsSource()) chart_->present(sheet_.charts[index]);
+    pages_->setCurrentIndex(int(showsSource()));
+    save_->setText(showsSource() ? "Save as .cu..." : "Save plot...");
+    save_->setEnabled(!showsSource() || source_->hasSource());
+}
+
+void SheetView::saveShown() {
+    showsSource() ? source_->save() : chart_->save(QString::fromStdString(study_->name));
+}
+
+}  // namespace larmor

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QLabel>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QTextBrowser>
+
+#include "lab/sheet.h"
+
+namespace larmor {
+
+class ChartView;
+class RowTable;
+class SourceView;
+
+/// One study's question, plots, answer, table and source.
+class SheetView : public QWidget {
+    Q_OBJECT
+
+public:
+    SheetView();
+
+    /// The reports that the sheet points into must last until the next call.
+    void present(const lab::Study& study, lab::Sheet sheet);
+
+    /// Saves the plot or the program that is showing. Throws if it cannot.
+    void saveShown();
+
+Q_SIGNALS:
+    void saveClicked();
+
+private:
+    void showTab(int index);
+    bool showsSource() const { return tabs_->currentIndex() == std::ssize(sheet_.charts); }
+
+    const lab::Study* study_ = nullptr;
+    lab::Sheet sheet_;
+    QLabel* question_ = new QLabel;
+    QLabel* summary_;
+    QLabel* caveat_ = new QLabel;
+    QPushButton* save_ = new QPushButton;
+    QTabBar* tabs_ = new QTabBar;
+    QStackedWidget* pages_ = new QStackedWidget;
+    ChartView* chart_;
+    SourceView* source_;
+    QTextBrowser* answer_ = new QTextBrowser;
+    RowTable* table_;
+};
+
+}  // namespace larmor
