@@ -222,11 +222,7 @@ void MainWindow::addDocks() {
     };
     QDockWidget* fields = dock("Fields", new FieldsPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* particles = dock("Particles", particles_ = new ParticlesPanel(document_), Qt::RightDockWidgetArea);
-    auto* scroller = new QScrollArea;
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidget(timing_ = new TimingPanel);
-    QDockWidget* timing = dock("Timing", scroller, Qt::RightDockWidgetArea);
+    QDockWidget* timing = dock("Timing", scrolling(timing_ = new TimingPanel), Qt::RightDockWidgetArea);
     tabifyDockWidget(particles,
                      dock("Launch", launch_ = new LaunchPanel(document_, [this] { tune(); }), Qt::RightDockWidgetArea));
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);

@@ -34,6 +34,7 @@ QFrame#failure { background: #4a1f22; }
 QToolButton[role=small] { border: none; border-radius: 4px; padding: 2px 5px; color: @accent; }
 QToolButton[role=small]:disabled { color: @border; }
 QLineEdit { background: @field; border: 1px solid @border; border-radius: 4px; padding: 2px 3px; }
+QLineEdit:disabled { background: @card; color: @border; }
 QLineEdit:focus { border-color: @accent; }
 QLineEdit[wrong=true] { border-color: @error; }
 QAbstractSpinBox QLineEdit { border: none; padding: 0; }
@@ -82,9 +83,10 @@ class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
 
-    /// A slider jumps to where it is clicked.
+    /// A slider jumps to where it is clicked, and a dialog's buttons have no icons, which are drawn for a light theme.
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* result) const override {
+        if (hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
         return hint == SH_Slider_AbsoluteSetButtons ? int(Qt::LeftButton)
                                                     : QProxyStyle::styleHint(hint, option, widget, result);
     }

@@ -133,7 +133,8 @@ void windowCommand(const WindowOptions& options) {
 
     if (!options.screenshot.empty()) {
         window.refresh();
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        // Each pass settles one level of nested layouts.
+        for (int pass = 0; pass < 4; ++pass) QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         savePicture(window.grab().toImage(), options.screenshot);
     }
     if (options.frames || options.json) report(window.view().status(), count, options.json);

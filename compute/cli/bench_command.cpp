@@ -25,11 +25,15 @@ std::vector<Assignment> assignmentsOf(const BenchOptions& options) {
         const Study* study = &studyNamed(name);
         if (std::ranges::count(assignments, study, &Assignment::study) == 0) assignments.push_back({study});
     }
+    const bool cpuAlone = options.settings.backend == BackendChoice::Cpu || !cudaStatus().available();
     for (const auto& [name, value] : options.knobs) {
         if (!value) continue;
         bool used = false;
         for (Assignment& assignment : assignments) {
-            if (std::ranges::count(assignment.study->knobs, name, &Knob::name) == 0) continue;
+            const auto knob = std::ranges::find(assignment.study->knobs, name, &Knob::name);
+            if (knob == assignment.study->knobs.end()) continue;
+            if (knob->gpuOnly && cpuAlone && !used)
+                fmt::print(stderr, "note: --{} changes only GPU rows, and none will run\n", name);
             assignment.knobs[name] = *value;
             used = true;
         }
@@ -50,9 +54,10 @@ void printWrapped(const std::string& paragraph) {
 }
 
 void printTable(const Sheet& sheet) {
-    std::vector<std::vector<std::string>> table{columnNames};
+    std::vector<std::vector<std::string>> table(1);
+    for (const Column& column : columns) table[0].push_back(column.name);
     for (const Sheet::Line& line : sheet.lines) table.push_back(cellsOf(line));
-    std::vector<std::size_t> widths(columnNames.size());
+    std::vector<std::size_t> widths(columns.size());
     for (const auto& cells : table) {
         for (std::size_t i = 0; i + 1 < cells.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());
     }
@@ -71,6 +76,10 @@ void printReport(const Report& report, const std::vector<Assignment>& assignment
     fmt::print("{}\n", report.machine.description());
     for (const Ceiling& ceiling : report.ceilings)
         fmt::print("  {:<28}{}\n", ceiling.label, withPrefix(ceiling.value, ceiling.unit));
+    fmt::print("\n");
+    for (const Column& column : columns) {
+        if (!column.meaning.empty()) fmt::print("{}: {}.\n", column.name, column.meaning);
+    }
     for (const Assignment& assignment : assignments) {
         const Study& study = *assignment.study;
         const Sheet sheet = sheetOf(study, report);

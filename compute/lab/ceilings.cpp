@@ -77,8 +77,8 @@ void addGpuCeilings(const Workbench& bench, const Machine& machine, const Poll& 
         nothing.launch({});
         gpu.wait();
     };
-    ceilings.push_back({"launch", "Launch, queued", seconds([&] { nothing.launch({}); }), "s"});
-    ceilings.push_back({"round-trip", "Launch, waited for", seconds(launchAndWait), "s"});
+    ceilings.push_back({"launch", "GPU launch, queued", seconds([&] { nothing.launch({}); }), "s"});
+    ceilings.push_back({"round-trip", "GPU launch, waited for", seconds(launchAndWait), "s"});
 }
 
 std::string cpuCeiling(const std::string& kind, bool allCores) {

@@ -1,5 +1,7 @@
 #include "lab/chart.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace larmor::lab {
@@ -40,19 +42,41 @@ void Chart::addLine(const std::string& seriesName, const std::vector<const Row*>
 }
 
 void Chart::overlay(const Chart& other, const std::string& machine) {
-    std::vector<std::string> names = machines;
+    const int index = int(machines.size());
     if (empty()) {
-        *this = other;
-        series.clear();
+        // The other's frame, with nothing in it yet.
+        *this = {.kind = other.kind,
+                 .name = other.name,
+                 .title = other.title,
+                 .size = other.size,
+                 .x = other.x,
+                 .value = other.value,
+                 .linear = other.linear,
+                 .categories = other.categories,
+                 .accesses = other.accesses,
+                 .machines = machines};
     }
+    machines.emplace_back(other.series.empty() || other.size != size ? "" : machine);
+    if (other.empty()) return;
+    if (other.size != size) {
+        note += fmt::format(" Left out, as it is for {}: {}.", other.size, machine);
+        return;
+    }
+    if (note.find(other.note) == std::string::npos) note += " " + other.note;
     for (const std::string& category : other.categories) include(categories, category);
-    for (const Series& added : other.series) series.emplace_back(added).machine = int(names.size());
-    const std::vector<Roof> earlierRoofs = roofs;
-    for (const Roof& roof : other.roofs) {
-        if (std::ranges::count(earlierRoofs, roof.name, &Roof::name) == 0) roofs.push_back(roof);
+    for (const Series& added : other.series) {
+        if (!added.reported || std::ranges::none_of(series, &Series::reported))
+            series.emplace_back(added).machine = added.reported ? 0 : index;
     }
-    names.push_back(other.series.empty() ? "" : other.size == size ? machine : machine + ", at " + other.size);
-    machines = names;
+    for (const Marker& marker : other.markers) {
+        if (std::ranges::count(markers, marker) == 0) markers.push_back(marker);
+    }
+    // The roofs of the first machine that has them; more would hide the points.
+    const bool hasGpuRoofs = std::ranges::any_of(roofs, &Roof::gpu);
+    const bool hasRoofs = !roofs.empty();
+    for (const Roof& roof : other.roofs) {
+        if (roof.gpu ? !hasGpuRoofs : !hasRoofs) roofs.emplace_back(roof).machine = index;
+    }
 }
 
 Chart rooflineOf(const Report& report, const std::vector<const Row*>& rows) {
@@ -67,8 +91,8 @@ Chart rooflineOf(const Report& report, const std::vector<const Row*>& rows) {
         const Ceiling* bandwidth = report.ceiling(bandwidthName);
         const Ceiling* peak = report.ceiling(peakName);
         if (bandwidth == nullptr || peak == nullptr) return;
-        chart.roofs.push_back({bandwidth->label, peak->label, bandwidth->value, peak->value, peak->name == "float64",
-                               bandwidth->name == "copy" || bandwidth->name == "pcie"});
+        chart.roofs.push_back({bandwidth->label, peak->label, bandwidth->value, peak->value,
+                               peak->name.starts_with("float"), peak->name == "float64"});
     };
     addRoof("l2", "float32");
     addRoof("copy", "float32");

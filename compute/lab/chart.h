@@ -24,7 +24,8 @@ struct Point {
 struct Series {
     std::string name;
     std::vector<Point> points;
-    int machine = 0;  ///< which of the chart's
+    int machine = 0;        ///< which of the chart's
+    bool reported = false;  ///< by others, and so of no machine here
 };
 
 struct Axis {
@@ -36,6 +37,8 @@ struct Axis {
 struct Marker {
     double x;
     std::string text;
+
+    bool operator==(const Marker&) const = default;
 };
 
 /// Operations a second can exceed neither `peak` nor `bandwidth` times the operations a byte.
@@ -44,8 +47,9 @@ struct Roof {
     std::string peakName;
     double bandwidth;
     double peak;
-    bool flatOnly = false;    ///< its slope is another roof's
-    bool labelBelow = false;  ///< another roof is close above
+    bool gpu;
+    bool flatOnly = false;  ///< its slope is another roof's
+    int machine = 0;
 };
 
 struct Chart {
@@ -73,7 +77,7 @@ struct Chart {
     void addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
                  const std::function<double(const Row&)>& xOf, const std::function<double(const Row&)>& workOf = {});
 
-    /// Draws the same chart of another machine beside this one's.
+    /// Draws the same chart of another machine beside this one's, unless it is of another size.
     void overlay(const Chart& other, const std::string& machine);
 
     Series& seriesNamed(const std::string& seriesName);

@@ -95,7 +95,7 @@ std::string handoutOf(const Study& study, const Variant& variant, const Row& row
         {"@SIZE@", std::to_string(row.size)},
         {"@STEPS@", std::to_string(row.steps)},
         {"@ROWS@", std::to_string(row.matrixRows)},
-        {"@THREADS@", std::to_string(row.cuda ? row.launch.grid.volume() * row.launch.block.volume() : 1)},
+        {"@THREADS@", std::to_string(row.cuda ? row.launch.threads() : 1)},
         {"@CORES@", std::to_string(std::max(row.threads, 1))},
         {"@ON_GPU@", variant.onGpu() ? "true" : "false"},
         {"@QUESTION@", study.question},

@@ -8,6 +8,7 @@
 
 #include "cpu/host.h"
 #include "lab/ceilings.h"
+#include "lab/wording.h"
 #include "support/text.h"
 
 namespace larmor::lab {
@@ -27,7 +28,8 @@ Workbench openWorkbench(const LabSettings& settings) {
 }
 
 Report emptyReport(const Workbench& bench) {
-    Report report{LARMOR_VERSION,
+    Report report{"",
+                  LARMOR_VERSION,
                   fmt::format("{:%F}", fmt::localtime(std::time(nullptr))),
                   {cpuName(), cpuCores(), simdLevel(), cpuCacheBytes()}};
     if (bench.gpu) bench.gpu->describe(report.machine);
@@ -35,12 +37,12 @@ Report emptyReport(const Workbench& bench) {
 }
 
 auto problemOf(const Row& row) {
-    return std::tie(row.study, row.size, row.matrixRows);
+    return std::tie(row.size, row.matrixRows);
 }
 
 void addSpeedUps(const Study& study, std::vector<Row>& rows) {
     for (Row& row : rows) {
-        if (row.study != study.name || !row.counts()) continue;
+        if (!row.counts() || row.operations == 0) continue;
         const std::string variant = study.baselineOf(row);
         const auto baseline = std::ranges::find_if(rows, [&](const Row& other) {
             return other.variant == variant && problemOf(other) == problemOf(row) && other.steps == row.steps &&
@@ -71,12 +73,13 @@ KnobValues resolveKnobs(const Assignment& assignment, double freeBytes, bool has
         throw InputError({.key = study.name + ": " + knob.name},
                          fmt::format("{} needs {}, which is past the limit of free memory; about {} would fit",
                                      withSeparators(value), withPrefix(double(value) * study.bytesEach(values), "B"),
-                                     withPrefix(double(most), "")));
+                                     ratio(double(most))));
     }
     return values;
 }
 
-Report runLab(const std::vector<Assignment>& assignments, const LabSettings& settings, const Progress& progress) {
+Report runLab(const std::vector<Assignment>& assignments, const LabSettings& settings, const Progress& progress,
+              const std::function<void(const Report&)>& studyDone) {
     const Workbench bench = openWorkbench(settings);
     Report report = emptyReport(bench);
     double share = 0;
@@ -88,32 +91,37 @@ Report runLab(const std::vector<Assignment>& assignments, const LabSettings& set
 
     // Everything is planned first, so that a size that does not fit is refused at once.
     const double freeBytes = std::min(availableHostBytes(), bench.gpu ? bench.gpu->freeBytes() : HUGE_VAL);
-    std::vector<const Study*> studyOfRow;
+    std::vector<std::vector<Row>> plans;
+    std::size_t total = 1;
     for (const Assignment& assignment : assignments) {
-        for (Row& row :
-             assignment.study->plan(resolveKnobs(assignment, freeBytes, bench.gpu != nullptr), report.machine)) {
-            if (row.cuda && !bench.gpu) continue;
-            report.rows.push_back(std::move(row));
-            studyOfRow.push_back(assignment.study);
-        }
+        plans.push_back(
+            assignment.study->plan(resolveKnobs(assignment, freeBytes, bench.gpu != nullptr), report.machine));
+        std::erase_if(plans.back(), [&](const Row& row) { return row.cuda && !bench.gpu; });
+        total += plans.back().size();
     }
     if (!settings.method.once) report.ceilings = measureCeilings(bench, report.machine, poll);
 
-    std::unique_ptr<Problem> problem;
-    for (std::size_t i = 0; i < report.rows.size(); ++i) {
-        Row& row = report.rows[i];
-        const Variant& variant = *studyOfRow[i]->variant(row.variant);
-        share = double(i + 1) / double(report.rows.size() + 1);
-        doing = fmt::format("{}: {}, size {}", row.study, row.label, withSeparators(row.size));
-        poll();
-        if (i == 0 || problemOf(row) != problemOf(report.rows[i - 1])) {
-            problem.reset();  // or two would be in memory at once
-            problem = studyOfRow[i]->prepare(bench, row);
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        const Study& study = *assignments[i].study;
+        std::unique_ptr<Problem> problem;
+        const Row* last = nullptr;
+        for (Row& row : plans[i]) {
+            share += 1 / double(total);
+            doing = fmt::format("{}: {}, size {}", row.study, row.label, withSeparators(row.size));
+            poll();
+            if (last == nullptr || problemOf(row) != problemOf(*last)) {
+                problem.reset();  // or two would be in memory at once
+                problem = study.prepare(bench, row);
+            }
+            const Variant& variant = *study.variant(row.variant);
+            meter.measure(row, variant, problem->job(variant, row));
+            if (row.counts()) placeUnderCeiling(row, variant.runs, report);
+            last = &row;
         }
-        meter.measure(row, variant, problem->job(variant, row));
-        if (row.counts()) placeUnderCeiling(row, variant.runs, report);
+        addSpeedUps(study, plans[i]);
+        report.rows.insert(report.rows.end(), plans[i].begin(), plans[i].end());
+        if (studyDone) studyDone(report);
     }
-    for (const Assignment& assignment : assignments) addSpeedUps(*assignment.study, report.rows);
     return report;
 }
 

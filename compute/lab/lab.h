@@ -23,7 +23,8 @@ struct LabSettings {
 /// range, or a size that was set and does not fit.
 KnobValues resolveKnobs(const Assignment& assignment, double freeBytes, bool hasGpu);
 
-/// Measures the machine's ceilings, and then the studies.
-Report runLab(const std::vector<Assignment>& assignments, const LabSettings& settings, const Progress& progress = {});
+/// Measures the machine's ceilings, and then the studies. `studyDone` is given the report so far after each.
+Report runLab(const std::vector<Assignment>& assignments, const LabSettings& settings, const Progress& progress = {},
+              const std::function<void(const Report&)>& studyDone = {});
 
 }  // namespace larmor::lab

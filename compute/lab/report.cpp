@@ -25,7 +25,7 @@ std::string textOf(const Launch& launch) {
 }
 
 std::string Machine::name() const {
-    return gpu.empty() ? cpu : gpu;
+    return gpu.empty() ? cpu : gpu + " with " + cpu;
 }
 
 std::string Machine::description() const {

@@ -4,15 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "lab/kernels/thread_index.h"
 #include "lab/timer.h"
 #include "physics/portable.h"
 
 namespace larmor::lab {
 
+struct Triple {
+    Count x = 1, y = 1, z = 1;
+
+    Count volume() const { return x * y * z; }
+};
+
 struct Launch {
     Triple grid;
     Triple block;
+
+    Count threads() const { return grid.volume() * block.volume(); }
 };
 
 /// Enough blocks for a thread an item; at least one, since CUDA refuses an empty grid.
@@ -76,13 +83,14 @@ struct Machine {
     double gpuMemoryBytes = 0;
     double l2Bytes = 0;
 
-    /// The GPU's name, or else the CPU's.
+    /// The GPU, if any, and the CPU.
     std::string name() const;
     std::string description() const;
 };
 
 /// All that a run of the lab found.
 struct Report {
+    std::string file;  ///< the name of the one that it was read from
     std::string version;
     std::string date;
     Machine machine;

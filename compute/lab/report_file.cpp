@@ -261,7 +261,7 @@ Report parseReport(std::string_view json, const std::string& name) {
     if (savedFormat > format)
         read.fail("format",
                   fmt::format("this is format {}, from a newer Larmor; this one reads up to {}", savedFormat, format));
-    Report report;
+    Report report{.file = std::filesystem::path(name).filename()};
     read("version", report.version);
     read("date", report.date);
     visitMachine(report.machine, Reader{read.at("machine"), {.file = name, .key = "machine."}});

@@ -13,7 +13,6 @@ namespace {
 
 // In seconds.
 constexpr double launchLimit = 0.5;
-constexpr double cpuRunLimit = 10;
 constexpr double pollInterval = 0.1;
 
 }  // namespace
@@ -43,10 +42,10 @@ void RowMeter::measureOnGpu(Row& row, const Variant& variant, const Job& job) {
         if (!row.skipped.empty()) return;
         job.kernel->describe(row);
     }
-    // A copy holds up no desktop, and CUB and Larmor's own kernel always fill the device.
+    // A copy holds up no desktop, and CUB always fills the device, and a Simulation splits its own launches.
     if (job.kernel != nullptr && variant.runs == Runs::Gpu) {
         job.reset();
-        const double threads = double(row.launch.grid.volume()) * double(row.launch.block.volume());
+        const auto threads = double(row.launch.threads());
         const double expected = estimateSeconds(std::max(row.operations, threads), [&](double share) {
             poll_();
             return gpu.secondsOf([&] { job.queue(share); });
@@ -63,7 +62,7 @@ void RowMeter::measureOnGpu(Row& row, const Variant& variant, const Job& job) {
         if (eviction_) gpu.fill(eviction_->data(), 0, evictionBytes_);
         if (job.sample) {
             gpu.wait();
-            return job.sample(runs);
+            return job.sample(runs, poll_);
         }
         return gpu.secondsOf([&] {
             for (int run = 0; run < runs; ++run) job.queue(1);
@@ -84,11 +83,8 @@ void RowMeter::measureOnCpu(Row& row, const Variant& variant, const Job& job) {
         poll_();
         return wallSecondsOf([&] { loop(0, wholeGrains(shareOf(job.items, share))); });
     });
-    if (expected > cpuRunLimit) {
-        row.skipped = fmt::format("a trial shows that one run would take about {}; the limit is {}",
-                                  withPrefix(expected, "s"), withPrefix(cpuRunLimit, "s"));
-        return;
-    }
+    row.skipped = whyTooLong(expected);
+    if (!row.skipped.empty()) return;
     row.cache = row.footprint > machine_.cpuCacheBytes ? "exceeded" : "warm";
     // A long run goes in pieces, so that it can be cancelled.
     const Count piece = expected > pollInterval ? wholeGrains(shareOf(job.items, pollInterval / expected)) : job.items;

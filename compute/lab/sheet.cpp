@@ -12,19 +12,10 @@
 namespace larmor::lab {
 namespace {
 
-const Report& recordedGpuRows() {
-    static const Report report = [] {
-        Report kept = recordedReport();
-        std::erase_if(kept.rows, [](const Row& row) { return !row.cuda; });
-        std::erase_if(kept.ceilings, [](const Ceiling& ceiling) { return ceiling.label.starts_with("CPU"); });
-        return kept;
-    }();
-    return report;
-}
-
-void addLines(Sheet& sheet, const Results& results, Origin origin) {
+void addLines(Sheet& sheet, const Results& results, Origin origin, bool gpuAlone = false) {
     // A part's rows stand together, though they need not have been measured so.
     std::vector<const Row*> rows = results.rows();
+    std::erase_if(rows, [&](const Row* row) { return gpuAlone && !row->cuda; });
     for (auto first = rows.begin(); first != rows.end();) {
         first = std::stable_partition(first, rows.end(),
                                       [part = (*first)->part](const Row* row) { return row->part == part; });
@@ -40,6 +31,7 @@ void addCharts(Sheet& sheet, const Study& study, const Results& results, const s
 
 void addAnswer(Sheet& sheet, const Study& study, const Results& results, const std::string& heading) {
     Paragraphs text = study.explain(results);
+    if (std::ranges::none_of(results.rows(), &Row::operations)) text = {"At this size there is no work to time."};
     const auto wrong = std::ranges::count_if(results.rows(), &Row::wrong);
     if (wrong > 0)
         text.insert(text.begin(), counted(wrong, "row") + " gave a WRONG result. What follows leaves them out.");
@@ -62,29 +54,33 @@ const Report& recordedReport() {
 
 Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report> opened) {
     Sheet sheet;
-    const auto add = [&](const Report& shown, const Report& explained, Origin origin, const std::string& machine) {
-        const Results results(shown, study.name);
-        addLines(sheet, results, origin);
+    const auto add = [&](const Report& report, Origin origin, const std::string& how, bool gpuAlone = false) {
+        const Results results(report, study.name);
+        const std::string machine = how + " on " + report.machine.name();
+        addLines(sheet, results, origin, gpuAlone);
         addCharts(sheet, study, results, machine);
-        addAnswer(sheet, study, Results(explained, study.name), machine);
+        addAnswer(sheet, study, results, machine);
     };
-    if (measured.has(study.name)) add(measured, measured, Origin::Measured, "Measured on " + measured.machine.name());
+    if (measured.has(study.name)) add(measured, Origin::Measured, "Measured");
     for (const Report& report : opened) {
-        if (report.has(study.name))
-            add(report, report, Origin::Opened, fmt::format("Saved on {}: {}", report.date, report.machine.name()));
+        if (report.has(study.name)) {
+            add(report, Origin::Opened, fmt::format("From {}, saved {}", report.file, report.date));
+        } else {
+            sheet.caveat += report.file + " does not have this study. ";
+        }
     }
     const Report& recorded = recordedReport();
-    const std::string label = "Recorded on " + recorded.machine.name();
     if (sheet.lines.empty()) {
-        add(recorded, recorded, Origin::Recorded, label);
-        sheet.caveat = fmt::format(
-            "Nothing here was measured on this machine yet: these rows were recorded on an {} and its host.",
-            recorded.machine.name());
+        add(recorded, Origin::Recorded, "Recorded");
+        sheet.caveat +=
+            fmt::format("This study has not run on this machine yet: these rows were recorded on an {} and its host.",
+                        recorded.machine.gpu);
     } else if (std::ranges::none_of(sheet.lines, [](const Sheet::Line& line) { return line.row->cuda; })) {
-        add(recordedGpuRows(), recorded, Origin::Recorded, label);
-        sheet.caveat = fmt::format(
+        // The plots keep the recorded CPU rows, since the recorded speed-ups and verdicts rest on them.
+        add(recorded, Origin::Recorded, "Recorded", true);
+        sheet.caveat += fmt::format(
             "No GPU was measured. The GPU rows were recorded on an {}, and their speed-ups are over its own host.",
-            recorded.machine.name());
+            recorded.machine.gpu);
     }
     addLines(sheet, Results(study.reported, study.name), Origin::Reported);
     std::erase_if(sheet.charts, [](const Chart& chart) { return chart.empty(); });
@@ -106,9 +102,8 @@ std::vector<std::string> cellsOf(const Sheet::Line& line) {
     const Ceiling* ceiling = line.report->ceiling(row.ceiling);
     cells.insert(cells.end(),
                  {timeOf(row), row.timing.samples > 1 ? fmt::format("{:.1f}%", 100 * row.timing.spread()) : "",
-                  rateOf(row, *line.report),
-                  ceiling != nullptr && row.share > 0 ? percent(row.share) + " of " + ceiling->label : "",
-                  row.speedUp > 0 ? ratio(row.speedUp) + "×" : "", row.cache, checkOf(line)});
+                  row.speedUp > 0 ? ratio(row.speedUp) + "×" : "", checkOf(line), row.cache, rateOf(row, *line.report),
+                  ceiling != nullptr && row.share > 0 ? percent(row.share) + " of " + ceiling->label : ""});
     return cells;
 }
 
@@ -127,10 +122,9 @@ std::string titleOf(const Sheet::Line& line) {
     std::string title = known == titles.end() ? row.part : known->second;
     if (row.steps > 0) title += ", " + counted(row.steps, "step");
     if (row.matrixRows > 0) title += ", " + counted(row.matrixRows, "row");
-    return line.origin == Origin::Measured
-               ? title
-               : title + (line.origin == Origin::Recorded ? ": recorded on " : ": saved on ") +
-                     line.report->machine.name();
+    if (line.origin == Origin::Measured) return title;
+    return title + (line.origin == Origin::Recorded ? ": recorded" : ": from " + line.report->file + ",") + " on " +
+           line.report->machine.name();
 }
 
 }  // namespace larmor::lab

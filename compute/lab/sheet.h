@@ -33,10 +33,25 @@ struct Sheet {
 /// This machine's rows, then those of the saved reports. Recorded rows stand in for a GPU that was not measured.
 Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report> opened = {});
 
-inline const std::vector<std::string> columnNames{
-    "Variant", "From", "Size", "Launch", "Time", "Spread", "Rate", "Share of ceiling", "Speed-up", "Cache", "Check"};
+struct Column {
+    std::string name;
+    std::string meaning;
+};
 
-/// A line of the table, under those names. One that was not run has its reason in place of its time, and ends there.
+inline const std::vector<Column> columns{
+    {"Variant"},
+    {"From"},
+    {"Size"},
+    {"Launch", "blocks × threads a block"},
+    {"Time", "the median of the samples"},
+    {"Spread", "the range between the quartiles, as a share of the median"},
+    {"Speed-up", "over the plain CPU loop at the same size, on the same machine"},
+    {"Check", "against an independent reference"},
+    {"Cache", "warm if the data fits in the last-level cache, exceeded if it does not, or flushed before each run"},
+    {"Rate"},
+    {"Share of ceiling", "of the ceiling that the row comes nearest to; as those are measured too, it can pass 100%"}};
+
+/// A line of the table, in those columns. One that was not run has its reason in place of its time, and ends there.
 std::vector<std::string> cellsOf(const Sheet::Line& line);
 
 /// What the rows of a part have in common.

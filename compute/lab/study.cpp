@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/text.h"
+
 namespace larmor::lab {
 
 const Variant* Study::variant(const std::string& variantName) const {
@@ -18,7 +20,7 @@ Row Study::row(const std::string& part, const std::string& variantName, Count si
             .label = chosen.label,
             .cuda = chosen.onGpu(),
             .size = size,
-            .launch = launch};
+            .launch = chosen.onGpu() ? launch : Launch{}};
 }
 
 void Study::addBars(Chart& chart, const Results& results, const std::string& part,
@@ -27,6 +29,13 @@ void Study::addBars(Chart& chart, const Results& results, const std::string& par
         const Variant& chosen = *variant(variantName);
         chart.addBar(chosen.onGpu() ? "GPU" : "CPU", chosen.label, results.last(part, variantName));
     }
+}
+
+std::string whyTooLong(double seconds) {
+    constexpr double limit = 10;
+    return seconds <= limit
+               ? ""
+               : "one run would take about " + withPrefix(seconds, "s") + "; the limit is " + withPrefix(limit, "s");
 }
 
 Count shareOf(Count count, double share) {

@@ -57,7 +57,8 @@ struct Job {
     // On the GPU.
     const Kernel* kernel = nullptr;           ///< null if the launch is not the lab's to choose
     std::function<void(double share)> queue;  ///< queues that share of the work
-    Sampler sample;                           ///< only for a job with a stream of its own
+    /// Only for a job with a stream of its own, whose runs may be long: times them, and calls `poll` meanwhile.
+    std::function<double(int runs, const std::function<void()>& poll)> sample;
 
     // On the CPU.
     Loop loop;
@@ -117,6 +118,9 @@ template <class ProblemType>
 std::unique_ptr<Problem> makeProblem(const Workbench& bench, const Row& row) {
     return std::make_unique<ProblemType>(bench, row);
 }
+
+/// A sentence, if a run that is expected to take this long is past the limit.
+std::string whyTooLong(double seconds);
 
 /// A share of `count`, rounded up.
 Count shareOf(Count count, double share);

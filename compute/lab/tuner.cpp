@@ -88,6 +88,8 @@ public:
         const LaunchShape& shape = result_.best.shape;
         bySteps.markers = {{double(result_.best.stepsPerLaunch), "chosen"}};
         byShape.markers = {{double(cuda ? shape.blockSize : cpuThreadsFor(shape.threads)), "chosen"}};
+        bySteps.note = fmt::format("A frame takes {}, so every higher setting gives the same launches.",
+                                   counted(request_.steps, "step"));
         result_.charts = {byShape, bySteps};
 
         const std::string blocks = shape.blocksPerMultiprocessor > 0

@@ -36,11 +36,12 @@ std::string ratio(double value) {
 }
 
 bool differ(const Row& a, const Row& b) {
-    return std::abs(std::log(a.seconds() / b.seconds())) > std::max(0.03, a.timing.spread() + b.timing.spread());
+    return (a.timing.low > b.timing.high || b.timing.low > a.timing.high) &&
+           std::abs(std::log(a.seconds() / b.seconds())) > 0.03;
 }
 
 std::string comparedWith(const Row& row, const Row& other) {
-    if (!differ(row, other)) return "as fast as";
+    if (!differ(row, other)) return "about as fast as";
     const double factor = other.seconds() / row.seconds();
     return factor > 1 ? ratio(factor) + " times as fast as" : ratio(1 / factor) + " times slower than";
 }

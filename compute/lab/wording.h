@@ -18,10 +18,10 @@ std::string percent(double share);
 /// Three digits at most: "1.36", "1,190".
 std::string ratio(double value);
 
-/// Whether two times differ by more than their spreads, and by more than 3%.
+/// Whether two times differ by more than 3%, with quartiles that do not overlap.
 bool differ(const Row& a, const Row& b);
 
-/// "1.36 times as fast as", "2 times slower than" or "as fast as".
+/// "1.36 times as fast as", "2 times slower than" or "about as fast as".
 std::string comparedWith(const Row& row, const Row& other);
 
 }  // namespace larmor::lab

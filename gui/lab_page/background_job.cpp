@@ -76,6 +76,8 @@ void BackgroundJob::finish(const std::function<void()>& deliver) {
     thread_.join();
     showProgress(false);
     if (!cancelled) attempt(deliver);
+    doing_->setText("Cancelled.");
+    doing_->setVisible(cancelled);
     Q_EMIT runningChanged(false);
 }
 

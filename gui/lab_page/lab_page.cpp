@@ -17,10 +17,9 @@ namespace {
 /// More than this, beside this machine and the recording, could not be told apart in a plot.
 constexpr std::size_t mostOpened = 2;
 
-QString ceilingsOf(const lab::Report& report) {
+QString ceilingsOf(const lab::Report& report, const std::string& caption) {
     const auto escaped = [](const std::string& text) { return QString::fromStdString(text).toHtmlEscaped(); };
-    if (report.ceilings.empty()) return "Each run first measures the most that this machine can do.";
-    QString html = escaped(report.machine.description()) + "<table width='100%' style='margin-top:6px'>";
+    QString html = escaped(caption) + "<table width='100%' style='margin-top:6px'>";
     for (const lab::Ceiling& ceiling : report.ceilings) {
         html += QString("<tr><td>%1</td><td align='right'>%2</td></tr>")
                     .arg(escaped(ceiling.label), escaped(withPrefix(ceiling.value, ceiling.unit)));
@@ -39,10 +38,7 @@ LabPage::LabPage(const LaunchSettings& launch)
     addRunControls(*column);
     addResultControls(*column);
     column->addStretch();
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(controls);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
+    QScrollArea* scroller = scrolling(controls);
     scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller->setFixedWidth(316);
     QHBoxLayout* page = row({scroller, sheet_}, 1);
@@ -86,6 +82,9 @@ void LabPage::addRunControls(QVBoxLayout& column) {
     column.addWidget(job_);
     connect(job_, &BackgroundJob::runningChanged, this, [=, this](bool running) {
         for (QWidget* widget : std::initializer_list<QWidget*>{settings_, one, all}) widget->setEnabled(!running);
+        if (running || !finished_) return;
+        measured_.update(*std::exchange(finished_, std::nullopt));
+        present();
     });
 }
 
@@ -124,10 +123,8 @@ void LabPage::run(const std::vector<const lab::Study*>& studies) {
     assignments.reserve(studies.size());
     for (const lab::Study* study : studies) assignments.push_back(settings_->assignmentOf(*study));
     job_->start([this, assignments, settings = settings_->settings()](const lab::Progress& progress) {
-        return [this, report = lab::runLab(assignments, settings, progress)] {
-            measured_.update(report);
-            present();
-        };
+        lab::runLab(assignments, settings, progress, [this](const lab::Report& soFar) { finished_ = soFar; });
+        return [] {};
     });
 }
 
@@ -154,7 +151,11 @@ void LabPage::compare() {
 void LabPage::present() {
     settings_->choose(chosen());
     sheet_->present(chosen(), lab::sheetOf(chosen(), measured_, opened_));
-    ceilings_->setText(ceilingsOf(measured_));
+    const lab::Report& recorded = lab::recordedReport();
+    QStringList ceilings;
+    if (!measured_.rows.empty()) ceilings << ceilingsOf(measured_, measured_.machine.description());
+    if (measured_.machine.gpu.empty()) ceilings << ceilingsOf(recorded, "Recorded on " + recorded.machine.name());
+    ceilings_->setText(ceilings.join("<br><br>"));
     save_->setEnabled(!measured_.rows.empty());
     forget_->setVisible(!opened_.empty());
 }

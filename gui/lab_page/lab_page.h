@@ -17,6 +17,7 @@ class SheetView;
 class LabPage : public QWidget {
 public:
     explicit LabPage(const LaunchSettings& launch);
+    ~LabPage() override { delete job_; }  // its thread writes to a member
 
     void choose(const lab::Study& study);
     void run(const std::vector<const lab::Study*>& studies);
@@ -36,6 +37,8 @@ private:
 
     lab::Report measured_;
     std::vector<lab::Report> opened_;
+    /// The studies that the job has completed, kept even if it is then cancelled. Its thread's alone while it runs.
+    std::optional<lab::Report> finished_;
     QListWidget* studies_ = new QListWidget;
     LabSettingsCard* settings_;
     BackgroundJob* job_ = new BackgroundJob("lab");

@@ -25,17 +25,26 @@ LabSettingsCard::LabSettingsCard(const LaunchSettings& launch) {
         }
     }
     threads_ = threadsBox("lab.threads", 0, [](int /*threads*/) {});
-    device_ = deviceBox("lab.device", "CPU alone", [this](int chosen) { flush_->setEnabled(chosen > 0); });
+    device_ = deviceBox("lab.device", "CPU alone", [this](int /*chosen*/) { enableGpuBoxes(); });
     const bool cuda = launch.backend != BackendChoice::Cpu && cudaStatus().available();
     device_->setCurrentIndex(cuda ? 1 + launch.device : 0);
     device_->setToolTip(cudaStatus().available() ? "The CPU rows are measured in any case"
                                                  : QString::fromStdString("No GPU: " + cudaStatus().whyUnavailable));
     flush_->setObjectName("lab.flush");
     flush_->setToolTip("Otherwise data that fits in the GPU's cache stays there from run to run");
-    flush_->setEnabled(cuda);
+    enableGpuBoxes();
     form_->addRow("CPU threads", threads_);
     form_->addRow(device_);
     form_->addRow(flush_);
+}
+
+void LabSettingsCard::enableGpuBoxes() {
+    const bool cuda = device_->currentIndex() > 0;
+    flush_->setEnabled(cuda);
+    for (const Box& box : boxes_) {
+        for (QWidget* widget : {form_->labelForField(box.edit), static_cast<QWidget*>(box.edit)})
+            widget->setEnabled(cuda || !box.knob->gpuOnly);
+    }
 }
 
 void LabSettingsCard::choose(const lab::Study& study) {
@@ -46,7 +55,7 @@ lab::Assignment LabSettingsCard::assignmentOf(const lab::Study& study) const {
     lab::Assignment assignment{&study};
     for (const Box& box : boxes_) {
         const std::string typed = box.edit->text().trimmed().toStdString();
-        if (box.study != &study || typed.empty()) continue;
+        if (box.study != &study || typed.empty() || !box.edit->isEnabledTo(this)) continue;
         const Place place{.key = study.name + ": " + box.knob->label};
         assignment.knobs[box.knob->name] = countOf(typed, place, box.knob->least, box.knob->limit);
     }

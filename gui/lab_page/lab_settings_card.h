@@ -29,6 +29,8 @@ private:
         QLineEdit* edit;
     };
 
+    void enableGpuBoxes();
+
     QFormLayout* form_;
     std::vector<Box> boxes_;
     QComboBox* device_;

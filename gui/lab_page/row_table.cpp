@@ -7,37 +7,26 @@
 namespace larmor {
 namespace {
 
-constexpr int timeColumn = 4;
-constexpr int speedUpColumn = 8;
-
-QString plainTip(const std::string& text) {
-    return "<qt>" + QString::fromStdString(text).toHtmlEscaped();
+Qt::Alignment alignmentOf(int column) {
+    constexpr int sizeColumn = 2;
+    return Qt::AlignVCenter |
+           (column >= sizeColumn && column + 1 < std::ssize(lab::columns) ? Qt::AlignRight : Qt::AlignLeft);
 }
 
-bool isNumeric(int column) {
-    return column >= 2 && column <= speedUpColumn + 1;
-}
-
-QTreeWidgetItem* itemOf(const lab::Sheet::Line& line) {
+QTreeWidgetItem* addItem(QTreeWidgetItem* group, const lab::Sheet::Line& line) {
     const lab::Row& row = *line.row;
     QStringList cells;
     for (const std::string& cell : lab::cellsOf(line)) cells << QString::fromStdString(cell);
-    if (!row.skipped.empty()) {
-        // The reason is too long for a column of times, so it takes the last.
-        const QString reason = QString::fromStdString(row.skipped);
-        cells[timeColumn] = "not run";
-        cells.resize(qsizetype(lab::columnNames.size()));
-        cells.back() = reason;
-    }
-    auto* item = new QTreeWidgetItem(cells);
+    // A reason is too long for any column.
+    if (!row.skipped.empty()) cells = QStringList{cells.join("  ·  ")};
+    auto* item = new QTreeWidgetItem(group, cells);
+    item->setFirstColumnSpanned(!row.skipped.empty());
     for (int column = 0; column < cells.size(); ++column) {
-        if (isNumeric(column)) item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
-        if (!row.skipped.empty()) item->setToolTip(column, plainTip(row.skipped));
+        item->setTextAlignment(column, alignmentOf(column));
         item->setForeground(column, row.wrong()                                            ? theme::error
                                     : row.counts() && line.origin == lab::Origin::Measured ? theme::text
                                                                                            : theme::quietText);
     }
-    if (row.speedUp > 0) item->setToolTip(speedUpColumn, plainTip("Over: " + row.baseline));
     return item;
 }
 
@@ -45,14 +34,11 @@ QTreeWidgetItem* itemOf(const lab::Sheet::Line& line) {
 
 RowTable::RowTable() {
     setObjectName("lab.table");
-    QStringList names;
-    for (const std::string& name : lab::columnNames) names << QString::fromStdString(name);
-    setHeaderLabels(names);
-    for (int column = 0; column < columnCount(); ++column) {
-        if (isNumeric(column)) headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    for (int column = 0; column < std::ssize(lab::columns); ++column) {
+        headerItem()->setText(column, QString::fromStdString(lab::columns[column].name));
+        headerItem()->setToolTip(column, QString::fromStdString(lab::columns[column].meaning));
+        headerItem()->setTextAlignment(column, alignmentOf(column));
     }
-    headerItem()->setToolTip(timeColumn, "The median of the samples");
-    headerItem()->setToolTip(timeColumn + 1, "The range between the quartiles, as a share of the median");
     setFrameShape(QFrame::NoFrame);
     setUniformRowHeights(true);
     setIndentation(14);
@@ -72,10 +58,10 @@ void RowTable::present(const std::vector<lab::Sheet::Line>& lines) {
             group->setFlags(Qt::ItemIsEnabled);
             group->setForeground(0, line.origin == lab::Origin::Measured ? theme::accent : theme::contrast);
         }
-        group->addChild(lines_.emplace_back(itemOf(line), line).first);
+        lines_.emplace_back(addItem(group, line), line);
     }
     expandAll();
-    for (int column = 0; column + 1 < columnCount(); ++column) resizeColumnToContents(column);
+    for (int column = 0; column < columnCount(); ++column) resizeColumnToContents(column);
 }
 
 void RowTable::choose(const lab::Row* row) {

@@ -45,6 +45,7 @@ SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new So
     caveat_->setObjectName("lab.caveat");
     caveat_->setProperty("role", "caveat");
     caveat_->setWordWrap(true);
+    caveat_->setTextFormat(Qt::PlainText);
     save_->setObjectName("lab.save_shown");
     save_->setIcon(iconOf(Icon::Save));
     chart_->setObjectName("lab.chart");
@@ -55,7 +56,7 @@ SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new So
     answer_->setFrameShape(QFrame::NoFrame);
     answer_->setMinimumWidth(200);
     answer_->document()->setDocumentMargin(12);
-    pages_->addWidget(chart_);
+    pages_->addWidget(scrolling(chart_));
     pages_->addWidget(source_);
 
     auto* column = new QVBoxLayout(this);

@@ -124,7 +124,8 @@ void LaunchPanel::addShape(QFormLayout& card) {
     card.addRow("Threads a block", blockSize_);
     card.addRow("Blocks a multiprocessor", blocks_);
     card.addRow("CPU threads", threads);
-    card.addRow(row({kernel_, tune}, 0));
+    card.addRow(kernel_);
+    card.addRow(tune);
 }
 
 void LaunchPanel::present(const EngineStatus& status) {

@@ -84,6 +84,14 @@ QLabel* note(const QString& text) {
     return label;
 }
 
+QScrollArea* scrolling(QWidget* contents) {
+    auto* area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setWidget(contents);
+    return area;
+}
+
 QFormLayout* addCard(QVBoxLayout& column) {
     auto* card = new QFrame;
     card->setProperty("role", "card");

@@ -62,6 +62,9 @@ QLabel* heading(const QString& text);
 /// Wrapping plain text in a quiet colour.
 QLabel* note(const QString& text = {});
 
+/// Lets `contents` fill the room that it has, and scrolls if it needs more.
+QScrollArea* scrolling(QWidget* contents);
+
 /// A frame round a form, added to `column`.
 QFormLayout* addCard(QVBoxLayout& column);
 

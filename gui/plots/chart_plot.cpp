@@ -42,10 +42,6 @@ private:
     QColor color_;
 };
 
-bool isReported(const std::string& series) {
-    return series.starts_with("Reported");
-}
-
 }  // namespace
 
 ChartPlot::ChartPlot(const lab::Chart& chart, PlotColors colors, QSize size, QWidget* parent)
@@ -53,11 +49,11 @@ ChartPlot::ChartPlot(const lab::Chart& chart, PlotColors colors, QSize size, QWi
     resize(size);
     stylePlot(*this, colors_, 12);
     for (const lab::Series& series : chart.series) {
-        if (std::ranges::count(names_, series.name) == 0) names_.push_back(series.name);
+        if (std::ranges::count(distinct_, series.name, &lab::Series::name) == 0) distinct_.push_back(&series);
     }
     // The GPU takes the first colour, as it does in the timing plot.
-    std::ranges::stable_sort(names_, {}, [](const std::string& name) {
-        return isReported(name) ? 2 : int(name.find("CPU") != std::string::npos);
+    std::ranges::stable_sort(distinct_, {}, [](const lab::Series* series) {
+        return series->reported ? 2 : int(series->name.find("CPU") != std::string::npos);
     });
     axisRect()->setMinimumMargins({sideMargin, 8, 2 * sideMargin, 8});
     yAxis->setPadding(sideMargin);
@@ -84,16 +80,17 @@ void ChartPlot::addCaptions() {
 }
 
 QColor ChartPlot::colorOf(const lab::Series& series) const {
-    if (isReported(series.name)) return colors_.line.lighter(140);
-    return colors_.series[(std::ranges::find(names_, series.name) - names_.begin()) % colors_.series.size()];
+    if (series.reported) return colors_.line.lighter(140);
+    return colors_.series[(std::ranges::find(distinct_, series.name, &lab::Series::name) - distinct_.begin()) %
+                          colors_.series.size()];
 }
 
 QString ChartPlot::legend() const {
-    if (names_.size() < 2) return {};
+    if (distinct_.size() < 2) return {};
     QStringList entries;
-    for (const std::string& name : names_) {
+    for (const lab::Series* series : distinct_) {
         entries << QString("<span style='color:%1'>■</span>&nbsp;%2")
-                       .arg(colorOf({name}).name(), escaped(name).replace(' ', "&nbsp;"));
+                       .arg(colorOf(*series).name(), escaped(series->name).replace(' ', "&nbsp;"));
     }
     return "<p style='margin-top:5px; margin-bottom:0'>" + entries.join("&nbsp;&nbsp;&nbsp; ") + "</p>";
 }
@@ -105,17 +102,19 @@ QString ChartPlot::footer() const {
         std::set<std::string> baselines;
         for (const lab::Series& series : chart_.series) {
             for (const lab::Point& point : series.points) {
-                if (point.row->speedUp > 0 && !isReported(series.name)) baselines.insert(point.row->baseline);
+                if (point.row->speedUp > 0 && !series.reported) baselines.insert(point.row->baseline);
             }
         }
         sentences << "Error bars span the quartiles.";
         if (!baselines.empty())
             sentences << "× is the speed-up over " +
-                             (baselines.size() == 1 ? "“" + escaped(*baselines.begin()) + "”." : "the CPU.");
+                             (baselines.size() == 1 ? "“" + escaped(*baselines.begin()) + "”" : "the CPU") +
+                             " on the same machine.";
     }
-    const QStringList styles = chart_.kind == lab::ChartKind::Bars
-                                   ? QStringList{"solid", "hatched", "crossed", "dotted"}
-                                   : QStringList{"solid", "dashed", "dotted", "dash-dotted"};
+    const QStringList styles =
+        chart_.kind == lab::ChartKind::Bars
+            ? QStringList{"solid", "hatched", "crossed", "dotted"}
+            : QStringList{"solid, discs", "dashed, rings", "dotted, squares", "dash-dotted, diamonds"};
     for (int i = 0; i < std::ssize(chart_.machines); ++i) {
         if (chart_.machines[i].empty()) continue;
         sentences << escaped(chart_.machines[i]) +

@@ -35,8 +35,8 @@ private:
 
     const lab::Chart& chart_;
     PlotColors colors_;
-    std::vector<std::string> names_;  ///< of the series, in the order of their colours
-    int plotHeight_ = 0;              ///< pixels left by the captions
+    std::vector<const lab::Series*> distinct_;  ///< one of each name, in the order of their colours
+    int plotHeight_ = 0;                        ///< pixels left by the captions
     std::map<QCPAbstractPlottable*, std::map<double, lab::Point>> points_;
 };
 

@@ -5,6 +5,8 @@
 namespace larmor {
 namespace {
 
+constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
+
 /// Widens a logarithmic range by a share of itself at each end.
 QCPRange padded(const QCPRange& range, double share) {
     const double factor = std::pow(std::max(range.upper / range.lower, 2.0), share);
@@ -14,7 +16,6 @@ QCPRange padded(const QCPRange& range, double share) {
 }  // namespace
 
 void ChartPlot::addLines() {
-    static constexpr std::array dashes{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
     static constexpr std::array shapes{QCPScatterStyle::ssDisc, QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
                                        QCPScatterStyle::ssDiamond};
     const bool roofline = chart_.kind == lab::ChartKind::Roofline;
@@ -83,7 +84,7 @@ void ChartPlot::addRoofs() {
         const double ridge = roof.peak / roof.bandwidth;
         QCPGraph* graph = addGraph();
         graph->setLayer("grid");
-        graph->setPen(QPen(colors_.quietText, 1.2));
+        graph->setPen(QPen(colors_.quietText, 1.2, dashes[roof.machine % dashes.size()]));
         if (!roof.flatOnly) graph->addData(across.lower, across.lower * roof.bandwidth);
         graph->addData({ridge, across.upper}, {roof.peak, roof.peak});
         if (labelledPeaks.insert(roof.peak).second) {
@@ -93,11 +94,14 @@ void ChartPlot::addRoofs() {
                 ->setFont(fontOf(11));
         }
         if (roof.flatOnly) continue;
+        const bool crowded = std::ranges::any_of(chart_.roofs, [&](const lab::Roof& other) {
+            return other.bandwidth > roof.bandwidth && other.bandwidth < 5 * roof.bandwidth;
+        });
         // The label lies along the slope, which needs the axes' size in pixels.
         const double x = 1.2 * across.lower;
-        QCPItemText* label = addLabel(
-            QString::fromStdString(roof.name) + ", " + prefixed(roof.bandwidth, "B/s"), {x, x * roof.bandwidth},
-            Qt::AlignLeft | (roof.labelBelow ? Qt::AlignTop : Qt::AlignBottom), colors_.quietText);
+        QCPItemText* label = addLabel(QString::fromStdString(roof.name) + ", " + prefixed(roof.bandwidth, "B/s"),
+                                      {x, x * roof.bandwidth},
+                                      Qt::AlignLeft | (crowded ? Qt::AlignTop : Qt::AlignBottom), colors_.quietText);
         label->setFont(fontOf(11));
         connect(this, &QCustomPlot::afterLayout, label, [this, label, x, y = x * roof.bandwidth] {
             label->setRotation(qRadiansToDegrees(std::atan2(yAxis->coordToPixel(2 * y) - yAxis->coordToPixel(y),

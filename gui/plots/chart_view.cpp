@@ -10,10 +10,21 @@
 namespace larmor {
 namespace {
 
-/// The shape of a slide, whatever the window's.
-constexpr QSize savedSize(960, 540);
+/// Below this, labels would run into one another.
+QSize leastSizeOf(const lab::Chart& chart) {
+    int height = 150 + 32 * int(chart.accesses.size()) + 6 * int(chart.categories.size());
+    for (const lab::Series& series : chart.series)
+        height += chart.kind == lab::ChartKind::Bars ? 11 * int(series.points.size()) : 0;
+    return {600, std::clamp(height, 330, 4000)};
+}
+
+/// The shape of a slide, whatever the window's, unless the chart needs more.
+QSize savedSizeOf(const lab::Chart& chart) {
+    return leastSizeOf(chart).expandedTo({960, 540});
+}
 
 void savePdf(const lab::Chart& chart, const std::string& path) {
+    const QSize savedSize = savedSizeOf(chart);
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&bytes);
@@ -30,10 +41,6 @@ void savePdf(const lab::Chart& chart, const std::string& path) {
 
 }  // namespace
 
-ChartView::ChartView() {
-    setMinimumSize(360, 220);
-}
-
 void ChartView::clear() {
     plot_.reset();
     chart_.reset();
@@ -41,6 +48,7 @@ void ChartView::clear() {
 
 void ChartView::present(const lab::Chart& chart) {
     clear();
+    setMinimumSize(leastSizeOf(chart));
     chart_ = chart;
     redraw();
 }
@@ -69,6 +77,7 @@ void ChartView::save(const QString& suggestedStem) {
     if (path.endsWith(".pdf", Qt::CaseInsensitive)) return savePdf(*chart_, path.toStdString());
     if (!path.endsWith(".png", Qt::CaseInsensitive))
         throw InputError({path.toStdString()}, "the name must end in .png or .pdf");
+    const QSize savedSize = savedSizeOf(*chart_);
     ChartPlot plot(*chart_, PlotColors::screen(), savedSize);
     savePicture(plot.toPixmap(savedSize.width(), savedSize.height(), 2).toImage(), path.toStdString());
 }

@@ -13,8 +13,6 @@ class ChartView : public QWidget {
     Q_OBJECT
 
 public:
-    ChartView();
-
     /// The rows that the chart points to must last until the next call.
     void present(const lab::Chart& chart);
     void clear();

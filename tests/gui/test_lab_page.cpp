@@ -119,13 +119,15 @@ private Q_SLOTS:
         driver.pickStudy(2);
         driver.enter("lab.column-sum.size", "1,009");
         driver.enter("lab.column-sum.rows", "33");
-        driver.enter("lab.column-sum.block-size", "64");
+        QCOMPARE(driver.find("lab.column-sum.block-size")->isEnabled(), onCuda());
+        if (onCuda()) driver.enter("lab.column-sum.block-size", "64");
         driver.push("lab.run");
         QVERIFY(driver.find("lab.progress")->isVisible() && !driver.find("lab.run")->isEnabled());
         QVERIFY(driver.finish());
         QCOMPARE(driver.page().job().error(), "");
         QCOMPARE(
-            driver.rows().filter(QRegularExpression("^CPU, scalar loop\\|measured\\|1,009\\|.*\\|correct$")).size(), 1);
+            driver.rows().filter(QRegularExpression("^CPU, scalar loop\\|measured\\|1,009\\|.*\\|correct\\|")).size(),
+            1);
         QVERIFY(
             !driver.rows()
                  .filter(onCuda() ? "A thread a column|measured|1,009|16 × 64|" : "A thread a column|recorded|60,000|")

@@ -20,6 +20,7 @@ Row timed(const Study& study, const std::string& part, const std::string& varian
     Row row = study.row(part, variant, size);
     row.timing = {seconds, seconds, seconds, 1};
     row.correct = true;
+    row.operations = double(size);
     return row;
 }
 
@@ -119,16 +120,11 @@ private Q_SLOTS:
         const auto small = [&] { return Count(1 + random() % 3); };
         for (int trial = 0; trial < 300; ++trial) {
             const Launch launch{{small(), small()}, {small(), small(), small()}};
-            const auto& [grid, block] = launch;
-            const Count threads = grid.volume() * block.volume();
+            const Count threads = launch.threads();
             std::set<Count> taken;
             bool same = true;
             for (Count i = 0; i < threads; ++i) {
-                const Count group = i / block.volume();
-                const Thread thread{{i % block.x, i / block.x % block.y, i / (block.x * block.y) % block.z},
-                                    {group % grid.x, group / grid.x, 0},
-                                    block,
-                                    grid};
+                const Thread thread = threadOf(launch, i);
                 QCOMPARE(CoalescedIndex::of(thread), i);
                 taken.insert(FormulaIndex::of(thread));
                 same = same && FormulaIndex::of(thread) == i;
@@ -192,6 +188,20 @@ private Q_SLOTS:
         LARMOR_CONTAINS(sheet.caveat, "recorded on an NVIDIA H100");
         own.rows.push_back(timed(columnSumStudy(), "main", "cub", 9, 1));
         QCOMPARE(sheetOf(columnSumStudy(), own).lines.size(), 2U);
+    }
+
+    void machinesShareAPlotOnlyAtTheSameSize() {
+        const auto chartsAt = [](Count size, Report& own) {
+            own.rows = {timed(vectorAddStudy(), "sizes", "cpu-scalar", size, 1),
+                        timed(vectorAddStudy(), "sizes", "cpu-simd", size, 1)};
+            return sheetOf(vectorAddStudy(), own).charts;
+        };
+        Report own;
+        QCOMPARE(chartsAt(1 << 28, own)[2].series.size(), 3U);  // this CPU, and the recorded GPU and CPU
+        const std::vector<Chart> charts = chartsAt(1000, own);
+        QCOMPARE(charts[2].series.size(), 1U);
+        LARMOR_CONTAINS(charts[2].note, "Left out, as it is for 268,435,456 elements");
+        LARMOR_CONTAINS(charts[0].markers.at(0).text, "H100 80GB HBM3: the kernel alone wins from here");
     }
 
     void anySubsetOfRowsMakesASheet() {

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "cpu/host.h"
+#include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/small_runs.h"
 #include "lab/tuner.h"
@@ -23,7 +24,10 @@ public:
         Job job = real_->job(variant, row);
         if (variant.name != victim_ && !victim_.empty()) return job;
         if (job.loop) --job.items;
-        if (job.sample) job.sample = [sample = job.sample](int runs) { return sample(2 * runs); };
+        if (job.sample)
+            job.sample = [sample = job.sample](int runs, const std::function<void()>& poll) {
+                return sample(2 * runs, poll);
+            };
         if (variant.name == "cub" || variant.name == "one-block" || (variant.runs == Runs::GpuWithCopies)) {
             job.queue = [](double) {};
         } else if (job.queue) {
@@ -65,6 +69,7 @@ private Q_SLOTS:
             for (const Count size : {0, 1, 31, 33, 1031}) assignments.push_back(atSize(*study, size));
         }
         const Report report = runLab(assignments, quickSettings());
+        QCOMPARE(jsonOf(parseReport(jsonOf(report), "saved.json")), jsonOf(report));
         std::set<std::string> seen;
         for (const Row& row : report.rows) {
             const bool impossible =
@@ -114,8 +119,8 @@ private Q_SLOTS:
         QCOMPARE(right.speedUp, results.find("main", "cpu-scalar")->seconds() / right.seconds());
         const Row* wrong = results.last("main", "cpu-simd");
         const std::vector<std::string> cells = cellsOf({wrong, &report, Origin::Measured});
-        QCOMPARE(cells.back(), "WRONG");
-        QCOMPARE(cells[8], "");
+        QCOMPARE(cells[7], "WRONG");
+        QCOMPARE(cells[6], "");
         LARMOR_CONTAINS(sheetOf(study, report).answers[0].text[0], "1 row gave a WRONG result");
     }
 
@@ -162,13 +167,17 @@ private Q_SLOTS:
         for (const Row& row : report.rows) LARMOR_CONTAINS(row.skipped, "the limit is 10 s");
     }
 
-    void progressRisesAndMayCancel() {
+    void cancellingKeepsTheStudiesThatWereDone() {
         double last = 0;
         const auto progress = [&](double share, const std::string& /*doing*/) {
             if (share < std::exchange(last, share)) throw Error("progress went back");
             if (share > 0.5) throw Cancelled();
         };
-        QVERIFY_THROWS_EXCEPTION(Cancelled, runLab({atSize(vectorAddStudy(), 1031)}, quickSettings(), progress));
+        Report kept;
+        QVERIFY_THROWS_EXCEPTION(
+            Cancelled, runLab({atSize(indexingStudy(), 31), atSize(vectorAddStudy(), 70000)}, quickSettings(), progress,
+                              [&](const Report& soFar) { kept = soFar; }));
+        QVERIFY(kept.has("indexing") && !kept.has("vector-add"));
     }
 
     void tuningChoosesAPointOfItsSweepThatBeatsTheStart() {

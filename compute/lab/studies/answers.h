@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lab/kernels/thread_index.h"
 #include "lab/study.h"
 
 // What each study makes of its rows. A paragraph whose rows are missing or wrong is left out.
@@ -19,6 +20,9 @@ Paragraphs vectorAddAnswer(const Results& results);
 
 std::vector<Chart> singleThreadCharts(const Results& results);
 Paragraphs singleThreadAnswer(const Results& results);
+
+/// Thread number `number` of a launch, counted in the order that forms warps.
+Thread threadOf(const Launch& launch, Count number);
 
 /// Whether the formula gives every thread of a launch its coalesced index.
 bool indicesCoincide(const Launch& launch);

@@ -38,6 +38,7 @@ std::vector<Variant> variants() {
                  "borisInMemory<StructOfArrays, double>",
                  soa + "\n    check(cudaFuncSetAttribute(@KERNEL@, cudaFuncAttributePreferredSharedMemoryCarveout, "
                        "cudaSharedmemCarveoutMaxL1));"},
+                {"grouped-loads", "SoA, loads before stores", Runs::Gpu, "boris_grouped.cuh", "borisGroupedLoads", soa},
                 {"registers-double", "In registers, double literals", Runs::Gpu, "boris_in_registers.cuh",
                  "borisInRegisters<double>", soa},
                 {"registers-float", "In registers, float literals", Runs::Gpu, "boris_in_registers.cuh",
@@ -90,6 +91,7 @@ std::vector<Row> plan(const KnobValues& knobs, const Machine& machine) {
         for (const Family& layout : borisLayouts)
             rows.push_back(rowOf("large", layout.name + literal, large, 1, launch));
     }
+    rows.push_back(rowOf("large", "grouped-loads", large, 1, launch));
     return rows;
 }
 

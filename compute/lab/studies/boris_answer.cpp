@@ -43,6 +43,8 @@ Chart layoutChart(const Results& results, const std::string& part, const char* n
         for (const std::string literal : {"double", "float"})
             chart.addBar(literal + " literals", layout.label, results.last(part, layout.name + "-" + literal));
     }
+    if (part == "large")
+        chart.addBar("double literals", "SoA, loads before stores", results.last(part, "grouped-loads"));
     return chart;
 }
 
@@ -61,25 +63,40 @@ void explainLayouts(const Results& results, Paragraphs& text) {
         "touches {} sectors of memory with the padding and {} without. With SoA it touches {}, and takes {}.",
         verdict, timeOf(*aligned), timeOf(*packed), access[1].sectors.size(), access[0].sectors.size(),
         access[2].sectors.size(), timeOf(*soa)));
+    if (packed->seconds() > 1.25 * soa->seconds()) return;
+    text.back() += fmt::format(
+        " That is little or no gain on the plain struct: over x, y and z together both cover {} sectors, and this "
+        "card's cache combines the three visits.",
+        access[0].sectors.size());
+}
+
+void explainLiterals(const Results& results, Paragraphs& text) {
+    const Row* aligned = results.find("main", "aligned-double");
+    const Row* soa = results.find("main", "soa-double");
     const Row* single = results.find("main", "soa-float");
-    if (single == nullptr) return;
-    text.push_back(fmt::format("Writing 0.5f for 0.5 keeps the sums in float32: SoA is then {} before. {}",
-                               comparedWith(*single, *soa),
-                               soa->seconds() / single->seconds() > aligned->seconds() / soa->seconds()
-                                   ? "On this card the literals matter more than the layout."
-                                   : "On this card the layout matters more than the literals."));
+    if (aligned == nullptr || soa == nullptr || single == nullptr) return;
+    text.push_back(fmt::format(
+        "Writing 0.5f for 0.5 keeps the sums in float32, and SoA then takes {}. On this card {}.", timeOf(*single),
+        soa->seconds() / single->seconds() > aligned->seconds() / soa->seconds()
+            ? "the literals matter more than the layout"
+            : "the layout matters more than the literals"));
 }
 
 void explainLarge(const Results& results, Paragraphs& text) {
-    const Row* aligned = results.find("large", "aligned-float");
-    const Row* packed = results.find("large", "struct-float");
-    const Row* soa = results.find("large", "soa-float");
+    const Row* aligned = results.find("large", "aligned-double");
+    const Row* packed = results.find("large", "struct-double");
+    const Row* soa = results.find("large", "soa-double");
     if (aligned == nullptr || packed == nullptr || soa == nullptr || soa->cache == "warm") return;
     text.push_back(
-        fmt::format("With {} and one step a launch, the state comes from device memory, where the aligned struct has a "
-                    "third more bytes to "
-                    "move. SoA is {} it, and {} the 12-byte struct.",
-                    counted(soa->size, "particle"), comparedWith(*soa, *aligned), comparedWith(*soa, *packed)));
+        fmt::format("With {} and one step a launch, the state comes from device memory, and padding is a third more "
+                    "bytes to move. The aligned struct takes {}, the plain one {}, and SoA {}.",
+                    counted(soa->size, "particle"), timeOf(*aligned), timeOf(*packed), timeOf(*soa)));
+    const Row* grouped = results.find("large", "grouped-loads");
+    if (grouped == nullptr || !differ(*grouped, *soa) || grouped->seconds() > soa->seconds()) return;
+    text.back() += fmt::format(
+        " SoA's arrays might overlap, so each += waits for the one before; with the loads before the stores it takes "
+        "{}.",
+        timeOf(*grouped));
 }
 
 void explainChanges(const Results& results, Paragraphs& text) {
@@ -91,14 +108,11 @@ void explainChanges(const Results& results, Paragraphs& text) {
     const Row* both = find("registers-float");
     const Row* own = find("larmor");
     if (std::ranges::count(std::array{soa, constant, l1, registers, both, own}, nullptr) > 0) return;
-    text.push_back(
-        fmt::format("With its pointers in constant memory, SoA is {} before; with a preference for L1, {} before. "
-                    "Neither removes a load or a store. Keeping the "
-                    "state in registers does: that is {} before, and with float literals too, {} before.",
-                    comparedWith(*constant, *soa), comparedWith(*l1, *soa), comparedWith(*registers, *soa),
-                    comparedWith(*both, *soa)));
-    text.push_back(fmt::format("Larmor's own kernel does both, and works the rotation out once. It takes {}: {} SoA.",
-                               timeOf(*own), comparedWith(*own, *soa)));
+    text.push_back(fmt::format(
+        "Pointers in constant memory ({}) and a preference for L1 ({}) remove no load or store. Keeping the state in "
+        "registers does: {}, or {} with float literals. "
+        "Larmor's own kernel also works out the kick's constants once. It takes {}, which is {} SoA.",
+        timeOf(*constant), timeOf(*l1), timeOf(*registers), timeOf(*both), timeOf(*own), comparedWith(*own, *soa)));
 }
 
 void explainCpu(const Results& results, Paragraphs& text) {
@@ -106,10 +120,10 @@ void explainCpu(const Results& results, Paragraphs& text) {
     const Row* simd = results.find("main", "cpu-simd");
     const Row* all = results.find("main", "cpu-all-cores");
     if (naive == nullptr || simd == nullptr || all == nullptr) return;
-    text.push_back(fmt::format(
-        "A speed-up is only as good as its baseline. The naive CPU loop takes {}. SIMD on one core is {} that, and on "
-        "{}, {} that.",
-        timeOf(*naive), comparedWith(*simd, *naive), counted(all->threads, "core"), comparedWith(*all, *naive)));
+    text.push_back(
+        fmt::format("A speed-up is only as good as its baseline. The naive CPU loop takes {}, as each step waits for "
+                    "the last. With many particles at once in SIMD lanes, one core takes {}, and {} {}.",
+                    timeOf(*naive), timeOf(*simd), counted(all->threads, "core"), timeOf(*all)));
     if (const Row* own = results.find("main", "larmor")) {
         text.back() += fmt::format(" Larmor's kernel is {} the naive loop, and {} all cores.",
                                    comparedWith(*own, *naive), comparedWith(*own, *all));
@@ -122,17 +136,20 @@ std::vector<Chart> borisCharts(const Results& results) {
     const Study& study = borisStudy();
     const std::string size = sizeIn(results, "main");
     Chart changes{ChartKind::Bars, "One change", "SoA, with one change at a time", size};
-    study.addBars(
-        changes, results, "main",
-        {"soa-double", "constant-pointers", "prefer-l1", "soa-float", "registers-double", "registers-float", "larmor"});
+    study.addBars(changes, results, "main",
+                  {"soa-double", "constant-pointers", "prefer-l1", "soa-float", "grouped-loads", "registers-double",
+                   "registers-float", "larmor"});
 
     Chart everything{ChartKind::Bars, "Speed-ups", "From the naive CPU loop to Larmor's own kernel", size};
     study.addBars(
         everything, results, "main",
         {"cpu-naive", "cpu-simd", "cpu-all-cores", "aligned-double", "struct-double", "soa-double", "larmor"});
-    const std::string reported = "Reported, not measured: 50,000 × 1,000";
+    const std::string reported = "Reported by others, not measured";
     for (const Row& row : study.reported.rows) {
-        if (results.last("main", "soa-double") != nullptr) everything.addBar(reported, row.label, &row);
+        const Row* own = results.last("main", "cpu-naive");
+        if (own == nullptr || own->size != row.size || own->steps != row.steps) continue;
+        everything.addBar(reported, row.label, &row);
+        everything.seriesNamed(reported).reported = true;
     }
 
     Chart sizes{ChartKind::Sweep,         "Size", "The rate against the number of particles", "", {"particles"},
@@ -160,7 +177,8 @@ std::vector<Chart> borisCharts(const Results& results) {
 
 Paragraphs borisAnswer(const Results& results) {
     Paragraphs text;
-    for (const auto explain : {explainLayouts, explainLarge, explainChanges, explainCpu}) explain(results, text);
+    for (const auto explain : {explainLayouts, explainLiterals, explainLarge, explainChanges, explainCpu})
+        explain(results, text);
     return text;
 }
 

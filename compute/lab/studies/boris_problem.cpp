@@ -154,13 +154,16 @@ private:
         Simulation& simulation = *simulation_;
         simulation.setLaunch(launch);
         row.launch.grid.x = std::min(row.launch.grid.x, launchCovering(row.size, shape.blockSize).grid.x);
+        row.skipped = whyTooLong(row.operations / simulation.kernel().deviceShare /
+                                 simulation.backend().operationsPerSecond(false));
         row.registers = simulation.kernel().registers;
         row.occupancy = simulation.kernel().occupancy;
         return {.reset = [&] { simulation.restart(simulation.scene()); },
                 .check = [&] { return allMatch(simulation, ExpectedEnd(row.steps, false)); },
                 .sample =
-                    [&](int runs) {
-                        return simulation.backend().secondsOf([&] { simulation.advance(runs * row.steps); });
+                    [&](int runs, const std::function<void()>& poll) {
+                        return simulation.backend().secondsOf(
+                            [&] { simulation.advance(runs * row.steps, [&](double) { poll(); }); });
                     }};
     }
 

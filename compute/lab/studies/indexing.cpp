@@ -136,7 +136,8 @@ const Study& indexingStudy() {
         .title = "Indexing and coalescing",
         .question = "Why is one block of one thread my fastest launch?",
         .summary =
-            "A[i] += B[i], with a coalesced index and with i = y·blockDim.z + z + gridDim.y·blockDim.y·blockDim.z·x.",
+            "A[i] += B[i], with a coalesced index and with the formula i = y·blockDim.z + z + "
+            "gridDim.y·blockDim.y·blockDim.z·x, where x = blockIdx.x·blockDim.x + threadIdx.x, and likewise y and z.",
         .knobs = {{"size", "Elements", 2'000'000, 0, 1LL << 32, true},
                   {"blocks", "Your launch: blocks, x", 64, 1, 16'777'216, false, true},
                   {"blocks-y", "Blocks, y", 4, 1, 65'535, false, true},

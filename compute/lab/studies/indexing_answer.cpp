@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "backend/backend.h"
 #include "lab/studies.h"
@@ -14,12 +15,8 @@ namespace {
 /// The first warp of the first block.
 template <class Index>
 WarpAccess accessUnder(const std::string& label, const Launch& launch) {
-    const Triple& block = launch.block;
-    std::vector<Count> floats;
-    for (Count lane = 0; lane < std::min<Count>(warpThreads, block.volume()); ++lane) {
-        const Triple thread{lane % block.x, lane / block.x % block.y, lane / (block.x * block.y)};
-        floats.push_back(Index::of({thread, {0, 0, 0}, block, launch.grid}));
-    }
+    std::vector<Count> floats(std::min<Count>(warpThreads, launch.block.volume()));
+    for (Count lane = 0; lane < std::ssize(floats); ++lane) floats[lane] = Index::of(threadOf(launch, lane));
     return accessOf(label, floats);
 }
 
@@ -31,29 +28,25 @@ const Row* coalescedBeside(const Results& results, const Row& formula) {
     return nullptr;
 }
 
-const Row* fastestLaunch(const Results& results, const std::string& variant) {
-    std::vector<const Row*> rows = results.all("launches", variant);
-    std::erase_if(rows, [](const Row* row) { return !row->counts(); });
-    return rows.empty() ? nullptr : std::ranges::min(rows, {}, &Row::seconds);
-}
-
 void explainOneThread(const Results& results, Paragraphs& text) {
-    const Row* best = fastestLaunch(results, "coalesced");
-    if (best == nullptr) return;
-    const Row& lone = *results.all("launches", "coalesced").front();
-    if (!lone.counts()) {
-        text.push_back(fmt::format("One thread gave no time to compare. The best launch, {}, takes {}.",
-                                   textOf(best->launch), timeOf(*best)));
-    } else if (differ(lone, *best)) {
+    std::vector<const Row*> rows = results.rows();
+    std::erase_if(rows, [](const Row* row) { return row->part != "launches" || !row->counts(); });
+    if (rows.empty()) return;
+    const Row& best = *std::ranges::min(rows, {}, &Row::seconds);
+    const Row& lone = *rows.front();
+    if (lone.launch.threads() > 1) {
+        text.push_back(fmt::format("One block of one thread gave no time to compare. The best launch, {}, takes {}.",
+                                   textOf(best.launch), timeOf(best)));
+    } else if (lone.seconds() > 1.25 * best.seconds()) {
         text.push_back(
-            fmt::format("It is not. One thread takes {}, which is {} the best launch, {}, at {}. If it wins for you, "
-                        "check that the larger launches ran at all, and that "
+            fmt::format("One block of one thread is not the fastest launch. It takes {}, which is {} the best, {}, at "
+                        "{}. If it wins for you, check that the larger launches ran at all, and that "
                         "the timer waited for the kernel.",
-                        timeOf(lone), comparedWith(lone, *best), textOf(best->launch), timeOf(*best)));
+                        timeOf(lone), comparedWith(lone, best), textOf(best.launch), timeOf(best)));
     } else {
         text.push_back(
-            fmt::format("At this size it is as fast as any, at {}: there is so little to add that the launch itself is "
-                        "all that takes time.",
+            fmt::format("At this size, one block of one thread is about as fast as any launch, at {}: there is so "
+                        "little to add that only the launch takes time.",
                         timeOf(lone)));
     }
 }
@@ -61,14 +54,16 @@ void explainOneThread(const Results& results, Paragraphs& text) {
 void explainFormula(const Results& results, Paragraphs& text) {
     std::vector<std::string> same;
     const Row* worst = nullptr;
+    const Row* mildest = nullptr;  // among those whose blocks still take neighbouring elements
     const auto penalty = [&](const Row& row) { return row.seconds() / coalescedBeside(results, row)->seconds(); };
     for (const Row* row : results.all("launches", "formula")) {
         if (!row->counts() || coalescedBeside(results, *row) == nullptr) continue;
         if (indicesCoincide(row->launch)) {
             same.push_back(textOf(row->launch));
-        } else if (worst == nullptr || penalty(*row) > penalty(*worst)) {
-            worst = row;
+            continue;
         }
+        if (worst == nullptr || penalty(*row) > penalty(*worst)) worst = row;
+        if (row->launch.grid.y == 1 && (mildest == nullptr || penalty(*row) < penalty(*mildest))) mildest = row;
     }
     if (!same.empty()) {
         text.push_back(
@@ -84,6 +79,11 @@ void explainFormula(const Results& results, Paragraphs& text) {
                     textOf(worst->launch), accessUnder<FormulaIndex>("", worst->launch).sectors.size(),
                     accessUnder<CoalescedIndex>("", worst->launch).sectors.size(), timeOf(*worst),
                     comparedWith(*worst, coalesced)));
+    if (mildest == nullptr || penalty(*mildest) > penalty(*worst) / 2) return;
+    text.back() += fmt::format(
+        " At {} a warp is scattered too, but the rest of its block uses the same sectors while they are in L1, and it "
+        "is {} the coalesced index.",
+        textOf(mildest->launch), comparedWith(*mildest, *coalescedBeside(results, *mildest)));
 }
 
 void explainOverheads(const Results& results, Paragraphs& text) {
@@ -100,22 +100,28 @@ void explainOverheads(const Results& results, Paragraphs& text) {
                         timeOf(*whole), percent(kernel->seconds() / whole->seconds()), comparedWith(*formula, *whole),
                         comparedWith(*whole, *cpu)));
     }
-    text.push_back(fmt::format("One CPU core takes {}, or {} with SIMD.", timeOf(*cpu), timeOf(*simd)));
+    text.push_back(fmt::format("A plain loop on one CPU core takes {}, or {} with SIMD.", timeOf(*cpu), timeOf(*simd)));
 }
 
 }  // namespace
 
+Thread threadOf(const Launch& launch, Count number) {
+    const auto next = [&](Count extent) { return unsigned(std::exchange(number, number / extent) % extent); };
+    const auto& [grid, block] = launch;
+    return {{next(block.x), next(block.y), next(block.z)},
+            {next(grid.x), next(grid.y), 0},
+            {unsigned(block.x), unsigned(block.y), unsigned(block.z)},
+            {unsigned(grid.x), unsigned(grid.y), 1}};
+}
+
 bool indicesCoincide(const Launch& launch) {
-    // Both are linear in each coordinate, so one step along each that has room for it decides.
-    for (Count Triple::* axis : {&Triple::x, &Triple::y, &Triple::z}) {
-        Triple step{0, 0, 0};
-        step.*axis = 1;
-        const Thread inBlock{step, {0, 0, 0}, launch.block, launch.grid};
-        const Thread inGrid{{0, 0, 0}, step, launch.block, launch.grid};
-        if (launch.block.*axis > 1 && FormulaIndex::of(inBlock) != CoalescedIndex::of(inBlock)) return false;
-        if (launch.grid.*axis > 1 && FormulaIndex::of(inGrid) != CoalescedIndex::of(inGrid)) return false;
-    }
-    return true;
+    // Both are linear in each coordinate, so one step along each decides.
+    const auto& [grid, block] = launch;
+    return std::ranges::all_of(
+        std::array{Count(1), block.x, block.x * block.y, block.volume(), block.volume() * grid.x}, [&](Count number) {
+            const Thread thread = threadOf(launch, number);
+            return FormulaIndex::of(thread) == CoalescedIndex::of(thread);
+        });
 }
 
 std::vector<Chart> indexingCharts(const Results& results) {
@@ -128,7 +134,7 @@ std::vector<Chart> indexingCharts(const Results& results) {
         const std::string shape = textOf(row->launch);
         launches.addBar(row->label, (indicesCoincide(row->launch) ? "=  " : "") + shape, row);
         if (row->variant != "formula" || row->launch.grid.volume() == 1) continue;
-        if (accesses.empty()) accesses.push_back(accessUnder<CoalescedIndex>("Coalesced, any launch", row->launch));
+        if (accesses.empty()) accesses.push_back(accessUnder<CoalescedIndex>("Coalesced, " + shape, row->launch));
         accesses.push_back(accessUnder<FormulaIndex>("Formula, " + shape, row->launch));
     }
 

@@ -54,7 +54,7 @@ public:
         const unsigned k = constantOf(kind);
         if (!row.cuda) return onCpu([=] { return SimdLoops::chain(kind, length, k); }, expectedEnd(kind, 0, length));
 
-        const Count threads = row.launch.grid.x * row.launch.block.x;
+        const Count threads = row.launch.threads();
         const auto results = std::make_shared<Array>(bench_, threads);
         const Kernel* kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
         const auto allRight = [=](Count first, Count last) {
@@ -121,7 +121,7 @@ std::vector<Row> plan(const KnobValues& knobs, const Machine& machine) {
         Row& row = rows.emplace_back(singleThreadStudy().row(
             part, variant, length, launchCovering(threads, std::min(threads, knobs.at("block-size")))));
         if (variant == "cpu-folded") return;  // it does no work to speak of
-        const auto launched = double(row.launch.grid.x * row.launch.block.x);
+        const auto launched = double(row.launch.threads());
         row.operations = double(length) * launched;
         row.bytes = row.footprint = 4 * launched;
     };

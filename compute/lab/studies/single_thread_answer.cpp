@@ -9,7 +9,7 @@ namespace larmor::lab {
 namespace {
 
 double threadsOf(const Row& row) {
-    return double(row.launch.grid.volume() * row.launch.block.volume());
+    return double(row.launch.threads());
 }
 
 std::string timeEach(const Row& row) {

@@ -30,11 +30,14 @@ Chart sizeChart(const Results& results, const char* name, const char* title, con
     for (const std::string& variant : variants)
         chart.addLine(vectorAddStudy().variant(variant)->label, results.all("sizes", variant), sizeOf);
     if (!hasBothSides(results)) return chart;
-    chart.note = "Against the best CPU row at each size:";
+    chart.note = fmt::format("On the {}, against its host's best CPU row:", results.report().machine.gpu);
     for (const Family& gpu : marked) {
-        chart.note += fmt::format(" {} {}.", gpu.label, verdictOf(results, gpu.name, cpuRows));
-        if (const auto size = gpuWinsFrom(results, gpu.name, cpuRows); size > 0)
-            chart.markers.push_back({double(*size), gpu.label + " wins from here"});
+        chart.note += fmt::format(" {} {}{}", gpu.label, verdictOf(results, gpu.name, cpuRows),
+                                  &gpu == &marked.back() ? "." : ";");
+        if (const auto size = gpuWinsFrom(results, gpu.name, cpuRows); size > 0) {
+            chart.markers.push_back(
+                {double(*size), fmt::format("{}: {} wins from here", results.report().machine.gpu, gpu.label)});
+        }
     }
     return chart;
 }
@@ -88,12 +91,12 @@ void explainCpu(const Results& results, Paragraphs& text) {
     const Row* simd = results.find("sizes", "cpu-simd");
     const Row* all = results.find("sizes", "cpu-all-cores");
     if (scalar == nullptr || simd == nullptr || all == nullptr) return;
-    double bestGain = 0;
-    for (const Row* row : results.all("sizes", "cpu-simd")) bestGain = std::max(bestGain, row->speedUp);
-    text.push_back(fmt::format(
-        "On the CPU, SIMD is up to {} times as fast as the scalar loop. At the largest size it is {} the scalar loop, "
-        "and on {}, {} it.",
-        ratio(bestGain), comparedWith(*simd, *scalar), counted(all->threads, "core"), comparedWith(*all, *scalar)));
+    const Row& best = *std::ranges::max(results.all("sizes", "cpu-simd"), {}, &Row::speedUp);
+    text.push_back(fmt::format("On the CPU, at the largest size, the scalar loop takes {}, SIMD {}, and {} {}.",
+                               timeOf(*scalar), timeOf(*simd), counted(all->threads, "core"), timeOf(*all)));
+    if (best.speedUp < 2 || best.size == simd->size) return;
+    text.back() += fmt::format(" SIMD gains most while the data is in cache: {} times, at {}.", ratio(best.speedUp),
+                               counted(best.size, "element"));
 }
 
 }  // namespace
@@ -126,10 +129,10 @@ std::vector<Chart> vectorAddCharts(const Results& results) {
     }
     return {sizeChart(results, "With transfers", "The GPU with and without its transfers",
                       {"wide", "pageable", "pinned", "cpu-simd", "cpu-all-cores"},
-                      {{"wide", "The kernel alone"}, {"pinned", "Pinned"}, {"pageable", "Pageable"}}),
+                      {{"wide", "the kernel alone"}, {"pinned", "pinned"}, {"pageable", "pageable"}}),
             sizeChart(results, "Kernel alone", "The data is already where it is added",
                       {"wide", "full-grid", "blocks-of-one", "one-block", "cpu-scalar", "cpu-simd", "cpu-all-cores"},
-                      {{"wide", "The GPU"}}),
+                      {{"wide", "the GPU"}}),
             bars, blockSizeChart(results, swept == nullptr ? "" : counted(swept->size, "element")),
             rooflineOf(results.report(), roofed)};
 }
