@@ -34,7 +34,7 @@ QFrame#failure { background: #4a1f22; }
 QToolButton[role=small] { border: none; border-radius: 4px; padding: 2px 5px; color: @accent; }
 QToolButton[role=small]:disabled { color: @border; }
 QLineEdit { background: @field; border: 1px solid @border; border-radius: 4px; padding: 2px 3px; }
-QLineEdit:disabled { background: @card; color: @border; }
+QLineEdit:disabled { background: @card; color: @quiet; }
 QLineEdit:focus { border-color: @accent; }
 QLineEdit[wrong=true] { border-color: @error; }
 QAbstractSpinBox QLineEdit { border: none; padding: 0; }
