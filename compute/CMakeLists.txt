@@ -78,6 +78,10 @@ larmor_layer(lab
           sectors.cpp sheet.cpp simd_loops.cpp studies.cpp study.cpp timer.cpp tuner.cpp wording.cpp workbench.cpp ${studies}
   USES larmor_simulation PRIVATE TBB::tbb hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(larmor_lab PRIVATE ${simd_targets})
+foreach(header fmt/format.h algorithm cmath functional map memory optional vector)
+  target_precompile_headers(larmor_lab PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+endforeach()
+set_source_files_properties(lab/scalar_loops.cpp lab/simd_loops.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # A loop of a few instructions runs at half speed where it happens to straddle a cache line.
 set_source_files_properties(lab/scalar_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-falign-loops=64;-fno-tree-vectorize")
 set_source_files_properties(lab/simd_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-falign-loops=64;-ffp-contract=fast")
