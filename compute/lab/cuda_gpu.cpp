@@ -111,7 +111,7 @@ public:
         };
         const std::size_t bytes = call(nullptr, 0);
         const std::shared_ptr<Buffer> scratch = allocate(bytes);
-        const auto run = [=] { call(scratch->data(), bytes); };
+        std::function<void()> run = [=] { call(scratch->data(), bytes); };
         describeLaunchOf(run, row);
         return run;
     }

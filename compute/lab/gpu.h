@@ -22,7 +22,7 @@ public:
     /// Queues the kernel. The arguments must have exactly the types of its parameters.
     template <class... Arguments>
     void launch(const Launch& shape, Arguments... arguments) const {
-        std::array<void*, sizeof...(Arguments)> addresses{&arguments...};
+        std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(&arguments)...};
         launchWith(shape, addresses.data());
     }
 

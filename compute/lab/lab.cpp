@@ -30,7 +30,7 @@ Workbench openWorkbench(const LabSettings& settings) {
 Report emptyReport(const Workbench& bench) {
     Report report{"",
                   LARMOR_VERSION,
-                  fmt::format("{:%F}", fmt::localtime(std::time(nullptr))),
+                  fmt::format("{:%F}", fmt::gmtime(std::time(nullptr))),
                   {cpuName(), cpuCores(), simdLevel(), cpuCacheBytes()}};
     if (bench.gpu) bench.gpu->describe(report.machine);
     return report;

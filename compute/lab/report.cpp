@@ -29,7 +29,7 @@ std::string Machine::name() const {
 }
 
 std::string Machine::description() const {
-    const std::string host = fmt::format("{}, {}, {}", cpu, counted(cores, "core"), simd);
+    std::string host = fmt::format("{}, {}, {}", cpu, counted(cores, "core"), simd);
     if (gpu.empty()) return host;
     return fmt::format("{}, {}, {} of L2; {}", gpu, counted(multiprocessors, "multiprocessor"),
                        withPrefix(l2Bytes, "B"), host);
@@ -45,10 +45,15 @@ bool Report::has(const std::string& study) const {
 }
 
 void Report::update(const Report& later) {
-    std::vector<Row> kept = std::move(rows);
-    std::erase_if(kept, [&](const Row& row) { return later.has(row.study) || machine.gpu != later.machine.gpu; });
-    *this = later;
-    rows.insert(rows.begin(), kept.begin(), kept.end());
+    const bool usedGpu = !later.machine.gpu.empty();
+    const bool otherGpu = usedGpu && later.machine.gpu != machine.gpu;
+    std::erase_if(rows, [&](const Row& row) { return later.has(row.study) || (row.cuda && otherGpu); });
+    std::erase_if(ceilings, [&](const Ceiling& old) { return later.ceiling(old.name) != nullptr; });
+    rows.insert(rows.end(), later.rows.begin(), later.rows.end());
+    ceilings.insert(ceilings.end(), later.ceilings.begin(), later.ceilings.end());
+    if (usedGpu || machine.gpu.empty()) machine = later.machine;
+    version = later.version;
+    date = later.date;
 }
 
 Results::Results(const Report& report, const std::string& study) : report_(report) {

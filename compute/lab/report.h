@@ -100,7 +100,7 @@ struct Report {
     const Ceiling* ceiling(const std::string& name) const;
     bool has(const std::string& study) const;
 
-    /// Takes the studies of a later run in place of this report's own.
+    /// Takes the studies of a later run in place of this report's own. A report is of one GPU, so another's rows go.
     void update(const Report& later);
 };
 

@@ -42,7 +42,7 @@ void RowMeter::measureOnGpu(Row& row, const Variant& variant, const Job& job) {
         if (!row.skipped.empty()) return;
         job.kernel->describe(row);
     }
-    // A copy holds up no desktop, and CUB always fills the device, and a Simulation splits its own launches.
+    // A copy holds up no desktop, CUB always fills the device, and a Simulation splits its own launches.
     if (job.kernel != nullptr && variant.runs == Runs::Gpu) {
         job.reset();
         const auto threads = double(row.launch.threads());

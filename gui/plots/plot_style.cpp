@@ -24,7 +24,7 @@ private:
 /// Adds ticks at 2 and 5 where decades alone would be too few to read a value from.
 class LogTicker : public QCPAxisTickerLog {
     QVector<double> createTickVector(double step, const QCPRange& range) override {
-        const QVector<double> decades = QCPAxisTickerLog::createTickVector(step, range);
+        QVector<double> decades = QCPAxisTickerLog::createTickVector(step, range);
         if (range.upper / range.lower > 500) return decades;
         QVector<double> ticks;
         for (const double decade : decades) ticks << decade << 2 * decade << 5 * decade;

@@ -228,6 +228,17 @@ private Q_SLOTS:
         QCOMPARE(driver.chart().series.size(), 2U);
     }
 
+    void theLabFlagRunsAStudyAndSavesItsPicture() {
+        const Shell shell;
+        QCOMPARE(shell
+                     .run("larmor",
+                          {"--lab", "single-thread", "--backend", onCuda() ? "cuda" : "cpu", "--screenshot", "lab.png"})
+                     .status,
+                 0);
+        QCOMPARE(QImage(shell.pathOf("lab.png")).size(), QSize(1600, 900));
+        LARMOR_CONTAINS(shell.run("larmor", {"--screenshot", "lab.png"}).errors, "needs --frames or --lab");
+    }
+
     void tuneAppliesItsChoiceAndPlaysOn() {
         WindowDriver driver(unitScene({"source.0.count=20000", "view.steps_per_frame=64"}));
         driver.type("launch.steps", "1");

@@ -204,6 +204,16 @@ private Q_SLOTS:
         LARMOR_CONTAINS(charts[0].markers.at(0).text, "H100 80GB HBM3: the kernel alone wins from here");
     }
 
+    void aRunOnTheCpuAloneKeepsTheOtherStudies() {
+        Report report = recordedReport();
+        report.update({.rows = {timed(borisStudy(), "main", "cpu-naive", 3, 1)}});
+        QCOMPARE(Results(report, "boris").rows().size(), 1U);
+        QVERIFY(Results(report, "column-sum").find("main", "cub") != nullptr && report.ceiling("copy") != nullptr);
+        QCOMPARE(report.machine.gpu, recordedReport().machine.gpu);
+        report.update({.machine = {.gpu = "Another card"}});
+        QVERIFY(std::ranges::none_of(report.rows, &Row::cuda) && report.has("column-sum"));
+    }
+
     void anySubsetOfRowsMakesASheet() {
         std::mt19937 random(3);
         for (int trial = 0; trial < 60; ++trial) {

@@ -104,14 +104,15 @@ void explainCpu(const Results& results, Paragraphs& text) {
 std::optional<Count> gpuWinsFrom(const Results& results, const std::string& gpuVariant,
                                  const std::vector<std::string>& cpuVariants) {
     std::optional<Count> from;
-    const std::vector<const Row*> gpuRows = results.all("sizes", gpuVariant);
-    for (auto gpu = gpuRows.rbegin(); gpu != gpuRows.rend(); ++gpu) {
+    std::vector<const Row*> largestFirst = results.all("sizes", gpuVariant);
+    std::ranges::reverse(largestFirst);
+    for (const Row* gpu : largestFirst) {
         const auto beatsIt = [&](const Row* cpu) {
-            return cpu->size == (*gpu)->size && cpu->counts() && std::ranges::count(cpuVariants, cpu->variant) > 0 &&
-                   cpu->seconds() <= (*gpu)->seconds();
+            return cpu->size == gpu->size && cpu->counts() && std::ranges::count(cpuVariants, cpu->variant) > 0 &&
+                   cpu->seconds() <= gpu->seconds();
         };
-        if (!(*gpu)->counts() || std::ranges::any_of(results.rows(), beatsIt)) break;
-        from = (*gpu)->size;
+        if (!gpu->counts() || std::ranges::any_of(results.rows(), beatsIt)) break;
+        from = gpu->size;
     }
     return from;
 }
