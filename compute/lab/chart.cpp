@@ -25,9 +25,9 @@ Series& Chart::seriesNamed(const std::string& seriesName) {
     return found != series.end() ? *found : series.emplace_back(Series{seriesName});
 }
 
-void Chart::addBar(const std::string& seriesName, const std::string& category, const Row* row, double work) {
+void Chart::addBar(const std::string& seriesName, const std::string& category, const Row* row) {
     include(categories, category);
-    if (row != nullptr) seriesNamed(seriesName).points.emplace_back(pointOf(*row, work)).category = category;
+    if (row != nullptr) seriesNamed(seriesName).points.emplace_back(pointOf(*row, 0)).category = category;
 }
 
 void Chart::addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
@@ -122,9 +122,8 @@ Chart sectorChart(std::string title, std::vector<WarpAccess> accesses) {
             .name = "Memory sectors",
             .title = std::move(title),
             .note =
-                "Each box is a 32-byte sector that must be moved. Its coloured floats are the ones wanted, shaded from "
-                "lane 0 "
-                "(blue) to lane 31 (orange). Dots stand for untouched memory.",
+                "Each box is a 32-byte sector that must be moved. Its coloured floats are the ones wanted, "
+                "shaded from lane 0 (blue) to lane 31 (orange). Dots stand for untouched memory.",
             .accesses = std::move(accesses)};
 }
 

@@ -70,10 +70,10 @@ struct Chart {
 
     bool empty() const { return series.empty() && accesses.empty(); }
 
-    /// Adds the row's time, or its rate if `work` is given. A null row leaves room for another machine's.
-    void addBar(const std::string& seriesName, const std::string& category, const Row* row, double work = 0);
+    /// Adds the row's time. A null row leaves room for another machine's.
+    void addBar(const std::string& seriesName, const std::string& category, const Row* row);
 
-    /// Adds the rows that count. `workOf` is as for a bar.
+    /// Adds the rows that count. Each gives its time, or with `workOf`, its rate.
     void addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
                  const std::function<double(const Row&)>& xOf, const std::function<double(const Row&)>& workOf = {});
 

@@ -82,6 +82,7 @@ void LabPage::addRunControls(QVBoxLayout& column) {
     column.addWidget(job_);
     connect(job_, &BackgroundJob::runningChanged, this, [=, this](bool running) {
         for (QWidget* widget : std::initializer_list<QWidget*>{settings_, one, all}) widget->setEnabled(!running);
+        sheet_->setBusy(running);
         if (running || !finished_) return;
         measured_.update(*std::exchange(finished_, std::nullopt));
         present();

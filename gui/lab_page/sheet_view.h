@@ -27,6 +27,9 @@ public:
     /// Saves the plot or the program that is showing. Throws if it cannot.
     void saveShown();
 
+    /// Nothing can be saved while a job runs: its end would replace the sheet under the open file dialog.
+    void setBusy(bool busy);
+
 Q_SIGNALS:
     void saveClicked();
 
@@ -36,6 +39,7 @@ private:
 
     const lab::Study* study_ = nullptr;
     lab::Sheet sheet_;
+    bool busy_ = false;
     QLabel* question_ = new QLabel;
     QLabel* summary_;
     QLabel* caveat_ = new QLabel;

@@ -155,7 +155,7 @@ private Q_SLOTS:
         LARMOR_CONTAINS(driver.page().job().error(), "past the limit of free memory");
         driver.enter("lab.boris.size", "50000");
         driver.push("lab.run_all");
-        QVERIFY(!driver.find<QAction>("Simulation")->isEnabled());
+        QVERIFY(!driver.find<QAction>("Simulation")->isEnabled() && !driver.find("lab.save_shown")->isEnabled());
         driver.push("lab.cancel");
         QVERIFY(driver.finish());
         QCOMPARE(driver.page().job().error(), "");
