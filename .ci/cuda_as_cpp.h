@@ -9,6 +9,8 @@
 #define __noinline__
 
 void __syncthreads();
+unsigned __activemask();
+bool __any_sync(unsigned lanes, bool vote);
 float4 __ldcg(const float4* address);
 float4 __ldg(const float4* address);
 unsigned __float_as_uint(float value);

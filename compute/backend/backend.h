@@ -83,11 +83,12 @@ struct PushLaunch {
     std::span<const double> fixed;
     std::span<const double> timeTable;
     std::span<const Wall<double>> walls;
-    Count loggedEnd = 0;  ///< like the next two and the last, as in EventArguments
+    Count loggedEnd = 0;  ///< like the next two and the stride, as in EventArguments
     bool respawn = false;
     bool rebornOnly = false;
     Weigher weigher{};
     Count loggedStride = 1;
+    bool sparse = false;  ///< so many take no part that it pays to list the others
 
     template <class Real>
     std::vector<Wall<Real>> scaledWalls() const {
@@ -97,10 +98,17 @@ struct PushLaunch {
     }
 
     template <class Real>
-    PushArguments<Real> arguments(const ParticleArrays<Real>& arrays, const Real* table, Losses* losses) const {
+    PushArguments<Real> arguments(const KernelSpec& kernel, const ParticleArrays<Real>& arrays, const Real* table,
+                                  Losses* losses) const {
         const StepConstants<Real> constants{Real(lengthScale), Real(1 / lengthScale), Real(dt / lengthScale),
                                             Real(inverseC2)};
-        return {arrays, range, constants, steps, firstStep, startTime, dt, table, losses, {}, weigher};
+        PushArguments<Real> result{arrays, range, constants, steps, firstStep, startTime, dt, table, losses};
+        result.weigher = weigher;
+        if (kernel.field.isConstant() && !kernel.relativistic) {
+            result.constantKick = UniformKick<Real>::in(interpret<Real>(kernel.field, {}, fixed, {}));
+            result.shears = Shears<Real>::in(interpret<double>(kernel.field, {}, fixed, {}), steps);
+        }
+        return result;
     }
 };
 

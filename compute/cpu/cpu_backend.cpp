@@ -117,9 +117,9 @@ public:
                                         launch.loggedStride,
                                         launch.respawn,
                                         launch.rebornOnly};
+            const PushArguments<Real> arguments = launch.arguments(kernel_, arrays, table.data(), &ledger_.losses);
             inParallel(launch.range, Row<Real>::size, [&](ParticleRange part) {
-                BlockJob<Real> job{kernel_,      *program_, launch.arguments(arrays, table.data(), &ledger_.losses),
-                                   launch.fixed, events,    walls};
+                BlockJob<Real> job{kernel_, *program_, arguments, launch.fixed, events, walls};
                 job.arguments.range = part;
                 kernel_.events ? pushBlocksWithEvents(job) : pushBlocks(job);
             });

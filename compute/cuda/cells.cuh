@@ -49,31 +49,40 @@ __device__ __forceinline__ int roundDown(double& value) {
     return __double2loint(shifted);
 }
 
+/// `x`, if the point lies beyond its cell by no more than rounding. Out of line, or every new cell would pay for the
+/// test.
+template <class Real>
+__device__ __noinline__ Real onEdgeOrMissing(Real x, Real y, Real z) {
+    const auto near = [](Real share) { return share >= -edgeSlack && share <= 1 + edgeSlack; };
+    return near(x) && near(y) && near(z) ? x : notANumber<Real>().x;
+}
+
 /// Which cell a thread is in.
 template <class Real, int Rank>
 class CellPlace {
 public:
     /// Returns how far across its cell a point lies. If that cell is new, calls `enter` with its three indices.
     template <class Enter>
-    __device__ __forceinline__ Vec3<Real> moveTo(const int (&nodes)[3], const Vec3<Real>& point, const Enter& enter) {
+    __device__ __forceinline__ Vec3<Real> moveTo(const GridView<Real>& grid, const Vec3<Real>& point,
+                                                 const Enter& enter) {
         const Real along[3]{point.x, point.y, point.z};
         Real share[3]{};
-        unsigned farthest = 0;
-        for (int i = 0; i < Rank; ++i) {
-            share[i] = along[i] - origin_[i];
-            farthest = larger(farthest, leadingBits(share[i]));
-        }
-        if (farthest >= leadingBits(Real(1))) {
-            int cell[3]{};
-            bool inside = true;
+        const auto isInCell = [&] {
+            unsigned farthest = 0;
             for (int i = 0; i < Rank; ++i) {
-                origin_[i] = fmin(fmax(along[i], Real(0)), Real(nodes[i] - 2));
-                cell[i] = roundDown(origin_[i]);
                 share[i] = along[i] - origin_[i];
-                inside &= (share[i] >= -edgeSlack) & (share[i] <= 1 + edgeSlack);
+                farthest = larger(farthest, leadingBits(share[i]));
+            }
+            return farthest < leadingBits(Real(1));
+        };
+        if (!isInCell()) {
+            int cell[3]{};
+            for (int i = 0; i < Rank; ++i) {
+                origin_[i] = fmin(fmax(along[i], Real(0)), grid.lastCell[i]);
+                cell[i] = roundDown(origin_[i]);
             }
             enter(cell[0], cell[1], cell[2]);
-            if (!inside) share[0] = notANumber<Real>().x;
+            if (!isInCell()) share[0] = onEdgeOrMissing(share[0], share[1], share[2]);
         }
         return {share[0], share[1], share[2]};
     }
@@ -87,7 +96,7 @@ template <class Real, int Rank, bool Small>
 class LinearCell {
 public:
     __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point) {
-        const Vec3<Real> share = place_.moveTo(grid.nodes, point, [&](int x, int y, int z) {
+        const Vec3<Real> share = place_.moveTo(grid, point, [&](int x, int y, int z) {
             const PaddedNode<Real>* first = grid.values + (x + grid.nodes[0] * (y + grid.nodes[1] * z));
             for (int i = 0; i < edges; ++i) {
                 const PaddedNode<Real>* node = first + grid.nodes[0] * (i % 2 + grid.nodes[1] * (i / 2));
@@ -116,7 +125,7 @@ public:
     __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point) {
         const int width = grid.nodes[0] + 2, depth = grid.nodes[1] + 2;
         const auto fetch = [&](int row, int i) { return loadNode(first_ + width * (row % 4 + depth * (row / 4)) + i); };
-        const Vec3<Real> share = place_.moveTo(grid.nodes, point, [&](int x, int y, int z) {
+        const Vec3<Real> share = place_.moveTo(grid, point, [&](int x, int y, int z) {
             first_ = grid.values + (x + width * (y + depth * z));
 #pragma unroll
             for (int i = 0; keeps && i < 4 * rows; ++i) kept_[i] = fetch(i / 4, i % 4);

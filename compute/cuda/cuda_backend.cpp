@@ -13,6 +13,7 @@ namespace larmor {
 namespace {
 
 constexpr std::size_t cachedKernels = 32;
+constexpr Count rosterCapacity = 1 << 24;
 constexpr double threadsToFillPipes = 512;  // of one multiprocessor: 128 lanes, each four cycles deep
 
 struct CachedKernel {
@@ -74,28 +75,17 @@ public:
     }
 
     void push(const ParticleStore& store, const PushLaunch& launch) override {
-        const Count mostBlocks = shape_.blocksPerMultiprocessor > 0
-                                     ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
-                                     : std::numeric_limits<int>::max();
-        const Count blocks = std::min((launch.range.count + shape_.blockSize - 1) / shape_.blockSize, mostBlocks);
         if (launch.loggedEnd > launch.range.first && !log_) log_ = allocate(hitLogCapacity * sizeof(Hit));
-        const EventArguments events{deviceLedger(),      log_ ? reinterpret_cast<Hit*>(log_->data()) : nullptr,
-                                    hitLogCapacity,      launch.loggedEnd,
-                                    launch.loggedStride, launch.respawn,
-                                    launch.rebornOnly};
-        store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
-            PushArguments<Real> arguments =
-                launch.arguments(arrays, upload<Real>(launch.timeTable), &deviceLedger()->losses);
-            if (spec_.field.isConstant()) {
-                arguments.constantKick = UniformKick<Real>::in(interpret<Real>(spec_.field, {}, launch.fixed, {}));
-            }
-            std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
-            for (Wall<Real>& wall : walls) wall.profile = mirrors_.of(wall.profile);
-            if (walls.empty()) walls.emplace_back();  // a kernel's array cannot have no size
-            // A kernel with no events takes only the first two.
-            run(*pusher_, blocks, shape_.blockSize,
-                {&arguments, mirrors_.fieldArgument<Real>(spec_.field, launch.fixed).data(), &events, walls.data()});
-        });
+        if (!launch.sparse) return pushSome(store, launch, {});
+        if (!roster_) roster_ = allocate((rosterCapacity + 1) * sizeof(unsigned));
+        auto* numbers = reinterpret_cast<unsigned*>(roster_->data());
+        const Roster roster{numbers + rosterCapacity, numbers};
+        PushLaunch part = launch;
+        for (Count first = launch.range.first; first < launch.range.end(); first += rosterCapacity) {
+            part.range = launch.range.within({first, rosterCapacity});
+            launchRoster(queue_, store, part, roster);
+            pushSome(store, part, roster);
+        }
     }
 
     void finish() override { queue_.wait(); }
@@ -175,6 +165,28 @@ public:
     }
 
 private:
+    void pushSome(const ParticleStore& store, const PushLaunch& launch, Roster roster) {
+        const Count mostBlocks = shape_.blocksPerMultiprocessor > 0
+                                     ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
+                                     : std::numeric_limits<int>::max();
+        const Count blocks = std::min((launch.range.count + shape_.blockSize - 1) / shape_.blockSize, mostBlocks);
+        const EventArguments events{deviceLedger(),      log_ ? reinterpret_cast<Hit*>(log_->data()) : nullptr,
+                                    hitLogCapacity,      launch.loggedEnd,
+                                    launch.loggedStride, launch.respawn,
+                                    launch.rebornOnly};
+        store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
+            PushArguments<Real> arguments =
+                launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), &deviceLedger()->losses);
+            arguments.roster = roster;
+            std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
+            for (Wall<Real>& wall : walls) wall.profile = mirrors_.of(wall.profile);
+            if (walls.empty()) walls.emplace_back();  // a kernel's array cannot have no size
+            // A kernel with no events takes only the first two.
+            run(*pusher_, blocks, shape_.blockSize,
+                {&arguments, mirrors_.fieldArgument<Real>(spec_.field, launch.fixed).data(), &events, walls.data()});
+        });
+    }
+
     /// Compiles only what is not among the last few kernels used.
     std::shared_ptr<const LoadedKernel> load(const KernelSource& source, int* compilations = nullptr) {
         const auto cached = std::ranges::find(kernels_, source.text, &CachedKernel::text);
@@ -233,6 +245,7 @@ private:
     std::unique_ptr<Buffer> ledger_ = makeDeviceBuffer(queue_, sizeof(Ledger));
     std::unique_ptr<Buffer> log_;
     std::unique_ptr<Buffer> census_;
+    std::unique_ptr<Buffer> roster_;
     std::size_t scratchBytes_ = 0;
     std::unique_ptr<Buffer> scratch_;
     std::list<CachedKernel> kernels_;  ///< the last one used first

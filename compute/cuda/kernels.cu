@@ -10,6 +10,7 @@ namespace larmor {
 namespace {
 
 constexpr int blockSize = 256;
+constexpr unsigned rosterTile = 8 * blockSize;
 
 __device__ Count threadNumber() {
     return Count(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -63,6 +64,24 @@ __global__ void histogramKernel(const DensityCell* image, int cells, unsigned* b
     if (threadIdx.x < densityBins && local[threadIdx.x] != 0) atomicAdd(bins + threadIdx.x, local[threadIdx.x]);
 }
 
+/// A block gathers its own list first, so that it takes only one turn at the roster's count.
+__global__ void rosterKernel(const Status* status, unsigned count, bool rebornOnly, Roster roster) {
+    __shared__ unsigned found[rosterTile];
+    __shared__ unsigned size, start;
+    for (unsigned first = blockIdx.x * rosterTile; first < count; first += gridDim.x * rosterTile) {
+        if (threadIdx.x == 0) size = 0;
+        __syncthreads();
+        for (unsigned i = first + threadIdx.x; i < smaller(first + rosterTile, count); i += blockSize) {
+            if (rebornOnly ? status[i] == Status::Reborn : !isLost(status[i])) found[atomicAdd(&size, 1U)] = i;
+        }
+        __syncthreads();
+        if (threadIdx.x == 0) start = atomicAdd(roster.count, size);
+        __syncthreads();
+        for (unsigned i = threadIdx.x; i < size; i += blockSize) roster.offsets[start + i] = found[i];
+        __syncthreads();
+    }
+}
+
 /// Launches a grid-stride kernel with enough blocks to fill the device several times over.
 template <class... Parameters>
 void launch(const Queue& queue, Count items, void (*kernel)(Parameters...),
@@ -87,6 +106,14 @@ void launchGather(const Queue& queue, const ParticleStore& store, Count first, C
                   ParticleRecord* records) {
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
         launch(queue, count, gatherKernel<Real>, arrays, first, stride, count, records);
+    });
+}
+
+void launchRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster) {
+    check(cudaMemsetAsync(roster.count, 0, sizeof *roster.count, queue.use()), "clear memory");
+    store.visit([&](const auto& arrays) {
+        launch(queue, push.range.count / (rosterTile / blockSize), rosterKernel, arrays.status + push.range.first,
+               unsigned(push.range.count), push.rebornOnly, roster);
     });
 }
 

@@ -9,6 +9,7 @@ namespace larmor {
 void launchCreate(const Queue& queue, const ParticleStore& store, const BirthLaunch& births);
 void launchGather(const Queue& queue, const ParticleStore& store, Count first, Count stride, Count count,
                   ParticleRecord* records);
+void launchRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster);
 void launchSplat(const Queue& queue, const ParticleStore& store, ParticleRange range, const SplatSpec& spec,
                  DensityCell* image);
 void launchPick(const Queue& queue, const ParticleStore& store, ParticleRange range, const PickSpec& click,

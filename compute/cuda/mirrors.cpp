@@ -43,7 +43,9 @@ std::vector<std::byte> Mirrors::fieldArgument(const FieldCode& code, std::span<c
                 copy.copyIn(nodes.data(), first * sizeof(Padded), nodes.size() * sizeof(Padded));
             }
         });
-        views.push_back({static_cast<const Padded*>(values), {grid.nodes[0], grid.nodes[1], grid.nodes[2]}});
+        views.push_back({static_cast<const Padded*>(values),
+                         {grid.nodes[0], grid.nodes[1], grid.nodes[2]},
+                         {Real(grid.nodes[0] - 2), Real(grid.nodes[1] - 2), Real(grid.nodes[2] - 2)}});
     }
     std::vector<Real> coefficients(fixed.begin(), fixed.end());
     coefficients.resize(fixed.size() + 2);  // the struct's array is never empty, and may end in padding

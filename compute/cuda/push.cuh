@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/mover.h"
+#include "cuda/each_particle.cuh"
 
 // The body of the push kernel. NVRTC compiles it with the `Field` that was generated from the scene's formulas.
 namespace larmor {
@@ -33,6 +33,22 @@ __device__ __forceinline__ void advance(Particle<Real>& p, const PushArguments<R
     for (; left > 0; --left) step(1);
     step(0.5);
     mover.end(p);
+}
+
+template <class Real>
+__device__ __forceinline__ void advanceByShears(Particle<Real>& p, const PushArguments<Real>& arguments) {
+    const Shears<Real>& shears = arguments.shears;
+    Gyration<Real> gyration = shears.enter(p.u);
+    constexpr int copies = 32;
+    int left = shears.steps;
+#pragma unroll 1
+    for (; left >= copies; left -= copies) {
+#pragma unroll
+        for (int i = 0; i < copies; ++i) shears.step(gyration);
+    }
+#pragma unroll 4
+    for (; left > 0; --left) shears.step(gyration);
+    shears.leave(gyration, Real(arguments.dt), p);
 }
 
 /// Starts a failed particle again and takes one step at a time, to find its last finite state.
@@ -76,19 +92,19 @@ __device__ __forceinline__ int advanceOnMap(Particle<Real>& p, const PushArgumen
 
 template <bool Relativistic, Pusher Scheme, class Real, class Field>
 __device__ __forceinline__ void pushParticles(const PushArguments<Real>& arguments, const Field& field) {
-    const Count stride = Count(gridDim.x) * blockDim.x;
-    for (Count id = arguments.range.first + Count(blockIdx.x) * blockDim.x + threadIdx.x; id < arguments.range.end();
-         id += stride) {
+    forEachParticle(arguments, [&](Count id) {
         Particle<Real> p = arguments.arrays.load(id);
         // A lost particle steps on, unsaved. Skipping it would make every load wait for the status.
         const bool alive = arguments.arrays.status[id] == Status::Alive;
         if constexpr (Field::hasEdge) {
-            if (!alive) continue;
+            if (!alive) return;
             const int taken = advanceOnMap<Relativistic, Scheme>(p, arguments, field);
             if (taken < arguments.steps && isFinite(p)) {
                 arguments.markFailed(id, taken, true);
-                if (taken == 0) continue;
+                if (taken == 0) return;
             }
+        } else if (Field::constant && !Relativistic && arguments.shears.steps > 0) {
+            advanceByShears(p, arguments);
         } else {
             advance<Relativistic, Scheme>(p, arguments, field, 0, arguments.steps);
         }
@@ -97,7 +113,7 @@ __device__ __forceinline__ void pushParticles(const PushArguments<Real>& argumen
         } else if (alive) {
             replay<Relativistic, Scheme>(id, arguments, field);
         }
-    }
+    });
 }
 
 }  // namespace larmor

@@ -17,6 +17,7 @@ template <class Real>
 struct GridView {
     const PaddedNode<Real>* values;
     int nodes[3];
+    Real lastCell[3];  ///< two less than the nodes
 };
 
 template <class Real>

@@ -2,6 +2,7 @@
 
 #include "physics/listing.h"
 #include "physics/pushers.h"
+#include "physics/shears.h"
 
 namespace larmor {
 
@@ -73,6 +74,12 @@ struct Losses {
     unsigned long long squares;  ///< of the weights, for the error of the lost fraction
 };
 
+/// The particles of a range that take part in a launch, packed so that they fill whole warps.
+struct Roster {
+    unsigned* count;    ///< null if there is no roster
+    unsigned* offsets;  ///< from the start of the range
+};
+
 /// Everything that one launch of the mover needs, besides the field's coefficients.
 template <class Real>
 struct PushArguments {
@@ -85,9 +92,12 @@ struct PushArguments {
     double dt;
     const Real* timeTable;  ///< a row for each step: the coefficients that depend on time
     Losses* losses;
-    /// For a constant field on the GPU. As an argument it takes no registers, whose ports limit the speed of that loop.
+    /// These two are for a constant field. As arguments they take none of the GPU's registers, whose ports limit the
+    /// speed of those loops.
     UniformKick<Real> constantKick;
+    Shears<Real> shears;
     Weigher weigher;
+    Roster roster;
 
     LARMOR_INLINE void countLoss(Count id, int stepsTaken) const {
         addAtomically(losses->particles, 1);

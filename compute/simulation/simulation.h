@@ -144,6 +144,7 @@ private:
     void adopt(Setup next);
     void allocateAndCreate();
     void transferArray(Archive& archive, std::size_t offset, std::size_t itemBytes);
+    bool isSparse(int steps);
     void giveBirth(const Population& source, ParticleRange range, bool again);
     void pushSource(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
     void pushWithRebirths(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);

@@ -23,6 +23,13 @@ int Simulation::stepsPerLaunch() const {
     return std::clamp(longestChain / stepCost(), 1, launch_.stepsPerLaunch);
 }
 
+/// Live particles that lie far apart are slow to load, so packing them pays only before many steps.
+bool Simulation::isSparse(int steps) {
+    constexpr double leastLost = 0.2;
+    return canLose() && double(steps) * stepCost() > 4 * loadAndStoreCost &&
+           double(backend().ledger().losses.particles) > leastLost * double(store_.layout.count());
+}
+
 void Simulation::giveBirth(const Population& source, ParticleRange range, bool again) {
     const FrozenField* field = setup_.births->fieldOf(source.spec.index);
     const double tries = field == nullptr ? 0 : (field->code.stepCost() + creationCost / 4) / source.density.acceptance;
@@ -49,25 +56,27 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
             if (progress)
                 progress(double(step_ - firstStep) + batch * double(part.end() - share.first) / double(share.count));
         };
+        const bool sparse = isSparse(batch);
         for (const Population& source : model().sources) {
             FieldCoefficients& coefficients = coefficients_[source.spec.index];
             table.clear();
             for (int i = 0; i < batch && setup_.program->code().timedCount > 0; ++i)
                 coefficients.appendTimed(originTime_ + (double(step_ - originStep_ + i) + 0.5) * plan().dt, table);
-            const PushLaunch launch{source.spec.range.within(share),
-                                    batch,
-                                    step_,
-                                    time(),
-                                    plan().dt,
-                                    plan().scaling.lengthScale,
-                                    model().inverseC2(),
-                                    coefficients.fixed(),
-                                    table,
-                                    model().walls,
-                                    0,
-                                    source.respawn,
-                                    false,
-                                    weights_.weigherOf(source, backend())};
+            PushLaunch launch{source.spec.range.within(share),
+                              batch,
+                              step_,
+                              time(),
+                              plan().dt,
+                              plan().scaling.lengthScale,
+                              model().inverseC2(),
+                              coefficients.fixed(),
+                              table,
+                              model().walls,
+                              0,
+                              source.respawn,
+                              false,
+                              weights_.weigherOf(source, backend())};
+            launch.sparse = sparse;
             pushSource(source, launch, pacer, report);
         }
         step_ += batch;
@@ -122,7 +131,7 @@ void Simulation::pushWithRebirths(const Population& source, PushLaunch launch, P
         const auto respawned = Count(backend().ledger().respawned);
         if (std::exchange(reborn_, respawned) == respawned) return;
         giveBirth(source, range, true);
-        launch.rebornOnly = true;
+        launch.rebornOnly = launch.sparse = true;
     }
 }
 

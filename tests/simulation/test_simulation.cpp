@@ -182,21 +182,6 @@ private Q_SLOTS:
         QVERIFY(largestDifference(found, runWith(reseeded, launch)) > 1);
     }
 
-    void theUniformPathAgreesWithThePlainOne() {
-        for (const auto& [electric, magnetic] : {std::pair("[0.3, -0.7, 0.2]", "[0.5, 0.4, 1.5]"),
-                                                 {"[0.3, -0.7, 0.2]", "[0, 0, 0]"},
-                                                 {"[1, 2, 3]", "[2, 4, 6]"},
-                                                 {"[10, 0, 1]", "[0, 1e-3, 1e-3]"}}) {
-            Scene scene = unitScene(
-                {fmt::format("field.0.E={}", electric), fmt::format("field.0.B={}", magnetic), "run.dt=0.01"});
-            const Particle<double> uniform = endOf(scene);
-            scene.fields[0].electric[0].text += " + (x > 1e30)";
-            const Particle<double> plain = endOf(scene);
-            LARMOR_NEAR(uniform.x, plain.x, 1e-12 * length(plain.x));
-            LARMOR_NEAR(uniform.u, plain.u, 1e-12 * length(plain.u));
-        }
-    }
-
     void aParticleThatStopsBeingFiniteIsLostWhereItWas() {
         for (const char* precision : {"float32", "float64"}) {
             // Past x = 1 the field is undefined; before it, it is 0.

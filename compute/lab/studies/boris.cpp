@@ -56,6 +56,12 @@ std::vector<Variant> borisVariants() {
     return all;
 }
 
+/// Where shears do not serve, Larmor's kernel still folds the two electric impulses into one.
+double ownOperations(Count steps) {
+    constexpr Count stepsInARadian = 100;
+    return steps >= stepsInARadian ? 6 : 18;
+}
+
 Row rowOf(const std::string& part, const std::string& variant, Count particles, Count steps, const Launch& launch) {
     Row row = borisStudy().row(part, variant, particles, launch);
     const bool padded = variant.starts_with("aligned") || variant.starts_with("float4");
@@ -63,8 +69,7 @@ Row rowOf(const std::string& part, const std::string& variant, Count particles, 
     row.steps = steps;
     row.footprint = (padded ? 32.0 : 24.0) * double(particles);
     row.bytes = 48.0 * double(particles) * double(loadsOnce ? 1 : steps);
-    // Larmor's kernel folds the two electric impulses into one.
-    row.operations = (variant == "larmor" ? 18.0 : 21.0) * double(particles) * double(steps);
+    row.operations = (variant == "larmor" ? ownOperations(steps) : 21.0) * double(particles) * double(steps);
     return row;
 }
 

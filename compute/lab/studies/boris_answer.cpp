@@ -112,7 +112,7 @@ void explainChanges(const Results& results, Paragraphs& text) {
     text.push_back(fmt::format(
         "Pointers in constant memory ({}) and a preference for L1 ({}) remove no load or store. Keeping the state in "
         "registers does: {}, or {} with float literals. "
-        "Larmor's own kernel also works out the kick's constants once. It takes {}, which is {} SoA.",
+        "Larmor's own kernel also takes a uniform field's step as three shears. It takes {}, which is {} SoA.",
         timeOf(*constant), timeOf(*l1), timeOf(*registers), timeOf(*both), timeOf(*own), comparedWith(*own, *soa)));
 }
 
