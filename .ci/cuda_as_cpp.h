@@ -26,6 +26,8 @@ template <class Number>
 Number atomicAdd(Number* address, Number value);
 
 template <class Number>
+Number atomicCAS(Number* address, Number expected, Number value);
+template <class Number>
 Number atomicMax(Number* address, Number value);
 
 template <class Number>

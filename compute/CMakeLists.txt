@@ -38,7 +38,8 @@ endfunction()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   physics/*.h cuda/*.cuh lab/kernels/* ${PROJECT_SOURCE_DIR}/resources/lab/*.json
-  ${PROJECT_SOURCE_DIR}/resources/lab/handouts/* ${PROJECT_SOURCE_DIR}/resources/scenes/*.toml
+  ${PROJECT_SOURCE_DIR}/resources/lab/handouts/* ${PROJECT_SOURCE_DIR}/resources/lab/scenes/*.toml
+  ${PROJECT_SOURCE_DIR}/resources/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/data/*.coils ${PROJECT_SOURCE_DIR}/resources/data/*.geqdsk
   ${PROJECT_SOURCE_DIR}/resources/fields/*.toml ${PROJECT_SOURCE_DIR}/shaders/*)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)

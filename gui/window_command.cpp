@@ -9,6 +9,7 @@
 #include <QJsonObject>
 #include <QScreen>
 #include <QSurfaceFormat>
+#include <map>
 
 #include "export/picture_file.h"
 #include "lab/studies.h"
@@ -28,6 +29,8 @@ struct FrameCount {
     double pushSeconds = 0;
     double drawSeconds = 0;
     double diagnosticsSeconds = 0;
+    double firstFrameSeconds = 0;   ///< from the start of the command
+    double slowestEditSeconds = 0;  ///< until a frame shows it
 };
 
 void report(const EngineStatus& status, const FrameCount& count, bool json) {
@@ -50,6 +53,8 @@ void report(const EngineStatus& status, const FrameCount& count, bool json) {
                              {"push_ms", 1e3 * count.pushSeconds / timed},
                              {"draw_ms", 1e3 * count.drawSeconds / timed},
                              {"diagnostics_ms", 1e3 * count.diagnosticsSeconds / timed},
+                             {"first_frame_ms", 1e3 * count.firstFrameSeconds},
+                             {"slowest_edit_ms", 1e3 * count.slowestEditSeconds},
                              {"steps", status.step},
                              {"time", status.time},
                              {"warnings", warnings}};
@@ -80,6 +85,7 @@ void prepareOpenGl() {
 }
 
 void windowCommand(const WindowOptions& options) {
+    const Stopwatch sinceStart;
     const Scene scene = options.load(loadSceneOrPicture);
     const lab::Study* study = options.lab.empty() ? nullptr : &lab::studyNamed(options.lab);
     checkPictureNames(options);
@@ -107,11 +113,19 @@ void windowCommand(const WindowOptions& options) {
 
     FrameCount count;
     Stopwatch sinceFirstFrame;
+    std::map<int, Stopwatch> unseenEdits;  // by revision
     std::string failure;
+    QObject::connect(&window.document(), &Document::requested, &application,
+                     [&](const Request& request) { unseenEdits.try_emplace(request.revision); });
     QObject::connect(&window.view(), &ViewWidget::frameShown, &application, [&] {
         if (count.frames == options.frames) return;
+        const auto seen = unseenEdits.upper_bound(window.view().status().revision);
+        if (seen != unseenEdits.begin())
+            count.slowestEditSeconds = std::max(count.slowestEditSeconds, unseenEdits.begin()->second.seconds());
+        unseenEdits.erase(unseenEdits.begin(), seen);
         if (++count.frames == 1) {
             sinceFirstFrame.lap();
+            count.firstFrameSeconds = sinceStart.seconds();
         } else {
             count.seconds = sinceFirstFrame.seconds();
             count.pushSeconds += window.view().status().pushSeconds;

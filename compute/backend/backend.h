@@ -89,6 +89,10 @@ struct PushLaunch {
     Weigher weigher{};
     Count loggedStride = 1;
     bool sparse = false;  ///< so many take no part that it pays to list the others
+    Sphere extent{};      ///< roughly where the particles are, for a back end that takes them in order of place
+    /// If not null, the live particles are added to `image` as they end. Only for a kernel with no events.
+    const SplatSpec* splat = nullptr;
+    Buffer* image = nullptr;
 
     template <class Real>
     std::vector<Wall<Real>> scaledWalls() const {

@@ -33,6 +33,25 @@ std::vector<FieldCode::Instruction> fuseMultiplyAdds(const FieldCode& code) {
     return instructions;
 }
 
+/// Chooses the form of an instruction, and puts first the operand that is `held`, if there is one.
+void chooseForm(BlockProgram::Instruction& instruction, int held) {
+    using enum BlockProgram::Form;
+    auto& operands = instruction.operands;
+    const auto end = operands.begin() + infoOf(instruction.op).operands;
+    const auto found = std::find(operands.begin(), end, held);
+    const auto place = found == end ? 0 : found - operands.begin();
+    switch (instruction.op) {
+        case Op::Add: instruction.form = Add; break;
+        case Op::Subtract: instruction.form = place == 0 ? Subtract : SubtractFrom; break;
+        case Op::Multiply: instruction.form = operands[0] == operands[1] ? Square : Multiply; break;
+        case Op::MultiplyAdd: instruction.form = place == 2 ? AddProduct : MultiplyAdd; break;
+        case Op::InverseSqrt: instruction.form = InverseSqrt; break;
+        default: return;
+    }
+    std::swap(operands[0], operands[place]);
+    instruction.loads = found == end;
+}
+
 }  // namespace
 
 BlockProgram::BlockProgram(const FieldCode& code) : rows(code.firstResult()), grids(code.grids) {
@@ -41,16 +60,22 @@ BlockProgram::BlockProgram(const FieldCode& code) : rows(code.firstResult()), gr
     std::vector<int> rowOf(readersLeft.size());
     std::iota(rowOf.begin(), rowOf.end(), 0);
     std::vector<int> freeRows;
+    int held = -1;  // the value that the last instruction left in registers
     for (std::size_t index = 0; index < fused.size(); ++index) {
         const auto& [op, operands, grid] = fused[index];
         if (op == Op::Constant) continue;
-        Instruction instruction{op, 0, {}, grid};
+        Instruction instruction{op, 0, operands, grid};
+        chooseForm(instruction, held);
+        if (!instruction.loads && readersLeft[held] == (instruction.form == Form::Square ? 2 : 1))
+            instructions.back().stores = false;
         for (int i = 0; i < infoOf(op).operands; ++i) {
-            const int value = operands[i];
+            const int value = instruction.operands[i];
             instruction.operands[i] = rowOf[value];
             if (--readersLeft[value] == 0 && value >= code.firstResult()) freeRows.push_back(rowOf[value]);
         }
+        std::fill(instruction.operands.begin() + infoOf(op).operands, instruction.operands.end(), 0);
         const std::size_t result = code.firstResult() + index;
+        held = instruction.form == Form::InMemory ? -1 : int(result);
         if (op == Op::Sample) {
             for (int output = 0; output < gridOutputs; ++output) rowOf[result + output] = rows++;
         } else {

@@ -124,6 +124,7 @@ public:
                 kernel_.events ? pushBlocksWithEvents(job) : pushBlocks(job);
             });
         });
+        if (launch.splat != nullptr) splat(store, launch.range, *launch.splat, *launch.image);
     }
 
     void finish() override {}

@@ -14,32 +14,44 @@
 HWY_BEFORE_NAMESPACE();
 namespace larmor::HWY_NAMESPACE {
 
-constexpr int vectorBytes = std::clamp(HWY_MAX_BYTES, 16, 64);
-using Floats [[gnu::vector_size(vectorBytes)]] = float;
-using Doubles [[gnu::vector_size(vectorBytes)]] = double;
+#include "cpu/lanes.h"
+
+/// Out of line, so that nothing else competes for the registers.
+template <class Real, int Vectors>
+HWY_NOINLINE void stepByShears(Gyration<Lanes<Real>> (&gyrations)[Vectors], const Shears<Real>& shears) {
+    Gyration<Lanes<Real>> own[Vectors];
+#pragma GCC unroll 4
+    for (int i = 0; i < Vectors; ++i) own[i] = gyrations[i];
+    for (int step = 0; step < shears.steps; ++step) {
+#pragma GCC unroll 4
+        for (auto& gyration : own) shears.step(gyration);
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < Vectors; ++i) {
+        gyrations[i].now = own[i].now;
+        gyrations[i].sum = own[i].sum;
+    }
+}
 
 /// Takes a few vectors of particles at a time through all their steps, in registers.
 template <class Real>
 HWY_FLATTEN void advanceByShears(const ParticleArrays<Real>& block, int lanes, const Shears<Real> shears, Real dt) {
-    using Lanes = std::conditional_t<std::is_same_v<Real, float>, Floats, Doubles>;
+    using Vector = Lanes<Real>;
     constexpr int width = vectorBytes / sizeof(Real);
     constexpr int vectors = vectorBytes == 64 ? 4 : 2;  // each takes six of the 32 or 16 registers
     const std::array rows{block.x, block.y, block.z, block.ux, block.uy, block.uz};
     for (int first = 0; first < lanes; first += vectors * width) {
-        Lanes state[6][vectors];
+        Vector state[6][vectors];
         for (int row = 0; row < 6; ++row) std::memcpy(state[row], rows[row] + first, sizeof state[row]);
-        Gyration<Lanes> gyrations[vectors];
+        Gyration<Vector> gyrations[vectors];
 #pragma GCC unroll 4
         for (int i = 0; i < vectors; ++i)
-            gyrations[i] = shears.enter(Vec3<Lanes>{state[3][i], state[4][i], state[5][i]});
-        for (int step = 0; step < shears.steps; ++step) {
-#pragma GCC unroll 4
-            for (Gyration<Lanes>& gyration : gyrations) shears.step(gyration);
-        }
-        const ParticleArrays<Lanes> arrays{state[0], state[1], state[2], state[3], state[4], state[5]};
+            gyrations[i] = shears.enter(Vec3<Vector>{state[3][i], state[4][i], state[5][i]});
+        stepByShears(gyrations, shears);
+        const ParticleArrays<Vector> arrays{state[0], state[1], state[2], state[3], state[4], state[5]};
 #pragma GCC unroll 4
         for (int i = 0; i < vectors; ++i) {
-            Particle<Lanes> p = arrays.load(i);
+            Particle<Vector> p = arrays.load(i);
             shears.leave(gyrations[i], dt, p);
             arrays.store(i, p);
         }

@@ -12,6 +12,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace larmor::HWY_NAMESPACE {
 
+#include "cpu/lanes.h"
+
+// Unrolled before all else, or the compiler would make a copy a call to memcpy and keep nothing in registers.
+#define LARMOR_EACH(statement) _Pragma("GCC unroll 16") for (int i = 0; i < Vectors; ++i)(statement)
+
 template <Op Operation, class Real>
 void applyToRow(Real* result, const Real* a, const Real* b, const Real* c, int lanes) {
     lanes &= -Row<Real>::widestVector;
@@ -20,21 +25,73 @@ void applyToRow(Real* result, const Real* a, const Real* b, const Real* c, int l
 }
 
 template <class Real>
-void runProgram(const BlockProgram& program, Row<Real>* rows, int lanes) {
-    for (const auto& [op, result, operands, grid] : program.instructions) {
-        Real* out = rows[result].lane;
-        const Real* a = rows[operands[0]].lane;
-        const Real* b = rows[operands[1]].lane;
-        const Real* c = rows[operands[2]].lane;
-        switch (op) {
+HWY_NOINLINE void runInMemory(const BlockProgram& program, const BlockProgram::Instruction& instruction, Real* out,
+                              const Real* a, const Real* b, const Real* c, int lanes) {
+    switch (instruction.op) {
 #define LARMOR_CASE(name, ...) \
     case Op::name: applyToRow<Op::name>(out, a, b, c, lanes); break;
-            LARMOR_OPERATIONS(LARMOR_CASE)
+        LARMOR_OPERATIONS(LARMOR_CASE)
 #undef LARMOR_CASE
-            case Op::Sample: sampleGrid<Real>(program.grids[grid], {a, b, c}, lanes, out, Row<Real>::size); break;
-            default: break;
-        }
+        case Op::Sample:
+            sampleGrid<Real>(program.grids[instruction.grid], {a, b, c}, lanes, out, Row<Real>::size);
+            break;
+        default: break;
     }
+}
+
+template <class Real>
+HWY_INLINE Lanes<Real> inverseRoots(Lanes<Real> values) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    if constexpr (std::is_same_v<Real, float>) {
+        // 14 bits and a Newton step are good to an ulp, in a tenth of the time of a root and a division.
+        const Lanes<float> rough = _mm512_maskz_rsqrt14_ps(0xFFFF, values);
+        const Lanes<float> refined = rough + (0.5F * rough) * (1 - values * rough * rough);
+        return refined > 0 ? refined : rough;  // at 0 and at infinity, the step is not a number
+    }
+#endif
+    for (std::size_t i = 0; i < vectorBytes / sizeof(Real); ++i) values[i] = inverseSqrt(values[i]);
+    return values;
+}
+
+/// Runs the program on as many lanes as `Vectors` registers hold, from `first` in row 0.
+template <int Vectors, class Real>
+HWY_NOINLINE void runTile(const BlockProgram& program, Real* first) {
+    using enum BlockProgram::Form;
+    Lanes<Real> held[Vectors]{};
+    for (const BlockProgram::Instruction& instruction : program.instructions) {
+        const auto lanesOf = [&](int row) { return first + row * Row<Real>::size; };
+        const auto vectorsOf = [&](int row) { return reinterpret_cast<Lanes<Real>*>(lanesOf(row)); };
+        const auto& [rowA, rowB, rowC] = instruction.operands;
+        const Lanes<Real>*a = vectorsOf(rowA), *b = vectorsOf(rowB), *c = vectorsOf(rowC);
+        if (instruction.form == InMemory) {
+            runInMemory(program, instruction, lanesOf(instruction.result), lanesOf(rowA), lanesOf(rowB), lanesOf(rowC),
+                        Vectors * vectorBytes / sizeof(Real));
+            LARMOR_EACH(held[i] = Lanes<Real>{});  // or they would be saved round the call
+            continue;
+        }
+        if (instruction.loads) LARMOR_EACH(held[i] = a[i]);
+        switch (instruction.form) {
+            case Add: LARMOR_EACH(held[i] += b[i]); break;
+            case Subtract: LARMOR_EACH(held[i] -= b[i]); break;
+            case SubtractFrom: LARMOR_EACH(held[i] = b[i] - held[i]); break;
+            case Multiply: LARMOR_EACH(held[i] *= b[i]); break;
+            case Square: LARMOR_EACH(held[i] *= held[i]); break;
+            case MultiplyAdd: LARMOR_EACH(held[i] = held[i] * b[i] + c[i]); break;
+            case AddProduct: LARMOR_EACH(held[i] += b[i] * c[i]); break;
+            default: LARMOR_EACH(held[i] = inverseRoots<Real>(held[i]));
+        }
+        Lanes<Real>* out = vectorsOf(instruction.result);
+        if (instruction.stores) LARMOR_EACH(out[i] = held[i]);
+    }
+}
+
+template <class Real>
+void runProgram(const BlockProgram& program, Row<Real>* rows, int lanes) {
+    constexpr int vectors = vectorBytes == 64 ? 16 : 8;  // half of the registers
+    constexpr int tile = vectors * vectorBytes / sizeof(Real);
+    int first = 0;
+    for (; first + tile <= lanes; first += tile) runTile<vectors>(program, rows->lane + first);
+    for (; first < lanes; first += Row<Real>::widestVector) runTile<64 / vectorBytes>(program, rows->lane + first);
 }
 
 void runFloat32(const BlockProgram& program, Row<float>* rows, int lanes) {

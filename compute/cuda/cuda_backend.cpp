@@ -16,6 +16,12 @@ constexpr std::size_t cachedKernels = 32;
 constexpr Count rosterCapacity = 1 << 24;
 constexpr double threadsToFillPipes = 512;  // of one multiprocessor: 128 lanes, each four cycles deep
 
+/// Laid out as a Painter.
+struct PainterArguments {
+    SplatSpec spec;
+    DensityCell* cells;
+};
+
 struct CachedKernel {
     std::string text;
     std::shared_ptr<const LoadedKernel> loaded;
@@ -51,6 +57,7 @@ public:
             spec.float64 ? mirrors_.fieldArgument<double>(spec.field, {})
                          : mirrors_.fieldArgument<float>(spec.field, {});
             pusher_ = load(pushKernelSource(spec), &compilations_);
+            painter_.reset();
             spec_ = spec;
         }
         const KernelTraits& kernel = pusher_->traits();
@@ -76,14 +83,16 @@ public:
 
     void push(const ParticleStore& store, const PushLaunch& launch) override {
         if (launch.loggedEnd > launch.range.first && !log_) log_ = allocate(hitLogCapacity * sizeof(Hit));
-        if (!launch.sparse) return pushSome(store, launch, {});
+        const bool sorted = sortingPays(launch);
+        if (!launch.sparse && !sorted) return pushSome(store, launch, {});
         if (!roster_) roster_ = allocate((rosterCapacity + 1) * sizeof(unsigned));
         auto* numbers = reinterpret_cast<unsigned*>(roster_->data());
         const Roster roster{numbers + rosterCapacity, numbers};
         PushLaunch part = launch;
         for (Count first = launch.range.first; first < launch.range.end(); first += rosterCapacity) {
             part.range = launch.range.within({first, rosterCapacity});
-            launchRoster(queue_, store, part, roster);
+            sorted ? launchSortedRoster(queue_, store, part, roster, scratch<unsigned>(sortingNumbers))
+                   : launchRoster(queue_, store, part, roster);
             pushSome(store, part, roster);
         }
     }
@@ -165,11 +174,27 @@ public:
     }
 
 private:
+    /// The particles that run together should share a part of the map that the L2 cache can hold. Each half of that
+    /// cache keeps its own copy. Fetching particles out of order costs about as much as 50 steps.
+    bool sortingPays(const PushLaunch& launch) const {
+        constexpr int fewestSteps = 200;
+        constexpr Count fewestParticles = 1 << 19;
+        std::size_t nodes = 0;
+        for (const GridLookup& lookup : spec_.field.grids) nodes += lookup.grid->values.size();
+        const std::size_t bytes = nodes * (spec_.float64 ? sizeof(PaddedNode<double>) : sizeof(PaddedNode<float>));
+        return nodes > 0 && launch.steps >= fewestSteps && launch.range.count >= fewestParticles &&
+               launch.extent.radius > 0 && !launch.rebornOnly &&
+               bytes > std::size_t(queue_.attribute(cudaDevAttrL2CacheSize)) / 2;
+    }
+
     void pushSome(const ParticleStore& store, const PushLaunch& launch, Roster roster) {
+        if (launch.splat != nullptr && !painter_) painter_ = load(paintingKernelSource(spec_));
+        const LoadedKernel& kernel = launch.splat != nullptr ? *painter_ : *pusher_;
+        const int blockSize = std::min(shape_.blockSize, kernel.traits().largestBlock());
         const Count mostBlocks = shape_.blocksPerMultiprocessor > 0
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
                                      : std::numeric_limits<int>::max();
-        const Count blocks = std::min((launch.range.count + shape_.blockSize - 1) / shape_.blockSize, mostBlocks);
+        const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);
         const EventArguments events{deviceLedger(),      log_ ? reinterpret_cast<Hit*>(log_->data()) : nullptr,
                                     hitLogCapacity,      launch.loggedEnd,
                                     launch.loggedStride, launch.respawn,
@@ -178,12 +203,16 @@ private:
             PushArguments<Real> arguments =
                 launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), &deviceLedger()->losses);
             arguments.roster = roster;
+            const auto field = mirrors_.fieldArgument<Real>(spec_.field, launch.fixed);
+            if (launch.splat != nullptr) {
+                const PainterArguments painter{*launch.splat, reinterpret_cast<DensityCell*>(launch.image->data())};
+                return run(kernel, blocks, blockSize, {&arguments, field.data(), &painter});
+            }
             std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
             for (Wall<Real>& wall : walls) wall.profile = mirrors_.of(wall.profile);
             if (walls.empty()) walls.emplace_back();  // a kernel's array cannot have no size
             // A kernel with no events takes only the first two.
-            run(*pusher_, blocks, shape_.blockSize,
-                {&arguments, mirrors_.fieldArgument<Real>(spec_.field, launch.fixed).data(), &events, walls.data()});
+            run(kernel, blocks, blockSize, {&arguments, field.data(), &events, walls.data()});
         });
     }
 
@@ -251,6 +280,7 @@ private:
     std::list<CachedKernel> kernels_;  ///< the last one used first
     KernelSpec spec_;
     std::shared_ptr<const LoadedKernel> pusher_;
+    std::shared_ptr<const LoadedKernel> painter_;  ///< compiled when first wanted
     LaunchShape shape_;
     int compilations_ = 0;
 };

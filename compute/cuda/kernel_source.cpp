@@ -49,11 +49,15 @@ const char* registerLimitOf(const KernelSpec& kernel) {
     return oneLinearMap && field.stepCost() < field.grids[0].cost() + 100 ? "__maxnreg__(64)" : "";
 }
 
+std::string schemeOf(const KernelSpec& kernel) {
+    return fmt::format("{}, Pusher({})", kernel.relativistic, int(kernel.pusher));
+}
+
 }  // namespace
 
 // Fast float32 costs 2 ulp, and saves a third of a dipole's instructions.
 KernelSource pushKernelSource(const KernelSpec& kernel) {
-    const std::string scheme = fmt::format("{}, Pusher({})", kernel.relativistic, int(kernel.pusher));
+    const std::string scheme = schemeOf(kernel);
     if (kernel.events) {
         return {preamble("cuda/push_events.cuh", kernel.field, kernel.float64) + wallsSource(kernel.walls) +
                     fmt::format("__global__ void\n"
@@ -70,10 +74,22 @@ KernelSource pushKernelSource(const KernelSpec& kernel) {
                 fmt::format("__global__ void {}\n"
                             "push(const __grid_constant__ PushArguments<Real> arguments, "
                             "const __grid_constant__ SceneField field) {{\n"
-                            "    pushParticles<{}>(arguments, field);\n"
+                            "    pushParticles<{}>(arguments, field, [](Count, const Particle<Real>&) {{}});\n"
                             "}}\n",
                             registerLimitOf(kernel), scheme),
             "push", true};
+}
+
+KernelSource paintingKernelSource(const KernelSpec& kernel) {
+    return {"#include \"cuda/images.cuh\"\n" + preamble("cuda/push.cuh", kernel.field, kernel.float64) +
+                fmt::format("__global__ void {}\n"
+                            "pushAndPaint(const __grid_constant__ PushArguments<Real> arguments,\n"
+                            "             const __grid_constant__ SceneField field,\n"
+                            "             const __grid_constant__ Painter painter) {{\n"
+                            "    pushParticles<{}>(arguments, field, painter);\n"
+                            "}}\n",
+                            registerLimitOf(kernel), schemeOf(kernel)),
+            "pushAndPaint", true};
 }
 
 KernelSource birthKernelSource(const FieldCode& field, bool float64) {

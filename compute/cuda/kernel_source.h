@@ -16,6 +16,9 @@ struct KernelSource {
 
 KernelSource pushKernelSource(const KernelSpec& kernel);
 
+/// The same steps, after which each particle goes into a density image. Only for a kernel with no events.
+KernelSource paintingKernelSource(const KernelSpec& kernel);
+
 /// For a source whose births depend on the field, or on a density.
 KernelSource birthKernelSource(const FieldCode& field, bool float64);
 

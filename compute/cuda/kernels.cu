@@ -4,13 +4,15 @@
 #include <array>
 #include <type_traits>
 
+#include "cuda/images.cuh"
+#include "cuda/roster.cuh"
 #include "physics/birth.h"
 
 namespace larmor {
 namespace {
 
 constexpr int blockSize = 256;
-constexpr unsigned rosterTile = 8 * blockSize;
+static_assert(blockSize == rosterBlockSize && sortingNumbers == Districts::count);
 
 __device__ Count threadNumber() {
     return Count(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -32,18 +34,13 @@ __global__ void gatherKernel(ParticleArrays<Real> arrays, Count first, Count str
     for (Count i = threadNumber(); i < count; i += threadCount()) records[i] = arrays.record(first + i * stride);
 }
 
-struct DeviceImage {
-    DensityCell* cells;
-
-    __device__ void add(int cell, DensityCell value) const { atomicAdd(cells + cell, value); }
-    __device__ void raiseHigh(int cell, unsigned value) const {
-        atomicMax(reinterpret_cast<unsigned*>(cells + cell) + 1, value);
-    }
-};
-
 template <class Real>
 __global__ void splatKernel(ParticleArrays<Real> arrays, ParticleRange range, SplatSpec spec, DeviceImage image) {
-    splat(arrays, range.first + threadNumber(), range.end(), threadCount(), spec, image);
+    __shared__ BlockImage::Table table;
+    const BlockImage own{table, image};
+    own.open();
+    splat(arrays, range.first + threadNumber(), range.end(), threadCount(), spec, own);
+    own.close(spec.coloring.quantity == ColorBy::Source);
 }
 
 template <class Real>
@@ -62,24 +59,6 @@ __global__ void histogramKernel(const DensityCell* image, int cells, unsigned* b
     }
     __syncthreads();
     if (threadIdx.x < densityBins && local[threadIdx.x] != 0) atomicAdd(bins + threadIdx.x, local[threadIdx.x]);
-}
-
-/// A block gathers its own list first, so that it takes only one turn at the roster's count.
-__global__ void rosterKernel(const Status* status, unsigned count, bool rebornOnly, Roster roster) {
-    __shared__ unsigned found[rosterTile];
-    __shared__ unsigned size, start;
-    for (unsigned first = blockIdx.x * rosterTile; first < count; first += gridDim.x * rosterTile) {
-        if (threadIdx.x == 0) size = 0;
-        __syncthreads();
-        for (unsigned i = first + threadIdx.x; i < smaller(first + rosterTile, count); i += blockSize) {
-            if (rebornOnly ? status[i] == Status::Reborn : !isLost(status[i])) found[atomicAdd(&size, 1U)] = i;
-        }
-        __syncthreads();
-        if (threadIdx.x == 0) start = atomicAdd(roster.count, size);
-        __syncthreads();
-        for (unsigned i = threadIdx.x; i < size; i += blockSize) roster.offsets[start + i] = found[i];
-        __syncthreads();
-    }
 }
 
 /// Launches a grid-stride kernel with enough blocks to fill the device several times over.
@@ -112,15 +91,29 @@ void launchGather(const Queue& queue, const ParticleStore& store, Count first, C
 void launchRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster) {
     check(cudaMemsetAsync(roster.count, 0, sizeof *roster.count, queue.use()), "clear memory");
     store.visit([&](const auto& arrays) {
-        launch(queue, push.range.count / (rosterTile / blockSize), rosterKernel, arrays.status + push.range.first,
+        launch(queue, push.range.count / (rosterTile / blockSize), listParticles, arrays.status + push.range.first,
                unsigned(push.range.count), push.rebornOnly, roster);
+    });
+}
+
+void launchSortedRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster,
+                        unsigned* scratch) {
+    const auto& [center, radius] = push.extent;
+    const Districts districts{center - Vec3d{radius, radius, radius}, (1 << Districts::bits) / (2 * radius)};
+    check(cudaMemsetAsync(scratch, 0, sortingNumbers * sizeof *scratch, queue.use()), "clear memory");
+    store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
+        const Count count = push.range.count;
+        launch(queue, count, takePlaces<Real>, arrays, push.range, districts, scratch, nullptr);
+        launch(queue, 1, allotPlaces, scratch, roster.count);
+        launch(queue, count, takePlaces<Real>, arrays, push.range, districts, scratch, roster.offsets);
     });
 }
 
 void launchSplat(const Queue& queue, const ParticleStore& store, ParticleRange range, const SplatSpec& spec,
                  DensityCell* image) {
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
-        launch(queue, range.count, splatKernel<Real>, arrays, range, spec, DeviceImage{image});
+        constexpr int particlesPerThread = 16;  // each block adds its own cells to the image at the end
+        launch(queue, range.count / particlesPerThread, splatKernel<Real>, arrays, range, spec, DeviceImage{image});
     });
 }
 

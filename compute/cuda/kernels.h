@@ -10,6 +10,12 @@ void launchCreate(const Queue& queue, const ParticleStore& store, const BirthLau
 void launchGather(const Queue& queue, const ParticleStore& store, Count first, Count stride, Count count,
                   ParticleRecord* records);
 void launchRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster);
+
+/// Lists the particles by where they are. `scratch` holds `sortingNumbers`.
+constexpr int sortingNumbers = 1 << 15;
+void launchSortedRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster,
+                        unsigned* scratch);
+
 void launchSplat(const Queue& queue, const ParticleStore& store, ParticleRange range, const SplatSpec& spec,
                  DensityCell* image);
 void launchPick(const Queue& queue, const ParticleStore& store, ParticleRange range, const PickSpec& click,

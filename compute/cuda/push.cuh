@@ -90,8 +90,10 @@ __device__ __forceinline__ int advanceOnMap(Particle<Real>& p, const PushArgumen
     return step;
 }
 
-template <bool Relativistic, Pusher Scheme, class Real, class Field>
-__device__ __forceinline__ void pushParticles(const PushArguments<Real>& arguments, const Field& field) {
+/// Calls `survived(id, p)` for each particle that is still alive at the end.
+template <bool Relativistic, Pusher Scheme, class Real, class Field, class Survived>
+__device__ __forceinline__ void pushParticles(const PushArguments<Real>& arguments, const Field& field,
+                                              const Survived& survived) {
     forEachParticle(arguments, [&](Count id) {
         Particle<Real> p = arguments.arrays.load(id);
         // A lost particle steps on, unsaved. Skipping it would make every load wait for the status.
@@ -101,7 +103,8 @@ __device__ __forceinline__ void pushParticles(const PushArguments<Real>& argumen
             const int taken = advanceOnMap<Relativistic, Scheme>(p, arguments, field);
             if (taken < arguments.steps && isFinite(p)) {
                 arguments.markFailed(id, taken, true);
-                if (taken == 0) return;
+                if (taken > 0) arguments.arrays.store(id, p);
+                return;
             }
         } else if (Field::constant && !Relativistic && arguments.shears.steps > 0) {
             advanceByShears(p, arguments);
@@ -110,8 +113,10 @@ __device__ __forceinline__ void pushParticles(const PushArguments<Real>& argumen
         }
         if (isFinite(p) & alive) {
             arguments.arrays.store(id, p);
+            survived(id, p);
         } else if (alive) {
             replay<Relativistic, Scheme>(id, arguments, field);
+            if (arguments.arrays.status[id] == Status::Alive) survived(id, arguments.arrays.load(id));
         }
     });
 }

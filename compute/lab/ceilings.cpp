@@ -154,7 +154,7 @@ void placeUnderCeiling(Row& row, Runs runs, const Report& report) {
     } else if (runs == Runs::Gpu) {
         // A row that goes over its data many times finds it in the cache for all but the first.
         consider(row.cache != "warm" && row.bytes <= 2 * row.footprint ? "copy" : "l2");
-        consider("float32");
+        consider(row.float64 ? "float64" : "float32");
     } else {
         // A last-level cache is shared, and may be no faster than memory: only a row that beats memory has used it.
         constexpr double ownCacheBytes = 1e6;

@@ -25,9 +25,9 @@ Series& Chart::seriesNamed(const std::string& seriesName) {
     return found != series.end() ? *found : series.emplace_back(Series{seriesName});
 }
 
-void Chart::addBar(const std::string& seriesName, const std::string& category, const Row* row) {
+void Chart::addBar(const std::string& seriesName, const std::string& category, const Row* row, double work) {
     include(categories, category);
-    if (row != nullptr) seriesNamed(seriesName).points.emplace_back(pointOf(*row, 0)).category = category;
+    if (row != nullptr) seriesNamed(seriesName).points.emplace_back(pointOf(*row, work)).category = category;
 }
 
 void Chart::addLine(const std::string& seriesName, const std::vector<const Row*>& rows,

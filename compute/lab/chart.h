@@ -68,10 +68,11 @@ struct Chart {
     std::vector<WarpAccess> accesses;
     std::vector<std::string> machines;  ///< empty for one that has no series here
 
+    bool showsRate() const { return value.unit.ends_with("/s"); }
     bool empty() const { return series.empty() && accesses.empty(); }
 
-    /// Adds the row's time. A null row leaves room for another machine's.
-    void addBar(const std::string& seriesName, const std::string& category, const Row* row);
+    /// Adds the row's time, or with `work`, its rate. A null row leaves room for another machine's.
+    void addBar(const std::string& seriesName, const std::string& category, const Row* row, double work = 0);
 
     /// Adds the rows that count. Each gives its time, or with `workOf`, its rate.
     void addLine(const std::string& seriesName, const std::vector<const Row*>& rows,

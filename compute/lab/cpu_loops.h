@@ -3,7 +3,7 @@
 #include "lab/kernels/boris_layouts.h"
 #include "lab/kernels/boris_step.h"
 #include "lab/kernels/column_matrix.h"
-#include "physics/portable.h"
+#include "physics/shears.h"
 
 // The loops of `lab/kernels`, each compiled in a file of its own flags, out of the timer's sight.
 namespace larmor::lab {
@@ -20,12 +20,21 @@ struct ScalarLoops {
 
 enum class LinkKind { Add, Multiply, Shift, Fma };
 
+struct DipoleProblem {
+    float radius;  ///< of the planet
+    float turn;    ///< (q/m)·B·dt/2 on its equator
+    float dt;
+    int steps;
+};
+
 /// Compiled for each instruction set. Highway picks the widest that the CPU has.
 struct SimdLoops {
     static void boris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first, Count last);
     static void addInPlace(float* a, const float* b, Count first, Count last);
     static void sumColumns(Matrix matrix, float* sums, Count first, Count last);
     static void addVectors(const float* a, const float* b, float* c, Count first, Count last);
+    static void uniform(ParticleArrays<float> arrays, const Shears<float>& shears, float dt, Count first, Count last);
+    static void dipole(ParticleArrays<float> arrays, DipoleProblem problem, Count first, Count last);
 
     /// Scalar, but here for the FMA instruction, which the baseline instruction set lacks.
     static unsigned chain(LinkKind kind, int length, unsigned k);

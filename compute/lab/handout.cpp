@@ -75,6 +75,7 @@ std::string callOf(const Study& study, const Variant& variant) {
 }  // namespace
 
 std::string listingOf(const Variant& variant) {
+    if (!variant.scene.empty()) return variant.scene;
     std::vector<File> files = filesOf(variant);
     std::ranges::reverse(files);
     return joined(files);

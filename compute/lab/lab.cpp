@@ -62,18 +62,20 @@ KnobValues resolveKnobs(const Assignment& assignment, double freeBytes, bool has
     for (const Knob& knob : study.knobs)
         checkRange(study, knob, values.try_emplace(knob.name, knob.usual).first->second);
     constexpr double usable = 0.9;
-    const auto most = Count(usable * freeBytes / study.bytesEach(values));
+    const double bytesEach = study.bytesEach(values);
     for (const Knob& knob : study.knobs) {
         Count& value = values[knob.name];
         if (!knob.takesMemory || (knob.gpuOnly && !hasGpu)) continue;
+        const auto most = Count(usable * freeBytes / (knob.memoryShare * bytesEach));
         if (!assignment.knobs.contains(knob.name)) {
             while (value > most / 2 && value > 1) value /= 2;
         }
         if (value <= most) continue;
-        throw InputError({.key = study.name + ": " + knob.name},
-                         fmt::format("{} needs {}, which is past the limit of free memory; about {} would fit",
-                                     withSeparators(value), withPrefix(double(value) * study.bytesEach(values), "B"),
-                                     ratio(double(most))));
+        throw InputError(
+            {.key = study.name + ": " + knob.name},
+            fmt::format("{} needs {}, which is past the limit of free memory; about {} would fit",
+                        withSeparators(value), withPrefix(double(value) * knob.memoryShare * bytesEach, "B"),
+                        ratio(double(most))));
     }
     return values;
 }

@@ -45,6 +45,8 @@ struct Row {
     double bytes = 0;
     double operations = 0;
     double footprint = 0;  ///< distinct bytes
+    double pushes = 0;     ///< only of a whole scene
+    bool float64 = false;  ///< chooses the ceiling, and is not saved
 
     std::string skipped;  ///< why it was not run
     Timing timing;

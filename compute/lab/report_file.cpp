@@ -16,7 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int format = 1;
-constexpr std::size_t bytesLimit = 4'000'000;  // all five studies take a twentieth of this
+constexpr std::size_t bytesLimit = 4'000'000;  // all the studies take a twentieth of this
 constexpr std::size_t textLimit = 300;
 
 /// Calls `field(key, member)` for each key that is both written and read.
@@ -95,7 +95,9 @@ Json objectOf(const Row& row) {
     write("spread", row.timing.spread());
     write("bytes_per_second", row.bytes / row.seconds());
     write("operations_per_second", row.operations / row.seconds());
-    for (const char* key : {"share_of_ceiling", "speed_up"}) {
+    write("pushes", row.pushes);
+    write("pushes_per_second", row.pushes / row.seconds());
+    for (const char* key : {"share_of_ceiling", "speed_up", "pushes", "pushes_per_second"}) {
         if (object[key] == 0) object[key] = nullptr;
     }
     return object;
@@ -276,6 +278,7 @@ Report parseReport(std::string_view json, const std::string& name) {
     read.each("rows", [&](const Reader& item) {
         Row row = readPlan(item);
         visitResult(row, item);
+        if (item.object.contains("pushes")) item("pushes", row.pushes);
         const Timing& time = row.timing;
         if (!(0 < time.low && time.low <= time.median && time.median <= time.high))
             item.fail("seconds", "expected 0 < seconds_low ≤ seconds ≤ seconds_high");

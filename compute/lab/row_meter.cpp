@@ -73,6 +73,11 @@ void RowMeter::measureOnGpu(Row& row, const Variant& variant, const Job& job) {
 
 void RowMeter::measureOnCpu(Row& row, const Variant& variant, const Job& job) {
     row.threads = variant.runs == Runs::AllCores ? bench_.cores.threads() : 1;
+    const char* cache = row.footprint > machine_.cpuCacheBytes ? "exceeded" : "warm";
+    if (job.sample) {
+        row.cache = cache;
+        return checkAndTime(row, job, [&](int runs) { return job.sample(runs, poll_); }, Sampling::Batched);
+    }
     const Loop shared = [&](Count first, Count last) { bench_.cores.run(first, last, job.loop, job.unit); };
     const Loop& loop = variant.runs == Runs::AllCores ? shared : job.loop;
     const Count grain = job.unit * row.threads;
@@ -85,7 +90,7 @@ void RowMeter::measureOnCpu(Row& row, const Variant& variant, const Job& job) {
     });
     row.skipped = whyTooLong(expected);
     if (!row.skipped.empty()) return;
-    row.cache = row.footprint > machine_.cpuCacheBytes ? "exceeded" : "warm";
+    row.cache = cache;
     // A long run goes in pieces, so that it can be cancelled.
     const Count piece = expected > pollInterval ? wholeGrains(shareOf(job.items, pollInterval / expected)) : job.items;
     const auto sample = [&](int runs) {

@@ -110,6 +110,10 @@ std::vector<std::string> cellsOf(const Sheet::Line& line) {
 std::string titleOf(const Sheet::Line& line) {
     static const std::map<std::string, std::string> titles{{"main", "The variants"},
                                                            {"large", "Beyond L2"},
+                                                           {"gpu", "On the GPU"},
+                                                           {"cpu", "On the CPU"},
+                                                           {"small", "At the size of crossed-fields"},
+                                                           {"frames", "With a 1920×1080 density image"},
                                                            {"sizes", "By size"},
                                                            {"block-sizes", "By block size"},
                                                            {"launches", "By launch"},

@@ -1,4 +1,6 @@
 // Highway compiles this file once for each instruction set. `flatten` draws each plain loop into that copy.
+#include <algorithm>
+
 #include "lab/cpu_loops.h"
 #include "lab/kernels/add_in_place_loop.h"
 #include "lab/kernels/boris_lanes.h"
@@ -13,6 +15,10 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace larmor::lab::HWY_NAMESPACE {
+
+namespace simd = hwy::HWY_NAMESPACE;
+
+#include "lab/kernels/by_hand.h"
 
 HWY_FLATTEN void wideBoris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first,
                            Count last) {
@@ -41,11 +47,9 @@ HWY_FLATTEN unsigned anyChain(LinkKind kind, int length, unsigned k) {
 }
 
 double wideMultiplyAdd(int rounds, float term) {
-    namespace simd = hwy::HWY_NAMESPACE;
     constexpr int chainCount = 12;  // two pipes of five cycles need ten, and AVX2 has sixteen registers
-    const simd::ScalableTag<float> floats;
     const auto terms = simd::Set(floats, term);
-    simd::Vec<decltype(floats)> chains[chainCount];
+    Floats chains[chainCount];
     for (int i = 0; i < chainCount; ++i) chains[i] = simd::Set(floats, float(i));
     for (int round = 0; round < rounds; ++round) {
         for (auto& value : chains) value = simd::MulAdd(value, terms, terms);
@@ -67,6 +71,8 @@ HWY_EXPORT(wideBoris);
 HWY_EXPORT(wideAddInPlace);
 HWY_EXPORT(wideSumColumns);
 HWY_EXPORT(wideAddVectors);
+HWY_EXPORT(uniformByHand);
+HWY_EXPORT(dipoleByHand);
 HWY_EXPORT(anyChain);
 HWY_EXPORT(wideMultiplyAdd);
 
@@ -84,6 +90,14 @@ void SimdLoops::sumColumns(Matrix matrix, float* sums, Count first, Count last) 
 
 void SimdLoops::addVectors(const float* a, const float* b, float* c, Count first, Count last) {
     HWY_DYNAMIC_DISPATCH(wideAddVectors)(a, b, c, first, last);
+}
+
+void SimdLoops::uniform(ParticleArrays<float> arrays, const Shears<float>& shears, float dt, Count first, Count last) {
+    HWY_DYNAMIC_DISPATCH(uniformByHand)(arrays, shears, dt, first, last);
+}
+
+void SimdLoops::dipole(ParticleArrays<float> arrays, DipoleProblem problem, Count first, Count last) {
+    HWY_DYNAMIC_DISPATCH(dipoleByHand)(arrays, problem, first, last);
 }
 
 unsigned SimdLoops::chain(LinkKind kind, int length, unsigned k) {

@@ -5,8 +5,8 @@
 namespace larmor::lab {
 
 const std::vector<const Study*>& allStudies() {
-    static const std::vector studies{&borisStudy(), &indexingStudy(), &columnSumStudy(), &vectorAddStudy(),
-                                     &singleThreadStudy()};
+    static const std::vector studies{&borisStudy(),     &indexingStudy(),     &columnSumStudy(),
+                                     &vectorAddStudy(), &singleThreadStudy(), &scenesStudy()};
     return studies;
 }
 

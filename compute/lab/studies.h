@@ -9,6 +9,7 @@ const Study& indexingStudy();
 const Study& columnSumStudy();
 const Study& vectorAddStudy();
 const Study& singleThreadStudy();
+const Study& scenesStudy();
 
 const std::vector<const Study*>& allStudies();
 std::vector<std::string> studyNames();

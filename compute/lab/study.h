@@ -19,6 +19,7 @@ struct Knob {
     Count limit;
     bool takesMemory = false;
     bool gpuOnly = false;
+    double memoryShare = 1;  ///< of the study's bytes for each unit
 };
 
 using KnobValues = std::map<std::string, Count>;
@@ -45,6 +46,7 @@ struct Variant {
     std::string call;
     std::string handout;                     ///< if the study's own does not suit
     std::function<std::string()> generated;  ///< the source, if it is in no file
+    std::string scene;                       ///< in place of any source, the text of the scene that it runs
 
     bool onGpu() const { return runs == Runs::Gpu || runs == Runs::GpuWithCopies; }
 };
@@ -54,11 +56,12 @@ struct Job {
     std::function<void()> reset;  ///< restores the input, and poisons the output
     std::function<bool()> check;  ///< after one run from reset
 
+    /// Only for a Simulation, which has its own stream or threads: times some runs, and calls `poll` meanwhile.
+    std::function<double(int runs, const std::function<void()>& poll)> sample;
+
     // On the GPU.
     const Kernel* kernel = nullptr;           ///< null if the launch is not the lab's to choose
     std::function<void(double share)> queue;  ///< queues that share of the work
-    /// Only for a job with a stream of its own, whose runs may be long: times them, and calls `poll` meanwhile.
-    std::function<double(int runs, const std::function<void()>& poll)> sample;
 
     // On the CPU.
     Loop loop;
@@ -102,6 +105,8 @@ struct Study {
     std::function<Paragraphs(const Results&)> explain;
 
     Report reported;  ///< figures that others have given
+
+    bool hasHandouts() const { return !gpuCall.empty(); }
 
     /// Null if there is none of that name, as may be in a saved file.
     const Variant* variant(const std::string& variantName) const;

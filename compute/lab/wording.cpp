@@ -15,6 +15,7 @@ std::string timeOf(const Row& row) {
 
 std::string rateOf(const Row& row, const Report& report) {
     if (!row.counts()) return "";
+    if (row.pushes > 0) return ratio(row.pushes / row.seconds() / 1e9) + " G pushes/s";
     const Ceiling* ceiling = report.ceiling(row.ceiling);
     const bool arithmetic =
         ceiling != nullptr && ceiling->unit != "s" ? ceiling->unit == "op/s" : row.operations > row.bytes;

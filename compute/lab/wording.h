@@ -9,7 +9,7 @@ namespace larmor::lab {
 
 std::string timeOf(const Row& row);
 
-/// In bytes or operations a second, whichever its ceiling limits. Empty if it does neither.
+/// In pushes a second, or else in bytes or operations, whichever its ceiling limits. Empty if it does none.
 std::string rateOf(const Row& row, const Report& report);
 
 /// "94%", "0.0012%".

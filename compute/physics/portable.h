@@ -37,6 +37,15 @@ LARMOR_INLINE Real inverseSqrt(Real value) {
 #endif
 }
 
+/// Good to about 1e-6, which serves for a colour.
+LARMOR_INLINE float roughLog(float value) {
+#ifdef __CUDA_ARCH__
+    return __logf(value);
+#else
+    return log(value);
+#endif
+}
+
 // Unlike fmax and fmin, these vectorise.
 template <class Number>
 LARMOR_INLINE Number larger(Number a, Number b) {

@@ -20,13 +20,16 @@ struct Projection {
     float middleColumn, middleRow;
     int width, height;
 
+    bool operator==(const Projection&) const = default;
+
     template <class Real>
     LARMOR_INLINE Spot spotOf(const Vec3<Real>& position) const {
         const Vec3<float> p = convert<float>(Real(inverseSize) * (position - convert<Real>(center)));
         const float away = dot(forward, p);
         const float depth = 1 + convergence * away;
-        const float column = dot(right, p) / depth + middleColumn;
-        const float row = dot(up, p) / depth + middleRow;
+        const float shrinking = reciprocal(depth);
+        const float column = dot(right, p) * shrinking + middleColumn;
+        const float row = dot(up, p) * shrinking + middleRow;
         return {column, row, away,
                 depth > nearestDepth && column >= 0 && column < float(width) && row >= 0 && row < float(height)};
     }
@@ -44,6 +47,8 @@ struct Occlusion {
     const float* away;  ///< in the back end's memory
     float pixelsPerCell;
     int left, bottom, width, height;
+
+    bool operator==(const Occlusion&) const = default;
 
     LARMOR_INLINE bool hides(const Spot& spot) const {
         const int column = int(spot.column * pixelsPerCell) - left;
@@ -64,6 +69,8 @@ struct Coloring {
     float inverseC2;
     unsigned source;
 
+    bool operator==(const Coloring&) const = default;
+
     LARMOR_INLINE float valueOf(const Vec3<float>& u) const {
         return quantity == ColorBy::Energy ? energyFactor * kineticEnergyPerMass(u, inverseC2)
                                            : length(velocity(u, inverseC2));
@@ -72,7 +79,7 @@ struct Coloring {
     /// From 0 to 1.
     LARMOR_INLINE float placeOf(const Vec3<float>& u) const {
         const float value = valueOf(u);
-        const float place = offset + slope * (logarithmic ? log(value) : value);
+        const float place = offset + slope * (logarithmic ? roughLog(value) : value);
         return place > 0 ? (place < 1 ? place : 1) : 0;
     }
 };

@@ -15,6 +15,8 @@ struct SplatSpec {
     Coloring coloring;
     float levels;  ///< of colour: few enough that all particles in one cell cannot overflow the sum
     Occlusion occlusion;
+
+    bool operator==(const SplatSpec&) const = default;
 };
 
 /// Where a particle shows. It is not inside if it is lost, waiting, or behind a solid.
@@ -53,37 +55,48 @@ LARMOR_INLINE PickKey nearestTo(const PickSpec& click, const ParticleArrays<Real
     return least;
 }
 
-/// Adds particles first, first + stride, ... to an image through `image.add(cell, value)` and
-/// `image.raiseHigh(cell, value)`. Neighbours that share a cell are added at once, so a beam is no slower than a cloud.
+/// What some particles add to one cell.
+struct Speck {
+    int cell = -1;  ///< negative if they do not show
+    DensityCell sum = 0;
+    unsigned ticket = 0;  ///< the highest in a cell gives it its source
+
+    template <class Real>
+    LARMOR_INLINE static Speck of(const Particle<Real>& p, Status status, Count id, const SplatSpec& spec) {
+        // A golden-ratio sequence: the lottery ticket, and a dither that keeps the mean of coarse levels unbiased.
+        const unsigned ticket = unsigned(id) * 0x9E3779B9U;
+        const float dither = float(ticket >> 17) * (1.0F / 32768);
+        const float level = spec.coloring.quantity == ColorBy::Source
+                                ? 0
+                                : spec.coloring.placeOf(convert<float>(p.u)) * spec.levels + dither;
+        return {spec.projection.cellOf(shownAt(p.x, status, spec.projection, spec.occlusion)),
+                DensityCell(unsigned(level)) << 32 | 1, ticket};
+    }
+
+    /// Through `image.add(cell, value)` and `image.raiseHigh(cell, value)`.
+    template <class Image>
+    LARMOR_INLINE void addTo(const Image& image, const Coloring& coloring) const {
+        if (cell < 0) return;
+        image.add(cell, sum);
+        if (coloring.quantity == ColorBy::Source) image.raiseHigh(cell, (ticket & ~sourceMask) | coloring.source);
+    }
+};
+
+/// Adds particles first, first + stride, ... to an image. Neighbours that share a cell are added at once.
 template <class Real, class Image>
 LARMOR_INLINE void splat(const ParticleArrays<Real>& arrays, Count first, Count end, Count stride,
                          const SplatSpec& spec, const Image& image) {
-    const bool bySource = spec.coloring.quantity == ColorBy::Source;
-    int pendingCell = -1;
-    DensityCell pendingSum = 0;
-    unsigned pendingTicket = 0;
-    const auto flush = [&] {
-        if (pendingCell < 0) return;
-        image.add(pendingCell, pendingSum);
-        if (bySource) image.raiseHigh(pendingCell, (pendingTicket & ~sourceMask) | spec.coloring.source);
-    };
+    Speck pending;
     for (Count i = first; i < end; i += stride) {
-        const Particle<Real> p = arrays.load(i);
-        const int cell = spec.projection.cellOf(shownAt(p.x, arrays.status[i], spec.projection, spec.occlusion));
-        if (cell != pendingCell) {
-            flush();
-            pendingCell = cell;
-            pendingSum = 0;
-            pendingTicket = 0;
+        const Speck speck = Speck::of(arrays.load(i), arrays.status[i], i, spec);
+        if (speck.cell == pending.cell) {
+            pending = {speck.cell, pending.sum + speck.sum, larger(pending.ticket, speck.ticket)};
+        } else {
+            pending.addTo(image, spec.coloring);
+            pending = speck;
         }
-        // A golden-ratio sequence: the lottery ticket, and a dither that keeps the mean of coarse levels unbiased.
-        const unsigned ticket = unsigned(i) * 0x9E3779B9U;
-        const float dither = float(ticket >> 17) * (1.0F / 32768);
-        const float level = bySource ? 0 : spec.coloring.placeOf(convert<float>(p.u)) * spec.levels + dither;
-        pendingSum += DensityCell(unsigned(level)) << 32 | 1;
-        pendingTicket = ticket > pendingTicket ? ticket : pendingTicket;
     }
-    flush();
+    pending.addTo(image, spec.coloring);
 }
 
 /// Occupied cells are counted in bins of a quarter octave, for automatic exposure.

@@ -59,4 +59,9 @@ LARMOR_INLINE Vec3<To> convert(const Vec3<From>& a) {
     return {To(a.x), To(a.y), To(a.z)};
 }
 
+struct Sphere {
+    Vec3d center;
+    double radius;
+};
+
 }  // namespace larmor

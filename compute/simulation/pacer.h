@@ -10,6 +10,9 @@ namespace larmor {
 /// watchdog, and waits for the back end about as often. The split changes no result.
 class Pacer {
 public:
+    /// Of finding where a particle shows, in multiply-adds' worth of time.
+    static constexpr double projectionCost = 1000;
+
     Pacer(Backend& backend, bool float64, double deviceShare = 1)
         : backend_(backend),
           budget_(sliceSeconds * deviceShare * backend.operationsPerSecond(float64)),

@@ -11,11 +11,6 @@ namespace larmor {
 /// Numbers end where the scene says, and default to float64. Pictures run on, and default to float32.
 enum class Purpose { Numbers, Pictures };
 
-struct Sphere {
-    Vec3d center;
-    double radius;
-};
-
 /// The extremes that particles are expected to meet, or have met.
 struct Extremes {
     double gyroAngle = 0;           ///< ωΔt

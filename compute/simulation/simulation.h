@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,14 @@ struct Birth {
     double time;
 };
 
+/// A density image that is wanted after every advance.
+struct StandingImage {
+    std::vector<SplatSpec> specs;  ///< for each source
+    Buffer* cells;
+    int generation;
+    std::optional<std::pair<int, Count>> shows;  ///< the epoch and the step, once an advance has drawn it
+};
+
 class Pacer;
 
 /// A scene running on a back end. It keeps time, and decides what to launch when. In a team, each process pushes
@@ -50,6 +59,9 @@ public:
     /// Takes the steps and waits for them. Launches end at multiples of the steps a launch. For numbers,
     /// it stops early once walls have taken every particle.
     void advance(Count steps, const ProgressCallback& progress = {});
+
+    /// For as long as `image` lives, the last launch of each advance draws it too, unless the kernel has events.
+    void drawWhileStepping(std::weak_ptr<StandingImage> image) { standingImage_ = std::move(image); }
 
     /// Checks a sample of the particles against the field where they are now, for the warnings. In the window, an
     /// automatic dt that has become too long is chosen again.
@@ -145,6 +157,7 @@ private:
     void allocateAndCreate();
     void transferArray(Archive& archive, std::size_t offset, std::size_t itemBytes);
     bool isSparse(int steps);
+    std::shared_ptr<StandingImage> blankStandingImage();
     void giveBirth(const Population& source, ParticleRange range, bool again);
     void pushSource(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
     void pushWithRebirths(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
@@ -161,6 +174,7 @@ private:
     Weights weights_;
     Count startingLate_ = 0;
     Count reborn_ = 0;
+    std::weak_ptr<StandingImage> standingImage_;
     HitSink hitSink_;
     Count logged_ = 0;
     double hitsPerPush_ = 1.0 / 32;  ///< the most of late

@@ -30,6 +30,16 @@ bool Simulation::isSparse(int steps) {
            double(backend().ledger().losses.particles) > leastLost * double(store_.layout.count());
 }
 
+/// Null if no launch is to draw.
+std::shared_ptr<StandingImage> Simulation::blankStandingImage() {
+    std::shared_ptr<StandingImage> image = standingImage_.lock();
+    if (!image || image->generation != generation_ || setup_.kernel().events) return nullptr;
+    image->shows.reset();
+    const Projection& projection = image->specs.front().projection;
+    backend().clearImage(*image->cells, projection.width * projection.height);
+    return image;
+}
+
 void Simulation::giveBirth(const Population& source, ParticleRange range, bool again) {
     const FrozenField* field = setup_.births->fieldOf(source.spec.index);
     const double tries = field == nullptr ? 0 : (field->code.stepCost() + creationCost / 4) / source.density.acceptance;
@@ -57,6 +67,7 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
                 progress(double(step_ - firstStep) + batch * double(part.end() - share.first) / double(share.count));
         };
         const bool sparse = isSparse(batch);
+        const auto image = step_ + batch == firstStep + steps ? blankStandingImage() : nullptr;
         for (const Population& source : model().sources) {
             FieldCoefficients& coefficients = coefficients_[source.spec.index];
             table.clear();
@@ -77,9 +88,15 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
                               false,
                               weights_.weigherOf(source, backend())};
             launch.sparse = sparse;
+            launch.extent = plan().extent;
+            if (image) {
+                launch.splat = &image->specs[source.spec.index];
+                launch.image = image->cells;
+            }
             pushSource(source, launch, pacer, report);
         }
         step_ += batch;
+        if (image) image->shows = {epoch_, step_};
     }
     backend().finish();
 }

@@ -106,7 +106,7 @@ void SheetView::showTab(int index) {
     if (!showsSource()) chart_->present(sheet_.charts[index]);
     pages_->setCurrentIndex(int(showsSource()));
     save_->setText(showsSource() ? "Save as .cu..." : "Save plot...");
-    save_->setEnabled(!busy_ && (!showsSource() || source_->hasSource()));
+    save_->setEnabled(!busy_ && (!showsSource() || source_->hasHandout()));
 }
 
 void SheetView::setBusy(bool busy) {

@@ -43,7 +43,7 @@ std::string factsOf(const lab::Variant& variant, const lab::Sheet::Line& line) {
     if (!row.cuda) {
         return fmt::format(
             "{}  ·  {}  ·  {}", variant.kernel, counted(row.threads, "core"),
-            variant.runs == lab::Runs::Scalar ? "not vectorised" : "compiled for " + line.report->machine.simd);
+            variant.runs == lab::Runs::Scalar ? "not vectorised" : "on a CPU with " + line.report->machine.simd);
     }
     const std::string launch = fmt::format("{}  ·  {}  ·  ", variant.kernel, lab::textOf(row.launch));
     if (!row.skipped.empty()) return launch + "not run: " + row.skipped;

@@ -14,7 +14,7 @@ public:
 
     void present(const lab::Study& study, const lab::Sheet::Line& line);
     void clear();
-    bool hasSource() const { return variant_ != nullptr; }
+    bool hasHandout() const { return variant_ != nullptr && study_->hasHandouts(); }
 
     /// Asks for a name, and saves a stand-alone program. Throws if it cannot.
     void save();

@@ -4,9 +4,14 @@
 namespace larmor {
 namespace {
 
-QString textOf(const lab::Row& row) {
+QString textOf(const lab::Point& point, bool rate) {
+    const lab::Row& row = *point.row;
     if (!row.skipped.empty()) return "not run";
     if (row.wrong()) return QString::fromStdString(lab::timeOf(row) + "  WRONG RESULT");
+    if (rate) {
+        return QString::fromStdString(lab::ratio(point.value / 1e9) + " G" +
+                                      (row.share > 0 ? "  ·  " + lab::percent(row.share) + " of peak" : ""));
+    }
     return QString::fromStdString(lab::timeOf(row) + (row.speedUp > 0 ? "  ·  " + lab::ratio(row.speedUp) + "×" : ""));
 }
 
@@ -51,7 +56,8 @@ void ChartPlot::addBars() {
     const double start = logarithmic ? std::pow(10.0, std::floor(std::log10(least) - 0.2)) : 0;
     setScale(*xAxis, logarithmic, chart_.value.unit);
     xAxis->setRange(start, logarithmic ? start * std::pow(most / start, 1 / filled) : most / filled);
-    xAxis->setLabel(logarithmic ? "time, on a logarithmic scale: shorter is faster" : "time: shorter is faster");
+    xAxis->setLabel(QString::fromStdString(chart_.value.label) + (logarithmic ? ", on a logarithmic scale" : "") +
+                    (chart_.showsRate() ? ": longer is faster" : ": shorter is faster"));
 
     const int fontPixels = std::clamp(int((plotHeight_ - axisHeight) / span), 7, 12);
     for (std::size_t i = 0; i < placed.size(); ++i) addBarSeries(chart_.series[i], placed[i], start, fontPixels);
@@ -70,7 +76,8 @@ void ChartPlot::addBarSeries(const lab::Series& series, const std::map<double, l
         const QColor color = point.row->wrong()    ? colors_.error
                              : point.row->counts() ? colors_.text
                                                    : colors_.quietText;
-        addLabel(textOf(*point.row), {std::max(point.high, start), key}, Qt::AlignLeft | Qt::AlignVCenter, color)
+        addLabel(textOf(point, chart_.showsRate()), {std::max(point.high, start), key},
+                 Qt::AlignLeft | Qt::AlignVCenter, color)
             ->setFont(fontOf(fontPixels));
         if (!point.row->counts()) continue;
         bars->addData(key, point.value - start);

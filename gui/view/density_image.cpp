@@ -5,11 +5,6 @@
 #include "simulation/pacer.h"
 
 namespace larmor {
-namespace {
-
-constexpr double splatCost = 1000;  // multiply-adds' worth of time, for the pacer
-
-}  // namespace
 
 SharedBuffer& DensityImage::Room::reserve(Backend& backend, std::size_t wanted) {
     if (wanted > bytes) {
@@ -26,6 +21,7 @@ float DensityImage::colorLevels() const {
 
 void DensityImage::setSolids(GLuint framebuffer, const QRect& area) {
     hiding_ = {};
+    splatter_.forget();
     if (area.isEmpty()) return;
     const std::size_t bytes = sizeof(float) * area.width() * area.height();
     SharedBuffer& away = away_.reserve(simulation_.backend(), bytes);
@@ -51,19 +47,13 @@ Occlusion DensityImage::occlusion(double cellSize) {
 }
 
 DensityHistogram DensityImage::splat(const Projection& projection, double cellSize, const ColorScale& colors) {
-    Backend& backend = simulation_.backend();
-    const int cells = projection.width * projection.height;
-    cellBytes_ = cells * sizeof(DensityCell);
-    SharedBuffer& image = cells_.reserve(backend, cellBytes_);
-    backend.clearImage(image, cells);
-    Pacer pacer(backend, false);
-    for (const Population& source : simulation_.model().sources) {
-        const SplatSpec spec{projection, colors.coloringFor(simulation_.model(), source), colorLevels(),
-                             occlusion(cellSize)};
-        pacer.run(source.spec.range, splatCost,
-                  [&](ParticleRange part) { backend.splat(simulation_.store(), part, spec, image); });
-    }
-    return backend.histogram(image, cells);
+    cellBytes_ = sizeof(DensityCell) * projection.width * projection.height;
+    if (cellBytes_ > cells_.bytes) splatter_.forget();
+    std::vector<SplatSpec> specs;
+    for (const Population& source : simulation_.model().sources)
+        specs.push_back(
+            {projection, colors.coloringFor(simulation_.model(), source), colorLevels(), occlusion(cellSize)});
+    return splatter_.draw(specs, cells_.reserve(simulation_.backend(), cellBytes_));
 }
 
 void DensityImage::bindCells() {
@@ -82,9 +72,10 @@ void DensityImage::bindCells() {
 std::optional<Count> DensityImage::pick(const Projection& projection, QPointF pixel, double reach) {
     const PickSpec click{projection, occlusion(1), float(pixel.x()), float(pixel.y()), float(reach)};
     PickKey least = nothingPicked;
-    Pacer(simulation_.backend(), false).run({0, simulation_.model().particles()}, splatCost, [&](ParticleRange part) {
-        least = std::min(least, simulation_.backend().pick(simulation_.store(), part, click));
-    });
+    Pacer(simulation_.backend(), false)
+        .run({0, simulation_.model().particles()}, Pacer::projectionCost, [&](ParticleRange part) {
+            least = std::min(least, simulation_.backend().pick(simulation_.store(), part, click));
+        });
     if (least == nothingPicked) return std::nullopt;
     return Count(least % (PickKey(1) << pickIdBits));
 }

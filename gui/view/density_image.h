@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "simulation/simulation.h"
+#include "simulation/splatter.h"
 #include "view/picture.h"
 #include "view/shared_buffer.h"
 
@@ -11,7 +11,7 @@ namespace larmor {
 /// Has the back end project every particle that no solid hides: into an image, or to find the one that was clicked.
 class DensityImage {
 public:
-    explicit DensityImage(Simulation& simulation) : simulation_(simulation) {}
+    explicit DensityImage(Simulation& simulation) : simulation_(simulation), splatter_(simulation) {}
 
     /// Takes how far away the solids are from an area of a framebuffer.
     void setSolids(GLuint framebuffer, const QRect& area);
@@ -39,6 +39,7 @@ private:
 
     Simulation& simulation_;
     Room cells_, away_;
+    Splatter splatter_;
     std::size_t cellBytes_ = 0;
     QRect hiding_;
     GlTexture texture_;

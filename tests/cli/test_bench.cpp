@@ -32,7 +32,7 @@ private Q_SLOTS:
             backends << row["backend"].toString();
         }
         studies.removeDuplicates();
-        QCOMPARE(studies, (QStringList{"boris", "indexing", "column-sum", "vector-add", "single-thread"}));
+        QCOMPARE(studies, (QStringList{"boris", "indexing", "column-sum", "vector-add", "single-thread", "scenes"}));
         QCOMPARE(backends.contains("cuda"), onCuda());
         QCOMPARE(outcome.json()["skipped"].toArray().size(), onCuda() ? 1 : 0);  // one block of 2,000 threads
         QCOMPARE(shell_->read("r.json"), outcome.output);

@@ -27,7 +27,7 @@ private Q_SLOTS:
         using enum WallShape;
         const std::vector<WallShape> walls{Box, Sphere, Cylinder, Torus, Plane, Revolved};
         std::vector<KernelSource> sources{birthKernelSource(uniform, false), censusKernelSource(everything, false),
-                                          censusKernelSource(uniform, true)};
+                                          censusKernelSource(uniform, true), paintingKernelSource({uniform, true})};
         for (const KernelSpec& kernel :
              {KernelSpec{everything, false, true}, KernelSpec{everything, true, false},
               KernelSpec{uniform, false, false}, KernelSpec{uniform, true, true, Pusher::Vay},

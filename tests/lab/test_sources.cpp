@@ -33,6 +33,7 @@ std::vector<Row> handoutRows() {
     std::vector<Row> rows;
     std::set<std::string> seen;
     for (const Study* study : allStudies()) {
+        if (!study->hasHandouts()) continue;
         const Machine machine{.multiprocessors = 4, .threadsPerMultiprocessor = 1024};
         for (const Row& row : study->plan(resolveKnobs(atSize(*study, 1021), 1e9, true), machine)) {
             const Variant& variant = *study->variant(row.variant);
@@ -55,6 +56,7 @@ private Q_SLOTS:
     void everyKernelCompilesAndIsInItsListing() {
         for (const Study* study : allStudies()) {
             for (const Variant& variant : study->variants) {
+                if (!variant.scene.empty()) continue;
                 LARMOR_CONTAINS(listingOf(variant), variant.kernel.substr(0, variant.kernel.find('<')) + "(");
                 if (variant.onGpu() && !variant.generated && variant.name != "cub")
                     LARMOR_CONTAINS(ptxOf(variant), ".entry");

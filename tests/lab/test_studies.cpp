@@ -24,10 +24,7 @@ public:
         Job job = real_->job(variant, row);
         if (variant.name != victim_ && !victim_.empty()) return job;
         if (job.loop) --job.items;
-        if (job.sample)
-            job.sample = [sample = job.sample](int runs, const std::function<void()>& poll) {
-                return sample(2 * runs, poll);
-            };
+        if (job.sample) job.sample = [](int /*runs*/, const std::function<void()>& /*poll*/) { return 1.0; };
         if (variant.name == "cub" || variant.name == "one-block" || (variant.runs == Runs::GpuWithCopies)) {
             job.queue = [](double) {};
         } else if (job.queue) {
@@ -72,8 +69,8 @@ private Q_SLOTS:
         QCOMPARE(jsonOf(parseReport(jsonOf(report), "saved.json")), jsonOf(report));
         std::set<std::string> seen;
         for (const Row& row : report.rows) {
-            const bool impossible =
-                (row.variant == "one-block" && row.size > 1024) || (row.variant == "larmor" && row.size == 0);
+            const bool impossible = (row.variant == "one-block" && row.size > 1024) ||
+                                    ((row.variant == "larmor" || row.study == "scenes") && row.size == 0);
             QVERIFY2(impossible ? !row.skipped.empty() : row.counts(), nameOf(row).c_str());
             seen.insert(fmt::format("{} {} {}", row.study, row.variant, row.size));
         }

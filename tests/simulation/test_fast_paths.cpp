@@ -3,7 +3,7 @@
 #include <QScopeGuard>
 #include <random>
 
-#include "testing.h"
+#include "fields/fixtures.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -159,6 +159,22 @@ private Q_SLOTS:
         const Ending expected = endingOf(scene, 1000);
         QVERIFY(expected.lost > 0.8 * double(count) && expected.lost < count);
         compareEndings(endingOf(scene, 250), expected);
+    }
+
+    /// Short launches are not sorted.
+    void sortingByPlaceChangesNoOrbit() {
+        if (!onCuda()) QSKIP("only the GPU sorts");
+        const Shell shell;
+        shell.write("map.csv",
+                    cubeTable([](const Vec3d& at) { return Vec3d{at.y, std::sin(3 * at.z), 2 + at.x}; }, 128));
+        const Scene scene =
+            protonScene({fmt::format("field=[{{type='file', path='{}'}}]", shell.pathOf("map.csv").toStdString()),
+                         "run.dt=1 ns", "run.steps=1000", "source.0.count=17000003",
+                         "source.0.velocity={distribution='isotropic', energy='5 keV'}",
+                         "source.0.position={shape='box', min=['-1 m', '-1 m', '-1 m'], max=['1 m', '1 m', '1 m']}"});
+        const Ending expected = endingOf(scene, 20);
+        QVERIFY(expected.lost > 1'000'000 && expected.lost < 10'000'000);
+        compareEndings(endingOf(scene, 500), expected);
     }
 };
 

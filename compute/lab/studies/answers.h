@@ -21,6 +21,9 @@ Paragraphs vectorAddAnswer(const Results& results);
 std::vector<Chart> singleThreadCharts(const Results& results);
 Paragraphs singleThreadAnswer(const Results& results);
 
+std::vector<Chart> scenesCharts(const Results& results);
+Paragraphs scenesAnswer(const Results& results);
+
 /// Thread number `number` of a launch, counted in the order that forms warps.
 Thread threadOf(const Launch& launch, Count number);
 
