@@ -31,6 +31,7 @@ __device__ __forceinline__ void countParticles(const ParticleArrays<Real>& array
                                                const CensusOutput<Real>& out) {
     constexpr int warp = 32;
     __shared__ unsigned bins[censusBins];
+    LARMOR_NO_UNROLL
     for (int bin = int(threadIdx.x); bin < censusBins; bin += BlockSize) bins[bin] = 0;
     __syncthreads();
 
@@ -48,8 +49,10 @@ __device__ __forceinline__ void countParticles(const ParticleArrays<Real>& array
             }
         });
     }
+    LARMOR_NO_UNROLL
     for (int distance = warp / 2; distance > 0; distance /= 2) totals.merge(fromLaneAbove(totals, distance));
     // The warps take turns, so that the sum has one order.
+    LARMOR_NO_UNROLL
     for (unsigned first = 0; first < BlockSize; first += warp) {
         if (threadIdx.x == first) {
             if (first > 0) totals.merge(out.totals[blockIdx.x]);
@@ -57,6 +60,7 @@ __device__ __forceinline__ void countParticles(const ParticleArrays<Real>& array
         }
         __syncthreads();
     }
+    LARMOR_NO_UNROLL
     for (int bin = int(threadIdx.x); bin < censusBins; bin += BlockSize) {
         if (bins[bin] != 0) addAtomically(out.bins[bin], bins[bin]);
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "formula/cuda_source.h"
 
@@ -36,7 +37,17 @@ std::string wallsSource(const std::vector<WallShape>& shapes) {
         source += fmt::format("        least = smaller(least, clearance(WallShape({}), each[{}], position));\n",
                               int(shapes[i]), i);
     }
-    return source + "        return least;\n    }\n};\n\n";
+    std::string choice;
+    const std::set<WallShape> present(shapes.begin(), shapes.end());
+    for (const WallShape shape : present) {
+        const std::string name = fmt::format("WallShape({})", int(shape));
+        choice = choice.empty() ? name : fmt::format("shape == {0} ? {0} : {1}", name, choice);
+    }
+    return source +
+           fmt::format(
+               "        return least;\n    }}\n\n"
+               "    __device__ static WallShape among([[maybe_unused]] WallShape shape) {{ return {}; }}\n}};\n\n",
+               choice.empty() ? "shape" : choice);
 }
 
 /// Fewer registers leave enough threads to hide the latency of memory. Left to itself, the compiler spends up to 8 more

@@ -19,7 +19,7 @@ __device__ __noinline__ LegResult<Real> takeLegWithCare(const PushArguments<Real
                                                         const EventArguments& eventArguments, const Walls& walls,
                                                         Count id, int step, Leg<Real> leg, Particle<Real> p,
                                                         Vec3<Real> lastU) {
-    const Events<Real> events{
+    const Events<Real, Walls> events{
         arguments,
         eventArguments,
         {walls.each, Walls::count, arguments.constants.drift, arguments.constants.inverseC2, Scheme}};

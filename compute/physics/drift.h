@@ -13,8 +13,12 @@ struct Leg {
     Real from, to;
 };
 
-/// Moves particles through walls.
-template <class Real>
+struct AnyShapes {
+    LARMOR_INLINE static WallShape among(WallShape shape) { return shape; }
+};
+
+/// Moves particles through walls. A kernel's `Shapes` returns only those of its scene, so that no other is compiled.
+template <class Real, class Shapes = AnyShapes>
 struct WalledDrift {
     const Wall<Real>* walls;
     int wallCount;
@@ -32,17 +36,24 @@ struct WalledDrift {
             const Vec3<Real> move = ((leg.to - leg.from) * drift) * velocity(p.u, inverseC2);
             Contact<Real> first{1};
             int solid = -1;
+            LARMOR_NO_UNROLL
             for (int i = 0; i < wallCount; ++i) {
-                if (walls[i].action == WallAction::Detect) continue;
-                const Contact<Real> contact = contactWith(walls[i], p.x, move);
+                Wall<Real> wall = walls[i];
+                if (wall.action == WallAction::Detect) continue;
+                wall.shape = Shapes::among(wall.shape);
+                const Contact<Real> contact = contactWith(wall, p.x, move);
                 if (contact.share > first.share || (contact.share == first.share && solid >= 0)) continue;
                 first = contact;
                 solid = i;
             }
             const Vec3<Real> path = first.share * move;
             const Real span = first.share * (leg.to - leg.from);
+            LARMOR_NO_UNROLL
             for (int i = 0; i < wallCount; ++i) {
-                const Real share = walls[i].action == WallAction::Detect ? planeContact(walls[i], p.x, path).share : 2;
+                const Real share =
+                    Shapes::among(WallShape::Plane) == WallShape::Plane && walls[i].action == WallAction::Detect
+                        ? planeContact(walls[i], p.x, path).share
+                        : 2;
                 if (share > 1) continue;
                 const Vec3<Real> place = p.x + share * path;
                 const Real when = leg.from + share * span;

@@ -38,11 +38,11 @@ struct EventArguments {
 };
 
 /// The rare paths of a launch. Positions are in the launch's unit of length.
-template <class Real>
+template <class Real, class Shapes = AnyShapes>
 struct Events {
     const PushArguments<Real>& push;
     const EventArguments& arguments;
-    WalledDrift<Real> drift;
+    WalledDrift<Real, Shapes> drift;
 
     /// The step of this launch at which a particle joins in; −1 if it does not.
     LARMOR_INLINE int join(Count id) const {

@@ -11,6 +11,13 @@
 #define LARMOR_INLINE inline __attribute__((always_inline))
 #endif
 
+// Before a loop that seldom runs: each copy of its body makes a user wait longer for the compiler.
+#ifdef __CUDA_ARCH__
+#define LARMOR_NO_UNROLL _Pragma("unroll 1")
+#else
+#define LARMOR_NO_UNROLL
+#endif
+
 namespace larmor {
 
 /// Counts and indices of particles and steps.

@@ -27,6 +27,7 @@ struct Profile {
         Vec3<Real> best{0, 0, 1};
         Real least = Real(1e30);
         Point from = corner[corners - 1];
+        LARMOR_NO_UNROLL
         for (int i = 0; i < corners; from = corner[i++]) {
             const Real dr = Real(corner[i].r) - from.r, dz = Real(corner[i].z) - from.z;
             const Real pr = r - from.r, pz = z - from.z;

@@ -148,7 +148,9 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     // A history starts from the launch itself.
     if (relaunched_) diagnostics_->update(false, status_);
     advance(elapsed, somethingWaits);
-    diagnostics_->update(playing_, status_);
+    // A new formula is shown before the plots have their own kernel compiled for it.
+    const bool recompiled = simulation_->kernel().compilations != status_.kernel.compilations;
+    if (!playing_ || !recompiled) diagnostics_->update(playing_, status_);
 
     const Stopwatch drawing;
     observe(elapsed);
