@@ -129,10 +129,10 @@ void printSummary(const Json& summary, Run& run) {
                    100 * double(summary["lost_fraction_error"]), simulation.model().weighted() ? " by weight" : "");
     if (summary["waiting"] > 0) fmt::print(", and {} not yet emitted", withSeparators(summary["waiting"]));
     fmt::print("{}\n", simulation.step() < simulation.plan().steps ? ", so the run stopped early" : "");
-    fmt::print("{} in {} on {} ({}){}: {:.3g} G pushes/s\n", withPrefix(run.pushSeconds(), "s"),
+    fmt::print("{} in {} on {} ({}){}: {} G pushes/s\n", withPrefix(run.pushSeconds(), "s"),
                std::string(summary["precision"]), simulation.backend().device(), simulation.backend().name(),
                summary["ranks"] > 1 ? ", " + counted(summary["ranks"], "rank") : "",
-               double(summary["pushes_per_second"]) / 1e9);
+               withPrefix(double(summary["pushes_per_second"]) / 1e9, ""));
     for (const Json& wall : summary["walls"])
         fmt::print("{}: {}\n", std::string(wall["name"]), counted(wall["hits"], "hit"));
     if (summary["left_map"] > 0) fmt::print("{} left a field's map\n", counted(summary["left_map"], "particle"));

@@ -57,13 +57,19 @@ __device__ __noinline__ Real onEdgeOrMissing(Real x, Real y, Real z) {
     return near(x) && near(y) && near(z) ? x : notANumber<Real>().x;
 }
 
+/// While it is shut, a thread that has left its cell fetches no other, and its sample means nothing.
+struct CellGate {
+    bool open = true;
+    bool waiting = false;
+};
+
 /// Which cell a thread is in.
 template <class Real, int Rank>
 class CellPlace {
 public:
     /// Returns how far across its cell a point lies. If that cell is new, calls `enter` with its three indices.
     template <class Enter>
-    __device__ __forceinline__ Vec3<Real> moveTo(const GridView<Real>& grid, const Vec3<Real>& point,
+    __device__ __forceinline__ Vec3<Real> moveTo(const GridView<Real>& grid, const Vec3<Real>& point, CellGate& gate,
                                                  const Enter& enter) {
         const Real along[3]{point.x, point.y, point.z};
         Real share[3]{};
@@ -75,7 +81,9 @@ public:
             }
             return farthest < leadingBits(Real(1));
         };
-        if (!isInCell()) {
+        if (!gate.open) {
+            gate.waiting |= !isInCell();
+        } else if (!isInCell()) {
             int cell[3]{};
             for (int i = 0; i < Rank; ++i) {
                 origin_[i] = fmin(fmax(along[i], Real(0)), grid.lastCell[i]);
@@ -95,11 +103,13 @@ private:
 template <class Real, int Rank, bool Small>
 class LinearCell {
 public:
-    __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point) {
-        const Vec3<Real> share = place_.moveTo(grid, point, [&](int x, int y, int z) {
-            const PaddedNode<Real>* first = grid.values + (x + grid.nodes[0] * (y + grid.nodes[1] * z));
+    __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point,
+                                                   CellGate& gate) {
+        const Vec3<Real> share = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
+            const unsigned first = x + grid.nodes[0] * (y + grid.nodes[1] * z);
             for (int i = 0; i < edges; ++i) {
-                const PaddedNode<Real>* node = first + grid.nodes[0] * (i % 2 + grid.nodes[1] * (i / 2));
+                const PaddedNode<Real>* node =
+                    grid.values + (first + grid.nodes[0] * (i % 2 + grid.nodes[1] * (i / 2)));
                 start_[i] = loadNode<Small>(node);
                 change_[i] = loadNode<Small>(node + 1) - start_[i];
             }
@@ -122,10 +132,11 @@ private:
 template <class Real, int Rank>
 class CubicCell {
 public:
-    __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point) {
+    __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point,
+                                                   CellGate& gate) {
         const int width = grid.nodes[0] + 2, depth = grid.nodes[1] + 2;
         const auto fetch = [&](int row, int i) { return loadNode(first_ + width * (row % 4 + depth * (row / 4)) + i); };
-        const Vec3<Real> share = place_.moveTo(grid, point, [&](int x, int y, int z) {
+        const Vec3<Real> share = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
             first_ = grid.values + (x + width * (y + depth * z));
 #pragma unroll
             for (int i = 0; keeps && i < 4 * rows; ++i) kept_[i] = fetch(i / 4, i % 4);

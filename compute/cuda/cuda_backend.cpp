@@ -174,17 +174,17 @@ public:
     }
 
 private:
-    /// The particles that run together should share a part of the map that the L2 cache can hold. Each half of that
-    /// cache keeps its own copy. Fetching particles out of order costs about as much as 50 steps.
+    /// The particles that run together should share a part of the map that the L2 cache can hold. Sorting them, and
+    /// fetching them out of order, costs about as much as 40 steps.
     bool sortingPays(const PushLaunch& launch) const {
-        constexpr int fewestSteps = 200;
+        constexpr int fewestSteps = 64;
         constexpr Count fewestParticles = 1 << 19;
         std::size_t nodes = 0;
         for (const GridLookup& lookup : spec_.field.grids) nodes += lookup.grid->values.size();
         const std::size_t bytes = nodes * (spec_.float64 ? sizeof(PaddedNode<double>) : sizeof(PaddedNode<float>));
         return nodes > 0 && launch.steps >= fewestSteps && launch.range.count >= fewestParticles &&
                launch.extent.radius > 0 && !launch.rebornOnly &&
-               bytes > std::size_t(queue_.attribute(cudaDevAttrL2CacheSize)) / 2;
+               bytes > std::size_t(queue_.attribute(cudaDevAttrL2CacheSize));
     }
 
     void pushSome(const ParticleStore& store, const PushLaunch& launch, Roster roster) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <type_traits>
 
 #include "cuda/images.cuh"
@@ -12,6 +13,7 @@ namespace larmor {
 namespace {
 
 constexpr int blockSize = 256;
+constexpr int splatsABlock = 32 * blockSize;  // many, since each adds its own cells to the image at the end
 static_assert(blockSize == rosterBlockSize && sortingNumbers == Districts::count);
 
 __device__ Count threadNumber() {
@@ -39,7 +41,8 @@ __global__ void splatKernel(ParticleArrays<Real> arrays, ParticleRange range, Sp
     __shared__ BlockImage::Table table;
     const BlockImage own{table, image};
     own.open();
-    splat(arrays, range.first + threadNumber(), range.end(), threadCount(), spec, own);
+    const ParticleRange part = range.within({range.first + Count(blockIdx.x) * splatsABlock, splatsABlock});
+    splat(arrays, part.first + threadIdx.x, part.end(), blockSize, spec, own);
     own.close(spec.coloring.quantity == ColorBy::Source);
 }
 
@@ -61,12 +64,11 @@ __global__ void histogramKernel(const DensityCell* image, int cells, unsigned* b
     if (threadIdx.x < densityBins && local[threadIdx.x] != 0) atomicAdd(bins + threadIdx.x, local[threadIdx.x]);
 }
 
-/// Launches a grid-stride kernel with enough blocks to fill the device several times over.
+/// A thread an item. Few blocks, each striding through gigabytes of an OpenGL buffer, would be twenty times slower.
 template <class... Parameters>
 void launch(const Queue& queue, Count items, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {
-    const Count blocks =
-        std::clamp<Count>((items + blockSize - 1) / blockSize, 1, 32 * queue.attribute(cudaDevAttrMultiProcessorCount));
+    const Count blocks = std::clamp<Count>((items + blockSize - 1) / blockSize, 1, std::numeric_limits<int>::max());
     std::array<void*, sizeof...(Parameters)> pointers{static_cast<void*>(&arguments)...};
     check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocks), dim3(blockSize), pointers.data(), 0,
                            queue.use()),
@@ -112,8 +114,8 @@ void launchSortedRoster(const Queue& queue, const ParticleStore& store, const Pu
 void launchSplat(const Queue& queue, const ParticleStore& store, ParticleRange range, const SplatSpec& spec,
                  DensityCell* image) {
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
-        constexpr int particlesPerThread = 16;  // each block adds its own cells to the image at the end
-        launch(queue, range.count / particlesPerThread, splatKernel<Real>, arrays, range, spec, DeviceImage{image});
+        const Count blocks = (range.count + splatsABlock - 1) / splatsABlock;
+        launch(queue, blocks * blockSize, splatKernel<Real>, arrays, range, spec, DeviceImage{image});
     });
 }
 

@@ -96,7 +96,7 @@ CompiledKernel compileKernel(const KernelSource& source, int architecture) {
     api.check(api.addName(program, source.name.c_str()));
 
     const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
-    std::vector options{target.c_str(), "--std=c++20", "-default-device"};
+    std::vector options{target.c_str(), "--std=c++20", "-default-device", "-minimal"};
     if (source.fastFloat32) options.insert(options.end(), {"--ftz=true", "--prec-div=false", "--prec-sqrt=false"});
     if (api.compile(program, int(options.size()), options.data()) != NVRTC_SUCCESS) {
         throw Error(fmt::format("NVRTC could not compile the kernel for sm_{}: {}", architecture,

@@ -13,8 +13,9 @@ __device__ __forceinline__ void advance(Particle<Real>& p, const PushArguments<R
     const Real inverseGamma = mover.inverseGammaOf(p);
     const Real* timed = arguments.timeTable + first * Field::timedCount;
     mover.begin(p, inverseGamma);
-    // Unrolling hides the loop's own three instructions, which matter only beside a short step.
-    constexpr int copies = Field::stepCost < 40 ? 16 : Field::stepCost < 100 ? 4 : 1;
+    // Unrolling hides the loop's own three instructions, which matter only beside a short step. Each copy adds
+    // about 30 ms to the wait after an edit.
+    constexpr int copies = Field::stepCost < 40 ? 16 : Field::stepCost < 100 ? 2 : 1;
     typename Field::Memory memory;
     const auto step = [&](Real driftShare) {
         if constexpr (Field::constant && !Relativistic) {
@@ -24,16 +25,33 @@ __device__ __forceinline__ void advance(Particle<Real>& p, const PushArguments<R
             timed += Field::timedCount;
         }
     };
-    int left = steps - 1;
-    for (; copies > 1 && left >= copies; left -= copies) {
+    int left = steps;
+    for (; copies > 1 && left > copies; left -= copies) {
 #pragma unroll
         for (int i = 0; i < copies; ++i) step(1);
     }
 #pragma unroll 1
-    for (; left > 0; --left) step(1);
-    step(0.5);
+    for (; left > 0; --left) step(left > 1 ? 1 : 0.5);
     mover.end(p);
 }
+
+/// Changes neither value. But as one 64-bit operand they take an even and an odd register, which lie in different
+/// banks.
+__device__ __forceinline__ void pairUp(float& even, float& odd) {
+    const unsigned zero = threadIdx.z;  // which the compiler cannot know
+    asm("{ .reg .b64 both; mov.b64 both, {%0, %1}; mad.wide.u32 both, %2, %2, both; mov.b64 {%0, %1}, both; }"
+        : "+f"(even), "+f"(odd)
+        : "r"(zero));
+}
+
+/// A bank serves one operand a cycle. Left to the compiler, one bank may hold nine of a step's eleven.
+__device__ __forceinline__ void spreadOverBanks(Gyration<float>& gyration) {
+    pairUp(gyration.now.x, gyration.now.y);
+    pairUp(gyration.sum.y, gyration.sum.x);
+    pairUp(gyration.now.z, gyration.sum.z);
+}
+
+__device__ __forceinline__ void spreadOverBanks(Gyration<double>& /*gyration*/) {}
 
 template <class Real>
 __device__ __forceinline__ void advanceByShears(Particle<Real>& p, const PushArguments<Real>& arguments) {
@@ -41,11 +59,13 @@ __device__ __forceinline__ void advanceByShears(Particle<Real>& p, const PushArg
     Gyration<Real> gyration = shears.enter(p.u);
     constexpr int copies = 32;
     int left = shears.steps;
+    spreadOverBanks(gyration);
 #pragma unroll 1
     for (; left >= copies; left -= copies) {
 #pragma unroll
         for (int i = 0; i < copies; ++i) shears.step(gyration);
     }
+    spreadOverBanks(gyration);
 #pragma unroll 4
     for (; left > 0; --left) shears.step(gyration);
     shears.leave(gyration, Real(arguments.dt), p);
@@ -77,15 +97,25 @@ __device__ __forceinline__ int advanceOnMap(Particle<Real>& p, const PushArgumen
     const Real inverseGamma = mover.inverseGammaOf(p);
     typename Field::Memory memory;
     mover.begin(p, inverseGamma);
+    // A warp pays for a fetch whenever one of its threads makes one, so those that reach a new cell wait for others.
+    constexpr int stepsAFetch = Field::stepCost < 200 ? 3 : 1;
     int step = 0;
-    while (step < arguments.steps) {
-        const ScaledField<Real> here = field.at(p.x, arguments.timeTable + step * Field::timedCount, memory);
-        if (memory.offMap) {
-            p.x = p.x - (Real(0.5) * arguments.constants.drift * mover.inverseGammaOf(p)) * p.u;
-            break;
+    bool going = arguments.steps > 0;
+    while (going) {
+#pragma unroll
+        for (int i = 0; i < stepsAFetch; ++i) {
+            memory.gate = {i == 0};
+            const ScaledField<Real> here = field.at(p.x, arguments.timeTable + step * Field::timedCount, memory);
+            if (memory.gate.waiting) break;
+            going = !memory.offMap;
+            if (!going) break;
+            mover.step(p, here, inverseGamma, 1);
+            going = ++step < arguments.steps;
+            if (!going) break;
         }
-        mover.step(p, here, inverseGamma, ++step < arguments.steps ? 1 : 0.5);
+        memory.offMap = false;
     }
+    p.x = p.x - (Real(0.5) * arguments.constants.drift * mover.inverseGammaOf(p)) * p.u;
     mover.end(p);
     return step;
 }

@@ -23,11 +23,13 @@ struct FieldSource {
         const GridLookup& lookup = code.grids[grid];
         constexpr std::size_t mostInSmallGrid = 2'300'000;  // nodes; about 37 MB
         const int rank = lookup.grid->rank;
+        if (cells.empty()) cells = "        CellGate gate;\n";
         cells += lookup.grid->cubic ? fmt::format("        CubicCell<Real, {}> cell{};\n", rank, index)
                                     : fmt::format("        LinearCell<Real, {}, {}> cell{};\n", rank,
                                                   lookup.grid->values.size() <= mostInSmallGrid, index);
-        body += fmt::format("        const GridSample<Real> s{0} = {1}(memory.cell{0}.at(grids[{2}], {{{3}}}));\n",
-                            index, lookup.zeroOutside ? "zeroIfMissing" : "", grid, point);
+        body += fmt::format(
+            "        const GridSample<Real> s{0} = {1}(memory.cell{0}.at(grids[{2}], {{{3}}}, memory.gate));\n", index,
+            lookup.zeroOutside ? "zeroIfMissing" : "", grid, point);
         int output = index;
         for (const char* member : {"value.x", "value.y", "value.z", "slopeU", "slopeV"})
             body += fmt::format("        [[maybe_unused]] const Real v{} = s{}.{};\n", output++, index, member);

@@ -80,8 +80,10 @@ Vec3d onBackend(const std::array<std::string, 3>& electric, const Point& point, 
         {fmt::format(R"(field.0={{type="formula", E=["{}", "{}", "{}"]}})", electric[0], electric[1], electric[2]),
          fmt::format("source.0.position=[{}, {}, {}]", p.x, p.y, p.z), "source.0.velocity=[0, 0, 0]",
          fmt::format("parameters.k={}", point.parameter), fmt::format("run.dt={}", dt), "run.steps=1",
-         "run.precision=" + precision});
-    return (1 / dt) * endOf(scene).u;
+         "run.precision=" + precision, "source.0.count=273"});
+    // The CPU takes a whole block in other registers than the few that are left over.
+    const std::vector<ParticleRecord> records = recordsAtEnd(scene);
+    return (0.5 / dt) * (records.front().state.u + records.back().state.u);
 }
 
 FieldCode codeOf(const Scene& scene) {
@@ -112,6 +114,13 @@ private Q_SLOTS:
             const std::string miss = missOf(found, {samples[0].value, samples[1].value, samples[2].value}, 1e-8);
             QVERIFY2(miss.empty(),
                      fmt::format("{}; {}; {} {}", samples[0].text, samples[1].text, samples[2].text, miss).c_str());
+        }
+    }
+
+    void anInverseRootIsGoodToRoundOffAndAtItsLimits() {
+        for (const double x : {0.3, 0.77, 1.9}) {
+            LARMOR_NEAR(onBackend({"x^-0.5", "atan(y^-0.5)", "exp(1000*x)^-0.5"}, {{x, 0, 0}, 0.5, 1}, "float32"),
+                        (Vec3d{1 / std::sqrt(x), constants::pi / 2, 0}), 5e-7);
         }
     }
 

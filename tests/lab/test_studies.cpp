@@ -1,6 +1,7 @@
 #include <set>
 
 #include "cpu/host.h"
+#include "lab/reference_orbits.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/small_runs.h"
@@ -105,6 +106,23 @@ private Q_SLOTS:
                 if (row.size != size || !row.skipped.empty()) continue;
                 QVERIFY2(row.wrong() && row.speedUp == 0 && row.share == 0, nameOf(row).c_str());
             }
+        }
+    }
+
+    void theReferenceMoverSeesOneStepAndAMissedWall() {
+        const auto sceneWith = [](const std::string& radius) {
+            return unitScene({"run.dt=0.02", "run.precision=float32", "field.0.B.2=1 + x/9", "source.0.count=500",
+                              "source.0.velocity={distribution='isotropic', energy=0.5}",
+                              "wall=[{shape='cylinder', length=99, radius=" + radius + "}]"});
+        };
+        Simulation simulation = start(sceneWith("1.5"));
+        simulation.advance(1000);
+        QVERIFY(simulation.lost() > 100 && simulation.lost() < 400);
+        QVERIFY(matchesReference(simulation, 1000));
+        QVERIFY(!matchesReference(simulation, 999));
+        for (const char* radius : {"1.3", "1.7"}) {
+            simulation.update(sceneWith(radius));
+            QVERIFY(!matchesReference(simulation, 1000));
         }
     }
 

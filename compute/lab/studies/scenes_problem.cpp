@@ -94,11 +94,10 @@ private:
 
 /// A term that no cache of compiled kernels is likely to have met.
 std::string unseenTerm() {
-    static constexpr std::array functions{"sin", "cos", "tanh", "atan", "erf", "asinh"};
     std::random_device random;
-    std::string term = "x/R";
-    for (int i = 0; i < 5; ++i) term = fmt::format("{}({})", functions.at(random() % functions.size()), term);
-    return " + 1 nT * " + term;
+    const auto power = [&] { return 1 + random() % 8; };
+    return fmt::format(" + 1 µT * (x/R/5)^{} * (y/R/5)^{} * (z/R)^{} / (1 + (x/R/5)^2)^{}", power(), power(), power(),
+                       power());
 }
 
 /// One row's scene, running.
@@ -120,7 +119,6 @@ public:
         row.occupancy = simulation_->kernel().occupancy;
         row.float64 = simulation_->float64();
         row.footprint = (row.float64 ? 49.0 : 25.0) * double(row.size);
-        row.bytes = 2 * row.footprint - double(row.size);  // the status is only read
         setPushes(double(row.size) * double(row.steps));
         row.skipped = whyTooLong(row.operations / simulation_->backend().operationsPerSecond(row.float64));
     }
@@ -144,6 +142,8 @@ public:
 
 private:
     void setPushes(double pushes) {
+        if (chosen_.timed == Timed::Edit) return;             // its time is the compiler's
+        row_.bytes = 2 * row_.footprint - double(row_.size);  // the status is only read
         row_.pushes = pushes;
         row_.operations = chosen_.operations * pushes;
     }
