@@ -22,7 +22,7 @@ public:
 
     bool agreesWith(Count id, const ParticleRecord& record, Count steps) {
         const bool lost = isLost(record.status);
-        if (lost) steps = std::min(steps, Count(record.lossTime / dt_ + 0.5));
+        if (lost) steps = std::min(steps, std::llround(record.lossTime / dt_));
         const Orbit exact = follow<double>(id, steps);
         // A twin that is rounded at each step shows how much this orbit magnifies rounding.
         const Orbit twin = simulation_.float64() ? exact : follow<float>(id, steps);

@@ -33,7 +33,6 @@ LiveScene::~LiveScene() {
 void LiveScene::apply(const Request& request) {
     status_.revision = request.revision;
     changed_ = true;
-    const Stopwatch applying;  // EXPERIMENT
     const int generation = simulation_ ? simulation_->generation() : 0;
     const bool otherBackend =
         !simulation_ || request.launch.backend != launch_.backend || request.launch.device != launch_.device;
@@ -55,7 +54,6 @@ void LiveScene::apply(const Request& request) {
         }
         simulation_->setLaunch(request.launch);
     }
-    if (getenv("TRACE")) fprintf(stderr, "apply %.1f\n", 1e3 * applying.seconds());  // EXPERIMENT
     launch_ = request.launch;
     if (request.scene.view.adaptCount) adaptCount(request.scene);
     if (request.change == Change::NewScene) stage_->reset();
@@ -167,7 +165,6 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     std::swap(targets_[0], targets_[1]);
     status_.drawSeconds = drawing.seconds();
 
-    if (getenv("TRACE") && (atoi(getenv("TRACE")) || changed_)) fprintf(stderr, "push %.1f draw %.1f diag %.1f all %.1f\n", 1e3 * status_.pushSeconds, 1e3 * status_.drawSeconds, 1e3 * status_.diagnosticsSeconds, 1e3 * sinceFrame_.seconds());  // EXPERIMENT
     describe();
     changed_ = relaunched_ = false;
     return {target.texture().name(), canvas_.pixels, status_};

@@ -27,8 +27,8 @@ struct Batch {
 };
 
 /// Three shears a step, in the drifting frame.
-HWY_FLATTEN void uniformByHand(ParticleArrays<float> all, const Shears<float> shears, float dt, Count first,
-                               Count last) {
+static HWY_FLATTEN void uniformByHand(ParticleArrays<float> all, const Shears<float> shears, float dt, Count first,
+                                      Count last) {
     constexpr int vectors = width == 16 ? 4 : 2;
     using Some = Batch<vectors>;
     Some::forEach(all, first, last, [&](Some& batch) {
@@ -58,7 +58,7 @@ HWY_FLATTEN void uniformByHand(ParticleArrays<float> all, const Shears<float> sh
 }
 
 /// Estimates with one Newton step stand in for the root and the division.
-HWY_FLATTEN void dipoleByHand(ParticleArrays<float> all, const DipoleProblem problem, Count first, Count last) {
+static HWY_FLATTEN void dipoleByHand(ParticleArrays<float> all, const DipoleProblem problem, Count first, Count last) {
     constexpr int vectors = 8;
     using Some = Batch<vectors>;
     const auto set = [](float value) { return simd::Set(floats, value); };
