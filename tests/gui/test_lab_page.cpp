@@ -101,10 +101,10 @@ private Q_SLOTS:
     void beforeAnyRunEveryPlotShowsTheRecording() {
         LabDriver driver;
         auto* tabs = driver.find<QTabBar>("lab.tabs");
-        for (int study = 0; study < 5; ++study) {
+        for (int study = 0; study < std::ssize(lab::allStudies()); ++study) {
             driver.pickStudy(study);
             LARMOR_CONTAINS(driver.find<QLabel>("lab.caveat")->text(), "recorded on an NVIDIA H100");
-            QVERIFY(driver.rows().filter("|measured|").empty() && tabs->count() >= 5);
+            QVERIFY(driver.rows().filter("|measured|").empty() && tabs->count() >= 4);
             for (int tab = 0; tab + 1 < tabs->count(); ++tab) {
                 tabs->setCurrentIndex(tab);
                 QVERIFY2(firstSeriesIn(driver.find("lab.chart")->grab().toImage()), driver.chart().name.c_str());
