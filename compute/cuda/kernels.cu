@@ -64,7 +64,7 @@ __global__ void histogramKernel(const DensityCell* image, int cells, unsigned* b
     if (threadIdx.x < densityBins && local[threadIdx.x] != 0) atomicAdd(bins + threadIdx.x, local[threadIdx.x]);
 }
 
-/// A thread an item. Few blocks, each striding through gigabytes of an OpenGL buffer, would be twenty times slower.
+/// A thread an item. Few blocks, each striding through gigabytes of an OpenGL buffer, would be 15 times slower.
 template <class... Parameters>
 void launch(const Queue& queue, Count items, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {

@@ -79,7 +79,8 @@ private Q_SLOTS:
             for (const Variant& variant : assignment.study->variants) {
                 const std::string key =
                     fmt::format("{} {} {}", assignment.study->name, variant.name, assignment.knobs.at("size"));
-                QVERIFY2(seen.contains(key) == (onCuda() || !variant.onGpu()), key.c_str());
+                const bool leftOut = key == "scenes cloud 0" || key == "scenes beam 0";  // by --large-size 0
+                QVERIFY2(seen.contains(key) == (!leftOut && (onCuda() || !variant.onGpu())), key.c_str());
             }
         }
     }

@@ -108,7 +108,7 @@ const Study& scenesStudy() {
         .name = "scenes",
         .title = "Larmor's own speed",
         .question = "How near does Larmor come to the limits of this machine?",
-        .summary = "Whole scenes, run as the window and `larmor run` run them, in float32 unless marked.",
+        .summary = "Whole scenes, run as the window and the commands run them, in float32 unless marked.",
         .knobs = {{"size", "Particles", 1 << 24, 0, 2'000'000'000, true},
                   {"steps", "Steps", 1000, 1, 20'000},
                   {"large-size", "Particles in a frame", 1'000'000'000, 0, 4'000'000'000, true, true, 33.0 / 57}},

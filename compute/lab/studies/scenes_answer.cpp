@@ -9,7 +9,7 @@ namespace larmor::lab {
 namespace {
 
 Chart pushChart(const Results& results, const char* name, const char* title, const std::string& part) {
-    Chart chart{ChartKind::Bars, name, title, "", {}, {"pushes a second", "pushes/s"}};
+    Chart chart{ChartKind::Bars, name, title, "", {}, {"pushes a second", " pushes/s"}};
     for (const Row* row : results.rows()) {
         if (row->part != part) continue;
         chart.size = counted(row->size, "particle") + " × " + counted(row->steps, "step");
