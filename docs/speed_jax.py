@@ -92,7 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=1 << 24)
     parser.add_argument("--steps", type=int, default=1000)
-    parser.add_argument("--unroll", type=int, nargs="+", default=[10, 25, 50, 100], help="the best one counts")
+    parser.add_argument("--unroll", type=int, nargs="+", default=[10, 25, 50], help="the best one counts")
     options = parser.parse_args()
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # Larmor needs the card too
     print(f"JAX {jax.__version__} on {jax.devices()[0].device_kind}, G pushes/s")
@@ -101,11 +101,15 @@ def main() -> None:
         rates = {unroll: rate_of(step, start, options.steps, unroll) / 1e9 for unroll in options.unroll}
         tried = ", ".join(f"{unroll}: {rate:.4g}" for unroll, rate in rates.items())
         print(f"JAX, {step.__name__}: {max(rates.values()):.4g} (by unrolling, {tried})", flush=True)
-    sizes = [f"--size={options.size}", f"--steps={options.steps}", "--large-size=0"]
-    lab = subprocess.run(["larmor-cli", "bench", "scenes", "--json", *sizes], stdout=subprocess.PIPE, check=True)
+    # Larmor runs where JAX did.
+    on_cpu = jax.default_backend() == "cpu"
+    backend, part = ("cpu", "cpu") if on_cpu else ("cuda", "gpu")
+    variants = ("cpu-uniform-all", "cpu-dipole-all") if on_cpu else ("uniform", "dipole")
+    flags = [f"--backend={backend}", f"--size={options.size}", f"--steps={options.steps}", "--large-size=0"]
+    lab = subprocess.run(["larmor-cli", "bench", "scenes", "--json", *flags], stdout=subprocess.PIPE, check=True)
     for row in json.loads(lab.stdout)["rows"]:
-        if row["part"] == "gpu" and row["variant"] in ("uniform", "dipole"):
-            print(f"Larmor, {row['variant']}: {row['pushes_per_second'] / 1e9:.4g}")
+        if row["part"] == part and row["variant"] in variants:
+            print(f"Larmor, {row['label']}, {row['size']} particles: {row['pushes_per_second'] / 1e9:.4g}")
 
 
 if __name__ == "__main__":
