@@ -22,8 +22,10 @@ template <class Real, class Function>
 void withMover(const BlockJob<Real>& job, const Function& function) {
     const KernelSpec& kernel = job.kernel;
     const StepConstants<Real>& constants = job.arguments.constants;
-    if (kernel.pusher == Pusher::Vay) return function(Mover<Real, true, true, Pusher::Vay>{constants});
-    if (kernel.pusher == Pusher::HigueraCary) return function(Mover<Real, true, true, Pusher::HigueraCary>{constants});
+#define LARMOR_CASE(scheme, ...) \
+    if (kernel.pusher == Pusher::scheme) return function(Mover<Real, true, true, Pusher::scheme>{constants});
+    LARMOR_OTHER_PUSHERS(LARMOR_CASE)
+#undef LARMOR_CASE
     if (kernel.relativistic && kernel.field.electric) return function(Mover<Real, true, true>{constants});
     if (kernel.relativistic) return function(Mover<Real, true, false>{constants});
     if (kernel.field.electric) return function(Mover<Real, false, true>{constants});

@@ -24,7 +24,7 @@ struct Model {
     Count steps = 1000;  ///< if there is no duration
     ViewModel view;
     Potentials potentials;
-    Pusher pusher = Pusher::Boris;  ///< Boris in a classical scene, where the three are one
+    Pusher pusher = Pusher::Boris;  ///< Boris in a classical scene, where all are one
     std::vector<Wall<double>> walls;
     std::vector<MeasureModel> measures;
     std::vector<Solid> solids;  ///< the scene's own

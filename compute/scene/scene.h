@@ -44,7 +44,6 @@ inline const std::vector<std::string> unitsNames{"si", "normalized"};
 inline const std::vector<std::string> precisionNames{"auto", "float32", "float64"};
 inline const std::vector<std::string> fieldTypeNames{"uniform", "formula"};
 inline const std::vector<std::string> lookNames{"steel", "copper", "planet"};
-inline const std::vector<std::string> pusherNames{"boris", "vay", "higuera-cary"};
 inline const std::vector<std::string> coordinatesNames{"cartesian", "cylindrical", "spherical"};
 inline const std::vector<std::string> wallActionNames{"absorb", "reflect", "periodic", "count"};
 inline const std::vector<std::string> wallRoleNames{"container", "obstacle"};
@@ -53,6 +52,13 @@ inline const std::vector<std::string> statisticNames{"mean", "rate", "at-wall", 
 inline const std::vector<std::string> plotNames{"energy",      "energy-drift", "magnetic-moment",  "canonical-momentum",
                                                 "lost",        "hits",         "energy-histogram", "pitch-histogram",
                                                 "phase-space", "section"};
+
+#define LARMOR_NAME(scheme, name, label, kick) name,
+#define LARMOR_LABEL(scheme, name, label, kick) label,
+inline const std::vector<std::string> pusherNames{"boris", LARMOR_OTHER_PUSHERS(LARMOR_NAME)};
+inline const std::vector<std::string> pusherLabels{"Boris", LARMOR_OTHER_PUSHERS(LARMOR_LABEL)};
+#undef LARMOR_NAME
+#undef LARMOR_LABEL
 
 std::array<const char*, 3> componentNames(Coordinates coordinates);
 
