@@ -12,7 +12,7 @@
 namespace larmor::lab {
 namespace {
 
-void addLines(Sheet& sheet, const Results& results, Origin origin, bool gpuAlone = false) {
+void addLines(Sheet& sheet, const Study& study, const Results& results, Origin origin, bool gpuAlone = false) {
     // A part's rows stand together, though they need not have been measured so.
     std::vector<const Row*> rows = results.rows();
     std::erase_if(rows, [&](const Row* row) { return gpuAlone && !row->cuda; });
@@ -20,7 +20,7 @@ void addLines(Sheet& sheet, const Results& results, Origin origin, bool gpuAlone
         first = std::stable_partition(first, rows.end(),
                                       [part = (*first)->part](const Row* row) { return row->part == part; });
     }
-    for (const Row* row : rows) sheet.lines.push_back({row, &results.report(), origin});
+    for (const Row* row : rows) sheet.lines.push_back({row, &results.report(), origin, &study});
 }
 
 void addCharts(Sheet& sheet, const Study& study, const Results& results, const std::string& machine) {
@@ -57,7 +57,7 @@ Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report
     const auto add = [&](const Report& report, Origin origin, const std::string& how, bool gpuAlone = false) {
         const Results results(report, study.name);
         const std::string machine = how + " on " + report.machine.name();
-        addLines(sheet, results, origin, gpuAlone);
+        addLines(sheet, study, results, origin, gpuAlone);
         addCharts(sheet, study, results, machine);
         addAnswer(sheet, study, results, machine);
     };
@@ -82,7 +82,7 @@ Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report
             "No GPU was measured. The GPU rows were recorded on an {}, and their speed-ups are over its own host.",
             recorded.machine.gpu);
     }
-    addLines(sheet, Results(study.reported, study.name), Origin::Reported);
+    addLines(sheet, study, Results(study.reported, study.name), Origin::Reported);
     std::erase_if(sheet.charts, [](const Chart& chart) { return chart.empty(); });
     return sheet;
 }
@@ -108,22 +108,9 @@ std::vector<std::string> cellsOf(const Sheet::Line& line) {
 }
 
 std::string titleOf(const Sheet::Line& line) {
-    static const std::map<std::string, std::string> titles{{"main", "The variants"},
-                                                           {"large", "Beyond L2"},
-                                                           {"gpu", "On the GPU"},
-                                                           {"cpu", "On the CPU"},
-                                                           {"small", "At the size of crossed-fields"},
-                                                           {"frames", "With a 1920×1080 density image"},
-                                                           {"sizes", "By size"},
-                                                           {"block-sizes", "By block size"},
-                                                           {"launches", "By launch"},
-                                                           {"overheads", "By what is timed"},
-                                                           {"lengths", "One thread, by length"},
-                                                           {"threads", "By the number of threads"}};
     const Row& row = *line.row;
-    if (line.origin == Origin::Reported) return "Reported by others, not measured";
-    const auto known = titles.find(row.part);
-    std::string title = known == titles.end() ? row.part : known->second;
+    if (line.origin == Origin::Reported) return reportedTitle;
+    std::string title = line.study->titleOf(row.part);
     if (row.steps > 0) title += ", " + counted(row.steps, "step");
     if (row.matrixRows > 0) title += ", " + counted(row.matrixRows, "row");
     if (line.origin == Origin::Measured) return title;

@@ -17,6 +17,7 @@ struct Sheet {
         const Row* row;
         const Report* report;
         Origin origin;
+        const Study* study;
     };
 
     struct Answer {

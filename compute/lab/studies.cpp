@@ -4,12 +4,6 @@
 
 namespace larmor::lab {
 
-const std::vector<const Study*>& allStudies() {
-    static const std::vector studies{&borisStudy(),     &indexingStudy(),     &columnSumStudy(),
-                                     &vectorAddStudy(), &singleThreadStudy(), &scenesStudy()};
-    return studies;
-}
-
 std::vector<std::string> studyNames() {
     std::vector<std::string> names;
     for (const Study* study : allStudies()) names.push_back(study->name);

@@ -11,7 +11,13 @@ const Study& vectorAddStudy();
 const Study& singleThreadStudy();
 const Study& scenesStudy();
 
-const std::vector<const Study*>& allStudies();
+/// In the order that they are run and shown.
+inline const std::vector<const Study*>& allStudies() {
+    static const std::vector studies{&borisStudy(),     &indexingStudy(),     &columnSumStudy(),
+                                     &vectorAddStudy(), &singleThreadStudy(), &scenesStudy()};
+    return studies;
+}
+
 std::vector<std::string> studyNames();
 
 /// In any letter case. Throws an InputError if there is none.

@@ -12,6 +12,12 @@ const Variant* Study::variant(const std::string& variantName) const {
     return found == variants.end() ? nullptr : &*found;
 }
 
+std::string Study::titleOf(const std::string& part) const {
+    std::map<std::string, std::string> titles = partTitles;
+    titles.insert({{"main", "The variants"}, {"sizes", "By size"}, {"block-sizes", "By block size"}});
+    return titles.try_emplace(part, part).first->second;
+}
+
 Row Study::row(const std::string& part, const std::string& variantName, Count size, const Launch& launch) const {
     const Variant& chosen = *variant(variantName);
     return {.study = name,

@@ -81,6 +81,8 @@ public:
     virtual Job job(const Variant& variant, Row& row) = 0;
 };
 
+constexpr const char* reportedTitle = "Reported by others, not measured";
+
 using Paragraphs = std::vector<std::string>;
 
 /// One question: what to measure, and what to make of it.
@@ -91,7 +93,8 @@ struct Study {
     std::string summary;
     std::vector<Knob> knobs;
     std::vector<Variant> variants;
-    std::string gpuCall;  ///< in the handout; see handout.cpp for the names that it may use
+    std::map<std::string, std::string> partTitles;  ///< besides those of "main", "sizes" and "block-sizes"
+    std::string gpuCall;                            ///< in the handout; see handout.cpp for the names that it may use
     std::string cpuCall;
 
     /// Memory for each unit of a knob that takes it.
@@ -110,6 +113,9 @@ struct Study {
 
     /// Null if there is none of that name, as may be in a saved file.
     const Variant* variant(const std::string& variantName) const;
+
+    /// The name itself, if the part has no title.
+    std::string titleOf(const std::string& part) const;
 
     /// A planned row, with all that the variant says of it.
     Row row(const std::string& part, const std::string& variantName, Count size, const Launch& launch = {}) const;

@@ -136,6 +136,7 @@ const Study& borisStudy() {
                   blockSizeKnob,
                   {"blocks-per-sm", "Blocks a multiprocessor", 15, 1, 4096, false, true}},
         .variants = borisVariants(),
+        .partTitles = {{"large", "Beyond L2"}},
         .gpuCall = "@KERNEL@<<<@LAUNCH@>>>(position, velocity, problem);",
         .cpuCall = "@KERNEL@(position, velocity, problem, first, last);",
         .bytesEach = [](const KnobValues&) { return 68.0; },  // the widest layout, and Larmor's own beside it

@@ -145,12 +145,11 @@ std::vector<Chart> borisCharts(const Results& results) {
     study.addBars(
         everything, results, "main",
         {"cpu-naive", "cpu-simd", "cpu-all-cores", "aligned-double", "struct-double", "soa-double", "larmor"});
-    const std::string reported = "Reported by others, not measured";
     for (const Row& row : study.reported.rows) {
         const Row* own = results.last("main", "cpu-naive");
         if (own == nullptr || own->size != row.size || own->steps != row.steps) continue;
-        everything.addBar(reported, row.label, &row);
-        everything.seriesNamed(reported).reported = true;
+        everything.addBar(reportedTitle, row.label, &row);
+        everything.seriesNamed(reportedTitle).reported = true;
     }
 
     Chart sizes{ChartKind::Sweep,         "Size", "The rate against the number of particles", "", {"particles"},

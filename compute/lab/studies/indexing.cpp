@@ -136,6 +136,7 @@ const Study& indexingStudy() {
                   {"block-size", "Threads a block, x", 256, 1, 1024, false, true},
                   {"block-y", "Threads a block, y", 1, 1, 1024, false, true}},
         .variants = indexingVariants(),
+        .partTitles = {{"launches", "By launch"}, {"overheads", "By what is timed"}},
         .gpuCall = "@KERNEL@<<<@LAUNCH@>>>(a.data(), b.data(), n);",
         .cpuCall = "@KERNEL@(a.data(), b.data(), first, last);",
         .bytesEach = [](const KnobValues&) { return 16.0; },  // one row allocates both arrays again

@@ -113,6 +113,10 @@ const Study& scenesStudy() {
                   {"steps", "Steps", 1000, 1, 20'000},
                   {"large-size", "Particles in a frame", 1'000'000'000, 0, 4'000'000'000, true, true, 33.0 / 57}},
         .variants = sceneVariants(),
+        .partTitles = {{"gpu", "On the GPU"},
+                       {"cpu", "On the CPU"},
+                       {"small", "At the size of crossed-fields"},
+                       {"frames", "With a 1920×1080 density image"}},
         .bytesEach = [](const KnobValues&) { return 57.0; },  // in float64
         .plan = scenesPlan,
         .prepare = makeScenesProblem,

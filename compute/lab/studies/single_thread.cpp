@@ -151,6 +151,7 @@ const Study& singleThreadStudy() {
         // float32 counts exactly up to 2²⁴.
         .knobs = {{"size", "Operations in a chain", 1'000'003, 0, 16'000'000}, blockSizeKnob},
         .variants = singleThreadVariants(),
+        .partTitles = {{"lengths", "One thread, by length"}, {"threads", "By the number of threads"}},
         .gpuCall = "@KERNEL@<<<@LAUNCH@>>>(results.data(), n, length, k);",
         .cpuCall = "for (long long i = first; i < last; ++i) results[i] = @KERNEL@(i, length, k);",
         .bytesEach = [](const KnobValues&) { return 1.0; },
