@@ -48,6 +48,9 @@ struct Variant {
     std::function<std::string()> generated;  ///< the source, if it is in no file
     std::string scene;                       ///< in place of any source, the text of the scene that it runs
 
+    bool padded = false;       ///< each item of its data is padded, so that the next is aligned
+    bool interleaved = false;  ///< x, y and z lie together, and not in an array each
+
     bool onGpu() const { return runs == Runs::Gpu || runs == Runs::GpuWithCopies; }
 };
 

@@ -41,13 +41,23 @@ struct Family {
     std::string label;
 };
 
-inline const std::vector<Family> borisLayouts{{"struct", "12-byte struct"},
-                                              {"aligned", "Struct aligned to 16"},
-                                              {"float3", "float3"},
-                                              {"float4", "float4"},
-                                              {"soa", "SoA"}};
 inline const std::vector<Family> chainLinks{
     {"add", "Integer add"}, {"multiply", "Integer multiply"}, {"shift", "Integer shift"}, {"fma", "Float FMA"}};
+
+struct BorisLayout {
+    std::string name;
+    std::string label;
+    std::string type;
+    bool padded;  ///< like the next, as in Variant
+    bool interleaved;
+};
+
+inline const std::vector<BorisLayout> borisLayouts{
+    {"struct", "12-byte struct", "ArrayOfStructs<Packed>", false, true},
+    {"aligned", "Struct aligned to 16", "ArrayOfStructs<Aligned>", true, true},
+    {"float3", "float3", "ArrayOfStructs<float3>", false, true},
+    {"float4", "float4", "ArrayOfStructs<float4>", true, true},
+    {"soa", "SoA", "StructOfArrays", false, false}};
 
 /// The rows of a padded column: a multiple of 128 bytes.
 constexpr Count paddedRows(Count rows) {

@@ -16,15 +16,17 @@ std::string larmorSource() {
 std::vector<Variant> borisVariants() {
     const auto laidOut = [](const std::string& type) { return "using Layout = " + type + ";"; };
     const std::string soa = laidOut("StructOfArrays");
-    const std::vector<std::string> types{"ArrayOfStructs<Packed>", "ArrayOfStructs<Aligned>", "ArrayOfStructs<float3>",
-                                         "ArrayOfStructs<float4>", "StructOfArrays"};
     std::vector<Variant> all;
     for (const std::string literal : {"double", "float"}) {
-        for (std::size_t i = 0; i < types.size(); ++i) {
-            all.push_back({borisLayouts[i].name + "-" + literal,
-                           fmt::format("{}, {} literals", borisLayouts[i].label, literal), Runs::Gpu,
-                           "boris_in_memory.cuh", fmt::format("borisInMemory<{}, {}>", types[i], literal),
-                           laidOut(types[i])});
+        for (const BorisLayout& layout : borisLayouts) {
+            all.push_back({.name = layout.name + "-" + literal,
+                           .label = fmt::format("{}, {} literals", layout.label, literal),
+                           .runs = Runs::Gpu,
+                           .file = "boris_in_memory.cuh",
+                           .kernel = fmt::format("borisInMemory<{}, {}>", layout.type, literal),
+                           .setUp = laidOut(layout.type),
+                           .padded = layout.padded,
+                           .interleaved = layout.interleaved});
         }
     }
     all.insert(all.end(),
@@ -50,7 +52,8 @@ std::vector<Variant> borisVariants() {
                  .call = "@KERNEL@<<<@LAUNCH@>>>(arguments, SceneField{});",
                  .handout = "larmor",
                  .generated = larmorSource},
-                {"cpu-naive", "CPU, naive scalar loop", Runs::Scalar, "boris_naive.h", "borisNaive", laidOut(types[0])},
+                {"cpu-naive", "CPU, naive scalar loop", Runs::Scalar, "boris_naive.h", "borisNaive",
+                 laidOut("ArrayOfStructs<Packed>")},
                 {"cpu-simd", "CPU, SIMD on one core", Runs::Simd, "boris_lanes.h", "borisLanes", soa},
                 {"cpu-all-cores", "CPU, SIMD on all cores", Runs::AllCores, "boris_lanes.h", "borisLanes", soa}});
     return all;
@@ -64,10 +67,9 @@ double ownOperations(Count steps) {
 
 Row rowOf(const std::string& part, const std::string& variant, Count particles, Count steps, const Launch& launch) {
     Row row = borisStudy().row(part, variant, particles, launch);
-    const bool padded = variant.starts_with("aligned") || variant.starts_with("float4");
     const bool loadsOnce = !row.cuda || variant == "larmor" || variant.starts_with("registers");
     row.steps = steps;
-    row.footprint = (padded ? 32.0 : 24.0) * double(particles);
+    row.footprint = (borisStudy().variant(variant)->padded ? 32.0 : 24.0) * double(particles);
     row.bytes = 48.0 * double(particles) * double(loadsOnce ? 1 : steps);
     row.operations = (variant == "larmor" ? ownOperations(steps) : 21.0) * double(particles) * double(steps);
     return row;
@@ -93,7 +95,7 @@ std::vector<Row> borisPlan(const KnobValues& knobs, const Machine& machine) {
         }
     }
     for (const char* literal : {"-double", "-float"}) {
-        for (const Family& layout : borisLayouts)
+        for (const BorisLayout& layout : borisLayouts)
             rows.push_back(rowOf("large", layout.name + literal, large, 1, launch));
     }
     rows.push_back(rowOf("large", "grouped-loads", large, 1, launch));

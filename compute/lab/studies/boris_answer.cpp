@@ -40,7 +40,7 @@ Chart layoutChart(const Results& results, const std::string& part, const char* n
         chart.title += row->footprint > results.report().machine.l2Bytes ? "; the particles exceed L2"
                                                                          : "; the particles fit in L2";
     }
-    for (const Family& layout : borisLayouts) {
+    for (const BorisLayout& layout : borisLayouts) {
         for (const std::string literal : {"double", "float"})
             chart.addBar(literal + " literals", layout.label, results.last(part, layout.name + "-" + literal));
     }

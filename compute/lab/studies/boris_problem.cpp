@@ -81,11 +81,9 @@ public:
         job.kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
         job.kernel->preferL1(variant.name == "prefer-l1");
         if (variant.name == "constant-pointers") return withConstantPointers(job, row);
+        if (!variant.interleaved) return onGpu<StructOfArrays>(job, row);
         // float3 and float4 lie in memory as these two structs do.
-        const auto is = [&](const char* layout) { return variant.name.starts_with(layout); };
-        if (is("struct") || is("float3")) return onGpu<ArrayOfStructs<Packed>>(job, row);
-        if (is("aligned") || is("float4")) return onGpu<ArrayOfStructs<Aligned>>(job, row);
-        return onGpu<StructOfArrays>(job, row);
+        return variant.padded ? onGpu<ArrayOfStructs<Aligned>>(job, row) : onGpu<ArrayOfStructs<Packed>>(job, row);
     }
 
 private:

@@ -9,10 +9,6 @@
 namespace larmor::lab {
 namespace {
 
-bool isPadded(const std::string& variant) {
-    return variant == "tree-padded" || variant == "wide-loads";
-}
-
 class ColumnSum final : public Problem {
 public:
     ColumnSum(const Workbench& bench, const Row& row)
@@ -30,7 +26,7 @@ public:
     }
 
     Job job(const Variant& variant, Row& row) override {
-        layOut(isPadded(variant.name) ? paddedRows(rows_) : rows_);
+        layOut(variant.padded ? paddedRows(rows_) : rows_);
         Job job{.reset = [this, &row] { sums_.poison(row.cuda); },
                 .check =
                     [this, &row] {
@@ -113,7 +109,11 @@ std::vector<Row> columnSumPlan(const KnobValues& knobs, const Machine& /*machine
 
 std::vector<Variant> columnSumVariants() {
     const std::string plain = "const int pitch = rows;";
-    const std::string padded = "const int pitch = (rows + 31) / 32 * 32;";
+    const auto padded = [](Variant variant) {
+        variant.setUp = "const int pitch = (rows + 31) / 32 * 32;";
+        variant.padded = true;
+        return variant;
+    };
     const std::string cub = plain + R"(
     Array<long long> starts(n + 1);
     for (long long column = 0; column <= n; ++column) starts[column] = column * pitch;
@@ -123,9 +123,9 @@ std::vector<Variant> columnSumVariants() {
     Array<char> scratch(bytes);)";
     return {{"thread-per-column", "A thread a column", Runs::Gpu, "column_thread.cuh", "sumByThread", plain},
             {"tree", "64×4 blocks, shared-memory tree", Runs::Gpu, "column_tree.cuh", "sumByTree", plain},
-            {"tree-padded", "The tree, padded columns", Runs::Gpu, "column_tree.cuh", "sumByTree", padded},
+            padded({"tree-padded", "The tree, padded columns", Runs::Gpu, "column_tree.cuh", "sumByTree"}),
             {"warp-per-column", "A warp a column, shuffles", Runs::Gpu, "column_warp.cuh", "sumByWarp", plain},
-            {"wide-loads", "A warp a column, 16-byte loads", Runs::Gpu, "column_wide.cuh", "sumByWideLoads", padded},
+            padded({"wide-loads", "A warp a column, 16-byte loads", Runs::Gpu, "column_wide.cuh", "sumByWideLoads"}),
             {"cub", "CUB's segmented reduce", Runs::Gpu, "column_cub.cuh", "sumByCub", cub,
              "check(@KERNEL@(matrix, sums.data(), starts.data(), scratch.data(), bytes, nullptr));"},
             {"cpu-scalar", "CPU, scalar loop", Runs::Scalar, "column_loop.h", "sumColumns", plain},
