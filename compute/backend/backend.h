@@ -174,6 +174,7 @@ public:
 
     /// "cpu" or "cuda".
     virtual std::string name() const = 0;
+    bool isCuda() const { return name() == "cuda"; }
     virtual std::string device() const = 0;
     virtual double freeBytes() const = 0;
 

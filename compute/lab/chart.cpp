@@ -11,7 +11,9 @@ Point pointOf(const Row& row, double work) {
     const Timing& time = row.timing;
     if (!row.skipped.empty() || time.low <= 0) return {.row = &row};
     if (work == 0) return {.value = time.median, .low = time.low, .high = time.high, .row = &row};
-    return {.value = work / time.median, .low = work / time.high, .high = work / time.low, .row = &row};
+    Point point = ratePoint(work, time);
+    point.row = &row;
+    return point;
 }
 
 void include(std::vector<std::string>& names, const std::string& name) {
@@ -19,6 +21,10 @@ void include(std::vector<std::string>& names, const std::string& name) {
 }
 
 }  // namespace
+
+Point ratePoint(double work, const Timing& time) {
+    return {.value = work / time.median, .low = work / time.high, .high = work / time.low};
+}
 
 Series& Chart::seriesNamed(const std::string& seriesName) {
     const auto found = std::ranges::find(series, seriesName, &Series::name);

@@ -21,6 +21,9 @@ struct Point {
     const Row* row = nullptr;
 };
 
+/// The rate at which `work` is done in that time.
+Point ratePoint(double work, const Timing& time);
+
 struct Series {
     std::string name;
     std::vector<Point> points;

@@ -23,7 +23,7 @@ void checkRange(const Study& study, const Knob& knob, Count value) {
 }
 
 Workbench openWorkbench(const LabSettings& settings) {
-    const bool cuda = openBackend({settings.backend, settings.device}).backend->name() == "cuda";
+    const bool cuda = openBackend({settings.backend, settings.device}).backend->isCuda();
     return {cuda ? openGpu(settings.device) : nullptr, settings.device, Cores(settings.threads)};
 }
 

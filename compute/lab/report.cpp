@@ -78,10 +78,15 @@ const Row* Results::find(const std::string& part, const std::string& variant) co
     return row != nullptr && row->counts() ? row : nullptr;
 }
 
+std::vector<const Row*> Results::findEach(const std::string& part, const std::vector<std::string>& variants) const {
+    std::vector<const Row*> found(variants.size());
+    std::ranges::transform(variants, found.begin(), [&](const std::string& variant) { return find(part, variant); });
+    return found;
+}
+
 const Row* Results::fastest(const std::string& part, const std::vector<std::string>& variants) const {
     const Row* best = nullptr;
-    for (const std::string& variant : variants) {
-        const Row* row = find(part, variant);
+    for (const Row* row : findEach(part, variants)) {
         if (row != nullptr && (best == nullptr || row->seconds() < best->seconds())) best = row;
     }
     return best;

@@ -123,6 +123,7 @@ public:
     /// The same, but only if it counts.
     const Row* find(const std::string& part, const std::string& variant) const;
 
+    std::vector<const Row*> findEach(const std::string& part, const std::vector<std::string>& variants) const;
     /// Among the rows that count.
     const Row* fastest(const std::string& part, const std::vector<std::string>& variants) const;
 

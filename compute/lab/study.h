@@ -51,6 +51,7 @@ struct Variant {
     bool padded = false;       ///< each item of its data is padded, so that the next is aligned
     bool interleaved = false;  ///< x, y and z lie together, and not in an array each
 
+    const Kernel& kernelOn(Gpu& gpu) const { return gpu.kernel(kernelIn(file, kernel)); }
     bool onGpu() const { return runs == Runs::Gpu || runs == Runs::GpuWithCopies; }
 };
 

@@ -121,15 +121,14 @@ private:
             });
         });
         ++done_;
-        const double pushes = double(simulation_.model().particles() * request_.steps);
-        return {.value = pushes / time.median, .low = pushes / time.high, .high = pushes / time.low};
+        return ratePoint(double(simulation_.model().particles() * request_.steps), time);
     }
 
     Chart sweep(const std::string& name, const std::string& axis, const std::vector<Candidate>& candidates) {
         Chart chart{ChartKind::Sweep,
                     name,
                     "This scene's rate against " + axis,
-                    counted(simulation_.model().particles(), "particle") + " × " + counted(request_.steps, "step"),
+                    particlesBySteps(simulation_.model().particles(), request_.steps),
                     {axis},
                     {"pushes a second", "/s"}};
         chart.machines = {"Measured on " + simulation_.backend().device()};

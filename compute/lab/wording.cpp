@@ -23,6 +23,10 @@ std::string rateOf(const Row& row, const Report& report) {
     return work > 0 ? ratio(work / row.seconds() / 1e9) + (arithmetic ? " Gop/s" : " GB/s") : "";
 }
 
+std::string particlesBySteps(Count particles, Count steps) {
+    return counted(particles, "particle") + " × " + counted(steps, "step");
+}
+
 std::string percent(double share) {
     return share >= 0.1 ? fmt::format("{:.0f}%", 100 * share)
                         : ratio(plainNumber(fmt::format("{:.2g}", 100 * share)).value_or(0)) + "%";

@@ -12,6 +12,9 @@ std::string timeOf(const Row& row);
 /// In pushes a second, or else in bytes or operations, whichever its ceiling limits. Empty if it does none.
 std::string rateOf(const Row& row, const Report& report);
 
+/// "50,000 particles × 1,000 steps".
+std::string particlesBySteps(Count particles, Count steps);
+
 /// "94%", "0.0012%".
 std::string percent(double share);
 

@@ -67,13 +67,9 @@ inline int sampleValue(Count i, unsigned set, int bits) {
     return 1 + int((mixed ^ mixed >> 15) * 0x85ebca6bU >> (32 - bits));
 }
 
-/// The two inputs of the studies that add vectors.
-inline int valueA(Count i) {
-    return sampleValue(i, 0, 12);
-}
-
-inline int valueB(Count i) {
-    return sampleValue(i, 1, 12);
-}
+// The two inputs of the studies that add vectors, and their sum. As lambdas, they are inlined into an Array's loops.
+constexpr auto valueA = [](Count i) { return sampleValue(i, 0, 12); };
+constexpr auto valueB = [](Count i) { return sampleValue(i, 1, 12); };
+constexpr auto valueOfSum = [](Count i) { return valueA(i) + valueB(i); };
 
 }  // namespace larmor::lab

@@ -30,8 +30,7 @@ std::vector<WarpAccess> layoutAccesses() {
 
 std::string sizeIn(const Results& results, const std::string& part) {
     const auto row = std::ranges::find(results.rows(), part, &Row::part);
-    return row == results.rows().end() ? ""
-                                       : counted((*row)->size, "particle") + " × " + counted((*row)->steps, "step");
+    return row == results.rows().end() ? "" : particlesBySteps((*row)->size, (*row)->steps);
 }
 
 Chart layoutChart(const Results& results, const std::string& part, const char* name) {
@@ -161,10 +160,8 @@ std::vector<Chart> borisCharts(const Results& results) {
     }
     if (!sizes.empty()) sizes.markers.push_back({results.report().machine.l2Bytes / 24, "24 bytes a particle fill L2"});
 
-    std::vector<const Row*> roofed;
-    for (const char* variant :
-         {"aligned-double", "soa-double", "soa-float", "registers-double", "larmor", "cpu-naive", "cpu-all-cores"})
-        roofed.push_back(results.find("main", variant));
+    const auto roofed = results.findEach("main", {"aligned-double", "soa-double", "soa-float", "registers-double",
+                                                  "larmor", "cpu-naive", "cpu-all-cores"});
     return {layoutChart(results, "main", "Layouts"),
             layoutChart(results, "large", "Beyond L2"),
             changes,

@@ -78,7 +78,7 @@ public:
         Job job{.reset = [this, cuda = row.cuda] { state_.fill(0, cuda); }};
         if (variant.name == "cpu-naive") return onCpu(job, row, ScalarLoops::boris);
         if (!row.cuda) return onCpu(job, row, SimdLoops::boris);
-        job.kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
+        job.kernel = &variant.kernelOn(*bench_.gpu);
         job.kernel->preferL1(variant.name == "prefer-l1");
         if (variant.name == "constant-pointers") return withConstantPointers(job, row);
         if (!variant.interleaved) return onGpu<StructOfArrays>(job, row);

@@ -41,7 +41,7 @@ public:
         } else if (variant.name == "cub") {
             job.queue = [run = bench_.gpu->cubColumnSum(matrix, sums_.device(), row)](double) { run(); };
         } else {
-            job.kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
+            job.kernel = &variant.kernelOn(*bench_.gpu);
             job.queue = [this, &row, matrix, kernel = job.kernel](double share) {
                 // A trial takes fewer rows, and below one row, fewer columns.
                 Matrix part = matrix;

@@ -95,9 +95,8 @@ std::vector<Chart> columnSumCharts(const Results& results) {
     for (const Row* row : results.rows()) {
         if (row->part == "sizes") sizes.addLine(row->label, {row}, sizeOf, &Row::bytes);
     }
-    std::vector<const Row*> roofed;
-    for (const char* variant : {"thread-per-column", "cub", "wide-loads", "cpu-scalar", "cpu-all-cores"})
-        roofed.push_back(results.find("main", variant));
+    const auto roofed =
+        results.findEach("main", {"thread-per-column", "cub", "wide-loads", "cpu-scalar", "cpu-all-cores"});
     return {kernels,
             cpu,
             sectorChart("What one warp touches with its first load", columnAccesses(first.matrixRows)),

@@ -35,7 +35,7 @@ public:
                 .check =
                     [=, this] {
                         if (staysOnDevice) a_.download();
-                        return a_.equals([](Count i) { return valueA(i) + valueB(i); });
+                        return a_.equals(valueOfSum);
                     }};
         if (!row.cuda) {
             const auto loop = variant.runs == Runs::Scalar ? ScalarLoops::addInPlace : SimdLoops::addInPlace;
@@ -43,7 +43,7 @@ public:
             job.items = row.size;
             return job;
         }
-        const Kernel* kernel = job.kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
+        const Kernel* kernel = job.kernel = &variant.kernelOn(*bench_.gpu);
         if (staysOnDevice) {
             job.queue = [=, this, &row](double share) {
                 kernel->launch(partOf(row.launch, share), a_.device(), b_.device(), shareOf(row.size, share));

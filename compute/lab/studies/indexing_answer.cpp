@@ -148,9 +148,8 @@ std::vector<Chart> indexingCharts(const Results& results) {
     if (const Row* row = results.last("overheads", "formula"))
         overheads.note = "The launch is " + textOf(row->launch) + ".";
 
-    std::vector<const Row*> roofed;
-    for (const char* variant : {"coalesced", "formula", "coalesced-copies", "cpu-scalar", "cpu-simd"})
-        roofed.push_back(results.find("overheads", variant));
+    const auto roofed =
+        results.findEach("overheads", {"coalesced", "formula", "coalesced-copies", "cpu-scalar", "cpu-simd"});
     return {launches, overheads, sectorChart("What the first warp touches when it loads B[i]", accesses),
             rooflineOf(results.report(), roofed)};
 }

@@ -12,7 +12,7 @@ Chart pushChart(const Results& results, const char* name, const char* title, con
     Chart chart{ChartKind::Bars, name, title, "", {}, {"pushes a second", " pushes/s"}};
     for (const Row* row : results.rows()) {
         if (row->part != part) continue;
-        chart.size = counted(row->size, "particle") + " × " + counted(row->steps, "step");
+        chart.size = particlesBySteps(row->size, row->steps);
         chart.addBar(row->cuda ? "GPU" : "CPU", row->label, row, row->pushes);
     }
     chart.note = "A push is one step of one live particle.";

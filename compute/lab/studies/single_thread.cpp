@@ -56,7 +56,7 @@ public:
 
         const Count threads = row.launch.threads();
         const auto results = std::make_shared<Array>(bench_, threads);
-        const Kernel* kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
+        const Kernel* kernel = &variant.kernelOn(*bench_.gpu);
         const auto allRight = [=](Count first, Count last) {
             for (Count i = first; i < last; ++i) {
                 if (std::bit_cast<unsigned>(results->host()[i]) != expectedEnd(kind, i, length)) return false;

@@ -9,8 +9,8 @@ class VectorAdd final : public Problem {
 public:
     VectorAdd(const Workbench& bench, const Row& row)
         : bench_(bench), a_(bench, row.size), b_(bench, row.size), c_(bench, row.size) {
-        a_.generate([](Count i) { return valueA(i); });
-        b_.generate([](Count i) { return valueB(i); });
+        a_.generate(valueA);
+        b_.generate(valueB);
         if (!bench.gpu) return;
         a_.upload();
         b_.upload();
@@ -26,7 +26,7 @@ public:
                 .check =
                     [=, this] {
                         if (staysOnDevice) c_.download();
-                        return c_.equals([](Count i) { return valueA(i) + valueB(i); });
+                        return c_.equals(valueOfSum);
                     }};
         if (!row.cuda) {
             job.loop = std::bind_front(variant.runs == Runs::Scalar ? ScalarLoops::addVectors : SimdLoops::addVectors,
@@ -35,7 +35,7 @@ public:
             job.unit = 16;  // a cache line
             return job;
         }
-        job.kernel = &bench_.gpu->kernel(kernelIn(variant.file, variant.kernel));
+        job.kernel = &variant.kernelOn(*bench_.gpu);
         job.queue = [this, &row, kernel = job.kernel](double share) {
             const Launch launch{{shareOf(row.launch.grid.x, share)}, row.launch.block};
             kernel->launch(launch, a_.device(), b_.device(), c_.device(), row.size);
