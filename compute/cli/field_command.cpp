@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "cli/commands.h"
 #include "cli/import_notes.h"
 #include "scene/quantities.h"
 #include "simulation/field_sampler.h"
+#include "support/text.h"
 
 namespace larmor {
 
@@ -14,8 +14,7 @@ void fieldCommand(const FieldOptions& options) {
     const Scene scene = options.load();
     const Quantities quantities(scene);
     std::vector<Entry> coordinates;
-    std::istringstream list(options.at);
-    for (std::string text; std::getline(list, text, ',');) coordinates.push_back({text, {"--at"}});
+    for (const std::string& text : splitAt(options.at, ',')) coordinates.push_back({text, {"--at"}});
     if (coordinates.size() != 3)
         throw InputError({"--at"}, "expected three coordinates between commas, as in --at=1,0,0.5");
     const Vec3d position = quantities.vector(coordinates, dimensions::length);

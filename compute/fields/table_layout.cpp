@@ -103,9 +103,7 @@ bool readUnitRow(std::string_view line, std::vector<Heading>& headings) {
 std::pair<double, std::string_view> numbered(std::string_view line) {
     line = stripped(line);
     const double number = takeReal(line).value_or(-1);
-    constexpr std::string_view padding = " \t,;";
-    line.remove_prefix(std::min(line.find_first_not_of(padding), line.size()));
-    return {number, line.substr(0, line.find_last_not_of(padding) + 1)};
+    return {number, trimmed(line, " \t,;")};
 }
 
 /// Returns the index of the body's first line, if Opera's numbered columns start at `first`.
@@ -143,9 +141,7 @@ void readComsolKey(std::string_view line, TableLayout& layout) {
     const std::size_t end = comment.find_first_of(":,;\t");
     if (end == std::string_view::npos) return;
     const std::string key = lowered(stripped(comment.substr(0, end)));
-    constexpr std::string_view padding = " \t:,;\"";
-    std::string_view value = comment.substr(std::min(comment.find_first_not_of(padding, end), comment.size()));
-    value = value.substr(0, value.find_last_not_of(padding) + 1);
+    const std::string_view value = trimmed(comment.substr(end), " \t:,;\"");
     if (key == "length unit") layout.lengthUnit = value;
     if (key == "nodes") layout.statedRows = pointNumber(value);
     if (key == "length unit" || key == "nodes" || key == "model") layout.format = TableFormat::Comsol;

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "support/resources.h"
+#include "support/text.h"
 
 namespace larmor::lab {
 namespace {
@@ -20,8 +20,7 @@ struct File {
 void gather(const std::string& path, std::string_view text, std::set<std::string>& seen, std::vector<File>& files) {
     constexpr std::string_view include = "#include \"";
     std::string body;
-    std::istringstream lines{std::string(text)};
-    for (std::string line; std::getline(lines, line);) {
+    for (const std::string& line : splitAt(text, '\n')) {
         if (line.starts_with(include)) {
             const std::string header = "compute/" + line.substr(include.size(), line.rfind('"') - include.size());
             if (seen.insert(header).second) gather(header, resourceText(header), seen, files);

@@ -200,10 +200,6 @@ Json parseJson(std::string_view text, const std::string& name) {
     }
 }
 
-bool endsIn(const std::string& path, const char* extension) {
-    return equalIgnoringCase(std::filesystem::path(path).extension().string(), extension);
-}
-
 }  // namespace
 
 std::string jsonOf(const Report& report) {
@@ -244,12 +240,13 @@ std::string csvOf(const Report& report) {
 }
 
 void checkReportName(const std::string& path) {
-    if (!endsIn(path, ".json") && !endsIn(path, ".csv")) throw InputError({path}, "the name must end in .json or .csv");
+    if (!hasExtension(path, ".json") && !hasExtension(path, ".csv"))
+        throw InputError({path}, "the name must end in .json or .csv");
 }
 
 std::string textFor(const Report& report, const std::string& path) {
     checkReportName(path);
-    return endsIn(path, ".csv") ? csvOf(report) : jsonOf(report);
+    return hasExtension(path, ".csv") ? csvOf(report) : jsonOf(report);
 }
 
 Report parseReport(std::string_view json, const std::string& name) {

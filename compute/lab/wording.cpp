@@ -28,16 +28,14 @@ std::string particlesBySteps(Count particles, Count steps) {
 }
 
 std::string percent(double share) {
-    return share >= 0.1 ? fmt::format("{:.0f}%", 100 * share)
-                        : ratio(plainNumber(fmt::format("{:.2g}", 100 * share)).value_or(0)) + "%";
+    return share >= 0.1 ? fmt::format("{:.0f}%", 100 * share) : ratio(roundedToDigits(100 * share, 2)) + "%";
 }
 
 std::string ratio(double value) {
-    const std::string digits = fmt::format("{:.3g}", value);
-    const double rounded = plainNumber(digits).value_or(0);
+    const double rounded = roundedToDigits(value, 3);
     if (rounded < 1e-4 && rounded >= 1e-9)
         return fmt::format("{:.{}f}", rounded, 1 - int(std::floor(std::log10(rounded))));
-    return rounded >= 1e3 && rounded < 1e15 ? withSeparators(std::llround(rounded)) : digits;
+    return rounded >= 1e3 && rounded < 1e15 ? withSeparators(std::llround(rounded)) : fmt::format("{:.3g}", value);
 }
 
 bool differ(const Row& a, const Row& b) {

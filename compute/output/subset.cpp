@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
-
 #include "support/text.h"
 
 namespace larmor {
@@ -34,8 +32,7 @@ std::vector<IdSeries> Subset::among(Count particles) const {
         return Count(id);
     };
     std::vector<std::pair<Count, Count>> ranges;
-    std::istringstream list(ids);
-    for (std::string item; std::getline(list, item, ',');) {
+    for (const std::string& item : splitAt(ids, ',')) {
         const std::size_t dash = item.find('-');
         const auto [first, last] = ranges.emplace_back(idOf(item.substr(0, dash)), idOf(item.substr(dash + 1)));
         if (last < first) throw InputError({"--ids"}, fmt::format("the range {} runs backward", item));

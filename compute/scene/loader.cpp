@@ -49,7 +49,7 @@ Scene loadScene(const std::string& name, const std::vector<std::string>& overrid
         throw InputError({name},
                          "there is no such scene file, and it is not a built-in scene: " + listAlternatives(names));
     }
-    if (equalIgnoringCase(std::filesystem::path(name).extension().string(), ".png"))
+    if (hasExtension(name, ".png"))
         throw InputError({name}, "only the window and render open a picture; save its scene from the window");
     if (isDataFile(name)) return starterScene(name, formatOf(name), overrides);
     return readScene(readWholeFile(name, sceneBytesLimit), name, overrides);

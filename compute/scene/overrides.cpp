@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -98,9 +97,7 @@ void applyOverride(toml::table& scene, std::string_view assignment) {
     const std::string key(trimmed(assignment.substr(0, equals)));
     try {
         if (equals == std::string_view::npos || key.empty()) throw InputError("expected KEY=VALUE, as in run.dt=1e-3");
-        std::vector<std::string> parts;
-        std::istringstream stream(key);
-        for (std::string part; std::getline(stream, part, '.');) parts.push_back(part);
+        const std::vector<std::string> parts = splitAt(key, '.');
         if (parts.size() > deepestKey) throw InputError("no key of a scene has so many parts");
         if (key != "c" && scene["parameters"][key]) throw InputError("this is a parameter; write parameters." + key);
         const toml::table parsed = parseValue(trimmed(assignment.substr(equals + 1)));

@@ -6,6 +6,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
+#include <sstream>
 #include <utility>
 
 namespace larmor {
@@ -37,9 +39,20 @@ bool equalIgnoringCase(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, {}, lowerCase, lowerCase);
 }
 
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return text.substr(0, text.find_last_not_of(' ') + 1);
+bool hasExtension(const std::string& path, std::string_view extension) {
+    return equalIgnoringCase(std::filesystem::path(path).extension().string(), extension);
+}
+
+std::string_view trimmed(std::string_view text, std::string_view padding) {
+    text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
+    return text.substr(0, text.find_last_not_of(padding) + 1);
+}
+
+std::vector<std::string> splitAt(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    std::istringstream stream{std::string(text)};
+    for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+    return parts;
 }
 
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates) {
@@ -79,6 +92,10 @@ long long countOf(std::string_view text, const Place& place, long long least, lo
     return std::llround(value);
 }
 
+double roundedToDigits(double value, int digits) {
+    return plainNumber(fmt::format("{:.{}g}", value, digits)).value_or(0);
+}
+
 std::string withSeparators(long long count) {
     return (count < 0 ? "-" : "") + fmt::format("{}", fmt::group_digits(std::abs(count)));
 }
@@ -87,7 +104,7 @@ std::string withPrefix(double value, std::string_view unit) {
     static constexpr std::array prefixes{"a", "f", "p", "n", "µ", "m", "", "k", "M", "G", "T", "P"};
     constexpr int unprefixed = 6;
     const std::string digits = fmt::format("{:.3g}", value);
-    const double rounded = plainNumber(digits).value_or(0);
+    const double rounded = roundedToDigits(value, 3);
     if (unit.empty()) return std::abs(rounded) >= 1e3 && std::abs(rounded) < 1e6 ? fmt::format("{}", rounded) : digits;
     const int thousands = rounded == 0 ? 0 : int(std::floor(std::log10(std::abs(rounded)) / 3 + 1e-9));
     const int index = thousands + unprefixed;

@@ -11,8 +11,14 @@ namespace larmor {
 
 bool equalIgnoringCase(std::string_view a, std::string_view b);
 
-/// Without the spaces at either end.
-std::string_view trimmed(std::string_view text);
+/// `extension` starts with its dot. Letter case does not matter.
+bool hasExtension(const std::string& path, std::string_view extension);
+
+/// Without the characters of `padding` at either end.
+std::string_view trimmed(std::string_view text, std::string_view padding = " ");
+
+/// The parts between separators. An empty one at the end is left out.
+std::vector<std::string> splitAt(std::string_view text, char separator);
 
 /// The candidate that the fewest typing slips turn `word` into. There must be at least one.
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates);
@@ -29,6 +35,9 @@ std::optional<double> plainNumber(std::string_view text);
 /// A whole number, which may be written 1e6, 1_000_000 or 1,000,000. Throws an InputError unless it is one, and in
 /// range.
 long long countOf(std::string_view text, const Place& place, long long least, long long limit);
+
+/// To that many significant digits; 0 if it is not finite.
+double roundedToDigits(double value, int digits);
 
 /// "1,234,567".
 std::string withSeparators(long long count);
