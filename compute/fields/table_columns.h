@@ -9,13 +9,13 @@
 
 namespace larmor {
 
-struct TableColumn {
+struct ColumnWithUnit {
     std::size_t index;
     double inSi;  ///< of its unit; H comes out as B
 };
 
 /// A vector's columns. A component that the table lacks is empty.
-using VectorColumns = std::array<std::optional<TableColumn>, 3>;
+using VectorColumns = std::array<std::optional<ColumnWithUnit>, 3>;
 
 /// Hands a table's columns to a reader, and reports their units and which were left over.
 class TableColumns {

@@ -11,7 +11,7 @@ namespace larmor {
 struct TableSamples {
     struct Position {
         Coordinate along;
-        TableColumn column;
+        ColumnWithUnit column;
         std::vector<double> values;  ///< in the column's unit, in which they were rounded
     };
 
