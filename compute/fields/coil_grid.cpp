@@ -18,10 +18,6 @@ constexpr double turn = 2 * constants::pi;
 constexpr int overlap = 5;  // nodes of the next period at either end, over which a spline forgets its end
 constexpr int cellsFromCoils = 3;
 
-Vec3d turned(const Vec3d& v, double angle) {
-    return {v.x * std::cos(angle) - v.y * std::sin(angle), v.x * std::sin(angle) + v.y * std::cos(angle), v.z};
-}
-
 bool carriesCurrent(const CoilGroup& group) {
     return std::ranges::any_of(group.coils,
                                [](const auto& coil) { return std::ranges::any_of(coil, &CoilPoint::current); });
@@ -116,10 +112,10 @@ bool CoilGrid::hasPeriods() const {
         ParticleRandom random(0, 0, 0);
         double size = 0, misfit = 0;
         for (int i = 0; i < 16; ++i) {
-            const Vec3d point = turned({r.first + r.step * random(), 0, z.first + z.step * random()}, 0.4 * i);
+            const Vec3d point = turnedAboutZ({r.first + r.step * random(), 0, z.first + z.step * random()}, 0.4 * i);
             const Vec3d field = coilField(numbered.second, point);
             size += length(field);
-            misfit += length(coilField(numbered.second, turned(point, period)) - turned(field, period));
+            misfit += length(coilField(numbered.second, turnedAboutZ(point, period)) - turnedAboutZ(field, period));
         }
         return misfit <= 1e-3 * size;
     });
@@ -131,7 +127,7 @@ void CoilGrid::chooseTrialPoints() {
     ParticleRandom random(1, 0, 0);
     for (std::size_t i = 0; i < 10 * wanted && trialPoints_.size() < wanted; ++i) {
         const Vec3d upright{std::lerp(r.first, r.last(), random()), 0, std::lerp(z.first, z.last(), random())};
-        const Vec3d point = turned(upright, turn * random());
+        const Vec3d point = turnedAboutZ(upright, turn * random());
         const double near = cellsFromCoils * std::max({r.step, z.step, upright.x * shape_.axes[1].step});
         bool clear = true;
         for (const auto& [number, group] : coils_.groups) {
@@ -158,7 +154,7 @@ std::vector<Vec3d> CoilGrid::sampled(const CoilGroup& group, const std::function
     };
     for (int k = 0; k < z.nodes; ++k) {
         for (int i = 0; i < sheet; ++i)
-            points[i] = turned({r.first + r.step * (i % r.nodes), 0, z.first + z.step * k}, angleOf(i));
+            points[i] = turnedAboutZ({r.first + r.step * (i % r.nodes), 0, z.first + z.step * k}, angleOf(i));
         constexpr int batch = 64;
         tbb::parallel_for(0, sheet, batch, [&](int first) {
             const int count = std::min(batch, sheet - first);
@@ -167,7 +163,7 @@ std::vector<Vec3d> CoilGrid::sampled(const CoilGroup& group, const std::function
         });
         for (int i = 0; i < r.nodes * phi.nodes; ++i) {
             const int same = (i + (around - 1) * overlap * r.nodes) % sheet;
-            values[std::size_t(k) * r.nodes * phi.nodes + i] = turned(fields[same], -angleOf(same));
+            values[std::size_t(k) * r.nodes * phi.nodes + i] = turnedAboutZ(fields[same], -angleOf(same));
         }
         sheetDone();
     }

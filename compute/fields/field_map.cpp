@@ -15,8 +15,11 @@ Vec3d FieldMap::at(const Vec3d& point) const {
     for (std::size_t i = 0; i < axes.size(); ++i)
         cells[i] = (coordinates[std::size_t(axes[i].along)] - axes[i].first) / axes[i].step;
     const Vec3d v = GridLookup{grid}.at({cells[0], cells[1], cells[2]}).value;
-    if (!cylindrical) return v;
-    return {v.x * std::cos(phi) - v.y * std::sin(phi), v.x * std::sin(phi) + v.y * std::cos(phi), v.z};
+    return cylindrical ? turnedAboutZ(v, phi) : v;
+}
+
+Vec3d turnedAboutZ(const Vec3d& v, double angle) {
+    return {v.x * std::cos(angle) - v.y * std::sin(angle), v.x * std::sin(angle) + v.y * std::cos(angle), v.z};
 }
 
 }  // namespace larmor

@@ -31,6 +31,8 @@ struct FieldMap {
     Vec3d at(const Vec3d& point) const;
 };
 
+Vec3d turnedAboutZ(const Vec3d& v, double angle);
+
 /// The maps of one file, which add up. Staggered components have one each.
 struct MapFile {
     std::vector<FieldMap> maps;

@@ -70,10 +70,9 @@ void dropFlatAxes(TableSamples& samples, Axes& axes, ImportReport& report) {
             continue;
         }
         const TableSamples::Position& position = samples.positions[i];
-        report.assumptions.push_back(
-            {fmt::format("Every row has {0} = {1}; the field is taken to be the same along {0}.",
-                         letterOf(position.along), withPrefix(axes[i].planes().front() * position.column.inSi, "m")),
-             ""});
+        report.assume(fmt::format("Every row has {0} = {1}; the field is taken to be the same along {0}.",
+                                  letterOf(position.along),
+                                  withPrefix(axes[i].planes().front() * position.column.inSi, "m")));
         axes.erase(axes.begin() + i);
         samples.positions.erase(samples.positions.begin() + i);
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fields/coils.h"
+#include "fields/table_cells.h"
 #include "fields/text_lines.h"
 #include "support/text.h"
 
@@ -24,8 +25,8 @@ Words wordsOf(std::string_view line, std::string_view separators = " \t,") {
 }
 
 std::optional<double> realOf(std::string_view word) {
-    const std::optional<double> value = takeReal(word);
-    return value && word.empty() && std::isfinite(*value) ? value : std::nullopt;
+    const std::optional<double> value = pointNumber(word);
+    return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 bool startsWith(const Words& words, std::string_view keyword) {

@@ -148,8 +148,8 @@ ParticleList readParticleTable(std::string_view text, const std::string& name, c
         report.facts.push_back(fmt::format("The table holds {}; number {}, counted from 0, is used.",
                                            counted(current + 1, "snapshot"), chosen));
     } else if (current > 0) {
-        report.assumptions.push_back(
-            {fmt::format("The table holds {}; the last is used.", counted(current + 1, "snapshot")), "snapshot"});
+        report.assume(fmt::format("The table holds {}; the last is used.", counted(current + 1, "snapshot")),
+                      "snapshot");
     }
     if (!options.group.empty())
         report.facts.push_back(fmt::format("Only the rows of source {} are used.", excerpt(options.group)));

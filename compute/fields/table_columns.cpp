@@ -137,9 +137,9 @@ VectorColumns TableColumns::takeVector(ColumnKind kind, std::string_view directi
     if (quantity.given)
         report_.facts.push_back(fmt::format("The unit of {} is the scene's {}.", listed(names), quantity.key));
     if (!unitless.empty()) {
-        report_.assumptions.push_back({fmt::format("The table gives no unit for {}{}; {} is assumed.", listed(unitless),
-                                                   placeholder, quantity.siUnit),
-                                       kind == ColumnKind::H ? "columns" : quantity.key});
+        report_.assume(fmt::format("The table gives no unit for {}{}; {} is assumed.", listed(unitless), placeholder,
+                                   quantity.siUnit),
+                       kind == ColumnKind::H ? "columns" : quantity.key);
     }
     if (kind == ColumnKind::H && !quantity.given)
         report_.facts.emplace_back("B is μ0 times the table's H, as in a vacuum.");
@@ -151,8 +151,7 @@ void TableColumns::reportZeros(ColumnKind kind, std::string_view directions, con
     std::vector<std::string> names;
     for (std::size_t i = 0; i < directions.size(); ++i)
         if (!columns[i]) names.push_back(nameOf(quantityOf(kind, options_), directions[i]));
-    if (!names.empty())
-        report_.assumptions.push_back({fmt::format("The table lacks {}; 0 is assumed.", listed(names)), ""});
+    if (!names.empty()) report_.assume(fmt::format("The table lacks {}; 0 is assumed.", listed(names)));
 }
 
 void TableColumns::reportUnused() {

@@ -124,10 +124,8 @@ bool TableRows::endsUnfinished() const {
 
 void TableRows::describe(ImportReport& report) const {
     if (commaLine_ > 0 && commasMayGroup_ && decimal_ == DecimalMark::Auto) {
-        ImportReport::Assumption& assumption = report.assumptions.emplace_back();
-        assumption.text =
-            "The commas in numbers are taken as decimal marks, though each could be separating thousands.";
-        assumption.key = "decimal";
+        report.assume("The commas in numbers are taken as decimal marks, though each could be separating thousands.",
+                      "decimal");
     } else if (commaLine_ > 0) {
         report.facts.emplace_back("The numbers have decimal commas.");
     }

@@ -25,10 +25,8 @@ void choosePositions(const TableLayout& layout, TableColumns& columns, TableSamp
         if (found[i]) {
             samples.positions.push_back({Coordinate(std::string_view("xyzr").find(directions[i])), *found[i]});
         } else {
-            report.assumptions.push_back(
-                {fmt::format("The table has no {0} column; the field is taken to be the same along {0}.",
-                             directions[i]),
-                 ""});
+            report.assume(fmt::format("The table has no {0} column; the field is taken to be the same along {0}.",
+                                      directions[i]));
         }
     }
     if (samples.positions.empty()) throw InputError(layout.placeOf(0), "no column is a coordinate: x, y, z or r");
@@ -108,8 +106,7 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
             throw InputError(rows.placeOf(0),
                              fmt::format("the table is past the limit of {}", counted(mapNodeLimit, "row")));
     }
-    if (hasAngle)
-        report.assumptions.emplace_back().text = "Every row has the same angle; the field is taken to be axisymmetric.";
+    if (hasAngle) report.assume("Every row has the same angle; the field is taken to be axisymmetric.");
     rows.describe(report);
     return samples;
 }
