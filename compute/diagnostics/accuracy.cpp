@@ -25,8 +25,7 @@ using Comparison = std::array<std::vector<Pair>, checkpoints.size()>;
 
 /// Every particle lives one life from step 0, so that the two runs have the same ones.
 Scene trialScene(const AccuracyRequest& request, int refinement, Count particles) {
-    Scene scene = request.scene;
-    shareOutParticles(scene, particles, buildModel(scene).counts());
+    Scene scene = withParticles(request.scene, particles);
     for (Source& source : scene.sources) {
         source.emitOver = {};
         source.respawn = false;

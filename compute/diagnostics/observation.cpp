@@ -30,6 +30,10 @@ FieldGraph observedField(const Model& model, const std::optional<Symmetry<double
 
 }  // namespace
 
+TableColumn timeColumn(const Model& model) {
+    return {"t", "time", model.normalized ? "" : "s"};
+}
+
 Observatory::Observatory(const Model& model, const Plan& plan)
     : inverseC2_(model.inverseC2()),
       energyUnit_(model.energyUnit()),

@@ -18,6 +18,8 @@ struct Observation {
     double operator[](Observable what) const { return values[std::size_t(what)]; }
 };
 
+TableColumn timeColumn(const Model& model);
+
 /// What it takes to observe the particles of a model. A copy serves another thread.
 class Observatory {
 public:

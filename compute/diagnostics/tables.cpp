@@ -17,10 +17,6 @@ TableColumn particlesColumn(const Model& model) {
     return {"particles", model.weighted() ? "weight" : "particles", ""};
 }
 
-TableColumn timeColumn(const Model& model) {
-    return {"t", "time", model.normalized ? "" : "s"};
-}
-
 bool conservesEnergy(const Model& model) {
     const Graph& graph = model.field.graph;
     const bool periodic = std::ranges::count(model.walls, WallAction::Periodic, &Wall<double>::action) > 0;

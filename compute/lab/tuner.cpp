@@ -23,11 +23,6 @@ struct Candidate {
     LaunchSettings launch;
 };
 
-Scene withParticles(Scene scene, Count particles) {
-    shareOutParticles(scene, particles, buildModel(scene).counts());
-    return scene;
-}
-
 std::vector<Candidate> stepCandidates(const LaunchSettings& now, Count steps) {
     // Any number from a frame's steps up gives one launch a frame; the usual one stands for them all.
     std::set<int> counts{now.stepsPerLaunch, LaunchSettings().stepsPerLaunch};

@@ -33,6 +33,11 @@ void requireParticles(const Model& model) {
         throw InputError("the scene has no particles: it needs a [[source]] with a count of 1 or more");
 }
 
+Scene withParticles(Scene scene, Count particles) {
+    shareOutParticles(scene, particles, buildModel(scene).counts());
+    return scene;
+}
+
 Model buildModel(const Scene& scene) {
     const Quantities quantities(scene);
     SummedFields summed = sumFields(scene, quantities);

@@ -50,6 +50,9 @@ struct Model {
 /// Throws InputError for any value that is wrong.
 Model buildModel(const Scene& scene);
 
+/// The scene with that total, shared among its sources as its own is.
+Scene withParticles(Scene scene, Count particles);
+
 /// A scene with no particles has a field to ask about, but cannot run.
 void requireParticles(const Model& model);
 

@@ -133,9 +133,7 @@ DiagnosticsSettings readDiagnostics(const TableReader& table) {
             std::ranges::copy(table.choices<Observable>(key, observableNames(), 2, 2), axes->begin());
     }
     table.read("section_wall", settings.sectionWall);
-    table.read("tracked", settings.tracked);
-    if (settings.tracked > trackedLimit)
-        table.fail("tracked", "this is past the limit of " + withSeparators(trackedLimit));
+    table.read("tracked", 0, trackedLimit, settings.tracked);
     return settings;
 }
 

@@ -95,6 +95,12 @@ void TableReader::read(std::string_view key, Count& value) const {
     }
 }
 
+void TableReader::read(std::string_view key, Count least, Count limit, Count& value) const {
+    read(key, value);
+    if (value > limit) fail(key, "this is past the limit of " + withSeparators(limit));
+    if (value < least) fail(key, "this must be at least " + withSeparators(least));
+}
+
 void TableReader::read(std::string_view key, Entry& value) const {
     if (const toml::node* node = find(key)) value = entryOf(*node, pathOf(key));
 }

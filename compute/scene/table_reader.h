@@ -37,6 +37,7 @@ public:
     void read(std::string_view key, std::string& value) const;
     void read(std::string_view key, bool& value) const;
     void read(std::string_view key, Count& value) const;
+    void read(std::string_view key, Count least, Count limit, Count& value) const;
     void read(std::string_view key, Entry& value) const;
     void read(std::string_view key, VectorEntry& value) const;
 

@@ -1,7 +1,5 @@
 #include "scene/view_reader.h"
 
-#include "support/text.h"
-
 namespace larmor {
 namespace {
 
@@ -17,12 +15,6 @@ Pose readPose(const TableReader& table, std::vector<std::string> keys) {
     return pose;
 }
 
-void readCount(const TableReader& table, const char* key, Count& value, Count least, Count limit) {
-    table.read(key, value);
-    if (value > limit) table.fail(key, "this is past the limit of " + withSeparators(limit));
-    if (value < least) table.fail(key, "this must be at least " + withSeparators(least));
-}
-
 ViewSettings readView(const TableReader& table) {
     ViewSettings view{.pose = readPose(table, {"speed",        "steps_per_frame", "draw",        "color",
                                                "orthographic", "follow",          "adapt_count", "turntable",
@@ -30,7 +22,7 @@ ViewSettings readView(const TableReader& table) {
                                                "trails",       "trail_length",    "field_lines", "field_line_count",
                                                "arrows",       "slice",           "slice_axis",  "slice_at"})};
     table.read("speed", view.speed);
-    readCount(table, "steps_per_frame", view.stepsPerFrame, 0, stepsPerFrameLimit);
+    table.read("steps_per_frame", 0, stepsPerFrameLimit, view.stepsPerFrame);
     table.read("draw", drawModeNames, view.draw);
     table.read("color", colorByNames, view.color);
     table.read("orthographic", view.orthographic);
@@ -44,10 +36,10 @@ ViewSettings readView(const TableReader& table) {
         const std::vector shown = table.choices<Annotation>("show", annotationNames, 0, annotationNames.size());
         view.show = {shown.begin(), shown.end()};
     }
-    readCount(table, "trails", view.trails, 0, trailLimit);
+    table.read("trails", 0, trailLimit, view.trails);
     table.read("trail_length", view.trailLength);
     table.read("field_lines", fieldLineNames, view.fieldLines);
-    readCount(table, "field_line_count", view.fieldLineCount, 1, fieldLineLimit);
+    table.read("field_line_count", 1, fieldLineLimit, view.fieldLineCount);
     table.read("arrows", view.arrows);
     table.read("slice", sliceNames, view.slice);
     table.read("slice_axis", axisNames, view.sliceAxis);
@@ -58,9 +50,9 @@ ViewSettings readView(const TableReader& table) {
 VideoSettings readVideo(const TableReader& table) {
     table.allowOnly({"width", "height", "fps", "seconds", "start"});
     VideoSettings video;
-    readCount(table, "width", video.width, smallestSide, sideLimit);
-    readCount(table, "height", video.height, smallestSide, sideLimit);
-    readCount(table, "fps", video.fps, 1, fpsLimit);
+    table.read("width", smallestSide, sideLimit, video.width);
+    table.read("height", smallestSide, sideLimit, video.height);
+    table.read("fps", 1, fpsLimit, video.fps);
     table.read("seconds", video.seconds);
     table.read("start", video.start);
     return video;

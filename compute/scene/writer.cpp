@@ -184,7 +184,7 @@ std::string writeSource(const Source& source) {
         table.addRaw("velocity", writeForm(source.velocity, velocityForms()));
     }
     table.add("emit_over", source.emitOver);
-    if (source.respawn) table.addRaw("respawn", "true");
+    table.addIfSet("respawn", source, &Source::respawn);
     return table.section("[[source]]");
 }
 
@@ -195,7 +195,7 @@ std::string writeWall(const Boundary& wall) {
     table.add("action", wallActionNames[std::size_t(wall.action)]);
     table.add("role", wallRoleNames, wall.role);
     table.add("direction", crossingsNames, wall.direction);
-    if (!wall.visible) table.addRaw("visible", "false");
+    table.addIfSet("visible", wall, &Boundary::visible);
     return table.section("[[wall]]");
 }
 
@@ -218,7 +218,7 @@ std::string writeDiagnostics(const DiagnosticsSettings& settings) {
     if (settings.phaseSpace != usual.phaseSpace) table.addList("phase_space", observableNames(), settings.phaseSpace);
     if (settings.section != usual.section) table.addList("section", observableNames(), settings.section);
     table.add("section_wall", settings.sectionWall);
-    if (settings.tracked != usual.tracked) table.addRaw("tracked", std::to_string(settings.tracked));
+    table.addIfSet("tracked", settings, &DiagnosticsSettings::tracked);
     return table.section("[diagnostics]");
 }
 

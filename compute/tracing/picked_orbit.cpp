@@ -38,8 +38,7 @@ void PickedOrbit::add(const OrbitPoint& point) {
 }
 
 Table PickedOrbit::history(std::span<const Observable> columns, std::size_t rows) const {
-    Table table{.title = fmt::format("Particle {}", id_),
-                .columns = {{"t", "time", simulation_.model().normalized ? "" : "s"}}};
+    Table table{.title = fmt::format("Particle {}", id_), .columns = {timeColumn(simulation_.model())}};
     for (const Observable what : columns) table.columns.push_back(observatory_->columnOf(what));
     table.valueLabel = table.columns.back().label;
     const std::size_t stride = (moments_.size() - 1) / rows + 1;

@@ -108,8 +108,8 @@ public:
         if (chosen.name == "map") table_.emplace();
         std::vector<std::string> overrides{"run.precision=float32"};
         overrides.insert(overrides.end(), chosen.overrides.begin(), chosen.overrides.end());
-        scene_ = readScene(chosen.text(), table_ ? table_->sceneName() : chosen.scene, overrides);
-        shareOutParticles(scene_, row.size, buildModel(scene_).counts());
+        scene_ =
+            withParticles(readScene(chosen.text(), table_ ? table_->sceneName() : chosen.scene, overrides), row.size);
         LaunchSettings launch{row.cuda ? BackendChoice::Cuda : BackendChoice::Cpu, bench.device};
         launch.shape.threads = chosen.runs == Runs::AllCores ? bench.cores.threads() : 1;
         launch.stepsPerLaunch = int(std::max<Count>(row.steps, launch.stepsPerLaunch));
