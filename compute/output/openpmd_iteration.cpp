@@ -8,6 +8,7 @@
 #include <set>
 #include <stdexcept>
 
+#include <fmt/chrono.h>
 #include "fields/openpmd_file.h"
 
 namespace larmor {
@@ -46,14 +47,6 @@ std::vector<std::string> groupNames(const std::vector<SeriesSource>& sources) {
     return names;
 }
 
-std::string dateNow() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    std::array<char, 32> text{};
-    std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S +0000", gmtime_r(&now, &parts));
-    return text.data();
-}
-
 Object asRecord(Object object, const Dimension& dimension, bool macroWeighted = false) {
     object.setList("unitDimension", {dimension.length, dimension.mass, dimension.time, dimension.current, 0, 0, 0});
     object.set("timeOffset", 0.0);
@@ -89,7 +82,7 @@ Object createOpenPmdSeries(const std::filesystem::path& path, const std::filesys
     root.set("iterationFormat", "/data/%T/");
     root.set("software", openpmd::softwareName);
     root.set("softwareVersion", LARMOR_VERSION);
-    root.set("date", dateNow());
+    root.set("date", fmt::format("{:%F %T} +0000", fmt::gmtime(std::time(nullptr))));
     root.set(openpmd::unitsAttribute, header.normalized ? "normalized" : "SI");
     root.set("comment", fmt::format("The dataset /{} is the scene that made this file.{}", openpmd::sceneDataset,
                                     header.normalized ? " Its units are normalized: unitSI has no meaning." : ""));

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "fields/openpmd_file.h"
+#include "output/disk.h"
 #include "output/openpmd_iteration.h"
 #include "output/snapshot_folder.h"
 #include "support/error.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "output/snapshot_folder.h"
+#include "output/disk.h"
 #include "scene/file_keys.h"
 #include "scene/writer.h"
 #include "support/text.h"

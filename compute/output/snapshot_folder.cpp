@@ -1,16 +1,13 @@
 #include "output/snapshot_folder.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <charconv>
-#include <cstring>
 #include <vector>
 
+#include "output/disk.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace larmor {
 
@@ -49,34 +46,6 @@ void SnapshotFolder::prune(const std::function<bool(Count)>& unwanted) const {
 
 void SnapshotFolder::removeIfEmpty() const {
     ::rmdir(path_.c_str());
-}
-
-bool isSpecialFile(const fs::path& path) {
-    std::error_code ignored;
-    return fs::exists(path, ignored) && !fs::is_regular_file(path, ignored);
-}
-
-void requireOrdinaryFile(const fs::path& path) {
-    if (isSpecialFile(path)) failToWrite(path, "this format needs an ordinary file, not a folder, a pipe or a device");
-}
-
-void requireRoom(const fs::path& near, double bytes, const fs::path& shownName) {
-    std::error_code error;
-    const fs::space_info space = fs::space(near, error);
-    if (error || space.capacity == 0 || bytes <= double(space.available)) return;
-    failToWrite(shownName, fmt::format("it needs {} more, but the disk has only {} free", withPrefix(bytes, "B"),
-                                       withPrefix(double(space.available), "B")));
-}
-
-void syncToDisk(const fs::path& path) {
-    const int file = ::open(path.empty() ? "." : path.c_str(), O_RDONLY | O_CLOEXEC);
-    const int error = file < 0 || ::fsync(file) != 0 ? errno : 0;
-    if (file >= 0) ::close(file);
-    if (error != 0 && error != EINVAL) failToWrite(path, std::strerror(error));  // not every file system can
-}
-
-void failToWrite(const fs::path& path, const std::string& cause) {
-    throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
 }
 
 void failToResume(const fs::path& path, const SnapshotFolder& folder, Count step) {

@@ -27,17 +27,6 @@ private:
     std::string extension_;
 };
 
-/// Whether the path is a folder, a pipe or a device.
-bool isSpecialFile(const std::filesystem::path& path);
-void requireOrdinaryFile(const std::filesystem::path& path);
-
-/// Throws if a snapshot of this size cannot fit on the disk of `near`, so that it fails before it takes minutes.
-void requireRoom(const std::filesystem::path& near, double bytes, const std::filesystem::path& shownName);
-
-/// Returns once a file's bytes, or a folder's names, would survive a power cut.
-void syncToDisk(const std::filesystem::path& path);
-
-[[noreturn]] void failToWrite(const std::filesystem::path& path, const std::string& cause);
 [[noreturn]] void failToResume(const std::filesystem::path& path, const SnapshotFolder& folder, Count step);
 
 }  // namespace larmor

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "output/snapshot_folder.h"
+#include "output/disk.h"
 #include "physics/kinematics.h"
 
 namespace larmor {

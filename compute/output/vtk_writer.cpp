@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "output/disk.h"
 #include "output/snapshot_folder.h"
 #include "output/vtk_snapshot.h"
 
