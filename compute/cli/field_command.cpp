@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/commands.h"
 #include "cli/import_notes.h"
+#include "cli/json_value.h"
 #include "scene/quantities.h"
 #include "simulation/field_sampler.h"
 #include "support/text.h"
@@ -34,10 +33,10 @@ void fieldCommand(const FieldOptions& options) {
     const Vec3d b = field.magnetic + Vec3d{};
     const Vec3d g = field.gravity + Vec3d{};
     if (options.json) {
-        nlohmann::ordered_json result{{"E", {e.x, e.y, e.z}}, {"B", {b.x, b.y, b.z}}};
+        JsonValue result{{"E", {e.x, e.y, e.z}}, {"B", {b.x, b.y, b.z}}};
         if (g != Vec3d{}) result["g"] = {g.x, g.y, g.z};
         if (const auto imports = importsAsJson(scene, model); !imports.empty()) result["imports"] = imports;
-        fmt::print("{}\n", result.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+        printJsonLine(result);
         return;
     }
     fmt::print("E = ({}, {}, {}){}\n", e.x, e.y, e.z, quantities.normalized() ? "" : " V/m");

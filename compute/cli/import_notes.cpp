@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 namespace larmor {
 namespace {
@@ -37,11 +36,10 @@ void printImports(const Scene& scene, const Model& model) {
     }
 }
 
-nlohmann::ordered_json importsAsJson(const Scene& scene, const Model& model) {
-    using Json = nlohmann::ordered_json;
-    Json all = Json::array();
+JsonValue importsAsJson(const Scene& scene, const Model& model) {
+    JsonValue all = JsonValue::array();
     for (const auto& [key, path, report] : importsOf(scene, model)) {
-        Json assumed = Json::array();
+        JsonValue assumed = JsonValue::array();
         for (const auto& [text, override] : report.assumptions) assumed.push_back({{"text", text}, {"key", override}});
         all.push_back({{"key", key},
                        {"path", path},

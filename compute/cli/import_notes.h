@@ -1,7 +1,6 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
+#include "cli/json_value.h"
 #include "scene/model.h"
 
 // The reports of the files that a scene reads.
@@ -10,6 +9,6 @@ namespace larmor {
 /// To standard error.
 void printImports(const Scene& scene, const Model& model);
 
-nlohmann::ordered_json importsAsJson(const Scene& scene, const Model& model);
+JsonValue importsAsJson(const Scene& scene, const Model& model);
 
 }  // namespace larmor

@@ -1,22 +1,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "cli/cluster.h"
 #include "cli/import_notes.h"
 #include "cli/interrupt.h"
-#include "cli/progress_bar.h"
 #include "cli/run.h"
+#include "cli/run_summary.h"
 #include "cuda/cuda_backend.h"
-#include "diagnostics/accuracy.h"
-#include "scene/boundaries.h"
 #include "support/text.h"
 
 namespace larmor {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr std::size_t scanLimit = 10'000;
 
@@ -44,100 +39,6 @@ void noteSetup(const Simulation& simulation) {
     if (simulation.team().leads()) printImports(simulation.scene(), simulation.model());
     if (!simulation.whyNotCuda().empty())
         tell(simulation.team(), "note: running on the CPU, because " + simulation.whyNotCuda());
-}
-
-Json accuracyOf(Simulation& simulation, const RunOptions& options) {
-    ProgressBar bar;
-    try {
-        AccuracyRequest request{simulation.scene(), options.launch, simulation.plan().dt, simulation.plan().steps,
-                                simulation.float64()};
-        request.launch.team = &alone;
-        const Accuracy accuracy = checkAccuracy(request, [&](double share) {
-            stopIfInterrupted();
-            bar.show(share);
-        });
-        return {{"sentence", accuracy.sentence},
-                {"particles", accuracy.particles},
-                {"position_error", accuracy.positionError},
-                {"velocity_error", accuracy.velocityError},
-                {"energy_error", accuracy.energyError},
-                {"lost", accuracy.lost},
-                {"lost_at_half_step", accuracy.lostAtHalfStep}};
-    } catch (const Interrupted&) {
-        throw Error("interrupted while checking the accuracy; the run itself is complete");
-    }
-}
-
-Json summaryOf(Run& run, const RunOptions& options) {
-    Simulation& simulation = run.simulation();
-    const Count particles = simulation.model().particles();
-    const Count lost = simulation.lost();
-    const Ledger ledger = simulation.ledger();
-    const LostFraction fraction = LostFraction::of(simulation);
-    Json result{{"backend", simulation.backend().name()},
-                {"device", simulation.backend().device()},
-                {"precision", simulation.float64() ? "float64" : "float32"},
-                {"particles", particles},
-                {"alive", particles - lost - simulation.waiting()},
-                {"lost", lost},
-                {"steps", simulation.step()},
-                {"dt", simulation.plan().dt},
-                {"time", simulation.time()},
-                {"push_seconds", run.pushSeconds()},
-                {"pushes_per_second", run.pushSeconds() > 0 ? simulation.pushes() / run.pushSeconds() : 0},
-                {"warnings", simulation.warnings()},
-                {"lost_fraction", fraction.value},
-                {"lost_fraction_error", fraction.error},
-                {"waiting", simulation.waiting()},
-                {"respawned", ledger.respawned},
-                {"walls", Json::array()},
-                {"measures", Json::array()},
-                {"left_map", ledger.losses.offMap + ledger.respawnedOffMap},
-                {"weight", simulation.weights().total},
-                {"ranks", simulation.team().size()},
-                {"imports", importsAsJson(simulation.scene(), simulation.model())}};
-    for (std::size_t i = 0; i < simulation.scene().walls.size(); ++i)
-        result["walls"].push_back({{"name", labelOf(simulation.scene().walls[i], i)},
-                                   {"hits", ledger.hits[i]},
-                                   {"weight", simulation.weights().weightOf(ledger.hits[i], ledger.hitWeights[i])}});
-    for (const auto& [name, unit, measured, theory] : run.readings())
-        result["measures"].push_back({{"name", name}, {"measured", measured}, {"theory", theory}, {"unit", unit}});
-    if (options.checkAccuracy && simulation.team().leads()) result["accuracy"] = accuracyOf(simulation, options);
-    return result;
-}
-
-void printJson(const Json& json) {
-    fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
-}
-
-void printReadings(Run& run, std::FILE* stream, const std::string& prefix) {
-    for (const auto& [name, unit, measured, theory] : run.readings()) {
-        if (run.simulation().team().leads())
-            fmt::print(stream, "{}{}: {}{}\n", prefix, name, shown(measured, unit),
-                       std::isfinite(theory) ? "; theory " + shown(theory, unit) : "");
-    }
-}
-
-void printSummary(const Json& summary, Run& run) {
-    Simulation& simulation = run.simulation();
-    const char* second = simulation.model().normalized ? "" : "s";
-    fmt::print("{}, {} of {}, to t = {}; {} lost", counted(summary["particles"], "particle"),
-               counted(simulation.step(), "step"), withPrefix(simulation.plan().dt, second),
-               withPrefix(simulation.time(), second), withSeparators(summary["lost"]));
-    if (summary["lost"] > 0)
-        fmt::print(" ({:.4g}% ± {:.2g}%{})", 100 * double(summary["lost_fraction"]),
-                   100 * double(summary["lost_fraction_error"]), simulation.model().weighted() ? " by weight" : "");
-    if (summary["waiting"] > 0) fmt::print(", and {} not yet emitted", withSeparators(summary["waiting"]));
-    fmt::print("{}\n", simulation.step() < simulation.plan().steps ? ", so the run stopped early" : "");
-    fmt::print("{} in {} on {} ({}){}: {} G pushes/s\n", withPrefix(run.pushSeconds(), "s"),
-               std::string(summary["precision"]), simulation.backend().device(), simulation.backend().name(),
-               summary["ranks"] > 1 ? ", " + counted(summary["ranks"], "rank") : "",
-               withPrefix(double(summary["pushes_per_second"]) / 1e9, ""));
-    for (const Json& wall : summary["walls"])
-        fmt::print("{}: {}\n", std::string(wall["name"]), counted(wall["hits"], "hit"));
-    if (summary["left_map"] > 0) fmt::print("{} left a field's map\n", counted(summary["left_map"], "particle"));
-    printReadings(run, stdout, "");
-    if (summary.contains("accuracy")) fmt::print("{}\n", std::string(summary["accuracy"]["sentence"]));
 }
 
 /// Splits at the commas that stand outside brackets.
@@ -188,7 +89,7 @@ void scan(const RunOptions& options) {
     };
     const std::array columns{"particles", "lost", "lost_fraction", "lost_fraction_error", "time"};
     write(fmt::format("{},{}\n", csvCell(key), fmt::join(columns, ",")));
-    Json rows = Json::array();
+    JsonValue rows = JsonValue::array();
     for (const std::string& value : values) {
         try {
             Run run(sceneWith(value), each);
@@ -209,7 +110,7 @@ void scan(const RunOptions& options) {
             fmt::print(stderr, "{}: {}\n", each.overrides.back(), std::string(rows.back()["accuracy"]["sentence"]));
     }
     if (file) file->commit();
-    if (options.json) printJson({{"key", key}, {"rows", rows}});
+    if (options.json) printJsonLine({{"key", key}, {"rows", rows}});
 }
 
 void runOnce(const RunOptions& options) {
@@ -221,8 +122,8 @@ void runOnce(const RunOptions& options) {
     if (options.choice.onlyLost && std::ranges::any_of(run.simulation().model().sources, &Population::respawn))
         tell(team, "note: a particle that respawns is not lost; --tables writes every hit to all-hits.csv");
     run.execute();
-    const Json summary = summaryOf(run, options);
-    options.json ? printJson(summary) : printSummary(summary, run);
+    const JsonValue summary = summaryOf(run, options);
+    options.json ? printJsonLine(summary) : printSummary(summary, run);
 }
 
 }  // namespace

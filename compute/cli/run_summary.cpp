@@ -1,0 +1,107 @@
+#include "cli/run_summary.h"
+
+#include <fmt/core.h>
+
+#include "cli/import_notes.h"
+#include "cli/interrupt.h"
+#include "cli/progress_bar.h"
+#include "diagnostics/accuracy.h"
+#include "scene/boundaries.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+JsonValue accuracyOf(Simulation& simulation, const RunOptions& options) {
+    ProgressBar bar;
+    try {
+        AccuracyRequest request{simulation.scene(), options.launch, simulation.plan().dt, simulation.plan().steps,
+                                simulation.float64()};
+        request.launch.team = &alone;
+        const Accuracy accuracy = checkAccuracy(request, [&](double share) {
+            stopIfInterrupted();
+            bar.show(share);
+        });
+        return {{"sentence", accuracy.sentence},
+                {"particles", accuracy.particles},
+                {"position_error", accuracy.positionError},
+                {"velocity_error", accuracy.velocityError},
+                {"energy_error", accuracy.energyError},
+                {"lost", accuracy.lost},
+                {"lost_at_half_step", accuracy.lostAtHalfStep}};
+    } catch (const Interrupted&) {
+        throw Error("interrupted while checking the accuracy; the run itself is complete");
+    }
+}
+
+}  // namespace
+
+JsonValue summaryOf(Run& run, const RunOptions& options) {
+    Simulation& simulation = run.simulation();
+    const Count particles = simulation.model().particles();
+    const Count lost = simulation.lost();
+    const Ledger ledger = simulation.ledger();
+    const LostFraction fraction = LostFraction::of(simulation);
+    JsonValue result{{"backend", simulation.backend().name()},
+                     {"device", simulation.backend().device()},
+                     {"precision", simulation.float64() ? "float64" : "float32"},
+                     {"particles", particles},
+                     {"alive", particles - lost - simulation.waiting()},
+                     {"lost", lost},
+                     {"steps", simulation.step()},
+                     {"dt", simulation.plan().dt},
+                     {"time", simulation.time()},
+                     {"push_seconds", run.pushSeconds()},
+                     {"pushes_per_second", run.pushSeconds() > 0 ? simulation.pushes() / run.pushSeconds() : 0},
+                     {"warnings", simulation.warnings()},
+                     {"lost_fraction", fraction.value},
+                     {"lost_fraction_error", fraction.error},
+                     {"waiting", simulation.waiting()},
+                     {"respawned", ledger.respawned},
+                     {"walls", JsonValue::array()},
+                     {"measures", JsonValue::array()},
+                     {"left_map", ledger.losses.offMap + ledger.respawnedOffMap},
+                     {"weight", simulation.weights().total},
+                     {"ranks", simulation.team().size()},
+                     {"imports", importsAsJson(simulation.scene(), simulation.model())}};
+    for (std::size_t i = 0; i < simulation.scene().walls.size(); ++i)
+        result["walls"].push_back({{"name", labelOf(simulation.scene().walls[i], i)},
+                                   {"hits", ledger.hits[i]},
+                                   {"weight", simulation.weights().weightOf(ledger.hits[i], ledger.hitWeights[i])}});
+    for (const auto& [name, unit, measured, theory] : run.readings())
+        result["measures"].push_back({{"name", name}, {"measured", measured}, {"theory", theory}, {"unit", unit}});
+    if (options.checkAccuracy && simulation.team().leads()) result["accuracy"] = accuracyOf(simulation, options);
+    return result;
+}
+
+void printReadings(Run& run, std::FILE* stream, const std::string& prefix) {
+    for (const auto& [name, unit, measured, theory] : run.readings()) {
+        if (run.simulation().team().leads())
+            fmt::print(stream, "{}{}: {}{}\n", prefix, name, shown(measured, unit),
+                       std::isfinite(theory) ? "; theory " + shown(theory, unit) : "");
+    }
+}
+
+void printSummary(const JsonValue& summary, Run& run) {
+    Simulation& simulation = run.simulation();
+    const char* second = simulation.model().normalized ? "" : "s";
+    fmt::print("{}, {} of {}, to t = {}; {} lost", counted(summary["particles"], "particle"),
+               counted(simulation.step(), "step"), withPrefix(simulation.plan().dt, second),
+               withPrefix(simulation.time(), second), withSeparators(summary["lost"]));
+    if (summary["lost"] > 0)
+        fmt::print(" ({:.4g}% ± {:.2g}%{})", 100 * double(summary["lost_fraction"]),
+                   100 * double(summary["lost_fraction_error"]), simulation.model().weighted() ? " by weight" : "");
+    if (summary["waiting"] > 0) fmt::print(", and {} not yet emitted", withSeparators(summary["waiting"]));
+    fmt::print("{}\n", simulation.step() < simulation.plan().steps ? ", so the run stopped early" : "");
+    fmt::print("{} in {} on {} ({}){}: {} G pushes/s\n", withPrefix(run.pushSeconds(), "s"),
+               std::string(summary["precision"]), simulation.backend().device(), simulation.backend().name(),
+               summary["ranks"] > 1 ? ", " + counted(summary["ranks"], "rank") : "",
+               withPrefix(double(summary["pushes_per_second"]) / 1e9, ""));
+    for (const JsonValue& wall : summary["walls"])
+        fmt::print("{}: {}\n", std::string(wall["name"]), counted(wall["hits"], "hit"));
+    if (summary["left_map"] > 0) fmt::print("{} left a field's map\n", counted(summary["left_map"], "particle"));
+    printReadings(run, stdout, "");
+    if (summary.contains("accuracy")) fmt::print("{}\n", std::string(summary["accuracy"]["sentence"]));
+}
+
+}  // namespace larmor
