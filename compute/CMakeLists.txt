@@ -92,6 +92,8 @@ larmor_layer(tracing USES larmor_diagnostics PRIVATE TBB::tbb)
 
 larmor_layer(output USES larmor_diagnostics PRIVATE TBB::tbb HDF5::HDF5)
 
+add_subdirectory(larmor)
+
 file(GLOB lab_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lab/*.cpp lab/studies/*.cpp)
 list(FILTER lab_sources EXCLUDE REGEX "/(scalar_loops|simd_loops|cuda_gpu|without_toolkit)\\.cpp$")
 larmor_layer(lab ALONE lab/scalar_loops.cpp EXCEPT ${lab_sources} lab/cuda_gpu.cpp lab/without_toolkit.cpp
@@ -124,5 +126,7 @@ if(MPI_C_FOUND)
 endif()
 
 add_executable(larmor-cli cli/main.cpp)
-target_precompile_headers(larmor-cli REUSE_FROM larmor_common_headers)
 target_link_libraries(larmor-cli PRIVATE larmor_cli)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(larmor_lab larmor_tracing larmor_cli larmor-cli PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

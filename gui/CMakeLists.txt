@@ -34,8 +34,8 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
-file(GLOB thumbnails CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/thumbnails/*.png)
-qt_add_resources(larmor_gui thumbnails BASE ${PROJECT_SOURCE_DIR}/resources FILES ${thumbnails} PREFIX /)
+file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*/*.png)
+qt_add_resources(larmor_gui pictures BASE ${PROJECT_SOURCE_DIR}/resources FILES ${pictures} PREFIX /)
 
 add_executable(larmor main.cpp)
 target_link_libraries(larmor PRIVATE larmor_gui)

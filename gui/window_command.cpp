@@ -100,6 +100,8 @@ void windowCommand(const WindowOptions& options) {
     std::array<char*, 2> arguments{name.data(), nullptr};
     int argumentCount = 1;
     QApplication application(argumentCount, arguments.data());
+    QApplication::setWindowIcon(QIcon(":/icons/larmor.png"));
+    QApplication::setDesktopFileName("larmor");
     theme::apply(application);
 
     const QString path = QString::fromStdString(options.scene);

@@ -71,6 +71,9 @@ struct ParticleStore {
     }
 };
 
+/// The hits that a back end holds until they are taken.
+constexpr Count hitLogCapacity = 1 << 20;
+
 /// Some steps of some particles of one source.
 struct PushLaunch {
     ParticleRange range;
@@ -99,6 +102,11 @@ struct PushLaunch {
         std::vector<Wall<Real>> result(walls.size());
         for (std::size_t i = 0; i < walls.size(); ++i) result[i] = scaled<Real>(walls[i], 1 / lengthScale);
         return result;
+    }
+
+    EventArguments events(Ledger* ledger, Buffer* log) const {
+        Hit* hits = log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr;
+        return {ledger, hits, hitLogCapacity, loggedEnd, loggedStride, respawn, rebornOnly};
     }
 
     template <class Real>
@@ -158,9 +166,6 @@ struct Census {
     CensusTotals<double> totals;
     std::vector<unsigned long long> bins = std::vector<unsigned long long>(censusBins);
 };
-
-/// The hits that a back end holds until they are taken.
-constexpr Count hitLogCapacity = 1 << 20;
 
 using DensityHistogram = std::array<unsigned, densityBins>;
 

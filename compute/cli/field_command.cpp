@@ -13,7 +13,7 @@ void fieldCommand(const FieldOptions& options) {
     const Scene scene = options.load();
     const Quantities quantities(scene);
     std::vector<Entry> coordinates;
-    for (const std::string& text : splitAt(options.at, ',')) coordinates.push_back({text, {"--at"}});
+    for (const std::string& text : splitList(options.at)) coordinates.push_back({text, {"--at"}});
     if (coordinates.size() != 3)
         throw InputError({"--at"}, "expected three coordinates between commas, as in --at=1,0,0.5");
     const Vec3d position = quantities.vector(coordinates, dimensions::length);

@@ -25,7 +25,7 @@ Run::Run(const Scene& scene, const RunOptions& options)
 void Run::checkTeam() {
     const Plan& plan = simulation_.plan();
     const std::array own{plan.dt, double(plan.steps), double(simulation_.model().particles()),
-                         double(simulation_.backend().name() == "cpu")};
+                         double(!simulation_.backend().isCuda())};
     for (const auto& other : simulation_.team().gather(std::vector<std::array<double, 4>>{own})) {
         if (other.back() != own.back()) throw Error("some ranks have a GPU and some have none; choose a --backend");
         if (other != own)

@@ -24,6 +24,7 @@ void Run::startFromCheckpoint() {
     restoreCheckpoint(path, [&](Archive& archive) {
         Saved earlier;
         archive(earlier);
+        archive.expect(earlier.step >= 0 && earlier.output.rows >= 0 && earlier.output.rows < Count(1) << 62);
         if (!options_.resume) {
             if (earlier.finished) return openFiles();
             throw InputError(
@@ -43,6 +44,7 @@ void Run::startFromCheckpoint() {
         saved_ = earlier;
         openFiles();
         transferState(archive);
+        archive.expect(simulation_.step() == earlier.step);
     });
 }
 

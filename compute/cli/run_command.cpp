@@ -41,19 +41,8 @@ void noteSetup(const Simulation& simulation) {
         tell(simulation.team(), "note: running on the CPU, because " + simulation.whyNotCuda());
 }
 
-/// Splits at the commas that stand outside brackets.
 std::vector<std::string> valuesToScan(std::string_view list) {
-    std::vector<std::string> values(1);
-    int depth = 0;
-    for (const char c : list) {
-        depth += int(c == '(' || c == '[' || c == '{') - int(c == ')' || c == ']' || c == '}');
-        if (c == ',' && depth == 0) {
-            values.emplace_back();
-        } else {
-            values.back() += c;
-        }
-    }
-    for (std::string& value : values) value = trimmed(value);
+    std::vector<std::string> values = splitList(list);
     if (values.size() > scanLimit)
         throw InputError({"--scan"}, "there are more than the limit of " + counted(scanLimit, "value"));
     if (std::ranges::any_of(values, &std::string::empty)) throw InputError({"--scan"}, "one of the values is empty");

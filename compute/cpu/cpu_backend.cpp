@@ -110,13 +110,7 @@ public:
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             const std::vector<Real> table(launch.timeTable.begin(), launch.timeTable.end());
             const std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
-            const EventArguments events{&ledger_,
-                                        log_ ? reinterpret_cast<Hit*>(log_->data()) : nullptr,
-                                        hitLogCapacity,
-                                        launch.loggedEnd,
-                                        launch.loggedStride,
-                                        launch.respawn,
-                                        launch.rebornOnly};
+            const EventArguments events = launch.events(&ledger_, log_.get());
             const PushArguments<Real> arguments = launch.arguments(kernel_, arrays, table.data(), &ledger_.losses);
             inParallel(launch.range, Row<Real>::size, [&](ParticleRange part) {
                 BlockJob<Real> job{kernel_, *program_, arguments, launch.fixed, events, walls};

@@ -2,6 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
@@ -15,7 +17,12 @@ namespace larmor {
 inline void check(cudaError_t result, const char* action) {
     if (result == cudaSuccess) return;
     cudaGetLastError();  // or the next call would report it again
-    throw Error(std::string("CUDA could not ") + action + ": " + cudaGetErrorString(result));
+    // These spoil the process's context for good.
+    constexpr std::array lasting{cudaErrorLaunchFailure,     cudaErrorLaunchTimeout,      cudaErrorIllegalAddress,
+                                 cudaErrorMisalignedAddress, cudaErrorIllegalInstruction, cudaErrorECCUncorrectable};
+    const bool spoilt = std::ranges::find(lasting, result) != lasting.end();
+    throw Error(std::string("CUDA could not ") + action + ": " + cudaGetErrorString(result) +
+                (spoilt ? ". To use the card, start Larmor again; the CPU back end still works" : ""));
 }
 
 template <auto Destroy>

@@ -195,10 +195,7 @@ private:
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
                                      : std::numeric_limits<int>::max();
         const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);
-        const EventArguments events{deviceLedger(),      log_ ? reinterpret_cast<Hit*>(log_->data()) : nullptr,
-                                    hitLogCapacity,      launch.loggedEnd,
-                                    launch.loggedStride, launch.respawn,
-                                    launch.rebornOnly};
+        const EventArguments events = launch.events(deviceLedger(), log_.get());
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
                 launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), &deviceLedger()->losses);

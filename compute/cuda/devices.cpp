@@ -27,22 +27,27 @@ std::vector<CudaDevice> findDevices() {
     return devices;
 }
 
+void requireRecent(const CudaDevice& device) {
+    constexpr int oldest = CUDART_VERSION >= 13000 ? 75 : 70;  // Volta brought large kernel arguments
+    if (device.architecture < oldest)
+        throw Error(
+            fmt::format("the {} is older than compute capability {}.{}", device.name, oldest / 10, oldest % 10));
+}
+
 }  // namespace
 
 const CudaStatus& cudaStatus() {
     static const CudaStatus status = [] {
         CudaStatus found;
-        try {
-            found.devices = findDevices();
-            requireNvrtc();
-            constexpr int oldest = CUDART_VERSION >= 13000 ? 75 : 70;  // Volta brought large kernel arguments
-            if (found.devices.front().architecture < oldest) {
-                throw Error(fmt::format("the {} is older than compute capability {}.{}", found.devices.front().name,
-                                        oldest / 10, oldest % 10));
+        const auto note = [&](const auto& need) {
+            try {
+                need();
+            } catch (const Error& error) {
+                found.whyUnavailable += (found.whyUnavailable.empty() ? "" : ", and ") + std::string(error.what());
             }
-        } catch (const Error& error) {
-            found.whyUnavailable = error.what();
-        }
+        };
+        note([&] { requireRecent((found.devices = findDevices()).front()); });
+        note(requireNvrtc);
         return found;
     }();
     return status;

@@ -20,9 +20,9 @@ double occupancyOf(const Queue& queue, int blocks, int blockSize) {
 
 LoadedKernel::LoadedKernel(const KernelSource& source, int architecture) {
     const CompiledKernel compiled = compileKernel(source, architecture);
+    const char* code = compiled.cubin.empty() ? compiled.ptx.c_str() : compiled.cubin.data();
     cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, compiled.cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
-          "load the kernel");
+    check(cudaLibraryLoadData(&library, code, nullptr, nullptr, 0, nullptr, nullptr, 0), "load the kernel");
     library_.reset(library);
     cudaKernel_t kernel = nullptr;
     check(cudaLibraryGetKernel(&kernel, library, compiled.symbol.c_str()), "find the kernel");

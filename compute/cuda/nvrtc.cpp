@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "support/error.h"
@@ -45,6 +46,8 @@ struct Nvrtc {
     decltype(&nvrtcAddNameExpression) addName = LARMOR_FIND(nvrtcAddNameExpression);
     decltype(&nvrtcGetLoweredName) symbolOf = LARMOR_FIND(nvrtcGetLoweredName);
     decltype(&nvrtcGetErrorString) errorText = LARMOR_FIND(nvrtcGetErrorString);
+    decltype(&nvrtcGetNumSupportedArchs) architectureCount = LARMOR_FIND(nvrtcGetNumSupportedArchs);
+    decltype(&nvrtcGetSupportedArchs) architectures = LARMOR_FIND(nvrtcGetSupportedArchs);
 #undef LARMOR_FIND
 
     void check(nvrtcResult result) const {
@@ -56,7 +59,7 @@ struct Nvrtc {
         std::size_t size = 0;
         check(sizeOf(program, &size));
         std::vector<char> bytes(size);
-        check(copy(program, bytes.data()));
+        if (size > 0) check(copy(program, bytes.data()));
         return bytes;
     }
 };
@@ -64,6 +67,17 @@ struct Nvrtc {
 const Nvrtc& nvrtc() {
     static const Nvrtc library;
     return library;
+}
+
+/// A card that is newer than the toolkit gets the PTX of the last one before it, which its driver compiles.
+std::string targetFor(int architecture) {
+    int count = 0;
+    nvrtc().check(nvrtc().architectureCount(&count));
+    std::vector<int> known(count);
+    nvrtc().check(nvrtc().architectures(known.data()));
+    std::erase_if(known, [&](int each) { return each > architecture; });
+    const int nearest = known.empty() ? architecture : std::ranges::max(known);
+    return fmt::format("--gpu-architecture={}_{}", nearest == architecture ? "sm" : "compute", nearest);
 }
 
 nvrtcProgram createProgram(const std::string& source) {
@@ -95,7 +109,7 @@ CompiledKernel compileKernel(const KernelSource& source, int architecture) {
     nvrtcProgram program = owner.get();
     api.check(api.addName(program, source.name.c_str()));
 
-    const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
+    const std::string target = targetFor(architecture);
     std::vector options{target.c_str(), "--std=c++20", "-default-device", "-minimal"};
     if (source.fastFloat32) options.insert(options.end(), {"--ftz=true", "--prec-div=false", "--prec-sqrt=false"});
     if (api.compile(program, int(options.size()), options.data()) != NVRTC_SUCCESS) {

@@ -11,7 +11,7 @@ namespace larmor {
 void requireNvrtc();
 
 struct CompiledKernel {
-    std::vector<char> cubin;
+    std::vector<char> cubin;  ///< empty if the toolkit does not know the architecture
     std::string symbol;
     std::string ptx;
 };

@@ -87,6 +87,9 @@ void Diagnostics::sample() {
 
 void Diagnostics::transfer(Archive& archive) {
     archive(*watchList_, census_.ranges, history_, thinning_, samples_, section_);
+    const auto fitsTheWalls = [&](const Moment& row) { return row.hits.size() == simulation_.model().walls.size(); };
+    archive.expect(thinning_ >= 1 && thinning_ < 1 << 30 && samples_ >= 0 && samples_ <= stepLimit &&
+                   std::ranges::all_of(history_, fitsTheWalls));
     for (Gauge& gauge : gauges_) archive(gauge);
 }
 

@@ -65,12 +65,22 @@ Stamp stampOf(const std::string& path) {
 
 FileFormat formatOfText(std::string_view text) {
     if (text.starts_with("\211HDF\r\n")) return FileFormat::OpenPmd;
+    text = text.substr(0, 1 << 24);  // a file with no line endings is not read to its end
     if (isMakegrid(text)) return FileFormat::Makegrid;
     if (isGeqdsk(text)) return FileFormat::Geqdsk;
     const TableKind kind = tableKindOf(text);
     return kind == TableKind::None    ? FileFormat::Unknown
            : kind == TableKind::Field ? FileFormat::FieldTable
                                       : FileFormat::ParticleTable;
+}
+
+/// Before the rows are read, so that a file far past the limits on its contents is refused at once.
+FileFormat checkedFormatOf(std::string_view text, const std::string& path) {
+    const FileFormat format = formatOfText(text);
+    const double limit = format == FileFormat::Geqdsk || format == FileFormat::Makegrid ? 1e9 : 250e9;
+    if (format != FileFormat::OpenPmd && double(text.size()) > limit)
+        throw InputError({path}, "this file is larger than the limit of " + withPrefix(limit, "B") + " for its format");
+    return format;
 }
 
 std::string describeGrid(const std::string& what, std::span<const MapAxis> axes) {
@@ -103,7 +113,7 @@ FieldFile readField(const FieldRequest& request) {
     const std::string& path = request.path;
     const WatchedImport import(path);
     const FileText content(path);
-    FieldFile file{formatOfText(content.text)};
+    FieldFile file{checkedFormatOf(content.text, path)};
     if (content.text.empty()) throw InputError({path}, "this file is empty");
     if (file.format == FileFormat::Geqdsk) {
         const Geqdsk data = readGeqdsk(content.text, path);
@@ -174,7 +184,7 @@ std::shared_ptr<const ParticleFile> importParticles(const std::string& path, con
     return cache.get({path, options, stampOf(path)}, [&] {
         const WatchedImport import(path);
         const FileText content(path);
-        const bool openPmd = formatOfText(content.text) == FileFormat::OpenPmd;
+        const bool openPmd = checkedFormatOf(content.text, path) == FileFormat::OpenPmd;
         ParticleFile file{openPmd ? readOpenPmdParticles(path, options, import.progress)
                                   : readParticleTable(content.text, path, options, import.progress),
                           openPmd ? FileFormat::OpenPmd : FileFormat::ParticleTable};

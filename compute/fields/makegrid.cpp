@@ -65,8 +65,9 @@ public:
         if (set_.groups.empty()) fail(0, "the file has no coils");
         if (words_.empty()) report_.assume("The file is whole, though it lacks its last line, \"end\".");
         if (open_ > 0)
-            report_.facts.push_back(
-                fmt::format("{} not end where they start, and stay open.", counted(open_, "coil") + " do"));
+            report_.facts.push_back(open_ == 1
+                                        ? "1 coil does not end where it starts, and stays open."
+                                        : counted(open_, "coil") + " do not end where they start, and stay open.");
         for (const auto& [range, low, high] :
              {std::tuple(&set_.r, "rmin", "rmax"), std::tuple(&set_.z, "zmin", "zmax")}) {
             if (namelist_.contains(low) && namelist_.contains(high) && namelist_[low] < namelist_[high])

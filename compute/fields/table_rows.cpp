@@ -37,7 +37,7 @@ bool TableRows::next() {
         lineNumber_ = layout_.linesAbove + lines_.number();
         constexpr std::size_t lineLimit = 1 << 20;
         if (line_.size() > lineLimit)
-            throw InputError({layout_.file, lineNumber_, 1}, "this line is too long to be a row");
+            throw InputError({layout_.file, lineNumber_, 1}, "this line is too long to be a row: the limit is 1 MiB");
         splitRow(line_, layout_.separator, cells_);
         if (cells_.size() != layout_.headings.size()) checkLength();
         return true;

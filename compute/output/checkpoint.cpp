@@ -21,6 +21,7 @@ public:
 
     bool restoring() const override { return false; }
     void bytes(void* data, std::size_t size) override { write({static_cast<const char*>(data), size}); }
+    void expect(bool /*plausible*/) const override {}
 
     void commit() {
         if (!file_) return;
@@ -30,6 +31,8 @@ public:
     }
 
 private:
+    std::size_t bytesLeft() const override { return 0; }
+
     void write(std::string_view more) {
         if (!file_) return;
         file_->write(more);
@@ -44,7 +47,8 @@ class Restorer final : public Archive {
 public:
     explicit Restorer(const std::string& path) : path_(path), file_(path), rest_(file_.bytes()) {
         if (!rest_.starts_with(kind)) fail("this is not a checkpoint of Larmor's");
-        if (!rest_.starts_with(heading)) fail("this checkpoint is of a newer format");
+        if (!rest_.starts_with(heading))
+            fail("this checkpoint is of a newer format than 1; open it with a newer Larmor");
         Checksum stored;
         if (rest_.size() < heading.size() + sizeof stored) fail("this checkpoint is cut short");
         std::memcpy(&stored, &rest_[rest_.size() - sizeof stored], sizeof stored);
@@ -60,7 +64,13 @@ public:
         rest_.remove_prefix(rest_.copy(static_cast<char*>(data), size));
     }
 
+    void expect(bool plausible) const override {
+        if (!plausible) fail("this checkpoint is damaged: it holds values that no run could have saved");
+    }
+
 private:
+    std::size_t bytesLeft() const override { return rest_.size(); }
+
     [[noreturn]] void fail(const std::string& cause) const { throw InputError({path_}, cause); }
 
     const std::string& path_;

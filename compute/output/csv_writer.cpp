@@ -4,24 +4,18 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include "output/reported_particle.h"
+
 namespace larmor {
 namespace {
 
 constexpr std::size_t rowsPerTask = 2048;
 
-const char* nameOf(Status status) {
-    if (wallOf(status) >= 0) return "absorbed";
-    if (status == Status::OffMap) return "left-map";
-    return status == Status::Alive ? "alive" : status == Status::Waiting ? "waiting" : "non-finite";
-}
-
 void appendState(fmt::memory_buffer& text, const Particle<double>& state, const Population& source,
                  const Model& model) {
-    const auto& [x, u] = state;
-    const Vec3d v = model.relativistic ? velocity(u, model.inverseC2()) : u;
-    const double perMass = model.relativistic ? kineticEnergyPerMass(u, model.inverseC2()) : dot(u, u) / 2;
-    fmt::format_to(fmt::appender(text), FMT_COMPILE("{},{},{},{},{},{},{}"), x.x, x.y, x.z, v.x, v.y, v.z,
-                   source.mass / model.energyUnit() * perMass);
+    const Vec3d& x = state.x;
+    const auto [v, energy] = motionOf(state, source, model);
+    fmt::format_to(fmt::appender(text), FMT_COMPILE("{},{},{},{},{},{},{}"), x.x, x.y, x.z, v.x, v.y, v.z, energy);
 }
 
 void appendCell(fmt::memory_buffer& text, double value) {

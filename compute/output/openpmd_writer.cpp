@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "fields/openpmd_file.h"
-#include "output/disk.h"
 #include "output/openpmd_iteration.h"
 #include "output/snapshot_folder.h"
+#include "support/disk.h"
 #include "support/error.h"
 #include "support/output_file.h"
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "output/disk.h"
 #include "scene/file_keys.h"
 #include "scene/writer.h"
+#include "support/disk.h"
 #include "support/text.h"
 
 namespace larmor {

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <vector>
 
-#include "output/disk.h"
+#include "support/disk.h"
 #include "support/error.h"
 
 namespace larmor {

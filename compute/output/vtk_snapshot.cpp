@@ -10,8 +10,8 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "output/disk.h"
 #include "physics/kinematics.h"
+#include "support/disk.h"
 
 namespace larmor {
 namespace {

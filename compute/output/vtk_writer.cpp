@@ -5,9 +5,9 @@
 #include <map>
 #include <numeric>
 
-#include "output/disk.h"
 #include "output/snapshot_folder.h"
 #include "output/vtk_snapshot.h"
+#include "support/disk.h"
 
 namespace larmor {
 namespace {

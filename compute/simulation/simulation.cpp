@@ -91,7 +91,7 @@ void Simulation::launchAfresh(Setup next) {
     if (const Count most = capacity(next.float64); team().shareOf(next.model.particles()).count > most) {
         throw InputError(fmt::format("{} in {} are past the limit of free memory {}; at most {} would fit",
                                      counted(next.model.particles(), "particle"), next.float64 ? "float64" : "float32",
-                                     backend().name() == "cpu" ? "on this computer" : "on the " + backend().device(),
+                                     backend().isCuda() ? "on the " + backend().device() : "on this computer",
                                      withSeparators(most * team().size())));
     }
     Setup last = setup_;

@@ -156,6 +156,7 @@ private:
     void adopt(Setup next);
     void allocateAndCreate();
     void transferArray(Archive& archive, std::size_t offset, std::size_t itemBytes);
+    bool holdsPlausibleParticles();
     bool isSparse(int steps);
     std::shared_ptr<StandingImage> blankStandingImage();
     void giveBirth(const Population& source, ParticleRange range, bool again);

@@ -18,12 +18,23 @@ public:
     virtual bool restoring() const = 0;
     virtual void bytes(void* data, std::size_t size) = 0;
 
+    /// While restoring, throws unless the values so far could have been saved by a run.
+    virtual void expect(bool plausible) const = 0;
+
     template <class... Values>
     void operator()(Values&... values) {
         (transfer(values), ...);
     }
 
 private:
+    virtual std::size_t bytesLeft() const = 0;
+
+    void transfer(bool& value) {
+        auto byte = static_cast<unsigned char>(value);
+        transfer(byte);
+        value = byte != 0;
+    }
+
     template <class Value>
     void transfer(Value& value) {
         if constexpr (requires { value.transfer(*this); }) {
@@ -33,6 +44,7 @@ private:
         } else {
             std::size_t size = value.size();
             transfer(size);
+            expect(size <= bytesLeft());
             value.resize(size);
             for (auto& item : value) transfer(item);
         }

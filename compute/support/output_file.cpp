@@ -1,11 +1,11 @@
 #include "support/output_file.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
+#include "support/disk.h"
 #include "support/error.h"
 #include "support/mapped_file.h"
 
@@ -17,7 +17,7 @@ OutputFile::OutputFile(const fs::path& path, std::optional<Checksum> earlier)
     : target_(path), working_(path), written_(earlier) {
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
-    const bool replaceable = !fs::exists(status) || fs::is_regular_file(status);
+    const bool replaceable = !isSpecialFile(path);
     if (replaceable) {
         if (fs::is_regular_file(status) && fs::is_symlink(path, ignored)) target_ = fs::canonical(path);
         working_ = fs::path(target_).replace_extension(".incomplete" + target_.extension().string());
@@ -76,7 +76,7 @@ void OutputFile::close() {
 }
 
 void OutputFile::fail() const {
-    throw Error(fmt::format("cannot write {}: {}", target_.string(), std::strerror(errno)));
+    failToWrite(target_, std::strerror(errno));
 }
 
 void saveWholeFile(const std::filesystem::path& path, std::string_view bytes) {

@@ -55,6 +55,21 @@ std::vector<std::string> splitAt(std::string_view text, char separator) {
     return parts;
 }
 
+std::vector<std::string> splitList(std::string_view list) {
+    std::vector<std::string> values(1);
+    int depth = 0;
+    for (const char c : list) {
+        depth += int(c == '(' || c == '[' || c == '{') - int(c == ')' || c == ']' || c == '}');
+        if (c == ',' && depth == 0) {
+            values.emplace_back();
+        } else {
+            values.back() += c;
+        }
+    }
+    for (std::string& value : values) value = trimmed(value);
+    return values;
+}
+
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates) {
     const std::string_view start = word.substr(0, 64);
     return std::ranges::min(candidates, {}, [&](const std::string& name) { return editDistance(start, name); });

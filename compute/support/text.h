@@ -20,6 +20,9 @@ std::string_view trimmed(std::string_view text, std::string_view padding = " ");
 /// The parts between separators. An empty one at the end is left out.
 std::vector<std::string> splitAt(std::string_view text, char separator);
 
+/// Splits at the commas that stand outside brackets, and trims each part.
+std::vector<std::string> splitList(std::string_view list);
+
 /// The candidate that the fewest typing slips turn `word` into. There must be at least one.
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates);
 

@@ -17,7 +17,7 @@ void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
 
     Job job{live.scene(), live.launch()};
     Baseline& baseline = job.baseline;
-    const bool liveOnCpu = live.backend().name() == "cpu";
+    const bool liveOnCpu = !live.backend().isCuda();
     baseline.cuda = liveOnCpu && cudaStatus().available() && live.whyNotCuda().empty();
     const int chosenThreads = cpuThreadsFor(job.launch.shape.threads);
     baseline.threads = !liveOnCpu ? chosenThreads : chosenThreads > 1 ? 1 : cpuCores();

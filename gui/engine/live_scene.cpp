@@ -72,7 +72,7 @@ Request LiveScene::running() const {
 
 /// Times a trial, and picks the count whose pushing takes a modest share of the time at the playback speed.
 void LiveScene::adaptCount(const Scene& scene) {
-    const bool cuda = simulation_->backend().name() == "cuda";
+    const bool cuda = simulation_->backend().isCuda();
     const std::vector<Count> weights = simulation_->model().counts();
     const auto launch = [&](Scene scaled, double count) {
         shareOutParticles(scaled, std::llround(count), weights);
@@ -142,7 +142,7 @@ void LiveScene::setPlaying(bool playing) {
 
 Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     std::unique_lock turn(meter_.cpuTurn(), std::defer_lock);
-    if (simulation_->backend().name() == "cpu") turn.lock();
+    if (!simulation_->backend().isCuda()) turn.lock();
     const double elapsed = sinceFrame_.lap();
     if (changed_) diagnostics_->follow();
     // A history starts from the launch itself.
@@ -211,7 +211,7 @@ void LiveScene::observe(double elapsed) {
 
 void LiveScene::describe() {
     Simulation& simulation = *simulation_;
-    status_.cuda = simulation.backend().name() == "cuda";
+    status_.cuda = simulation.backend().isCuda();
     status_.device = simulation.backend().device();
     status_.whyNotCuda = simulation.whyNotCuda();
     status_.interop = renderer_->particles().interop();

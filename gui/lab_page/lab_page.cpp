@@ -31,6 +31,7 @@ QString ceilingsOf(const lab::Report& report, const std::string& caption) {
 
 LabPage::LabPage(const LaunchSettings& launch)
     : settings_(new LabSettingsCard(launch)), ceilings_(note()), sheet_(new SheetView) {
+    setObjectName("lab");
     auto* controls = new QWidget;
     auto* column = new QVBoxLayout(controls);
     column->setContentsMargins(10, 10, 6, 8);

@@ -62,9 +62,9 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
     card.addRow("Step, dt", row({dt, dt_}, 0));
     card.addRow(error);
 
-    QComboBox* pusher =
-        choiceBox("run.pusher", {"Boris", "Vay", "Higuera–Cary"}, int(document().scene().run.pusher),
-                  [this](int chosen) { document().edit([&](Scene& scene) { scene.run.pusher = Pusher(chosen); }); });
+    QComboBox* pusher = choiceBox("run.pusher", pusherLabels, int(document().scene().run.pusher), [this](int chosen) {
+        document().edit([&](Scene& scene) { scene.run.pusher = Pusher(chosen); });
+    });
     pusher->setToolTip(
         "They differ only in a relativistic scene, where Boris lets a particle drift that should feel no force");
     auto* check = new QPushButton("Check accuracy");

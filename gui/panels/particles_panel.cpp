@@ -13,14 +13,6 @@
 #include "support/text.h"
 
 namespace larmor {
-namespace {
-
-Count withTwoDigits(double count) {
-    const double unit = std::pow(10.0, std::max(0.0, std::floor(std::log10(count)) - 1));
-    return std::llround(std::round(count / unit) * unit);
-}
-
-}  // namespace
 
 ParticlesPanel::ParticlesPanel(Document& document) : Panel(document) {
     rebuild();
@@ -123,7 +115,8 @@ void ParticlesPanel::addCount(QVBoxLayout& column) {
     total_->setAlignment(Qt::AlignRight);
     total_->setToolTip("The total, shared among the sources. 1e6 is a million.");
     slider_ = new RealSlider("particles.slider", [this](double count) {
-        setTotal(std::min(withTwoDigits(count), std::max(capacity_, document().model().particles())));
+        setTotal(
+            std::min(std::llround(roundedToDigits(count, 2)), std::max(capacity_, document().model().particles())));
     });
     countError_ = new ErrorLabel;
     connect(total_, &QLineEdit::editingFinished, this, [this, box = total_] {

@@ -7,7 +7,7 @@ namespace larmor {
 DrawMode Renderer::modeFor(const Canvas& canvas) const {
     if (simulation_.scene().view.draw != DrawMode::Auto) return simulation_.scene().view.draw;
     // Without interop, CUDA's particles stay on the device unless they are too few to see as single pixels.
-    const bool costlyPoints = isSoftwareOpenGl() || (simulation_.backend().name() == "cuda" && !particles().interop());
+    const bool costlyPoints = isSoftwareOpenGl() || (simulation_.backend().isCuda() && !particles().interop());
     return simulation_.model().particles() <= (costlyPoints && !canvas.exported ? 5'000 : 500'000) ? DrawMode::Points
                                                                                                    : DrawMode::Density;
 }

@@ -14,7 +14,7 @@ SharedBuffer::SharedBuffer(Backend& backend, std::size_t bytes) {
         memory_.reset();
         openGl_.reset();
         whyCopying_ = error.what();
-        if (backend.name() == "cuda") {
+        if (backend.isCuda()) {
             whyCopying_ +=
                 std::string("; the window is drawn by ") + reinterpret_cast<const char*>(gl().glGetString(GL_RENDERER));
         }

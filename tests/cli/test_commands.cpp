@@ -148,7 +148,7 @@ private Q_SLOTS:
     void fieldGivesTheSumAtAPointAndTime() {
         const QJsonObject json =
             shell_
-                ->run("larmor-cli", {"field", "radiation-belts", "--at=-10 Re,0,0", "--time", "2 ms", "--set",
+                ->run("larmor-cli", {"field", "radiation-belts", "--at=-10 Re,min(0, 1),0", "--time", "2 ms", "--set",
                                      "field.1.E.0=3*t", "--set", "parameters.Bz=1 nT", "--json"})
                 .json();
         LARMOR_NEAR(json["B"][2].toDouble(), 32e-9, 1e-20);

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "fields/fixtures.h"
+#include "testing.h"
 
 using namespace larmor;
 using namespace larmor::testing;

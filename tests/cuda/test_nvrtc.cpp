@@ -40,7 +40,13 @@ private Q_SLOTS:
         }
     }
 
-    void anUnknownArchitectureIsAnError() { QVERIFY_THROWS_EXCEPTION(Error, compileKernel(pushKernelSource({}), 11)); }
+    void aCardNewerThanTheToolkitGetsPtx() {
+        const CompiledKernel compiled = compileKernel({"__global__ void nothing() {}", "nothing"}, 94);
+        QVERIFY(compiled.cubin.empty());
+        LARMOR_CONTAINS(compiled.ptx, ".target sm_90");
+    }
+
+    void tooOldAnArchitectureIsAnError() { QVERIFY_THROWS_EXCEPTION(Error, compileKernel(pushKernelSource({}), 11)); }
 };
 
 QTEST_GUILESS_MAIN(TestNvrtc)

@@ -2,6 +2,7 @@
 
 #include "fields/fixtures.h"
 #include "simulation/field_sampler.h"
+#include "testing.h"
 
 namespace larmor::testing {
 

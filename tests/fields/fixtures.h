@@ -1,6 +1,14 @@
 #pragma once
 
-#include "testing.h"
+#include <fmt/core.h>
+
+#include <cmath>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "physics/constants.h"
+#include "physics/vec3.h"
 
 // Small files of other programs' formats, written from formulas.
 namespace larmor::testing {
@@ -28,8 +36,8 @@ struct Solovev {
     static Vec3d field(double r, double z) { return {strength * r * z, f / r, -strength * (z * z + r * r - 4)}; }
 
     /// `unit` multiplies ψ. The header's ψ on the axis and at the edge are swapped, as some writers have them.
-    static std::string text(double unit = 1, double currentSign = 1, const char* number = "{:16.9E}") {
-        constexpr int width = 33, height = 41, points = 400;
+    static std::string text(double unit = 1, double currentSign = 1, const char* number = "{:16.9E}", int width = 33,
+                            int height = 41, int points = 400) {
         std::string file = fmt::format("{:48}{:4}{:4}{:4}\n", "a test", 0, width, height);
         const auto add = [&](const std::vector<double>& values) {
             for (std::size_t i = 0; i < values.size(); ++i)
@@ -48,26 +56,10 @@ struct Solovev {
             if (i > 0) circulation += dot(field(r, z), Vec3d{r - boundary.end()[-2], 0, z - boundary.back()});
             boundary.insert(boundary.end(), {r, z});
         }
-        add({2,
-             2.4,
-             2,
-             1,
-             0,
-             2,
-             0,
-             unit * psi(2 + edge, 0),
-             0,
-             2,
-             currentSign * std::abs(circulation) / constants::vacuumPermeability,
-             0,
-             0,
-             0,
-             0,
-             0,
-             0,
-             0,
-             0,
-             0});
+        add({2, 2.4, 2, 1, 0});
+        add({2, 0, unit * psi(2 + edge, 0), 0, 2});
+        add({currentSign * std::abs(circulation) / constants::vacuumPermeability, 0, 0, 0, 0});
+        add({0, 0, 0, 0, 0});
         for (const double value : {f, 0.0, 0.0, 0.0}) add(std::vector(width, value));
         add(grid);
         add(std::vector(width, 1.0));

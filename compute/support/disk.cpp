@@ -1,4 +1,4 @@
-#include "output/disk.h"
+#include "support/disk.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

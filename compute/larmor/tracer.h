@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+// The public interface of the Larmor library. It needs C++17 and no other header.
+//
+// Wrong input throws std::invalid_argument, and any other failure std::runtime_error. Both carry a sentence for the
+// user. Numbers are in SI units with energy in eV, or in a normalized scene's own units.
+namespace larmor {
+
+struct TracerOptions {
+    std::string backend = "auto";  ///< "cpu" or "cuda"; auto is CUDA if it can run
+    int device = 0;
+    int threads = 0;               ///< of the CPU; 0 is one a core
+    std::vector<std::string> set;  ///< KEY=VALUE for any key of the scene, as in "run.dt=1e-3"
+};
+
+struct TracedParticle {
+    std::int64_t id;
+    int source;
+    std::string status;  ///< "alive", "waiting", "absorbed", "left-map" or "non-finite"
+    double time;         ///< a lost particle keeps the time, place and velocity of its loss
+    std::array<double, 3> position;
+    std::array<double, 3> velocity;
+    double energy;  ///< kinetic
+    double weight;
+};
+
+struct TracedField {
+    std::array<double, 3> electric;
+    std::array<double, 3> magnetic;
+};
+
+/// A running scene. It serves one thread at a time, and gives the same numbers as `larmor run`.
+class __attribute__((visibility("default"))) Tracer {
+public:
+    /// A scene file, a file of fields or particles, or the name of a built-in scene.
+    static Tracer open(const std::string& scene, const TracerOptions& options = {});
+
+    /// The text of a scene file. Paths in it count from the working folder.
+    static Tracer fromText(const std::string& text, const TracerOptions& options = {});
+
+    Tracer(Tracer&& other) noexcept;
+    Tracer& operator=(Tracer&& other) noexcept;
+    ~Tracer();
+
+    /// Takes that many steps, or fewer if every particle is lost.
+    void advance(std::int64_t steps);
+
+    /// Advances to the end that the scene sets.
+    void run();
+
+    std::int64_t step() const;
+    double time() const;
+    double dt() const;
+    std::int64_t count() const;
+    std::int64_t lost() const;
+
+    /// Those with the ids first, first + 1, ..., first + count − 1.
+    std::vector<TracedParticle> particles(std::int64_t first, std::int64_t count) const;
+
+    /// Not a number off a map, or where a formula is undefined.
+    TracedField fieldAt(const std::array<double, 3>& position, double time = 0) const;
+
+    /// Reasons to doubt the run so far.
+    std::vector<std::string> warnings() const;
+
+    /// "cpu" or "cuda".
+    std::string backend() const;
+
+private:
+    struct State;
+
+    explicit Tracer(std::unique_ptr<State> state);
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "physics/kinematics.h"
+#include "physics/particle.h"
+#include "scene/model.h"
+
+// A particle in the user's terms.
+namespace larmor {
+
+inline const char* nameOf(Status status) {
+    if (wallOf(status) >= 0) return "absorbed";
+    if (status == Status::OffMap) return "left-map";
+    return status == Status::Alive ? "alive" : status == Status::Waiting ? "waiting" : "non-finite";
+}
+
+struct ReportedMotion {
+    Vec3d velocity;
+    double energy;  ///< kinetic, in the model's unit of energy
+};
+
+inline ReportedMotion motionOf(const Particle<double>& state, const Population& source, const Model& model) {
+    const Vec3d& u = state.u;
+    const double perMass = model.relativistic ? kineticEnergyPerMass(u, model.inverseC2()) : dot(u, u) / 2;
+    return {model.relativistic ? velocity(u, model.inverseC2()) : u, source.mass / model.energyUnit() * perMass};
+}
+
+}  // namespace larmor

@@ -1,0 +1,129 @@
+
+#include "export/picture_file.h"
+#include "lab/report_file.h"
+#include "scene/loader.h"
+#include "scene/writer.h"
+#include "testing.h"
+
+using namespace larmor;
+using namespace larmor::testing;
+
+namespace {
+
+/// Those inside another are named as in "walls.name".
+QStringList keysOf(const QJsonValue& value, const QString& prefix = "") {
+    QStringList keys;
+    for (const QJsonValue item : value.toArray()) keys += keysOf(item, prefix);
+    const QJsonObject object = value.toObject();
+    for (const QString& key : object.keys()) keys << prefix + key << keysOf(object[key], prefix + key + ".");
+    return keys;
+}
+
+}  // namespace
+
+/// What users have saved or scripted goes on working. The files of data/format-1 must never change.
+class TestPromises : public QObject {
+    Q_OBJECT
+
+    std::optional<Shell> shell_;
+
+    std::string pathOf(const QString& name) const { return shell_->pathOf(name).toStdString(); }
+
+    Outcome resume() const {
+        return shell_->run("larmor-cli", QProcess::splitCommand(
+                                             "run gyration.toml --steps 100 -o gyration.csv --every 20 --tables tables "
+                                             "--measure --checkpoint gyration.ckpt --resume --json"));
+    }
+
+private Q_SLOTS:
+    void init() {
+        shell_.emplace();
+        std::filesystem::copy(QFINDTESTDATA("../data/format-1").toStdString(), pathOf(""),
+                              std::filesystem::copy_options::recursive);
+    }
+
+    void scenesOpenWhole() {
+        for (const QString name : {"every-key.toml", "every-model.toml"}) {
+            saveScene(loadScene(pathOf(name)), pathOf("again.toml"));
+            const QStringList again = shell_->read("again.toml").split('\n');
+            for (const QString& line : shell_->read(name).split('\n'))
+                QVERIFY2(line.startsWith("format") || again.contains(line), qPrintable(line));
+            const Outcome outcome = shell_->run("larmor-cli", {"run", name, "--steps", "1"});
+            QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        }
+    }
+
+    void picturesAndOutputGiveBackTheirScenes() {
+        const Scene original = loadScene(pathOf("gyration.toml"));
+        for (const char* name : {"gyration.png", "gyration.h5"}) {
+            const Scene scene = loadSceneOrPicture(pathOf(name));
+            QVERIFY(scene.fields == original.fields && scene.sources == original.sources &&
+                    scene.walls == original.walls);
+        }
+    }
+
+    void aCheckpointGoesOn() {
+        const Outcome outcome = resume();
+        LARMOR_CONTAINS(outcome.errors, "going on from step 60");
+        QCOMPARE(outcome.json()["lost"], 1);
+        LARMOR_NEAR(outcome.json()["measures"][0]["measured"].toDouble(), 0.5, 1e-12);
+        const QList<QStringList> rows = shell_->rowsOf("gyration.csv");
+        QCOMPARE(rows.size(), 1 + 2 * 6);
+        const QStringList &helix = rows[11], &absorbed = rows[12];
+        LARMOR_NEAR((Vec3d{helix[4].toDouble(), helix[5].toDouble(), helix[6].toDouble()}),
+                    (Vec3d{std::sin(1.0), std::cos(1.0) - 1, 0.5}), 2e-5);
+        LARMOR_NEAR(absorbed[3].toDouble(), 0.5, 1e-9);
+        QCOMPARE(shell_->rowsOf("tables/energy.csv").size(), 1 + 101);
+    }
+
+    void labResultsOpenWhole() {
+        const QJsonObject saved = QJsonDocument::fromJson(shell_->read("results.json").toUtf8()).object();
+        const QJsonObject again =
+            QJsonDocument::fromJson(lab::jsonOf(lab::loadReport(pathOf("results.json"))).c_str()).object();
+        QCOMPARE(again["machine"], saved["machine"]);
+        QCOMPARE(again["ceilings"], saved["ceilings"]);
+        for (const char* list : {"rows", "skipped"}) {
+            QCOMPARE(again[list].toArray().size(), saved[list].toArray().size());
+            for (int i = 0; i < saved[list].toArray().size(); ++i) {
+                for (const QString& key : saved[list][i].toObject().keys()) {
+                    if (key != "order") QCOMPARE(again[list][i][key], saved[list][i][key]);
+                }
+            }
+        }
+    }
+
+    void newerFormatsAreRefusedAsSuch() {
+        const auto raise = [&](const QString& name, const char* from, const char* to) {
+            QFile file(shell_->pathOf(name));
+            QVERIFY(file.open(QIODevice::ReadOnly));
+            shell_->write(name, file.readAll().replace(from, to).toStdString());
+        };
+        raise("every-key.toml", "format = 1", "format = 999\nnovelty = true");
+        LARMOR_CONTAINS(inputErrorOf([&] { loadScene(pathOf("every-key.toml")); }), "newer");
+        raise("results.json", R"("format":1)", R"("format":999)");
+        LARMOR_CONTAINS(inputErrorOf([&] { lab::loadReport(pathOf("results.json")); }), "newer");
+        raise("gyration.ckpt", "checkpoint 1", "checkpoint 999");
+        const Outcome outcome = resume();
+        LARMOR_CONTAINS(outcome.errors, "newer format");
+        QCOMPARE(outcome.status, 2);
+    }
+
+    void commandsKeepTheirFlagsAndJsonKeys() {
+        QFile file(QFINDTESTDATA("../data/interface.txt"));
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        const QStringList blocks = QString(file.readAll()).split("\n\n").mid(1);
+        QVERIFY(blocks.size() >= 13);
+        for (const QString& block : blocks) {
+            const QString command = block.section('\n', 0, 0);
+            const Outcome outcome = shell_->run("larmor", command.split(' '));
+            QVERIFY2(outcome.status == 0, qPrintable(command + ": " + outcome.errors));
+            const QStringList found = command.endsWith("--help") ? outcome.output.split(QRegularExpression(R"([\s,])"))
+                                                                 : keysOf(outcome.json());
+            for (const QString& word : block.section('\n', 1).simplified().split(' '))
+                QVERIFY2(found.contains(word), qPrintable(command + " lacks " + word));
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TestPromises)
+#include "test_promises.moc"

@@ -1,0 +1,13 @@
+add_library(larmor_fuzz_targets STATIC targets.cpp)
+set_target_properties(larmor_fuzz_targets PROPERTIES AUTOMOC OFF)
+target_link_libraries(larmor_fuzz_targets PUBLIC larmor_cli)
+target_compile_options(larmor_fuzz_targets PRIVATE -O0)
+
+if(LARMOR_FUZZ)
+  add_executable(larmor-fuzz fuzzer.cpp)
+  target_link_options(larmor-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  # Not built, but clang-tidy and editors can then read it.
+  add_library(larmor-fuzz OBJECT EXCLUDE_FROM_ALL fuzzer.cpp)
+endif()
+target_link_libraries(larmor-fuzz PRIVATE larmor_fuzz_targets)

@@ -1,0 +1,261 @@
+#include "targets.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "../fields/fixtures.h"
+#include "cli/run.h"
+#include "lab/report_file.h"
+#include "lab/sheet.h"
+#include "lab/studies.h"
+#include "scene/quantities.h"
+#include "scene/reader.h"
+#include "scene/writer.h"
+#include "support/mapped_file.h"
+#include "support/resources.h"
+#include "support/text.h"
+
+namespace larmor::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+using Seeds = std::vector<std::string>;
+
+const LaunchSettings onOneCore{.backend = BackendChoice::Cpu, .shape = {.threads = 1}};
+
+void require(bool holds, const std::string& what) {
+    if (!holds) throw std::logic_error(what);
+}
+
+std::string scratchPath(const std::string& name) {
+    static const struct Folder {
+        fs::path path = fs::temp_directory_path() / fmt::format("larmor-fuzz-{}", getpid());
+        Folder() { fs::create_directory(path); }
+        ~Folder() {
+            std::error_code ignored;
+            fs::remove_all(path, ignored);
+        }
+    } folder;
+    return folder.path / name;
+}
+
+/// Checks the scene, and takes two steps with two particles of each source.
+void runBriefly(Scene scene) {
+    buildModel(scene);
+    scene.run.steps = {"2"};
+    scene.run.duration = {};
+    for (Source& source : scene.sources) source.count = {"2"};
+    Simulation simulation(scene, onOneCore, Purpose::Numbers);
+    simulation.advance(2);
+    simulation.warnings();
+}
+
+void readFormula(std::string_view bytes) {
+    static const Scene blank = readScene(R"(parameters = { B0 = "2 mT", L = 3 }
+        field = [{ type = "formula", B = ["0", "B0", "0"], define = ["s = x^2 + y^2"] }])",
+                                         "formula");
+    Scene scene = blank;
+    scene.fields[0].magnetic[2].text = bytes;
+    const Model model = buildModel(scene);
+    const FieldProgram program(model.field, int(model.parameters.size()));
+    FieldCoefficients coefficients(program, model.parameters, 0.5, 2);
+    std::vector<double> timed;
+    coefficients.appendTimed(0.25, timed);
+    interpret<float>(program.code(), {0.3, -0.7, 1.1}, coefficients.fixed(), timed);
+}
+
+Seeds formulas() {
+    return {"B0*tanh(z/L)",
+            "-x^2 + 2**3^0.5/(1e-3 + s)^-1.5",
+            "if(x < 0 && t >= 1 || y != 2, sin(t), cos(x)) + (z > 0 ? erf(y) : sign(x))",
+            "diff(diff(exp(-s)*atan2(y, x), x), t)*3 mT",
+            "ellipk(0.5*x) - ellipe(y) + cel(x, 1, 2) + min(abs(x), max(floor(y), pow(L, z)))",
+            "mu_0*pi*sqrt(log10(c) + ln(asinh(x)))"};
+}
+
+void readQuantity(std::string_view bytes) {
+    static const Quantities quantities(readScene(R"(parameters = { L = "3 cm" })", "units"));
+    const Entry entry{std::string(bytes), {"units"}};
+    if (bytes.starts_with("#")) {
+        withSeparators(countOf(bytes.substr(1), {}, 0, stepLimit));
+        return;
+    }
+    const double value = quantities.constant(entry);
+    require(std::isfinite(value), "a quantity is not finite");
+    withPrefix(value, "m");
+    quantities.inUnitOf(entry.text, value, 4);
+    for (const Dimension& dimension : {dimensions::energy, dimensions::angle, dimensions::magneticField}) {
+        try {
+            quantities.number(entry, dimension);
+        } catch (const InputError&) {
+            continue;  // at most one of them is right
+        }
+    }
+}
+
+Seeds quantities() {
+    return {"20 nT", "2.5 kV/cm",    "80keV", "1e4 K",  "90 deg", "3 µs",
+            "4 R_E", "1 kg*m^2/s^2", "0.9 c", "#1_000", "#1,000", "#1e6"};
+}
+
+void readSceneText(std::string_view bytes) {
+    Scene scene = readScene(bytes, "/scene.toml");
+    const std::string saved = writeScene(scene);
+    try {
+        require(writeScene(readScene(saved, "/scene.toml")) == saved, "a saved scene reads back as another:\n" + saved);
+    } catch (const InputError& error) {
+        require(false, fmt::format("a saved scene does not open: {}\n{}", error.what(), saved));
+    }
+    // Data files have targets of their own.
+    if (saved.find("path") == std::string::npos) runBriefly(std::move(scene));
+}
+
+Seeds scenes() {
+    Seeds seeds;
+    for (const std::string& name : builtInSceneNames()) {
+        Scene scene = loadBuiltInScene(name);
+        scene.description = scene.guide = "";
+        seeds.push_back(writeScene(scene));
+    }
+    return seeds;
+}
+
+/// As when a file is dropped on the window.
+void openDataFile(std::string_view bytes, const std::vector<std::string>& overrides) {
+    // Imports are cached by name, size and time, and the clock is too coarse to tell these files apart.
+    static Count opened = 0;
+    static std::string path;
+    if (!path.empty()) fs::remove(path);
+    path = scratchPath(std::to_string(++opened));
+    saveWholeFile(path, bytes);
+    if (!isDataFile(path)) throw InputError("this is no data file");
+    buildModel(loadScene(path, overrides));
+}
+
+void readTable(std::string_view bytes) {
+    openDataFile(bytes, {});
+}
+
+Seeds tables() {
+    return {testing::cubeTable([](const Vec3d& at) { return Vec3d{at.y, 1, 2 - at.x}; }, 2),
+            "\xEF\xBB\xBFRun 7\r\nr [mm];z [mm];Br [mT];Bz "
+            "[mT]\r\n0;0;0;1,5\r\n1;0;0,1;1,5\r\n3;0;NaN;1\r\n;;\r\n0;2;0;1,0D+00\r\n1;2;0,1;1\r\n3;2;0,2;1\r\n",
+            "% Model: coil.mph\n% Dimension: 2\n% Nodes: 4\n% Length unit: mm\n% x  y  mf.Bx (T)  mf.By (T)\n0 0 1 "
+            "2\n1 0 1 2\n0 1 1 3\n1 1 1 3\n",
+            "x [mm]  ExRe [V/m]  ExIm [V/m]\n----------------\n0 1 0\n1 2 0\n2 4 0\n",
+            " 2 1 1 2\n 1 X [LENGU]\n 2 Y [LENGU]\n 3 Z [LENGU]\n 4 BX [FLUXU]\n 0 [CGS]\n0 0 0 1\n0 0 1 2\n",
+            "x,y,z,vx (km/s),vy,vz,weight\n0,0,0,1,0,0,2\n1,0,0,0,1e5,0,0.5\n",
+            "id,source,status,t,x,y,z,vx,vy,vz,energy\n0,0,alive,0,1,2,3,4,5,6,7\n1,1,absorbed,0,1,2,3,4,5,6,7\n",
+            "\"x\"\t\"y\"\t\"z\"\tpx [MeV/c]\tpy [MeV/c]\tpz [MeV/c]\n0\t0\t0\t1\t2\t3\n"};
+}
+
+void readEquilibrium(std::string_view bytes) {
+    if (!isGeqdsk(bytes)) throw InputError("this is no equilibrium");
+    openDataFile(bytes, {});
+}
+
+Seeds equilibria() {
+    return {testing::Solovev::text(1, 1, "{:16.9E}", 9, 9, 24),
+            testing::Solovev::text(6.283, -1, " {:.4g}", 8, 11, 12)};
+}
+
+void readCoils(std::string_view bytes) {
+    if (!isMakegrid(bytes)) throw InputError("these are no coils");
+    openDataFile(bytes, {"field.0.nodes=[5, 4, 5]"});
+}
+
+Seeds coils() {
+    const std::string squares =
+        "periods 2\nbegin filament\nmirror NIL\n"
+        "1 0 -1 1e5\n3 0 -1 1e5\n3 0.2 1 1e5\n1 0 1 1e5\n1 0 -1 0 1 first\n"
+        "-1 0 -1 1D5\n-3 0 -1 1D5\n-3 -0.2 1 1D5\n-1 0 1 1D5\n-1 0 -1 0 1 first\n";
+    return {squares + "4 0 2 500 2 ring\nend\n",
+            "&MGRID_NLI\n RMIN = 1.5, RMAX = 2.5\n ZMIN = -0.5 ZMAX = 0.5 /\n** coils_dot_starts_below **\n" + squares +
+                "end\n"};
+}
+
+/// A run that saves every kind of state.
+void runWithCheckpoint(Count steps, const std::string& checkpoint) {
+    static const Scene scene = readScene(R"(units = "normalized"
+        run = { dt = 0.25 }
+        field = [{ type = "uniform", B = [0, 0, 1] }]
+        source = [{ charge = 1, mass = 1, count = 2, velocity = [1, 0, 0.5], emit_over = 1, respawn = true },
+                  { charge = 1, mass = 1, count = 2, velocity = [1, 0, -2], emit_over = 3 }]
+        wall = [{ shape = "plane", center = [0, 0, 0.2], normal = [0, 0, 1], action = "count" },
+                { shape = "sphere", radius = 1.5 }]
+        measure = [{ name = "rate", of = "z", statistic = "rate" }, { name = "period", statistic = "period", wall = 0 }])",
+                                         "checkpoint");
+    RunOptions options;
+    options.launch = onOneCore;
+    options.output = scratchPath("out.csv");
+    options.tables = scratchPath("tables");
+    options.checkpoint = checkpoint;
+    options.every = 4;
+    options.resume = options.measure = options.choice.details = true;
+    Scene longer = scene;
+    longer.run.steps = {std::to_string(steps)};
+    Run(longer, options).execute("", [](double /*share*/) {});
+}
+
+Seeds checkpoints() {
+    static const std::string seed = [] {
+        runWithCheckpoint(8, scratchPath("seed.ckpt"));
+        const MappedFile file(scratchPath("seed.ckpt"));
+        return std::string(file.bytes().substr(0, file.bytes().size() - sizeof(Checksum)));
+    }();
+    return {seed};
+}
+
+/// Adds the checksum, which would otherwise stop nearly every input at the door.
+void readCheckpoint(std::string_view bytes) {
+    checkpoints();  // the output that the run goes on from
+    const Checksum sum = Checksum().add(bytes);
+    saveWholeFile(scratchPath("run.ckpt"), std::string(bytes).append(reinterpret_cast<const char*>(&sum), sizeof sum));
+    runWithCheckpoint(12, scratchPath("run.ckpt"));
+}
+
+void readResults(std::string_view bytes) {
+    const std::array opened{lab::parseReport(bytes, "results.json")};
+    lab::csvOf(opened[0]);
+    for (const lab::Study* study : lab::allStudies()) {
+        for (const lab::Sheet::Line& line : lab::sheetOf(*study, opened[0], opened).lines) lab::cellsOf(line);
+    }
+}
+
+Seeds results() {
+    Seeds seeds;
+    for (const lab::Study* study : lab::allStudies()) {
+        lab::Report report = lab::recordedReport();
+        std::erase_if(report.rows, [&](const lab::Row& row) { return row.study != study->name; });
+        report.rows.resize(std::min<std::size_t>(report.rows.size(), 12));
+        seeds.push_back(lab::jsonOf(report));
+    }
+    return seeds;
+}
+
+}  // namespace
+
+bool Target::accepts(std::string_view bytes) const {
+    try {
+        read(bytes);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+std::span<const Target> targets() {
+    static constexpr Target all[] = {{"formulas", readFormula, formulas},
+                                     {"units", readQuantity, quantities},
+                                     {"scenes", readSceneText, scenes},
+                                     {"tables", readTable, tables},
+                                     {"geqdsk", readEquilibrium, equilibria},
+                                     {"coils", readCoils, coils},
+                                     {"checkpoints", readCheckpoint, checkpoints},
+                                     {"results", readResults, results}};
+    return all;
+}
+
+}  // namespace larmor::fuzz
