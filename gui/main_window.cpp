@@ -264,8 +264,9 @@ void MainWindow::addDocks() {
     QDockWidget* fields = dock("Fields", new FieldsPanel(document_), Qt::LeftDockWidgetArea);
     QDockWidget* guide = dock("Guide", guide_ = new GuidePanel(document_), Qt::LeftDockWidgetArea);
     tabifyDockWidget(fields, dock("Walls", walls_ = new WallsPanel(document_), Qt::LeftDockWidgetArea));
-    tabifyDockWidget(fields,
-                     dock("Clip", clip_ = new ClipPanel(document_, engine_, view_->status()), Qt::LeftDockWidgetArea));
+    tabifyDockWidget(
+        fields, dock("Clip", clip_ = new ClipPanel(document_, engine_, view_->status(), [this] { showExportDialog(); }),
+                     Qt::LeftDockWidgetArea));
     tabifyDockWidget(guide,
                      dock("Inspector", inspector_ = new InspectorPanel(document_, engine_), Qt::LeftDockWidgetArea));
     QDockWidget* particles = dock("Particles", particles_ = new ParticlesPanel(document_), Qt::RightDockWidgetArea);

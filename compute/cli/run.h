@@ -19,6 +19,7 @@ public:
 
     Simulation& simulation() { return simulation_; }
     std::vector<Reading> readings() const { return diagnostics_ ? diagnostics_->readings() : std::vector<Reading>(); }
+    Count rowsWritten() const { return output_ ? output_->rows() : 0; }
     double pushSeconds() const { return saved_.pushSeconds; }
 
 private:

@@ -39,6 +39,12 @@ void Gauge::add(const Values& values, double weight) {
     weight_ += weight;
 }
 
+void Gauge::keepIfLeast(const Values& values) {
+    if (!std::isfinite(values.measured) || (weight_ > 0 && values.measured >= sums_.measured)) return;
+    sums_ = values;
+    weight_ = 1;
+}
+
 void Gauge::addChange(const Sighting& seen) {
     const Values values = evaluate(seen);
     const Last now{seen.bornAt, seen.time, values.measured};
@@ -53,7 +59,7 @@ void Gauge::addChange(const Sighting& seen) {
 }
 
 void Gauge::see(std::span<const Sighting> alive) {
-    if (measure_.statistic == Statistic::Mean) {
+    if (measure_.statistic == Statistic::Mean || measure_.statistic == Statistic::Least) {
         sums_ = {};
         weight_ = 0;
     }
@@ -61,6 +67,7 @@ void Gauge::see(std::span<const Sighting> alive) {
         if (source_ && seen.source != *source_) continue;
         if (measure_.statistic == Statistic::Mean) add(evaluate(seen), seen.weight);
         if (measure_.statistic == Statistic::Rate) addChange(seen);
+        if (measure_.statistic == Statistic::Least) keepIfLeast(evaluate(seen));
     }
 }
 
@@ -82,8 +89,10 @@ Reading Gauge::reading() const {
     nobody.now.values.fill(NAN);
     nobody.atBirth = nobody.now;
     const double theory = weight_ > 0 ? sums_.theory / weight_ : evaluate(nobody).theory;
-    if (measure_.statistic == Statistic::Lost)
-        return {measure_.name, "%", 100 * LostFraction::of(simulation_).value, 100 * theory};
+    if (measure_.statistic == Statistic::Lost) {
+        const LostFraction lost = LostFraction::of(simulation_);
+        return {measure_.name, "%", 100 * lost.value, 100 * theory, 100 * lost.error};
+    }
     const double measured = doubtfulWeight_ > weight_ / 100 ? NAN : sums_.measured / weight_;
     return {measure_.name, measure_.unit.text, measured / model_.unitSize, theory / model_.unitSize};
 }

@@ -14,6 +14,7 @@ struct Reading {
     std::string unit;
     double measured;
     double theory;
+    double error = 0;  ///< statistical, where it is known
 };
 
 /// "12.5 km/s", or a dash.
@@ -48,6 +49,7 @@ private:
 
     Values evaluate(const Sighting& seen) const;
     void add(const Values& values, double weight);
+    void keepIfLeast(const Values& values);
 
     /// Adds the change since the same life was last seen.
     void addChange(const Sighting& seen);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,12 @@ struct TableColumn {
     std::string name;   ///< in a file
     std::string label;  ///< in a plot
     std::string unit;
+};
+
+/// A line that is drawn over a plot, in the units of its first two columns. It is not saved as numbers.
+struct TableMark {
+    std::string label;
+    std::vector<std::array<double, 2>> points;
 };
 
 /// The numbers of one diagnostic. The window plots it, and both the window and `run` save it.
@@ -26,6 +33,8 @@ struct Table {
     std::string valueLabel;  ///< of lines
     std::vector<TableColumn> columns;
     std::vector<double> values;  ///< row after row; not a number where there is none
+    std::vector<TableMark> marks;
+    bool toScale = false;  ///< a shape or an angle shows truly only if both axes have one scale
 
     std::size_t rows() const { return columns.empty() ? 0 : values.size() / columns.size(); }
     double at(std::size_t row, std::size_t column) const { return values[row * columns.size() + column]; }

@@ -25,6 +25,24 @@ bool conservesEnergy(const Model& model) {
            !graph[model.potentials.gravity].usesTime;
 }
 
+/// Adds the limiter to a cut through a torus, and the cone to a plot of velocities.
+void addLandmarks(Table& table, const std::array<Observable, 2>& axes, const Model& model) {
+    using enum Observable;
+    table.toScale = axes == std::array{AxisDistance, Z} || axes == std::array{ParallelVelocity, PerpendicularVelocity};
+    if (const Profile* limiter = model.limiter(); limiter != nullptr && axes == std::array{AxisDistance, Z}) {
+        TableMark& outline = table.marks.emplace_back();
+        for (int i = 0; i <= limiter->corners; ++i)
+            outline.points.push_back(
+                {limiter->corner[i % limiter->corners].r, limiter->corner[i % limiter->corners].z});
+    }
+    if (model.cone && axes == std::array{ParallelVelocity, PerpendicularVelocity}) {
+        double speed = 0;
+        for (std::size_t row = 0; row < table.rows(); ++row) speed = std::max(speed, table.at(row, 1));
+        const double along = speed * std::cos(*model.cone), across = speed * std::sin(*model.cone);
+        table.marks.push_back({"loss cone", {{-along, across}, {0, 0}, {along, across}}});
+    }
+}
+
 }  // namespace
 
 Table Diagnostics::tableOf(PlotKind kind) const {
@@ -95,6 +113,11 @@ Table Diagnostics::historyOf(PlotKind kind) const {
         table.values.push_back(moment.time);
         for (const auto& line : lines) table.values.push_back(line(moment));
     }
+    for (std::size_t i = 0; i < gauges_.size() && kind == PlotKind::Lost && !history_.empty(); ++i) {
+        const double theory = measures_[i].statistic == Statistic::Lost ? gauges_[i].reading().theory : NAN;
+        if (std::isfinite(theory))
+            table.marks.push_back({"theory", {{history_.front().time, theory}, {history_.back().time, theory}}});
+    }
     return table;
 }
 
@@ -114,6 +137,12 @@ Table Diagnostics::histogramOf(CensusAxis axis) const {
     }
     for (int bin = 0; bin < histogramBins; ++bin)
         table.values.insert(table.values.end(), {census_.ranges[axis].at((bin + 0.5) / histogramBins), bins[bin]});
+    if (const std::optional<double> cone = simulation_.model().cone; cone && !energy) {
+        const double angle = observatory_->toShown(Observable::Pitch) * *cone;
+        const double back = observatory_->toShown(Observable::Pitch) * (constants::pi - *cone);
+        const double top = std::ranges::max(bins);
+        table.marks = {{"loss cone", {{angle, 0}, {angle, top}}}, {"", {{back, 0}, {back, top}}}};
+    }
     return table;
 }
 
@@ -131,6 +160,7 @@ Table Diagnostics::phaseSpace() const {
                                                      census_.bins[2 * histogramBins + row * phaseSpaceBins + column]});
         }
     }
+    addLandmarks(table, settings_.phaseSpace, simulation_.model());
     return table;
 }
 
@@ -155,6 +185,7 @@ Table Diagnostics::section() const {
         table.values.insert(table.values.end(), {across, up, id, time});
         if (weighted) table.values.push_back(simulation_.sourceOf(Count(id)).weightOf(Count(id)));
     }
+    addLandmarks(table, settings_.section, simulation_.model());
     return table;
 }
 

@@ -124,13 +124,17 @@ Chart blockSizeChart(const Results& results, const std::string& size) {
 }
 
 Chart sectorChart(std::string title, std::vector<WarpAccess> accesses) {
-    return {.kind = ChartKind::Sectors,
-            .name = "Memory sectors",
-            .title = std::move(title),
-            .note =
-                "Each box is a 32-byte sector that must be moved. Its coloured floats are the ones wanted, "
-                "shaded from lane 0 (blue) to lane 31 (orange). Dots stand for untouched memory.",
-            .accesses = std::move(accesses)};
+    const bool gaps = std::ranges::any_of(accesses, [](const WarpAccess& access) {
+        return access.sectors.back().number - access.sectors.front().number >= std::ssize(access.sectors);
+    });
+    return {
+        .kind = ChartKind::Sectors,
+        .name = "Memory sectors",
+        .title = std::move(title),
+        .note = std::string("Each box is a 32-byte sector that must be moved. Its coloured floats are the ones wanted, "
+                            "shaded from lane 0 (blue) to lane 31 (orange).") +
+                (gaps ? " Dots stand for untouched memory." : ""),
+        .accesses = std::move(accesses)};
 }
 
 }  // namespace larmor::lab

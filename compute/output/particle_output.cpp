@@ -144,8 +144,13 @@ OutputProgress ParticleOutput::secure() {
 void ParticleOutput::commit() {
     if (!writer_) return;
     writer_->commit();
-    if (format_ == SeriesFormat::Csv && !isSpecialFile(path_) && !fs::is_symlink(path_))
-        saveWholeFile(path_ + ".toml", sceneAsRun(simulation_));
+    if (format_ != SeriesFormat::Csv || isSpecialFile(path_) || fs::is_symlink(path_)) return;
+    saveWholeFile(path_ + ".toml", sceneAsRun(simulation_));
+    if (const Profile* limiter = simulation_.model().limiter(); limiter != nullptr && choice_.details) {
+        std::string text = "r,z\n";
+        for (const auto& [r, z] : std::span(limiter->corner, limiter->corners)) text += fmt::format("{},{}\n", r, z);
+        saveWholeFile(path_ + ".limiter.csv", text);
+    }
 }
 
 std::string ParticleOutput::abandon() {

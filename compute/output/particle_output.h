@@ -35,10 +35,13 @@ public:
     /// `progress` takes the share done, and may throw.
     void writeSnapshot(const std::function<void(double)>& progress);
 
+    Count rows() const { return progress_.rows; }
+
     /// Waits until all so far is on the disk.
     OutputProgress secure();
 
-    /// A CSV file has no place for its scene, so that goes beside it, with .toml added to the name.
+    /// A CSV file has no place for its scene, so that goes beside it, with .toml added to the name. With details,
+    /// so does a limiter, with .limiter.csv.
     void commit();
 
     /// Says in a clause what is left of an output that will not be finished.

@@ -108,7 +108,8 @@ MeasureModel resolveMeasure(const Measure& measure, const Scene& scene, const Qu
             parseFormula("1 " + measure.unit.text, measure.unit.place, {.normalized = scope.normalized}, graph);
         model.unitSize = graph[size.node].value;
     }
-    model.isAngle = model.graph[model.measured].op == Op::Atan2 || measure.of.text == "phi";
+    model.isAngle =
+        model.graph[model.measured].op == Op::Atan2 || measure.of.text == "phi" || measure.of.text == "-phi";
     return model;
 }
 

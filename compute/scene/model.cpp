@@ -61,6 +61,7 @@ Model buildModel(const Scene& scene) {
     for (const Boundary& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
     for (const Measure& measure : scene.measures) model.measures.push_back(resolveMeasure(measure, scene, quantities));
     checkIndex(scene.diagnostics.sectionWall, scene.walls.size(), "wall");
+    if (!scene.diagnostics.cone.text.empty()) model.cone = quantities.number(scene.diagnostics.cone, dimensions::angle);
     for (const Ornament& solid : scene.solids) model.solids.push_back(resolveSolid(solid, quantities, model.files));
     model.view = resolveView(scene, quantities);
     if (model.view.clipStart < 0)

@@ -27,7 +27,8 @@ struct Model {
     Pusher pusher = Pusher::Boris;  ///< Boris in a classical scene, where all are one
     std::vector<Wall<double>> walls;
     std::vector<MeasureModel> measures;
-    std::vector<Solid> solids;  ///< the scene's own
+    std::optional<double> cone;  ///< a pitch angle to mark in the plots, in radians
+    std::vector<Solid> solids;   ///< the scene's own
     std::vector<PlacedFile> files;
     VectorNode typedB{};  ///< the part of B that comes from no file
 
@@ -36,6 +37,12 @@ struct Model {
 
     Count particles() const { return sources.empty() ? 0 : sources.back().spec.range.end(); }
     std::vector<Count> counts() const;
+
+    /// The outline of the first wall that is an equilibrium's limiter; null if there is none.
+    const Profile* limiter() const {
+        const auto wall = std::ranges::find(walls, WallShape::Revolved, &Wall<double>::shape);
+        return wall == walls.end() ? nullptr : wall->profile;
+    }
 
     /// −1 in a run backward in time, or else 1.
     double direction() const { return dt.value_or(1) < 0 ? -1 : 1; }

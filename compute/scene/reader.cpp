@@ -125,7 +125,7 @@ Measure readMeasure(const TableReader& table) {
 }
 
 DiagnosticsSettings readDiagnostics(const TableReader& table) {
-    table.allowOnly({"plots", "phase_space", "section", "section_wall", "tracked"});
+    table.allowOnly({"plots", "phase_space", "section", "section_wall", "tracked", "cone"});
     DiagnosticsSettings settings{table.choices<PlotKind>("plots", plotNames, 0, plotLimit)};
     for (const auto& [key, axes] :
          {std::pair("phase_space", &settings.phaseSpace), std::pair("section", &settings.section)}) {
@@ -133,6 +133,7 @@ DiagnosticsSettings readDiagnostics(const TableReader& table) {
             std::ranges::copy(table.choices<Observable>(key, observableNames(), 2, 2), axes->begin());
     }
     table.read("section_wall", settings.sectionWall);
+    table.read("cone", settings.cone);
     table.read("tracked", 0, trackedLimit, settings.tracked);
     return settings;
 }

@@ -26,7 +26,7 @@ enum class FieldType { Uniform, Formula, Model, File };  ///< only the first two
 enum class Coordinates { Cartesian, Cylindrical, Spherical };
 enum class WallRole { Container, Obstacle };
 enum class Crossings { Both, Along, Against };
-enum class Statistic { Mean, Rate, AtWall, Period, Lost };
+enum class Statistic { Mean, Rate, AtWall, Period, Lost, Least };
 enum class PlotKind {
     Energy,
     EnergyDrift,
@@ -48,7 +48,7 @@ inline const std::vector<std::string> coordinatesNames{"cartesian", "cylindrical
 inline const std::vector<std::string> wallActionNames{"absorb", "reflect", "periodic", "count"};
 inline const std::vector<std::string> wallRoleNames{"container", "obstacle"};
 inline const std::vector<std::string> crossingsNames{"both", "along", "against"};
-inline const std::vector<std::string> statisticNames{"mean", "rate", "at-wall", "period", "lost"};
+inline const std::vector<std::string> statisticNames{"mean", "rate", "at-wall", "period", "lost", "least"};
 inline const std::vector<std::string> plotNames{"energy",      "energy-drift", "magnetic-moment",  "canonical-momentum",
                                                 "lost",        "hits",         "energy-histogram", "pitch-histogram",
                                                 "phase-space", "section"};
@@ -160,6 +160,7 @@ struct DiagnosticsSettings {
     std::array<Observable, 2> phaseSpace{Observable::X, Observable::Vx};
     std::array<Observable, 2> section{Observable::X, Observable::Y};
     Entry sectionWall;
+    Entry cone;            ///< a pitch angle to mark in the plots
     Count tracked = 2000;  ///< the particles whose hits make the section
 
     bool operator==(const DiagnosticsSettings&) const = default;

@@ -53,17 +53,21 @@ std::string tokamakText(const Equilibrium& equilibrium) {
     const Profile* wall = equilibrium.limiter;
     const double bottom = wall != nullptr ? wall->low.z : low.z, top = wall != nullptr ? wall->high.z : high.z;
     return fmt::format(
-        R"(description = "Deuterons of {0}: some fill the plasma, and one stream is trapped on its outer side."
+        R"(description = "Fast deuterons in the file's equilibrium."
+        guide = """The source "plasma" fills the flux surfaces, and "trapped" is one stream that draws a banana. \
+            Those born near the edge are lost first, and the plot of hits shows where.\n\n\
+            For a loss study, remove "trapped" and set the total. File ▸ Export particles then writes the lost ones."""
+        measure = [{{ name = "Fraction lost", statistic = "lost" }}]
         parameters.E0 = {{ value = "{0}", description = "The energy" }}
         run.duration = {1:.2g}
         field = [{{ type = "file", path = "?" }}]
         wall = [{2}]
-        diagnostics = {{ plots = ["phase-space", "lost"], phase_space = ["r", "z"] }}
+        diagnostics = {{ plots = ["phase-space", "{8}"], phase_space = ["r", "z"], section = ["r", "z"], tracked = 100_000 }}
         [[source]]
         name = "plasma"
         species = "deuteron"
         count = 1000
-        position = {{ shape = "flux", psi = [0, 0.5] }}
+        position = {{ shape = "flux", psi = [0, 1], density = "1 - psi" }}
         velocity = {{ distribution = "isotropic", energy = "E0" }}
         [[source]]
         name = "trapped"
@@ -80,8 +84,8 @@ std::string tokamakText(const Equilibrium& equilibrium) {
         withPrefix(energy, "eV"), 20 * lap,
         equilibrium.limiter != nullptr ? R"({ name = "limiter", shape = "limiter" })" : "", lap,
         cameraText({0, 0, (bottom + top) / 2}, 0.9 * std::hypot(high.r, (top - bottom) / 2), -50, 22),
-        pointText({std::lerp(equilibrium.axis.r, high.r, 0.7), 0, equilibrium.axis.z}), withCurrent ? 62 : 118,
-        8 * lap);
+        pointText({std::lerp(equilibrium.axis.r, high.r, 0.7), 0, equilibrium.axis.z}), withCurrent ? 62 : 118, 8 * lap,
+        wall != nullptr ? "section" : "lost");
 }
 
 std::string stellaratorText(const FieldMap& map, const NestedSurfaces& nest) {

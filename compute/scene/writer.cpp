@@ -218,6 +218,7 @@ std::string writeDiagnostics(const DiagnosticsSettings& settings) {
     if (settings.phaseSpace != usual.phaseSpace) table.addList("phase_space", observableNames(), settings.phaseSpace);
     if (settings.section != usual.section) table.addList("section", observableNames(), settings.section);
     table.add("section_wall", settings.sectionWall);
+    table.add("cone", settings.cone);
     table.addIfSet("tracked", settings, &DiagnosticsSettings::tracked);
     return table.section("[diagnostics]");
 }

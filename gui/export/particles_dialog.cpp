@@ -11,6 +11,7 @@
 namespace larmor {
 namespace {
 
+enum When { Now, AtEnd, Throughout };
 enum Which { All, Sample, Ids };
 
 }  // namespace
@@ -20,12 +21,19 @@ ParticlesDialog::ParticlesDialog(const Document& document, Engine& engine, const
     setWindowTitle("Export particles");
     setObjectName("particles");
     setAttribute(Qt::WA_DeleteOnClose);
-    resize(480, 330);
+    resize(520, 400);
     auto* column = new QVBoxLayout(this);
     QFormLayout* card = addCard(*column);
     const std::string now = "now, at t = " + withPrefix(status.time, status.normalized ? "" : "s");
-    card->addRow("When", when_ = choiceBox("particles.when", {now, "through a whole run of the scene"}, 0,
-                                           [=, this](int chosen) { card->setRowVisible(every_, chosen == 1); }));
+    card->addRow("When", when_ = choiceBox("particles.when", {now, "at the end of a fresh run", "through a fresh run"},
+                                           Now, [=, this](int chosen) {
+                                               card->setRowVisible(duration_, chosen != Now);
+                                               card->setRowVisible(every_, chosen == Throughout);
+                                           }));
+    duration_->setObjectName("particles.duration");
+    duration_->setText(usualDuration_ = QString::fromStdString(
+                           withPrefix(double(status.runSteps) * std::abs(status.dt), status.normalized ? "" : "s")));
+    card->addRow("Run for", duration_);
     every_->setObjectName("particles.every");
     every_->setText(QString::number(std::max<Count>(status.runSteps / 100, 1)));
     card->addRow("Steps apart", every_);
@@ -41,11 +49,14 @@ ParticlesDialog::ParticlesDialog(const Document& document, Engine& engine, const
     subset_->setObjectName("particles.subset");
     subset_->setToolTip("Ids may be ranges, as in 0-99,250");
     card->addRow("Ids", subset_);
+    onlyLost_->setObjectName("particles.only_lost");
     card->addRow(onlyLost_);
-    for (QWidget* box : {every_, subset_}) card->setRowVisible(box, false);
-    column->addWidget(
-        note("CSV suits a spreadsheet, H5 is openPMD for Python, and PVD opens in ParaView. A whole run starts afresh, "
-             "as larmor run does."));
+    details_->setObjectName("particles.details");
+    card->addRow(details_);
+    for (QWidget* box : {duration_, every_, subset_}) card->setRowVisible(box, false);
+    column->addWidget(note(
+        "CSV suits Python and spreadsheets, H5 is openPMD, and PVD opens in ParaView. Numbers are in SI units with "
+        "energy in eV, or in a normalized scene's own. A lost particle keeps the time and place of its loss."));
     saved_->setObjectName("particles.saved");
     column->addWidget(job_);
     column->addWidget(saved_, 1);
@@ -64,7 +75,7 @@ void ParticlesDialog::save() {
     const auto countIn = [](const QLineEdit* box, const char* label, Count limit) {
         return countOf(box->text().toStdString(), {label}, 1, limit);
     };
-    OutputChoice choice{onlyLost_->isChecked()};
+    OutputChoice choice{onlyLost_->isChecked(), details_->isChecked()};
     if (which_->currentIndex() == Sample) choice.subset.sample = countIn(subset_, "How many", particleLimit);
     if (which_->currentIndex() == Ids) choice.subset.ids = subset_->text().toStdString();
     try {
@@ -72,38 +83,54 @@ void ParticlesDialog::save() {
     } catch (const InputError& error) {
         throw InputError({"Ids"}, error.cause());
     }
-    const Count every = when_->currentIndex() == 0 ? 0 : countIn(every_, "Steps apart", stepLimit);
-    const std::string path =
-        askWhereToSave(this, "Export the particles", "particles", {"csv", "h5", "pvd"}).toStdString();
+    std::optional<Count> every;
+    if (when_->currentIndex() == Throughout) every = countIn(every_, "Steps apart", stepLimit);
+    Scene scene = document_.scene();
+    if (when_->currentIndex() != Now && duration_->text() != usualDuration_) {
+        scene.run.steps = {};
+        scene.run.duration = {duration_->text().toStdString(), {"Run for"}};
+        buildModel(scene);
+    }
+    const QStringList suffixes = choice.details ? QStringList{"csv"} : QStringList{"csv", "h5", "pvd"};
+    const std::string path = askWhereToSave(this, "Export the particles", "particles", suffixes).toStdString();
     saved_->clear();
-    if (!path.empty()) every == 0 ? saveMoment(path, choice) : saveRun(path, choice, every);
+    if (!path.empty()) when_->currentIndex() == Now ? saveMoment(path, choice) : saveRun(scene, path, choice, every);
 }
 
 /// The engine's thread writes, since the particles are its own; the job's only waits.
 void ParticlesDialog::saveMoment(const std::string& path, const OutputChoice& choice) {
     job_->start([=, this, &engine = engine_](const lab::Progress& progress) {
-        const auto task = std::make_shared<std::packaged_task<void(LiveScene&)>>([=](LiveScene& live) {
+        const auto task = std::make_shared<std::packaged_task<Count(LiveScene&)>>([=](LiveScene& live) {
             ParticleOutput output(live.simulation(), path, choice, 1);
             output.writeSnapshot([&](double share) { progress(share, "Writing"); });
             output.commit();
+            return output.rows();
         });
-        std::future<void> done = task->get_future();
+        std::future<Count> done = task->get_future();
         engine.post([task](LiveScene& live) { (*task)(live); });
-        done.get();
-        return [=, this] { saved_->setText(QString::fromStdString("Saved " + path)); };
+        const std::string text = "Saved " + counted(done.get(), "particle") + " to " + path;
+        return [=, this] { saved_->setText(QString::fromStdString(text)); };
     });
 }
 
-void ParticlesDialog::saveRun(const std::string& path, const OutputChoice& choice, Count every) {
+void ParticlesDialog::saveRun(const Scene& scene, const std::string& path, const OutputChoice& choice,
+                              std::optional<Count> every) {
     RunOptions options;
     options.launch = document_.launch();
     options.output = path;
     options.every = every;
     options.choice = choice;
-    job_->start([=, this, scene = document_.scene()](const lab::Progress& progress) {
+    job_->start([=, this](const lab::Progress& progress) {
         Run run(scene, options);
-        run.execute("", [&](double share) { progress(share, "Running"); });
-        std::string text = "Saved " + counted(run.simulation().step(), "step") + " to " + path;
+        const Stopwatch stopwatch;
+        run.execute("", [&](double share) {
+            const double left = stopwatch.seconds() * (1 - share) / share;
+            progress(share, share > 0 && stopwatch.seconds() > 2
+                                ? "Running: about " + withSeparators(std::llround(roundedToDigits(left, 2))) + " s more"
+                                : "Running");
+        });
+        std::string text = "Saved " + counted(run.rowsWritten(), "row") + " to " + path + ", after " +
+                           counted(run.simulation().step(), "step") + ".";
         for (const std::string& warning : run.simulation().warnings()) text += "\n" + warning;
         return [=, this] { saved_->setText(QString::fromStdString(text)); };
     });

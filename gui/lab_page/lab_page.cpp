@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 
+#include "cuda/cuda_backend.h"
 #include "lab/report_file.h"
 #include "lab/studies.h"
 #include "lab_page/lab_settings_card.h"
@@ -152,7 +153,10 @@ void LabPage::compare() {
 
 void LabPage::present() {
     settings_->choose(chosen());
-    sheet_->present(chosen(), lab::sheetOf(chosen(), measured_, opened_));
+    lab::Sheet sheet = lab::sheetOf(chosen(), measured_, opened_);
+    if (!cudaStatus().available())
+        sheet.caveat += " CUDA cannot run here, because " + cudaStatus().whyUnavailable + ".";
+    sheet_->present(chosen(), std::move(sheet));
     const lab::Report& recorded = lab::recordedReport();
     QStringList ceilings;
     if (!measured_.rows.empty()) ceilings << ceilingsOf(measured_, measured_.machine.description());

@@ -65,7 +65,7 @@ SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new So
     column->addWidget(question_);
     column->addWidget(summary_);
     column->addWidget(caveat_);
-    column->addLayout(row({tabs_, save_}, 0));
+    column->addLayout(row({tabs_, saved_, save_}, 0));
     column->addWidget(split(Qt::Vertical, split(Qt::Horizontal, pages_, answer_, {8600, 4200}), table_, {4900, 2200}),
                       1);
 
@@ -103,6 +103,7 @@ void SheetView::present(const lab::Study& study, lab::Sheet sheet) {
 }
 
 void SheetView::showTab(int index) {
+    saved_->clear();
     if (!showsSource()) chart_->present(sheet_.charts[index]);
     pages_->setCurrentIndex(int(showsSource()));
     save_->setText(showsSource() ? "Save as .cu..." : "Save plot...");
@@ -115,7 +116,8 @@ void SheetView::setBusy(bool busy) {
 }
 
 void SheetView::saveShown() {
-    showsSource() ? source_->save() : chart_->save(QString::fromStdString(study_->name));
+    const QString path = showsSource() ? source_->save() : chart_->save(QString::fromStdString(study_->name));
+    if (!path.isEmpty()) saved_->setText("Saved");
 }
 
 }  // namespace larmor

@@ -43,6 +43,7 @@ private:
     QLabel* question_ = new QLabel;
     QLabel* summary_;
     QLabel* caveat_ = new QLabel;
+    QLabel* saved_ = new QLabel;
     QPushButton* save_ = new QPushButton;
     QTabBar* tabs_ = new QTabBar;
     QStackedWidget* pages_ = new QStackedWidget;

@@ -17,7 +17,7 @@ public:
     bool hasHandout() const { return variant_ != nullptr && study_->hasHandouts(); }
 
     /// Asks for a name, and saves a stand-alone program. Throws if it cannot.
-    void save();
+    QString save();
 
 private:
     QLabel* facts_ = new QLabel;

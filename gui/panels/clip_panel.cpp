@@ -2,14 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <QPushButton>
+
 #include "panels/entry_row.h"
 #include "scene/timeline.h"
 #include "scene_files.h"
 
 namespace larmor {
 
-ClipPanel::ClipPanel(Document& document, Engine& engine, const EngineStatus& status)
-    : Panel(document), engine_(engine), status_(status) {
+ClipPanel::ClipPanel(Document& document, Engine& engine, const EngineStatus& status, std::function<void()> showExport)
+    : Panel(document), engine_(engine), status_(status), showExport_(std::move(showExport)) {
     rebuild();
 }
 
@@ -19,10 +21,15 @@ void ClipPanel::build(QVBoxLayout& column) {
                                                             [this] { addKeyframe(); })},
                          0));
     for (const KeyframeModel& keyframe : document().model().view.keyframes) addKeyframeCard(column, keyframe.index);
+    if (!document().scene().keyframes.empty()) {
+        auto* preview = new QPushButton("Preview and export the clip...");
+        preview->setObjectName("keyframe.export");
+        connect(preview, &QPushButton::clicked, this, showExport_);
+        column.addWidget(preview);
+    }
     column.addWidget(
-        note("Set the camera and the sliders, add a keyframe, and do so again. An exported clip glides from each to "
-             "the next, and shows each "
-             "caption until the next keyframe."));
+        note("Set the camera and the sliders, add a keyframe, and do so again. The clip glides from each to the next, "
+             "shows each caption until the next keyframe, and holds still after the last."));
 }
 
 void ClipPanel::capture(Keyframe& keyframe, double at) const {
@@ -103,8 +110,13 @@ void ClipPanel::addKeyframeCard(QVBoxLayout& column, std::size_t index) {
     connect(caption, &QLineEdit::returnPressed, caption, &QWidget::clearFocus);
     card->addRow(caption);
     QStringList values;
-    for (const auto& [parameter, value] : keyframe.parameters)
-        values << QString::fromStdString(parameter + " = " + value.text).replace(' ', QChar::Nbsp);
+    for (const auto& [parameter, value] : keyframe.parameters) {
+        const auto differs = [&](const Keyframe& other) {
+            return other.parameters.contains(parameter) && other.parameters.at(parameter) != value;
+        };
+        if (std::ranges::any_of(document().scene().keyframes, differs))
+            values << QString::fromStdString(parameter + " = " + value.text).replace(' ', QChar::Nbsp);
+    }
     // A form layout would clip wrapped text.
     auto* text = new QVBoxLayout;
     if (!values.empty()) text->addWidget(note(values.join(",  ")));

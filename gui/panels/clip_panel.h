@@ -9,7 +9,7 @@ namespace larmor {
 class ClipPanel : public Panel {
 public:
     /// `status` is that of the picture on screen.
-    ClipPanel(Document& document, Engine& engine, const EngineStatus& status);
+    ClipPanel(Document& document, Engine& engine, const EngineStatus& status, std::function<void()> showExport);
 
     /// Keeps the camera and the sliders as they are now, a few seconds after the last keyframe.
     void addKeyframe();
@@ -21,6 +21,7 @@ private:
 
     Engine& engine_;
     const EngineStatus& status_;
+    std::function<void()> showExport_;
 };
 
 }  // namespace larmor

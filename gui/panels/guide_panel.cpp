@@ -5,6 +5,18 @@
 #include "theme.h"
 
 namespace larmor {
+namespace {
+
+QString measuredText(const Reading& reading) {
+    if (!(reading.error > 0)) return QString::fromStdString(shown(reading.measured, reading.unit));
+    const int decimals = std::clamp(-int(std::floor(std::log10(reading.error))), 0, 3);
+    return QString("%1±%2%3")
+        .arg(reading.measured, 0, 'f', decimals)
+        .arg(reading.error, 0, 'f', decimals)
+        .arg(reading.unit.c_str());
+}
+
+}  // namespace
 
 GuidePanel::GuidePanel(Document& document) : Panel(document) {
     rebuild();
@@ -38,6 +50,7 @@ void GuidePanel::build(QVBoxLayout& column) {
             };
             values_.emplace_back(value(1, ".measured"), value(2, ".theory"));
             values_.back().first->setStyleSheet("color: " + theme::accent.name());
+            values_.back().second->setToolTip(QString::fromStdString(scene.measures[i].theory.text).toHtmlEscaped());
             grid->addWidget(smallButton(name + ".remove", "×", "Remove this measure",
                                         [this, i] {
                                             document().edit(
@@ -49,6 +62,11 @@ void GuidePanel::build(QVBoxLayout& column) {
                             line, 3);
         }
     }
+    stale_ = note("The fields have changed since the launch. Press Reset to compare with theory.");
+    stale_->setObjectName("measure.stale");
+    stale_->setProperty("role", "caveat");
+    column.addWidget(stale_);
+    stale_->hide();
     const QString guide = QString::fromStdString(scene.guide).trimmed();
     for (const QString& paragraph : guide.split("\n\n", Qt::SkipEmptyParts)) {
         QLabel* text = note(paragraph);
@@ -61,10 +79,19 @@ void GuidePanel::build(QVBoxLayout& column) {
 }
 
 void GuidePanel::present(const EngineStatus& status) {
+    const Scene& scene = document().scene();
+    if (status.revision == document().revision() && std::exchange(generation_, status.generation) != status.generation)
+        atLaunch_ = {scene.parameters, scene.fields};
+    // What has been lost stays lost, so these measures remember the earlier fields.
+    const bool remembers = std::ranges::any_of(scene.measures, [](const Measure& measure) {
+        return (measure.statistic == Statistic::Lost || measure.statistic == Statistic::Least) &&
+               !measure.theory.text.empty();
+    });
+    stale_->setVisible(remembers && status.step > 0 && atLaunch_ != std::pair(scene.parameters, scene.fields));
     if (!status.diagnostics || status.diagnostics->readings.size() != values_.size()) return;
     for (std::size_t i = 0; i < values_.size(); ++i) {
         const Reading& reading = status.diagnostics->readings[i];
-        values_[i].first->setText(QString::fromStdString(shown(reading.measured, reading.unit)));
+        values_[i].first->setText(measuredText(reading));
         values_[i].second->setText(QString::fromStdString(shown(reading.theory, reading.unit)));
     }
 }

@@ -16,6 +16,9 @@ private:
     void build(QVBoxLayout& column) override;
 
     std::vector<std::pair<QLabel*, QLabel*>> values_;  ///< measured, and theory
+    QLabel* stale_ = nullptr;
+    int generation_ = -1;
+    std::pair<std::vector<Parameter>, std::vector<Field>> atLaunch_;
 };
 
 }  // namespace larmor

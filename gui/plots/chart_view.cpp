@@ -46,13 +46,14 @@ void ChartView::redraw() {
     plot_ = std::move(plot);
 }
 
-void ChartView::save(const QString& suggestedStem) {
+QString ChartView::save(const QString& suggestedStem) {
     const QString name = QString::fromStdString(chart_->name).toLower().replace(' ', '-');
     const QString path = askWhereToSave(this, "Save the plot", suggestedStem + "-" + name + ".png", {"png", "pdf"});
-    if (path.isEmpty()) return;
+    if (path.isEmpty()) return {};
     const QSize size = leastSizeOf(*chart_).expandedTo(savedPlotSize);
     savePlot(path, chart_->title, size,
              [&](const PlotColors& colors) { return std::make_unique<ChartPlot>(*chart_, colors, size); });
+    return path;
 }
 
 }  // namespace larmor

@@ -19,7 +19,8 @@ public:
     const std::optional<lab::Chart>& chart() const { return chart_; }
 
     /// Asks for a name, and saves a PNG in the window's colours or a PDF on white. Throws if it cannot.
-    void save(const QString& suggestedStem);
+    /// Returns the path, unless the user cancels.
+    QString save(const QString& suggestedStem);
 
 Q_SIGNALS:
     void rowClicked(const larmor::lab::Row* row);

@@ -12,9 +12,9 @@ namespace larmor {
 namespace {
 
 /// In the order of PlotKind.
-const std::vector<std::string> plotLabels{"Energy",        "Energy drift",    "Magnetic moment",  "Canonical momentum",
-                                          "Fraction lost", "Wall hits",       "Energy histogram", "Pitch histogram",
-                                          "Phase space",   "Poincaré section"};
+const std::vector<std::string> plotLabels{
+    "Energy",    "Energy drift",     "Magnetic moment", "Canonical momentum", "Fraction lost",
+    "Wall hits", "Energy histogram", "Pitch histogram", "Phase space",        "Poincaré section, or hits"};
 
 }  // namespace
 

@@ -34,7 +34,7 @@ std::pair<double, std::string> scaleFor(double size, const std::string& unit) {
     const std::string prefixed = withPrefix(1 / factor, unit);
     if (!unit.empty() && unit != "%" && unit != "deg" && !unit.starts_with("kg") && prefixed.starts_with("1 "))
         return {factor, prefixed.substr(2)};
-    if (size == 0 || (size >= 1e-2 && size < 1e5)) return {1, unit};
+    if (size == 0 || (size >= (unit == "%" ? 1e-4 : 1e-2) && size < 1e5)) return {1, unit};
     QString power = QString::number(3 * thousands);
     for (QChar& digit : power) digit = digit == '-' ? u'⁻' : QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue()];
     return {factor, "×10" + power.toStdString() + (unit.empty() ? "" : " " + unit)};
@@ -54,11 +54,20 @@ TablePlot::TablePlot(PlotColors colors, Use use)
     legend->setIconSize(14, 8);
     axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
     axisRect()->setMinimumMargins(use != Use::Saved ? QMargins(4, 8, 12, 4) : QMargins(20, 8, 30, 12));
+    connect(this, &QCustomPlot::afterLayout, this, &TablePlot::keepToScale);
 }
 
 double TablePlot::fit(QCPAxis& axis, const Table& table, std::size_t first, std::size_t end, const std::string& label,
-                      double margin) const {
+                      double margin) {
     QCPRange range = rangeOf(table, first, end);
+    bool empty = table.rows() == 0;
+    for (const TableMark& mark : table.marks) {
+        for (const std::array<double, 2>& point : mark.points) {
+            const double value = point[&axis == xAxis ? 0 : 1];
+            range.expand(value);
+            if (std::exchange(empty, false)) range = {value, value};
+        }
+    }
     const double size = std::max(std::abs(range.lower), std::abs(range.upper));
     // What is constant should look so, and not as its round-off magnified.
     const double span = size == 0 ? 1 : std::max(range.size(), 0.02 * size);
@@ -66,6 +75,7 @@ double TablePlot::fit(QCPAxis& axis, const Table& table, std::size_t first, std:
     range = {low, size == 0 ? 1 : range.center() + (0.5 + margin) * span};
     const auto [factor, unit] = scaleFor(size, table.columns[first].unit);
     axis.setRange(factor * range.lower, factor * range.upper);
+    fitted_[&axis == xAxis ? 0 : 1] = {factor, range};
     axis.setLabel(QString::fromStdString(unit.empty() ? label : label + " (" + unit + ")"));
     if (table.columns[first].unit == "deg" && range.size() > 150) {
         const auto ticker = QSharedPointer<QCPAxisTickerFixed>::create();
@@ -80,16 +90,20 @@ double TablePlot::fit(QCPAxis& axis, const Table& table, std::size_t first, std:
 
 void TablePlot::present(const Table& table) {
     clearPlottables();
+    clearItems();
     legend->setVisible(false);
     if (table.drawn != Table::Drawn::Density || table.rows() == 0) removeColorScale();
-    for (QCPAxis* axis : {xAxis, yAxis}) axis->setVisible(table.rows() > 0);
-    if (table.rows() > 0) {
+    const bool drawn = table.rows() > 0 || (table.drawn == Table::Drawn::Points && !table.marks.empty());
+    toScale_ = drawn && table.toScale;
+    for (QCPAxis* axis : {xAxis, yAxis}) axis->setVisible(drawn);
+    if (drawn) {
         switch (table.drawn) {
             case Table::Drawn::Lines: addLines(table); break;
             case Table::Drawn::Histogram: addHistogram(table); break;
             case Table::Drawn::Density: addDensity(table); break;
             case Table::Drawn::Points: addPoints(table); break;
         }
+        for (const TableMark& mark : table.marks) addMark(mark);
     }
     if (use_ != Use::Saved) return;
     for (const auto& [text, pixels, color] :
@@ -101,6 +115,36 @@ void TablePlot::present(const Table& table) {
         plotLayout()->insertRow(0);
         plotLayout()->addElement(0, 0, caption);
     }
+}
+
+/// Widens whichever axis has room to spare.
+void TablePlot::keepToScale() {
+    const std::array<double, 2> pixels{double(axisRect()->width()), double(axisRect()->height())};
+    if (!toScale_ || pixels[0] <= 0 || pixels[1] <= 0) return;
+    const double perPixel = std::max(fitted_[0].range.size() / pixels[0], fitted_[1].range.size() / pixels[1]);
+    for (const int i : {0, 1}) {
+        const auto& [factor, range] = fitted_[i];
+        (i == 0 ? xAxis : yAxis)->setRange(factor * range.center(), factor * perPixel * pixels[i], Qt::AlignCenter);
+    }
+    plotLayout()->update(QCPLayoutElement::upPreparation);  // the ticks
+}
+
+void TablePlot::addMark(const TableMark& mark) {
+    auto* line = new QCPCurve(xAxis, yAxis);
+    line->removeFromLegend();
+    line->setPen(mark.label.empty() && toScale_ ? QPen(colors_.quietText) : QPen(colors_.text, 1, Qt::DashLine));
+    for (const auto& [across, up] : mark.points) line->addData(fitted_[0].factor * across, fitted_[1].factor * up);
+    if (mark.label.empty()) return;
+    auto* label = new QCPItemText(this);
+    label->setText(QString::fromStdString(mark.label));
+    label->setFont(fontOf(fontPixels_));
+    label->setColor(colors_.text);
+    label->setPadding({3, 2, 3, 2});
+    label->setClipToAxisRect(false);
+    // Under the end of the line, which for a cone is the inside of it.
+    const auto& [across, up] = mark.points.back();
+    label->position->setCoords(fitted_[0].factor * across, fitted_[1].factor * (toScale_ ? 0 : up));
+    label->setPositionAlignment(Qt::AlignRight | (toScale_ ? Qt::AlignBottom : Qt::AlignTop));
 }
 
 void TablePlot::addLines(const Table& table) {
@@ -189,7 +233,8 @@ void TablePlot::addPoints(const Table& table) {
         auto* points = new QCPCurve(xAxis, yAxis);
         points->setLineStyle(QCPCurve::lsNone);
         const QColor color = colors_.series[qsizetype(i)];
-        points->setScatterStyle({QCPScatterStyle::ssSquare, color, color, table.rows() < 300 ? 3.0 : 1.0});
+        points->setScatterStyle(
+            {QCPScatterStyle::ssSquare, color, color, table.rows() < 300 || !table.marks.empty() ? 3.0 : 1.0});
         points->setAntialiasedScatters(use_ != Use::Live);
         points->data()->set(groups[i], true);
     }

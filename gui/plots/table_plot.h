@@ -19,14 +19,23 @@ public:
 private:
     /// Labels and spans an axis for some columns. Returns the factor from their values to the axis's.
     double fit(QCPAxis& axis, const Table& table, std::size_t first, std::size_t end, const std::string& label,
-               double margin) const;
+               double margin);
+    void keepToScale();
 
     void addLines(const Table& table);
     void addHistogram(const Table& table);
     void addDensity(const Table& table);
     void addPoints(const Table& table);
+    void addMark(const TableMark& mark);
     void removeColorScale();
 
+    struct Fitted {
+        double factor = 1;
+        QCPRange range;  ///< in the table's units
+    };
+
+    std::array<Fitted, 2> fitted_;
+    bool toScale_ = false;
     PlotColors colors_;
     Use use_;
     int fontPixels_;

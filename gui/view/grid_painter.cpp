@@ -180,7 +180,7 @@ QRectF paintScaleBar(QPainter& painter, const Overlay& overlay) {
     const QSizeF screen = overlay.canvas.points();
     const double step = gridStepOf(overlay.camera);
     const LengthUnit unit = unitFor(step, overlay.normalized);
-    const QPointF start(overlayMargin, screen.height() - 22);
+    const QPointF start(overlayMargin, overlay.aboveCaption() - 22);
     const QPointF end = start + QPointF(step * overlay.camera.scale(screen), 0);
     const QPointF serif(0, 4);
     painter.setPen(QPen(overlay.palette.text(), 1.5));

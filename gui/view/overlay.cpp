@@ -21,6 +21,14 @@ QFont overlayFont(int size, bool bold = false) {
     return font;
 }
 
+constexpr int captionSize = 21;
+constexpr int captionFlags = int(Qt::TextWordWrap) | Qt::AlignHCenter | Qt::AlignBottom;
+
+QRectF captionArea(const Overlay& overlay) {
+    const QSizeF screen = overlay.canvas.points();
+    return {overlayMargin, screen.height() / 2, screen.width() - 2 * overlayMargin, screen.height() / 2 - 10};
+}
+
 /// Keeps text readable where particles pass behind it.
 void paintBackdrop(QPainter& painter, const QRectF& area, const Canvas& canvas, const Palette& palette) {
     if (canvas.transparent) return;
@@ -39,11 +47,8 @@ public:
 
     std::vector<QRectF> paint() {
         paintHeading();
-        QRectF middle(2 * overlayMargin, 0, screen_.width() - 4 * overlayMargin, screen_.height() - footHeight - 6);
-        constexpr double twoLines = 54;
-        if (overlay_.insets.height() > middle.bottom() - twoLines) middle.adjust(0, 0, -overlay_.insets.width(), 0);
-        write(overlay_.caption, overlayFont(21), middle, Qt::TextWordWrap | Qt::AlignHCenter | Qt::AlignBottom,
-              palette_.text());
+        write(overlay_.caption, overlayFont(captionSize), captionArea(overlay_), captionFlags, palette_.text());
+        screen_.setHeight(overlay_.aboveCaption());
         painter_.setFont(overlayFont(textSize));
         if (shows(Annotation::ColorBar)) {
             overlay_.colors.quantity == ColorBy::Source ? paintLegend() : paintParticleBar();
@@ -77,7 +82,7 @@ private:
             write(overlay_.title, overlayFont(20, true), area, Qt::TextWordWrap, palette_.text());
         if (!taken_.empty()) area.moveTop(taken_.back().bottom() + 3);
         area.setSize({std::min(700.0, area.width()), 64});
-        if (shows(Annotation::Description))
+        if (shows(Annotation::Description) && overlay_.caption.empty())
             write(overlay_.description, overlayFont(13), area, Qt::TextWordWrap, palette_.quietText());
     }
 
@@ -168,6 +173,13 @@ private:
 };
 
 }  // namespace
+
+double Overlay::aboveCaption() const {
+    if (caption.empty()) return canvas.points().height();
+    const QRectF area = captionArea(*this);
+    const QFontMetricsF metrics(overlayFont(captionSize));
+    return (metrics.boundingRect(area, captionFlags, QString::fromStdString(caption).left(1000)) & area).top() - 2;
+}
 
 std::vector<QRectF> Overlay::paintWords(QImage& image) const {
     return OverlayPainter(image, *this).paint();

@@ -26,6 +26,9 @@ struct Overlay {
     ColorScale sliceColors;
     QSizeF insets{0, 0};  ///< of the top right corner that is kept free for plots
 
+    /// Where the colour bar and the scale bar stand, in points from the top: a caption has the bottom edge to itself.
+    double aboveCaption() const;
+
     // Each paints on an image of the canvas's size, and returns the areas that it wrote in, in points.
 
     /// All that the camera does not move.

@@ -147,6 +147,29 @@ private Q_SLOTS:
         LARMOR_CONTAINS(accuracyOf(unitScene({"run.dt=0.1", "run.steps=100719"})).sentence, "Do not believe");
     }
 
+    void theLeastIsOfThoseStillInFlight() {
+        // The slower of two streams meets a wall at t = 2.
+        const auto leastAfter = [](const std::string& steps) {
+            const Watched run(
+                unitScene({"source.0.velocity=[0, 0, -1]", "source.1={charge=1, mass=1, velocity=[0, 0, 3]}",
+                           "wall=[{shape='plane', center=[0, 0, -2], normal=[0, 0, 1]}]", "run.dt=0.1",
+                           "measure=[{name='a', statistic='least', of='speed'}]", "run.steps=" + steps}));
+            return run.diagnostics.readings()[0].measured;
+        };
+        LARMOR_NEAR(leastAfter("10"), 1.0, 1e-12);
+        LARMOR_NEAR(leastAfter("30"), 3.0, 1e-12);
+    }
+
+    void theMirrorsPlotsMarkItsTheory() {
+        const Watched run(loadBuiltInScene("magnetic-mirror", {"source.0.count=50", "run.steps=10"}));
+        const auto [along, across] = run.diagnostics.tableOf(PlotKind::PhaseSpace).marks.at(0).points.back();
+        LARMOR_NEAR(across / std::hypot(along, across), 0.5, 1e-12);
+        const Table pitches = run.diagnostics.tableOf(PlotKind::PitchHistogram);
+        LARMOR_NEAR(pitches.marks.at(0).points[0][0], 30.0, 1e-9);
+        LARMOR_NEAR(pitches.marks.at(1).points[0][0], 150.0, 1e-9);
+        LARMOR_NEAR(run.diagnostics.tableOf(PlotKind::Lost).marks.at(0).points[0][1], 13.39746, 1e-5);
+    }
+
     void eachSceneOfTheGalleryMeasuresItsTheory_data() {
         QTest::addColumn<double>("tolerance");
         // These theories are approximate, or are compared with a small sample; their guides say so.

@@ -101,6 +101,29 @@ private Q_SLOTS:
         QCOMPARE(files_->rowsOf("run.csv").size(), 9);
         QCOMPARE(files_->read("run.csv"), files_->read("same.csv"));
     }
+
+    void aLossStudyNeedsOnlyTheWindow() {
+        files_->write("g", Solovev::text());
+        // Straight up from the axis, too fast for the field to bend, to the diamond's top corner at 0.8 m.
+        WindowDriver driver(loadScene(
+            files_->pathOf("g").toStdString(),
+            {"source=[{charge=1e-30, mass=1, count=3, position=[2, 0, 0], velocity=[0, 0, 1e6]}]", "run.dt=1e-8"}));
+        driver.trigger("Export particles");
+        driver.choose("particles.when", "at the end");
+        for (const char* box : {"particles.only_lost", "particles.details"}) driver.find<QAbstractButton>(box)->click();
+        for (const auto& [duration, report] : {std::pair("0.5 us", "Saved 0 rows"), {"1 us", "Saved 3 rows"}}) {
+            driver.find<QLineEdit>("particles.duration")->setText(duration);
+            QFile::remove(files_->pathOf("lost.csv"));
+            driver.answerWithFile(files_->pathOf("lost.csv"));
+            driver.click("particles.export");
+            QTRY_VERIFY_WITH_TIMEOUT(driver.find<QLabel>("particles.saved")->text().contains(report), 30000);
+        }
+        QCOMPARE(files_->rowsOf("lost.csv")[0].back(), "pitch0");
+        LARMOR_NEAR(files_->rowsOf("lost.csv")[1][6].toDouble(), 0.8, 1e-6);
+        QStringList corners = files_->read("lost.csv.limiter.csv").split('\n', Qt::SkipEmptyParts);
+        corners.sort();
+        QCOMPARE(corners, (QStringList{"1.2,0", "2,-0.8", "2,0.8", "2.8,0", "r,z"}));
+    }
 };
 
 QTEST_MAIN(TestDataFiles)

@@ -138,6 +138,19 @@ private Q_SLOTS:
         driver.trigger("Check accuracy");
         QTRY_VERIFY_WITH_TIMEOUT(textOf(driver, "accuracy.verdict").startsWith("Do not believe"), 30000);
     }
+
+    void theGuideSaysWhenLossesAreOfEarlierFields() {
+        WindowDriver driver(loadBuiltInScene("magnetic-mirror", {"view.adapt_count=false", "source.0.count=100"}));
+        QTRY_VERIFY(driver.status().step > 0);
+        QVERIFY(!driver.find("measure.stale")->isVisible());
+        driver.type("parameters.ratio", "2");
+        QVERIFY(driver.find("measure.stale")->isVisible());
+        driver.trigger("Reset");
+        QTRY_VERIFY(driver.status().step > 0);
+        driver.settle();
+        QVERIFY(!driver.find("measure.stale")->isVisible());
+        QTRY_COMPARE(textOf(driver, "measure.0.theory"), "45 deg");
+    }
 };
 
 QTEST_MAIN(TestPhysicsPanels)

@@ -129,9 +129,9 @@ const Study& borisStudy() {
     static const Study study{
         .name = "boris",
         .title = "Structs, SoA and registers",
-        .question = "Why did aligning my struct make it slower, and what beats a 60× speed-up?",
+        .question = "Why did aligning my struct make it slower, and what is faster?",
         .summary =
-            "The Boris mover on the crossed-fields scene, from the versions that people write first to Larmor's own.",
+            "The Boris mover with an array of structs, with a struct of arrays (SoA), and on to Larmor's own kernel.",
         .knobs = {{"size", "Particles", 50'000, 0, 2'000'000'000, true},
                   {"steps", "Steps", 1000, 1, 20'000},
                   {"large-size", "Particles beyond L2", 1 << 24, 0, 2'000'000'000, true, true},

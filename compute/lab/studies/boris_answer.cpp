@@ -34,7 +34,7 @@ std::string sizeIn(const Results& results, const std::string& part) {
 }
 
 Chart layoutChart(const Results& results, const std::string& part, const char* name) {
-    Chart chart{ChartKind::Bars, name, "Every step reads and writes global memory", sizeIn(results, part)};
+    Chart chart{ChartKind::Bars, name, "Structs against SoA, in global memory", sizeIn(results, part)};
     if (const Row* row = results.find(part, "soa-double")) {
         chart.title += row->footprint > results.report().machine.l2Bytes ? "; the particles exceed L2"
                                                                          : "; the particles fit in L2";
@@ -57,12 +57,13 @@ void explainLayouts(const Results& results, Paragraphs& text) {
                           : aligned->seconds() > packed->seconds() ? "Aligning the struct made it slower"
                                                                    : "Here, aligning the struct made it faster";
     const std::vector<WarpAccess> access = layoutAccesses();
-    text.push_back(fmt::format(
-        "{}: {} against {}. Alignment adds padding, and the code still moves one float at a time. When a warp loads or "
-        "stores x, it "
-        "touches {} sectors of memory with the padding and {} without. With SoA it touches {}, and takes {}.",
-        verdict, timeOf(*aligned), timeOf(*packed), access[1].sectors.size(), access[0].sectors.size(),
-        access[2].sectors.size(), timeOf(*soa)));
+    text.push_back(
+        fmt::format("{}: {} against {}. Alignment adds padding, and the code still moves one float at a time. When a "
+                    "warp, 32 threads that run as one, loads or stores x, it "
+                    "touches {} sectors of memory with the padding and {} without. SoA keeps every x side by side, so "
+                    "it touches {}, and takes {}.",
+                    verdict, timeOf(*aligned), timeOf(*packed), access[1].sectors.size(), access[0].sectors.size(),
+                    access[2].sectors.size(), timeOf(*soa)));
     if (packed->seconds() > 1.25 * soa->seconds()) return;
     text.back() += fmt::format(
         " That is little or no gain on the plain struct: over x, y and z together both cover {} sectors, and this "
@@ -160,13 +161,18 @@ std::vector<Chart> borisCharts(const Results& results) {
     }
     if (!sizes.empty()) sizes.markers.push_back({results.report().machine.l2Bytes / 24, "24 bytes a particle fill L2"});
 
+    const std::vector<WarpAccess> access = layoutAccesses();
+    Chart sectors = sectorChart("What one warp touches when each of its threads loads its particle's x", access);
+    sectors.note += fmt::format(" Over x, y and z together, the three layouts cover {}, {} and {} sectors.",
+                                access[0].sectors.size(), access[1].sectors.size(), 3 * access[2].sectors.size());
+
     const auto roofed = results.findEach("main", {"aligned-double", "soa-double", "soa-float", "registers-double",
                                                   "larmor", "cpu-naive", "cpu-all-cores"});
     return {layoutChart(results, "main", "Layouts"),
             layoutChart(results, "large", "Beyond L2"),
             changes,
             everything,
-            sectorChart("What one warp touches when each of its threads loads its particle's x", layoutAccesses()),
+            sectors,
             sizes,
             blockSizeChart(results, size),
             rooflineOf(results.report(), roofed)};
