@@ -68,14 +68,14 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
         result["walls"].push_back({{"name", labelOf(simulation.scene().walls[i], i)},
                                    {"hits", ledger.hits[i]},
                                    {"weight", simulation.weights().weightOf(ledger.hits[i], ledger.hitWeights[i])}});
-    for (const auto& [name, unit, measured, theory] : run.readings())
+    for (const auto& [name, unit, measured, theory, error] : run.readings())
         result["measures"].push_back({{"name", name}, {"measured", measured}, {"theory", theory}, {"unit", unit}});
     if (options.checkAccuracy && simulation.team().leads()) result["accuracy"] = accuracyOf(simulation, options);
     return result;
 }
 
 void printReadings(Run& run, std::FILE* stream, const std::string& prefix) {
-    for (const auto& [name, unit, measured, theory] : run.readings()) {
+    for (const auto& [name, unit, measured, theory, error] : run.readings()) {
         if (run.simulation().team().leads())
             fmt::print(stream, "{}{}: {}{}\n", prefix, name, shown(measured, unit),
                        std::isfinite(theory) ? "; theory " + shown(theory, unit) : "");
