@@ -3,9 +3,9 @@
 #include <QDialogButtonBox>
 
 #include "diagnostics/accuracy.h"
-#include "lab_page/background_job.h"
-#include "panels/panel.h"
 #include "support/text.h"
+#include "widgets/background_job.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 

@@ -2,7 +2,7 @@
 
 #include <QDialog>
 
-#include "document.h"
+#include "engine/document.h"
 
 namespace larmor {
 

@@ -3,8 +3,8 @@
 #include <QListWidget>
 #include <QScreen>
 
-#include "panels/panel.h"
 #include "scene/loader.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 namespace {

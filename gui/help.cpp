@@ -4,7 +4,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
-#include "panels/panel.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 

@@ -10,18 +10,18 @@
 #include "lab_page/lab_page.h"
 #include "lab_page/tune_dialog.h"
 #include "panels/clip_panel.h"
+#include "panels/diagnostics_strip.h"
 #include "panels/fields_panel.h"
 #include "panels/guide_panel.h"
 #include "panels/inspector_panel.h"
 #include "panels/launch_panel.h"
 #include "panels/particles_panel.h"
+#include "panels/timing_panel.h"
 #include "panels/view_panel.h"
 #include "panels/walls_panel.h"
-#include "plots/diagnostics_strip.h"
-#include "plots/timing_panel.h"
 #include "session.h"
 #include "status_bar.h"
-#include "view/view_widget.h"
+#include "view_widget.h"
 
 namespace larmor {
 

@@ -6,10 +6,10 @@
 #include <QTimer>
 #include <functional>
 
-#include "document.h"
+#include "engine/document.h"
 #include "engine/engine.h"
-#include "icons.h"
 #include "import_dialog.h"
+#include "widgets/icons.h"
 
 namespace larmor {
 

@@ -7,16 +7,16 @@
 
 #include "export/export_dialog.h"
 #include "export/particles_dialog.h"
-#include "export/picture_file.h"
 #include "lab_page/lab_page.h"
 #include "main_window.h"
+#include "media/picture_file.h"
+#include "panels/diagnostics_strip.h"
 #include "panels/slider_row.h"
-#include "plots/diagnostics_strip.h"
-#include "plots/timing_panel.h"
-#include "scene_files.h"
+#include "panels/timing_panel.h"
 #include "status_bar.h"
-#include "theme.h"
-#include "view/view_widget.h"
+#include "view_widget.h"
+#include "widgets/save_dialog.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 

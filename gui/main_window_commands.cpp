@@ -12,7 +12,7 @@
 #include "panels/view_panel.h"
 #include "scene/loader.h"
 #include "session.h"
-#include "view/view_widget.h"
+#include "view_widget.h"
 
 namespace larmor {
 

@@ -7,14 +7,15 @@
 #include <QPushButton>
 #include <QTimer>
 
-#include "export/picture_file.h"
 #include "main_window.h"
+#include "media/picture_file.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
-#include "scene_files.h"
 #include "session.h"
 #include "status_bar.h"
-#include "view/view_widget.h"
+#include "view/pose.h"
+#include "view_widget.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {

@@ -11,13 +11,13 @@
 #include <QSurfaceFormat>
 #include <map>
 
-#include "export/picture_file.h"
 #include "lab/studies.h"
 #include "lab_page/lab_page.h"
 #include "main_window.h"
+#include "media/picture_file.h"
 #include "support/text.h"
-#include "theme.h"
-#include "view/view_widget.h"
+#include "view_widget.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

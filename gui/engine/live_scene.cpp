@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "export/recorder.h"
+#include "media/recorder.h"
 #include "view/renderer.h"
 #include "view/round_numbers.h"
 

@@ -7,13 +7,14 @@
 #include <QFile>
 #include <QPainter>
 
-#include "export/picture_file.h"
+#include "media/picture_file.h"
 #include "panels/view_panel.h"
 #include "plots/inset.h"
 #include "scene/timeline.h"
-#include "scene_files.h"
 #include "support/text.h"
-#include "theme.h"
+#include "view/pose.h"
+#include "widgets/save_dialog.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

@@ -6,8 +6,8 @@
 #include <QPushButton>
 
 #include "engine/engine.h"
-#include "export/frame_sink.h"
 #include "export/render_job.h"
+#include "media/frame_sink.h"
 #include "panels/entry_row.h"
 
 namespace larmor {

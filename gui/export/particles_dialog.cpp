@@ -4,9 +4,9 @@
 #include <future>
 
 #include "cli/run.h"
-#include "panels/panel.h"
-#include "scene_files.h"
 #include "support/text.h"
+#include "widgets/controls.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {

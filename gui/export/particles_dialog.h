@@ -5,10 +5,10 @@
 #include <QDialog>
 #include <QLineEdit>
 
-#include "document.h"
+#include "engine/document.h"
 #include "engine/engine.h"
-#include "lab_page/background_job.h"
 #include "output/particle_output.h"
+#include "widgets/background_job.h"
 
 namespace larmor {
 

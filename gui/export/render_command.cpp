@@ -10,12 +10,12 @@
 #include "cli/interrupt.h"
 #include "cli/progress_bar.h"
 #include "export/film.h"
-#include "export/frame_sink.h"
 #include "export/headless_gl.h"
-#include "export/picture_file.h"
-#include "scene_files.h"
+#include "media/frame_sink.h"
+#include "media/picture_file.h"
 #include "support/output_file.h"
 #include "support/text.h"
+#include "view/pose.h"
 
 namespace larmor {
 namespace {

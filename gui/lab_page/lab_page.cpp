@@ -7,10 +7,10 @@
 #include "lab/studies.h"
 #include "lab_page/lab_settings_card.h"
 #include "lab_page/sheet_view.h"
-#include "panels/panel.h"
-#include "scene_files.h"
 #include "support/output_file.h"
 #include "support/text.h"
+#include "widgets/controls.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {

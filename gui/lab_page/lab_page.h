@@ -6,7 +6,7 @@
 #include <QVBoxLayout>
 
 #include "lab/lab.h"
-#include "lab_page/background_job.h"
+#include "widgets/background_job.h"
 
 namespace larmor {
 

@@ -2,9 +2,9 @@
 
 #include "cuda/cuda_backend.h"
 #include "lab/studies.h"
-#include "panels/machine_boxes.h"
-#include "panels/panel.h"
 #include "support/text.h"
+#include "widgets/controls.h"
+#include "widgets/machine_boxes.h"
 
 namespace larmor {
 

@@ -2,7 +2,7 @@
 
 #include <QTreeWidgetItem>
 
-#include "theme.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

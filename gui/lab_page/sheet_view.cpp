@@ -2,12 +2,12 @@
 
 #include <QSplitter>
 
-#include "icons.h"
 #include "lab_page/row_table.h"
 #include "lab_page/source_view.h"
-#include "panels/panel.h"
 #include "plots/chart_view.h"
-#include "theme.h"
+#include "widgets/controls.h"
+#include "widgets/icons.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

@@ -9,10 +9,10 @@
 
 #include "lab/handout.h"
 #include "lab/wording.h"
-#include "scene_files.h"
 #include "support/output_file.h"
 #include "support/text.h"
-#include "theme.h"
+#include "widgets/save_dialog.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

@@ -6,9 +6,9 @@
 #include <QTabBar>
 
 #include "lab/tuner.h"
-#include "lab_page/background_job.h"
-#include "panels/panel.h"
 #include "plots/chart_view.h"
+#include "widgets/background_job.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 namespace {

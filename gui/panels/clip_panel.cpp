@@ -6,7 +6,7 @@
 
 #include "panels/entry_row.h"
 #include "scene/timeline.h"
-#include "scene_files.h"
+#include "view/pose.h"
 
 namespace larmor {
 

@@ -2,7 +2,7 @@
 
 #include <QGridLayout>
 
-#include "theme.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "output/table_file.h"
 #include "plots/table_plot.h"
-#include "scene_files.h"
 #include "support/output_file.h"
 #include "support/text.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {

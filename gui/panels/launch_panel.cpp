@@ -6,8 +6,8 @@
 #include <QPushButton>
 
 #include "cpu/host.h"
-#include "panels/machine_boxes.h"
 #include "support/text.h"
+#include "widgets/machine_boxes.h"
 
 namespace larmor {
 

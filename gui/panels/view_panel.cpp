@@ -5,7 +5,7 @@
 #include <QCheckBox>
 
 #include "panels/slider_row.h"
-#include "scene_files.h"
+#include "view/pose.h"
 
 namespace larmor {
 namespace {

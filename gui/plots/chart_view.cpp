@@ -2,7 +2,7 @@
 
 #include "plots/chart_plot.h"
 #include "plots/plot_files.h"
-#include "scene_files.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {

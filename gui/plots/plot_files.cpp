@@ -5,7 +5,7 @@
 #include <QBuffer>
 #include <QPdfWriter>
 
-#include "export/picture_file.h"
+#include "media/picture_file.h"
 #include "support/output_file.h"
 
 namespace larmor {

@@ -3,7 +3,7 @@
 #include <qcustomplot.h>
 
 #include "support/text.h"
-#include "theme.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

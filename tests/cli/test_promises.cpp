@@ -1,6 +1,6 @@
 
-#include "export/picture_file.h"
 #include "lab/report_file.h"
+#include "media/picture_file.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
 #include "testing.h"

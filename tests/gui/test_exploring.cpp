@@ -4,11 +4,11 @@
 #include <QProgressBar>
 #include <QSettings>
 
-#include "export/picture_file.h"
 #include "gui/probe.h"
 #include "gui/window_driver.h"
+#include "media/picture_file.h"
 #include "scene/writer.h"
-#include "theme.h"
+#include "widgets/theme.h"
 #include "window_command.h"
 
 using namespace larmor;

@@ -6,7 +6,7 @@
 #include "gui/window_driver.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
-#include "theme.h"
+#include "widgets/theme.h"
 #include "window_command.h"
 
 #if LARMOR_HAS_CUDA

@@ -11,7 +11,7 @@
 #include "lab/studies.h"
 #include "lab_page/lab_page.h"
 #include "plots/chart_view.h"
-#include "theme.h"
+#include "widgets/theme.h"
 #include "window_command.h"
 
 using namespace larmor;

@@ -4,7 +4,7 @@
 #include "scene/field_library.h"
 #include "scene/forms.h"
 #include "scene/loader.h"
-#include "theme.h"
+#include "widgets/theme.h"
 #include "window_command.h"
 
 using namespace larmor;

@@ -2,7 +2,7 @@
 
 #include "gui/monkey.h"
 #include "scene/loader.h"
-#include "theme.h"
+#include "widgets/theme.h"
 #include "window_command.h"
 
 using namespace larmor;

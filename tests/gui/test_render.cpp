@@ -2,8 +2,8 @@
 #include <QImage>
 #include <csignal>
 
-#include "export/picture_file.h"
 #include "gui/probe.h"
+#include "media/picture_file.h"
 #include "scene/writer.h"
 
 using namespace larmor;

@@ -4,7 +4,7 @@
 #include "gui/window_driver.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
-#include "theme.h"
+#include "widgets/theme.h"
 #include "window_command.h"
 
 using namespace larmor;

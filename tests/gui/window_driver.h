@@ -15,7 +15,7 @@
 #include "main_window.h"
 #include "panels/entry_row.h"
 #include "testing.h"
-#include "view/view_widget.h"
+#include "view_widget.h"
 
 namespace larmor::testing {
 

@@ -1,9 +1,9 @@
-#include "lab_page/background_job.h"
+#include "widgets/background_job.h"
 
 #include <QVBoxLayout>
 
-#include "panels/panel.h"
 #include "support/stopwatch.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 namespace {

@@ -1,9 +1,9 @@
-#include "view/view_widget.h"
+#include "view_widget.h"
 
 #include <QMouseEvent>
 #include <cmath>
 
-#include "theme.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 

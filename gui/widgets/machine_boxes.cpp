@@ -1,4 +1,4 @@
-#include "panels/machine_boxes.h"
+#include "widgets/machine_boxes.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "cpu/host.h"
 #include "cuda/cuda_backend.h"
-#include "panels/panel.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 

@@ -1,4 +1,4 @@
-#include "export/recorder.h"
+#include "media/recorder.h"
 
 #include <QPainter>
 

@@ -1,4 +1,4 @@
-#include "theme.h"
+#include "widgets/theme.h"
 
 #include <QAbstractSpinBox>
 #include <QApplication>
@@ -8,8 +8,8 @@
 #include <QProxyStyle>
 #include <QSlider>
 
-#include "icons.h"
 #include "view/palette.h"
+#include "widgets/icons.h"
 
 namespace larmor::theme {
 namespace {

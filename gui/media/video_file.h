@@ -4,7 +4,7 @@
 #include <QTemporaryDir>
 #include <optional>
 
-#include "export/frame_sink.h"
+#include "media/frame_sink.h"
 #include "support/output_file.h"
 
 namespace larmor {

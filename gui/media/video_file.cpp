@@ -1,4 +1,4 @@
-#include "export/video_file.h"
+#include "media/video_file.h"
 
 #include <fmt/core.h>
 

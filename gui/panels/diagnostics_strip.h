@@ -4,7 +4,7 @@
 #include <QWidget>
 #include <functional>
 
-#include "document.h"
+#include "engine/document.h"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/frame_sink.h"
+#include "media/frame_sink.h"
 #include "support/stopwatch.h"
 
 namespace larmor {

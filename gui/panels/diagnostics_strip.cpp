@@ -1,12 +1,12 @@
-#include "plots/diagnostics_strip.h"
+#include "panels/diagnostics_strip.h"
 
 #include "output/table_file.h"
-#include "panels/panel.h"
 #include "plots/plot_files.h"
 #include "plots/table_plot.h"
 #include "scene/boundaries.h"
-#include "scene_files.h"
 #include "support/output_file.h"
+#include "widgets/controls.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {

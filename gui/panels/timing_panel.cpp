@@ -1,14 +1,14 @@
-#include "plots/timing_panel.h"
+#include "panels/timing_panel.h"
 
 #include <fmt/core.h>
 #include <qcustomplot.h>
 
 #include "cuda/cuda_backend.h"
-#include "panels/panel.h"
 #include "plots/plot_style.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
-#include "theme.h"
+#include "widgets/controls.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

@@ -1,4 +1,4 @@
-#include "document.h"
+#include "engine/document.h"
 
 namespace larmor {
 

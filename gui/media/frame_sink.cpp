@@ -1,4 +1,4 @@
-#include "export/frame_sink.h"
+#include "media/frame_sink.h"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include <QTemporaryDir>
 #include <filesystem>
 
-#include "export/picture_file.h"
-#include "export/video_file.h"
+#include "media/picture_file.h"
+#include "media/video_file.h"
 
 namespace larmor {
 namespace {

@@ -1,9 +1,9 @@
-#include "icons.h"
+#include "widgets/icons.h"
 
 #include <QIconEngine>
 #include <QPainter>
 
-#include "theme.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {

@@ -1,4 +1,4 @@
-#include "export/picture_file.h"
+#include "media/picture_file.h"
 
 #include <QBuffer>
 #include <QImageReader>
