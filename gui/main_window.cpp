@@ -68,7 +68,8 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
 void MainWindow::connectParts() {
     connect(&document_, &Document::requested, &engine_, &Engine::request);
     connect(&document_, &Document::requested, failure_->parentWidget(), &QWidget::hide);
-    connect(&engine_, &Engine::corrected, &document_, &Document::correct);
+    connect(&engine_, &Engine::corrected, this,
+            [this](const Request& running) { attempt([&] { document_.correct(running); }); });
     connect(&engine_, &Engine::failed, this, [this](const QString& message, bool paused) {
         showFailure(message);
         if (paused) setPlaying(false);

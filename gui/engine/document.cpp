@@ -8,12 +8,14 @@ std::optional<InputError> Document::edit(const std::function<void(Scene&)>& chan
                                          const std::string& gesture) {
     Request before = current_;
     Scene next = scene();
-    change(next);
-    if (next == scene()) return std::nullopt;
     try {
+        change(next);
+        if (next == scene()) return std::nullopt;
         take(next);
     } catch (const InputError& error) {
         return error;
+    } catch (const std::exception& error) {
+        return InputError(error.what());
     }
     remember(std::move(before), gesture);
     send(Change::Edit);
@@ -52,7 +54,7 @@ void Document::correct(const Request& running) {
     } else if (canUndo() && past_.back().scene == running.scene && past_.back().launch == running.launch) {
         past_.pop_back();
     }
-    take(running.scene);
+    if (running.scene != scene()) take(running.scene);
     current_.launch = running.launch;
     reload();
 }
@@ -68,8 +70,9 @@ void Document::remember(Request before, const std::string& gesture) {
 
 void Document::travel(std::deque<Request>& from, std::deque<Request>& to) {
     if (from.empty()) return;
-    to.push_back(current_);
+    Request before = current_;
     take(from.back().scene);
+    to.push_back(std::move(before));
     current_.launch = from.back().launch;
     from.pop_back();
     gesture_.clear();

@@ -52,7 +52,7 @@ public:
     /// Has the panels built again.
     void reload();
 
-    /// Takes over what the engine really runs, unless there have been edits since.
+    /// Takes over what the engine really runs, unless there have been edits since. Throws if its files have gone.
     void correct(const Request& running);
 
 Q_SIGNALS:

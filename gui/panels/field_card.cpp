@@ -66,11 +66,7 @@ private:
     auto editor(ErrorLabel* errors = nullptr) const {
         return [&document = document_, index = index_,
                 error = errors != nullptr ? errors : error_](const std::function<void(Field&)>& change) {
-            try {
-                error->report(document.edit([&](Scene& scene) { change(scene.fields[index]); }, Rebuild::Yes));
-            } catch (const InputError& failure) {
-                error->report(failure);
-            }
+            error->report(document.edit([&](Scene& scene) { change(scene.fields[index]); }, Rebuild::Yes));
         };
     }
 
