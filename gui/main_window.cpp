@@ -71,8 +71,9 @@ void MainWindow::connectParts() {
     connect(&engine_, &Engine::corrected, this,
             [this](const Request& running) { attempt([&] { document_.correct(running); }); });
     connect(&engine_, &Engine::failed, this, [this](const QString& message, bool paused) {
+        // Pausing asks for another frame, so a lasting failure must not pause again.
+        if (paused && (playing_ || message != failure_->text())) setPlaying(false);
         showFailure(message);
-        if (paused) setPlaying(false);
         // The last scene runs on, and must not be saved over the file that failed to open.
         if (!paused && openingRevision_ == document_.revision()) setPath(pathBeforeOpening_);
     });

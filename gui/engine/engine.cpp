@@ -76,6 +76,15 @@ void Engine::apply(LiveScene& live, const Request& request) {
     if (running.scene != request.scene || running.launch != request.launch) Q_EMIT corrected(running);
 }
 
+void Engine::attempt(LiveScene& live, const Task& task) {
+    try {
+        task(live);
+    } catch (const std::exception& error) {
+        live.setPlaying(false);
+        Q_EMIT failed(error.what(), true);
+    }
+}
+
 void Engine::loop(LiveScene& live) {
     // Where nothing waits for the screen's refresh, this keeps an idle scene from taking a whole core.
     constexpr std::chrono::microseconds shortestFrame(1'000'000 / 240);
@@ -96,18 +105,14 @@ void Engine::loop(LiveScene& live) {
 
         const auto frameStart = std::chrono::steady_clock::now();
         if (request) apply(live, *request);
-        try {
-            for (const Task& task : tasks) task(live);
-            if (!wantsFrame()) continue;
-            stale = false;
+        for (const Task& task : tasks) attempt(live, task);
+        if (!wantsFrame()) continue;
+        stale = false;
+        attempt(live, [&](LiveScene& scene) {
             frames_.waitForOldTexture();
-            frames_.publish(live.nextFrame(interrupted));
+            frames_.publish(scene.nextFrame(interrupted));
             Q_EMIT frameReady();
-        } catch (const std::exception& error) {
-            stale = false;
-            live.setPlaying(false);
-            Q_EMIT failed(error.what(), true);
-        }
+        });
         std::this_thread::sleep_until(frameStart + shortestFrame);
     }
 }

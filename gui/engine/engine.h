@@ -72,6 +72,8 @@ private:
     void work(const Request& first, std::promise<void> started);
     void loop(LiveScene& live);
     void apply(LiveScene& live, const Request& request);
+    /// Pauses and reports if `task` throws.
+    void attempt(LiveScene& live, const Task& task);
     bool somethingWaits() const { return quit_ || request_ || !tasks_.empty(); }
 
     QOffscreenSurface surface_;
