@@ -82,6 +82,10 @@ void ParticlesPanel::addSourcesFromFile(ErrorLabel& error) {
     }
     if (sources.empty()) sources = {added};
     sources.resize(std::min(sources.size(), sourceLimit - document().scene().sources.size()));
+    addSources(sources, error);
+}
+
+void ParticlesPanel::addSources(const std::vector<Source>& sources, ErrorLabel& error) {
     const std::size_t shown = std::exchange(source_, document().scene().sources.size());
     const auto failure = document().edit(
         [&](Scene& scene) { std::ranges::copy(sources, std::back_inserter(scene.sources)); }, Rebuild::Yes);
@@ -119,8 +123,8 @@ void ParticlesPanel::addCount(QVBoxLayout& column) {
             std::min(std::llround(roundedToDigits(count, 2)), std::max(capacity_, document().model().particles())));
     });
     countError_ = new ErrorLabel;
-    connect(total_, &QLineEdit::editingFinished, this, [this, box = total_] {
-        if (box != total_ || !box->isModified()) return;
+    connect(total_, &QLineEdit::editingFinished, this, [this, box = total_, layout = document().layout()] {
+        if (box != total_ || layout != document().layout() || !box->isModified()) return;
         box->setModified(false);
         static const QRegularExpression thousands(R"((?<=\d)[,_ ](?=\d{3}(?!\d)))");
         try {
@@ -157,10 +161,10 @@ void ParticlesPanel::addSourceChooser(QVBoxLayout& column) {
         rebuild();
     });
     auto* error = new ErrorLabel;
-    QToolButton* add = smallButton("source.add", "+", "Add a copy of this source", [this] {
-        Source copy = document().scene().sources[std::exchange(source_, document().scene().sources.size())];
+    QToolButton* add = smallButton("source.add", "+", "Add a copy of this source", [this, error] {
+        Source copy = document().scene().sources[source_];
         copy.name.clear();
-        document().edit([&](Scene& scene) { scene.sources.push_back(copy); }, Rebuild::Yes);
+        addSources({copy}, *error);
     });
     QToolButton* remove = smallButton("source.remove", "×", "Remove this source", [this, error] {
         error->report(document().edit([&](Scene& scene) { removeSource(scene, source_); }, Rebuild::Yes));

@@ -20,6 +20,8 @@ private:
     void addSpecies(QFormLayout& card);
     void addFile(QFormLayout& card);
     void addSourcesFromFile(ErrorLabel& error);
+    /// Turns to the first of them, unless the edit fails.
+    void addSources(const std::vector<Source>& sources, ErrorLabel& error);
     void addEmission(QFormLayout& card);
     void addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family, Form Source::* member);
     EntryRow* sourceRow(const std::string& name, Entry Source::* member);
