@@ -17,7 +17,7 @@ AccuracyDialog::AccuracyDialog(const Document& document, const EngineStatus& sta
     resize(560, 250);
     AccuracyRequest request{document.scene(), document.launch(), status.dt, std::max<Count>(status.runSteps, 1),
                             status.float64};
-    request.launch.backend = status.cuda ? BackendChoice::Cuda : BackendChoice::Cpu;
+    request.launch.backend = status.backend();
     auto* verdict = new QLabel;
     verdict->setObjectName("accuracy.verdict");
     verdict->setWordWrap(true);

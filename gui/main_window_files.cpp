@@ -72,8 +72,9 @@ void MainWindow::save(QString path) {
     finishTyping(*this);
     if (QFile old(path); !path.isEmpty() && old.open(QIODevice::ReadOnly) && old.readAll().contains('#')) {
         path = askWhereToSave(this, "Save the scene; the file's comments will not be kept", path, {"toml"});
-    } else if (path.isEmpty())
+    } else if (path.isEmpty()) {
         path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, {"toml"});
+    }
     if (path.isEmpty()) return;
     saveScene(sceneAsShown(), path.toStdString());
     document_.markSaved();

@@ -33,7 +33,7 @@ void StatusBar::present(const EngineStatus& status, double framesPerSecond, bool
     particles_->setText(QString::fromStdString(
         fmt::format("{} as {}{}", counted(status.particles, "particle"), drawModeNames[std::size_t(status.draw)],
                     status.lost > 0 ? ", " + withSeparators(status.lost) + " lost" : "")));
-    time_->setText(QString::fromStdString("t = " + withPrefix(status.time, status.normalized ? "" : "s")));
+    time_->setText(QString::fromStdString("t = " + status.timeText(status.time)));
     frames_->setText(!playing ? "paused"
                               : QString("%1 frames/s%2")
                                     .arg(framesPerSecond, 0, 'f', framesPerSecond < 10 ? 1 : 0)

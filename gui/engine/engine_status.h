@@ -7,6 +7,7 @@
 
 #include "diagnostics/gauge.h"
 #include "simulation/launch_settings.h"
+#include "support/text.h"
 #include "tracing/picked_orbit.h"
 #include "view/camera.h"
 
@@ -75,6 +76,10 @@ struct EngineStatus {
     double diagnosticsSeconds = 0;
 
     Baseline baseline;
+
+    BackendChoice backend() const { return cuda ? BackendChoice::Cuda : BackendChoice::Cpu; }
+    /// "2.5 ns", or a bare number in a normalized scene.
+    std::string timeText(double seconds) const { return withPrefix(seconds, normalized ? "" : "s"); }
 };
 
 }  // namespace larmor

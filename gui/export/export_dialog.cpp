@@ -11,7 +11,6 @@
 #include "panels/view_panel.h"
 #include "plots/inset.h"
 #include "scene/timeline.h"
-#include "support/text.h"
 #include "view/pose.h"
 #include "widgets/save_dialog.h"
 #include "widgets/theme.h"
@@ -123,7 +122,7 @@ void ExportDialog::addTiming(QVBoxLayout& column) {
     card->addRow("Rate", fps_ = spinBox("export.fps", 1, fpsLimit, int(document_.scene().video.fps),
                                         [this](int /*fps*/) { changed(); }));
     fps_->setSuffix(" frames/s");
-    const auto at = [&](double time) { return "t = " + withPrefix(time, status_.normalized ? "" : "s"); };
+    const auto at = [&](double time) { return "t = " + status_.timeText(time); };
     std::vector<std::string> starts{"the launch", "now, " + at(status_.time)};
     if (document_.model().view.clipStart > 0) starts.push_back(at(document_.model().view.clipStart));
     card->addRow("From", start_ = choiceBox("export.start", starts, starts.size() > 2 ? 2 : 0, [](int /*chosen*/) {}));
@@ -132,16 +131,14 @@ void ExportDialog::addTiming(QVBoxLayout& column) {
 
 void ExportDialog::addButtons(QVBoxLayout& column) {
     const auto button = [this](const QString& name, const QString& text, const std::function<void()>& clicked) {
-        auto* made = new QPushButton(text);
-        made->setObjectName("export." + name);
-        made->setAutoDefault(false);
-        connect(made, &QPushButton::clicked, this, [this, clicked] {
+        QPushButton* made = pushButton("export." + name, text, {}, [this, clicked] {
             try {
                 clicked();
             } catch (const Error& error) {
                 say(error.what(), true);
             }
         });
+        made->setAutoDefault(false);
         return made;
     };
     progress_->setObjectName("export.progress");
@@ -277,7 +274,7 @@ void ExportDialog::askAndSave() {
     const Scene scene = sceneToExport();
     document_.edit([&](Scene& own) { own.video = scene.video; });
     LaunchSettings launch = document_.launch();
-    launch.backend = status_.cuda ? BackendChoice::Cuda : BackendChoice::Cpu;
+    launch.backend = status_.backend();
     setBusy(true);
     say("Starting…");
     job_.start(scene, launch, path_, canvas().transparent);

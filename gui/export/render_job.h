@@ -18,7 +18,6 @@ public:
 
     void start(const Scene& scene, const LaunchSettings& launch, const QString& path, bool transparent);
     void cancel();
-    bool running() const { return process_.state() != QProcess::NotRunning; }
 
 Q_SIGNALS:
     void progressed(int frames, int all);

@@ -19,7 +19,6 @@ namespace {
 constexpr std::size_t mostOpened = 2;
 
 QString ceilingsOf(const lab::Report& report, const std::string& caption) {
-    const auto escaped = [](const std::string& text) { return QString::fromStdString(text).toHtmlEscaped(); };
     QString html = escaped(caption) + "<table width='100%' style='margin-top:6px'>";
     for (const lab::Ceiling& ceiling : report.ceilings) {
         html += QString("<tr><td>%1</td><td align='right'>%2</td></tr>")
@@ -54,11 +53,7 @@ LabPage::LabPage(const LaunchSettings& launch)
 
 QPushButton* LabPage::button(const QString& name, const QString& text, const QString& tip,
                              const std::function<void()>& clicked) {
-    auto* made = new QPushButton(text);
-    made->setObjectName(name);
-    made->setToolTip(tip);
-    connect(made, &QPushButton::clicked, this, [this, clicked] { job_->attempt(clicked); });
-    return made;
+    return pushButton(name, text, tip, [this, clicked] { job_->attempt(clicked); });
 }
 
 void LabPage::addRunControls(QVBoxLayout& column) {

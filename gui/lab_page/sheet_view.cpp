@@ -17,10 +17,9 @@ QString htmlOf(const std::vector<lab::Sheet::Answer>& answers) {
     QString html;
     for (const auto& [heading, text] : answers) {
         html += QString("<p style='color:%1; font-weight:bold'>%2</p>")
-                    .arg((heading.starts_with("Measured") ? theme::accent : theme::contrast).name(),
-                         QString::fromStdString(heading).toHtmlEscaped());
+                    .arg((heading.starts_with("Measured") ? theme::accent : theme::contrast).name(), escaped(heading));
         for (const std::string& paragraph : text) {
-            QString words = QString::fromStdString(paragraph).toHtmlEscaped();
+            QString words = escaped(paragraph);
             html += "<p style='line-height:112%'>" + words.replace(figure, "<b style='white-space:nowrap'>\\1</b>") +
                     "</p>";
         }

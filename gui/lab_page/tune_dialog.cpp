@@ -16,7 +16,7 @@ namespace {
 /// The scene as it really runs: with the back end, the precision and the dt that were chosen for it.
 lab::TuneRequest requestOf(const Document& document, const EngineStatus& status) {
     lab::TuneRequest request{document.scene(), document.launch(), document.scene().view.stepsPerFrame};
-    request.launch.backend = status.cuda ? BackendChoice::Cuda : BackendChoice::Cpu;
+    request.launch.backend = status.backend();
     request.scene.run.precision = status.float64 ? Precision::Float64 : Precision::Float32;
     request.scene.run.dt = {fmt::format("{}", status.dt)};
     constexpr double mostSteps = 1000;  // a longer frame only repeats the same launches

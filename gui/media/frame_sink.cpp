@@ -10,6 +10,7 @@
 
 #include "media/picture_file.h"
 #include "media/video_file.h"
+#include "support/text.h"
 
 namespace larmor {
 namespace {
@@ -52,10 +53,9 @@ private:
 
 Medium mediumOf(const std::string& path) {
     if (isPictureName(path)) return numberIn(path).hasMatch() ? Medium::Sequence : Medium::Picture;
-    const QString suffix = QFileInfo(QString::fromStdString(path)).suffix().toLower();
-    if (suffix == "mp4") return Medium::Mp4;
-    if (suffix == "webm") return Medium::Webm;
-    if (suffix == "gif") return Medium::Gif;
+    if (hasExtension(path, ".mp4")) return Medium::Mp4;
+    if (hasExtension(path, ".webm")) return Medium::Webm;
+    if (hasExtension(path, ".gif")) return Medium::Gif;
     throw InputError({path},
                      "the name must end in .png, .mp4, .webm or .gif; one such as frame-%04d.png makes a sequence");
 }
@@ -71,9 +71,9 @@ QSize storedSize(Medium medium, QSize size) {
 void requireFfmpeg() {
     if (!QStandardPaths::findExecutable("ffmpeg").isEmpty()) return;
     throw Error(
-        "video needs the program ffmpeg, which is not on the PATH. Get it with `sudo apt install ffmpeg`, with `conda "
-        "install -c "
-        "conda-forge ffmpeg`, or from ffmpeg.org. A PNG sequence, such as frame-%04d.png, needs none");
+        "video needs the program ffmpeg, which is not on the PATH. Get it with `sudo apt install ffmpeg`, with "
+        "`conda install -c conda-forge ffmpeg`, or from ffmpeg.org. A PNG sequence, such as frame-%04d.png, needs "
+        "none");
 }
 
 std::unique_ptr<FrameSink> openFrameSink(const std::string& path, const ClipFormat& format) {

@@ -7,6 +7,7 @@
 #include "scene/reader.h"
 #include "scene/writer.h"
 #include "support/output_file.h"
+#include "support/text.h"
 
 namespace larmor {
 namespace {
@@ -24,7 +25,7 @@ void savePicture(QImage picture, const std::string& path, const Scene* scene) {
 }
 
 bool isPictureName(const std::string& path) {
-    return QString::fromStdString(path).endsWith(".png", Qt::CaseInsensitive);
+    return hasExtension(path, ".png");
 }
 
 Scene loadSceneOrPicture(const std::string& name, const std::vector<std::string>& overrides) {

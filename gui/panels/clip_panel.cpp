@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <QPushButton>
-
 #include "panels/entry_row.h"
 #include "scene/timeline.h"
 #include "view/pose.h"
@@ -21,12 +19,8 @@ void ClipPanel::build(QVBoxLayout& column) {
                                                             [this] { addKeyframe(); })},
                          0));
     for (const KeyframeModel& keyframe : document().model().view.keyframes) addKeyframeCard(column, keyframe.index);
-    if (!document().scene().keyframes.empty()) {
-        auto* preview = new QPushButton("Preview and export the clip...");
-        preview->setObjectName("keyframe.export");
-        connect(preview, &QPushButton::clicked, this, showExport_);
-        column.addWidget(preview);
-    }
+    if (!document().scene().keyframes.empty())
+        column.addWidget(pushButton("keyframe.export", "Preview and export the clip...", {}, showExport_));
     column.addWidget(
         note("Set the camera and the sliders, add a keyframe, and do so again. The clip glides from each to the next, "
              "shows each caption until the next keyframe, and holds still after the last."));

@@ -89,8 +89,7 @@ QWidget* FieldsPanel::parameterRow(std::size_t index) {
         const std::string& user = failure->place().key;
         slider->error().report(InputError((user.empty() ? "a formula" : user) + " still uses this parameter"));
     });
-    if (!parameter.description.empty())
-        slider->setToolTip("<p>" + QString::fromStdString(parameter.description).toHtmlEscaped() + "</p>");
+    if (!parameter.description.empty()) slider->setToolTip("<p>" + escaped(parameter.description) + "</p>");
     return slider;
 }
 

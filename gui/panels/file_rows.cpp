@@ -95,7 +95,6 @@ void addReport(QFormLayout& card, const std::string& prefix, const std::function
     const auto present = [=, &document, layout = document.layout()] {
         if (layout != document.layout()) return;
         const ImportReport& now = *report();
-        const auto escaped = [](const std::string& words) { return QString::fromStdString(words).toHtmlEscaped(); };
         QString html = "<b>" + escaped(now.format) + "</b>";
         for (const std::string& fact : now.facts) html += "<br>" + escaped(fact);
         if (!now.assumptions.empty()) html += "<p style='margin-top: 6px'><b>Assumed</b>";

@@ -26,9 +26,9 @@ InspectorPanel::InspectorPanel(Document& document, Engine& engine) : Panel(docum
 }
 
 void InspectorPanel::build(QVBoxLayout& column) {
-    column.addWidget(hint_ = note("Click a particle in the view to see its state and its past. Its guiding centre is "
-                                  "drawn in green, and the arrows "
-                                  "are the directions of its velocity and of the force on it."));
+    column.addWidget(
+        hint_ = note("Click a particle in the view to see its state and its past. Its guiding centre is "
+                     "drawn in green, and the arrows are the directions of its velocity and of the force on it."));
     column.addWidget(details_ = new QWidget, 1);
     details_->hide();
     auto* inner = new QVBoxLayout(details_);

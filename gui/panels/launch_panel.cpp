@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <QCheckBox>
-#include <QPushButton>
 
 #include "cpu/host.h"
 #include "support/text.h"
@@ -67,10 +66,9 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
     });
     pusher->setToolTip(
         "They differ only in a relativistic scene, where Boris lets a particle drift that should feel no force");
-    auto* check = new QPushButton("Check accuracy");
-    check->setObjectName("run.check");
-    check->setToolTip("Runs a sample again in float64 at half the step, and says how far to believe the orbits");
-    connect(check, &QPushButton::clicked, this, checkAccuracy_);
+    QPushButton* check = pushButton(
+        "run.check", "Check accuracy",
+        "Runs a sample again in float64 at half the step, and says how far to believe the orbits", checkAccuracy_);
     card.addRow("Pusher", row({pusher, check}, 0));
 }
 
@@ -128,10 +126,8 @@ void LaunchPanel::addShape(QFormLayout& card) {
     QSpinBox* threads = threadsBox("launch.threads", document().launch().shape.threads, [this](int value) {
         document().editLaunch([&](LaunchSettings& launch) { launch.shape.threads = value; });
     });
-    auto* tune = new QPushButton("Tune");
-    tune->setObjectName("launch.tune");
-    tune->setToolTip("Times this scene at each launch configuration, and applies the best");
-    connect(tune, &QPushButton::clicked, this, tune_);
+    QPushButton* tune =
+        pushButton("launch.tune", "Tune", "Times this scene at each launch configuration, and applies the best", tune_);
     kernel_ = note();
     kernel_->setObjectName("launch.kernel");
     card.addRow("Steps a launch", steps);
@@ -148,9 +144,7 @@ void LaunchPanel::present(const EngineStatus& status) {
     backend_->setCurrentIndex(status.cuda ? 1 + status.launch.device : 0);
     const bool automatic = document().scene().run.precision == Precision::Auto;
     precision_->setItemText(0, !automatic ? "auto" : status.float64 ? "auto: float64" : "auto: float32");
-    dt_->setText(document().model().dt
-                     ? ""
-                     : QString::fromStdString("= " + withPrefix(status.dt, status.normalized ? "" : "s")));
+    dt_->setText(document().model().dt ? "" : QString::fromStdString("= " + status.timeText(status.dt)));
     if (usualSpeed_ == 0) usualSpeed_ = status.playbackSpeed;
     if (speedSlider_ != nullptr && !speedSlider_->isSliderDown()) {
         speedSlider_->setEnabled(true);

@@ -100,13 +100,11 @@ void ParticlesPanel::addEmission(QFormLayout& card) {
     time->findChild<QLineEdit*>()->setPlaceholderText("all at once");
     auto* error = new ErrorLabel;
     time->moveErrorTo(error);
-    auto* respawn = new QCheckBox("Respawn");
-    respawn->setObjectName(QString::fromStdString(keyOf("respawn")));
+    QCheckBox* respawn = checkBox(
+        QString::fromStdString(keyOf("respawn")), "Respawn", document().scene().sources[source_].respawn,
+        [this](bool checked) { document().edit([&](Scene& scene) { scene.sources[source_].respawn = checked; }); });
     respawn->setToolTip(
         "A particle that a wall absorbs starts again. Emitted over one lifetime, they make a steady beam.");
-    respawn->setChecked(document().scene().sources[source_].respawn);
-    connect(respawn, &QCheckBox::clicked, this,
-            [this](bool checked) { document().edit([&](Scene& scene) { scene.sources[source_].respawn = checked; }); });
     card.addRow("Emit over", row({time, respawn}, 0));
     card.addRow(error);
 }

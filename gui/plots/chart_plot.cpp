@@ -6,15 +6,12 @@
 #include <set>
 
 #include "plots/sector_picture.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 namespace {
 
 constexpr int sideMargin = 14;
-
-QString escaped(const std::string& text) {
-    return QString::fromStdString(text).toHtmlEscaped();
-}
 
 /// Rich text that wraps, which QCustomPlot's own text and legend do not.
 class Caption : public QCPLayoutElement {

@@ -49,6 +49,10 @@ void RealSlider::present(double value, double low, double high, bool logarithmic
     setValue(std::isfinite(share) ? int(std::lround(std::clamp(share, 0.0, 1.0) * maximum())) : 0);
 }
 
+QString escaped(const std::string& text) {
+    return QString::fromStdString(text).toHtmlEscaped();
+}
+
 QLabel* heading(const QString& text) {
     auto* label = new QLabel(text);
     label->setProperty("role", "heading");
@@ -80,6 +84,15 @@ QFormLayout* addCard(QVBoxLayout& column) {
     form->setVerticalSpacing(5);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     return form;
+}
+
+QPushButton* pushButton(const QString& name, const QString& text, const QString& tip,
+                        const std::function<void()>& clicked) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setToolTip(tip);
+    QObject::connect(button, &QPushButton::clicked, clicked);
+    return button;
 }
 
 QToolButton* smallButton(const QString& name, const QString& text, const QString& tip,

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QSlider>
 #include <QSpinBox>
@@ -44,6 +45,9 @@ private:
     bool logarithmic_ = false;
 };
 
+/// As HTML.
+QString escaped(const std::string& text);
+
 QLabel* heading(const QString& text);
 
 /// Wrapping plain text in a quiet colour.
@@ -54,6 +58,9 @@ QScrollArea* scrolling(QWidget* contents);
 
 /// A frame round a form, added to `column`.
 QFormLayout* addCard(QVBoxLayout& column);
+
+QPushButton* pushButton(const QString& name, const QString& text, const QString& tip,
+                        const std::function<void()>& clicked);
 
 QToolButton* smallButton(const QString& name, const QString& text, const QString& tip,
                          const std::function<void()>& clicked);
