@@ -3,12 +3,11 @@
 #include "fields/fixtures.h"
 #include "gui/window_driver.h"
 #include "simulation/field_sampler.h"
-#include "window_command.h"
 
 using namespace larmor;
 using namespace larmor::testing;
 
-class TestDataFiles : public QObject {
+class TestDataFiles : public WindowTest {
     Q_OBJECT
 
     static Vec3d magneticIn(WindowDriver& driver, const Vec3d& point) {
@@ -16,12 +15,6 @@ class TestDataFiles : public QObject {
     }
 
     std::optional<Shell> files_;
-
-public:
-    static void initMain() {
-        prepareOpenGl();
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    }
 
 private Q_SLOTS:
     void initTestCase() { skipUnlessBackendRuns(); }

@@ -9,7 +9,6 @@
 #include "media/picture_file.h"
 #include "scene/writer.h"
 #include "widgets/theme.h"
-#include "window_command.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -53,22 +52,13 @@ struct Paused : WindowDriver {
 
 }  // namespace
 
-class TestExploring : public QObject {
+class TestExploring : public WindowTest {
     Q_OBJECT
 
     std::optional<Shell> files_;
 
-public:
-    static void initMain() {
-        prepareOpenGl();
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    }
-
 private Q_SLOTS:
-    void initTestCase() {
-        skipUnlessBackendRuns();
-        theme::apply(*qApp);
-    }
+    void initTestCase() { prepareApplication(); }
 
     void init() {
         qputenv("XDG_DATA_HOME", files_.emplace().pathOf("data").toUtf8());

@@ -12,7 +12,6 @@
 #include "lab_page/lab_page.h"
 #include "plots/chart_view.h"
 #include "widgets/theme.h"
-#include "window_command.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -83,20 +82,11 @@ std::optional<QPoint> firstSeriesIn(const QImage& image) {
 
 }  // namespace
 
-class TestLabPage : public QObject {
+class TestLabPage : public WindowTest {
     Q_OBJECT
 
-public:
-    static void initMain() {
-        prepareOpenGl();
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    }
-
 private Q_SLOTS:
-    void initTestCase() {
-        skipUnlessBackendRuns();
-        theme::apply(*qApp);
-    }
+    void initTestCase() { prepareApplication(); }
 
     void beforeAnyRunEveryPlotShowsTheRecording() {
         LabDriver driver;

@@ -4,8 +4,6 @@
 #include "scene/field_library.h"
 #include "scene/forms.h"
 #include "scene/loader.h"
-#include "widgets/theme.h"
-#include "window_command.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -31,20 +29,11 @@ QString textOf(WindowDriver& driver, const QString& name) {
 
 }  // namespace
 
-class TestPhysicsPanels : public QObject {
+class TestPhysicsPanels : public WindowTest {
     Q_OBJECT
 
-public:
-    static void initMain() {
-        prepareOpenGl();
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    }
-
 private Q_SLOTS:
-    void initTestCase() {
-        skipUnlessBackendRuns();
-        theme::apply(*qApp);
-    }
+    void initTestCase() { prepareApplication(); }
 
     void aModelIsAddedMovedAndOpenedAsAFormula() {
         WindowDriver driver(emptyScene());

@@ -4,8 +4,6 @@
 #include "gui/window_driver.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
-#include "widgets/theme.h"
-#include "window_command.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -31,20 +29,11 @@ Vec3d kickOf(WindowDriver& driver) {
 
 }  // namespace
 
-class TestWindow : public QObject {
+class TestWindow : public WindowTest {
     Q_OBJECT
 
-public:
-    static void initMain() {
-        prepareOpenGl();
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    }
-
 private Q_SLOTS:
-    void initTestCase() {
-        skipUnlessBackendRuns();
-        theme::apply(*qApp);
-    }
+    void initTestCase() { prepareApplication(); }
 
     void theToolbarPlaysPausesStepsAndResets() {
         WindowDriver driver(fallingScene());

@@ -16,8 +16,26 @@
 #include "panels/entry_row.h"
 #include "testing.h"
 #include "view_widget.h"
+#include "widgets/theme.h"
+#include "window_command.h"
 
 namespace larmor::testing {
+
+/// The base of a test class that opens the window.
+class WindowTest : public QObject {
+public:
+    static void initMain() {
+        prepareOpenGl();
+        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    }
+
+protected:
+    /// Call from initTestCase.
+    static void prepareApplication() {
+        skipUnlessBackendRuns();
+        theme::apply(*qApp);
+    }
+};
 
 /// Works the real window with keys and clicks. Each action waits until its result is on screen.
 class WindowDriver {
