@@ -292,13 +292,15 @@ private Q_SLOTS:
     void aDamagedTableIsReadOrRefused() {
         std::mt19937 random(3);
         constexpr std::string_view letters = ",;\t \n\"[(-.e09%@_";
+        int refused = 0;
         for (int trial = 0; trial < 1000; ++trial) {
             std::string text = "x [mm],y,z_m,Bx (T),By,Bz\n" + smallRows(csvRow);
             for (int i = 0; i < 2; ++i)
                 text[random() % (trial % 2 == 0 ? 40 : text.size())] = letters[random() % letters.size()];
             tableKindOf(text);
-            inputErrorOf([&] { readMap(text); });
+            if (!inputErrorOf([&] { readMap(text); }).empty()) ++refused;
         }
+        QVERIFY(refused > 0);
     }
 
     void progressMayCancel() {
