@@ -10,18 +10,18 @@
 #include "lab_page/lab_page.h"
 #include "lab_page/tune_dialog.h"
 #include "panels/clip_panel.h"
+#include "panels/diagnostics_strip.h"
 #include "panels/fields_panel.h"
 #include "panels/guide_panel.h"
 #include "panels/inspector_panel.h"
 #include "panels/launch_panel.h"
 #include "panels/particles_panel.h"
+#include "panels/timing_panel.h"
 #include "panels/view_panel.h"
 #include "panels/walls_panel.h"
-#include "plots/diagnostics_strip.h"
-#include "plots/timing_panel.h"
 #include "session.h"
 #include "status_bar.h"
-#include "view/view_widget.h"
+#include "view_widget.h"
 
 namespace larmor {
 
@@ -68,10 +68,12 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
 void MainWindow::connectParts() {
     connect(&document_, &Document::requested, &engine_, &Engine::request);
     connect(&document_, &Document::requested, failure_->parentWidget(), &QWidget::hide);
-    connect(&engine_, &Engine::corrected, &document_, &Document::correct);
+    connect(&engine_, &Engine::corrected, this,
+            [this](const Request& running) { attempt([&] { document_.correct(running); }); });
     connect(&engine_, &Engine::failed, this, [this](const QString& message, bool paused) {
+        // Pausing asks for another frame, so a lasting failure must not pause again.
+        if (paused && (playing_ || message != failure_->text())) setPlaying(false);
         showFailure(message);
-        if (paused) setPlaying(false);
         // The last scene runs on, and must not be saved over the file that failed to open.
         if (!paused && openingRevision_ == document_.revision()) setPath(pathBeforeOpening_);
     });

@@ -7,14 +7,15 @@
 #include <QPushButton>
 #include <QTimer>
 
-#include "export/picture_file.h"
 #include "main_window.h"
+#include "media/picture_file.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
-#include "scene_files.h"
 #include "session.h"
 #include "status_bar.h"
-#include "view/view_widget.h"
+#include "view/pose.h"
+#include "view_widget.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {
@@ -71,8 +72,9 @@ void MainWindow::save(QString path) {
     finishTyping(*this);
     if (QFile old(path); !path.isEmpty() && old.open(QIODevice::ReadOnly) && old.readAll().contains('#')) {
         path = askWhereToSave(this, "Save the scene; the file's comments will not be kept", path, {"toml"});
-    } else if (path.isEmpty())
+    } else if (path.isEmpty()) {
         path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, {"toml"});
+    }
     if (path.isEmpty()) return;
     saveScene(sceneAsShown(), path.toStdString());
     document_.markSaved();

@@ -2,12 +2,12 @@
 
 #include <QSplitter>
 
-#include "icons.h"
 #include "lab_page/row_table.h"
 #include "lab_page/source_view.h"
-#include "panels/panel.h"
 #include "plots/chart_view.h"
-#include "theme.h"
+#include "widgets/controls.h"
+#include "widgets/icons.h"
+#include "widgets/theme.h"
 
 namespace larmor {
 namespace {
@@ -17,10 +17,9 @@ QString htmlOf(const std::vector<lab::Sheet::Answer>& answers) {
     QString html;
     for (const auto& [heading, text] : answers) {
         html += QString("<p style='color:%1; font-weight:bold'>%2</p>")
-                    .arg((heading.starts_with("Measured") ? theme::accent : theme::contrast).name(),
-                         QString::fromStdString(heading).toHtmlEscaped());
+                    .arg((heading.starts_with("Measured") ? theme::accent : theme::contrast).name(), escaped(heading));
         for (const std::string& paragraph : text) {
-            QString words = QString::fromStdString(paragraph).toHtmlEscaped();
+            QString words = escaped(paragraph);
             html += "<p style='line-height:112%'>" + words.replace(figure, "<b style='white-space:nowrap'>\\1</b>") +
                     "</p>";
         }

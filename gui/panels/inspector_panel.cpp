@@ -4,9 +4,9 @@
 
 #include "output/table_file.h"
 #include "plots/table_plot.h"
-#include "scene_files.h"
 #include "support/output_file.h"
 #include "support/text.h"
+#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {
@@ -26,9 +26,9 @@ InspectorPanel::InspectorPanel(Document& document, Engine& engine) : Panel(docum
 }
 
 void InspectorPanel::build(QVBoxLayout& column) {
-    column.addWidget(hint_ = note("Click a particle in the view to see its state and its past. Its guiding centre is "
-                                  "drawn in green, and the arrows "
-                                  "are the directions of its velocity and of the force on it."));
+    column.addWidget(
+        hint_ = note("Click a particle in the view to see its state and its past. Its guiding centre is "
+                     "drawn in green, and the arrows are the directions of its velocity and of the force on it."));
     column.addWidget(details_ = new QWidget, 1);
     details_->hide();
     auto* inner = new QVBoxLayout(details_);
