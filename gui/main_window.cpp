@@ -74,9 +74,11 @@ void MainWindow::connectParts() {
         // Pausing asks for another frame, so a lasting failure must not pause again.
         if (paused && (playing_ || message != failure_->text())) setPlaying(false);
         showFailure(message);
-        // The last scene runs on, and must not be saved over the file that failed to open.
-        if (!paused && openingRevision_ == document_.revision()) setPath(pathBeforeOpening_);
     });
+    // The last scene runs on, and must not be saved over the file that failed to open. After further edits it is not
+    // known which of the two will run, so Save asks.
+    connect(&engine_, &Engine::openingFailed, this,
+            [this](int revision) { setPath(revision == document_.revision() ? pathBeforeOpening_ : QString()); });
     connect(view_, &ViewWidget::frameShown, this, [this] {
         ++framesSinceRefresh_;
         timing_->record(view_->status());

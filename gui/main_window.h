@@ -115,7 +115,6 @@ private:
     QString path_;
     QString recordingPath_;
     QString pathBeforeOpening_;
-    int openingRevision_ = -1;
     ViewWidget* view_ = nullptr;
     ParticlesPanel* particles_ = nullptr;
     LaunchPanel* launch_ = nullptr;

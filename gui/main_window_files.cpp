@@ -58,7 +58,6 @@ void MainWindow::open(Scene scene, const QString& path) {
     if (scene.view.theme == Theme::Auto && document_.scene().view.theme == Theme::Light)
         scene.view.theme = Theme::Light;
     document_.open(scene);
-    openingRevision_ = document_.revision();
     pathBeforeOpening_ = path_;
     setPath(path);
     setPlaying(true);

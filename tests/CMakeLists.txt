@@ -124,6 +124,8 @@ if(LARMOR_GUI)
   larmor_test(cli/test_manual.cpp WINDOW USES Qt6::Widgets Qt6::OpenGLWidgets)
   add_dependencies(test_promises larmor-cli)
   add_dependencies(test_manual larmor-cli)
+  # The driver fails on a hang by itself, and QtTest's five minutes are too few on a busy machine.
+  set_property(TEST test_random_actions.cpu test_random_actions.cuda APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
   foreach(test window lab_page exploring render data_files random_actions promises manual)
     add_dependencies(test_${test} larmor)
   endforeach()

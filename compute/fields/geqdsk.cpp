@@ -12,6 +12,7 @@ namespace {
 
 constexpr int fieldWidth = 16;
 constexpr int sideLimit = 4097;
+constexpr double sizeLimit = 1e15;  // of a number that is used, so that its square fits in float32
 
 std::string_view withoutBlanks(std::string_view text) {
     return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -70,7 +71,7 @@ class NumberStream {
 public:
     NumberStream(const TextLines& lines, const std::string& name) : lines_(lines), name_(name) {}
 
-    std::vector<double> take(double count, const char* what) {
+    std::vector<double> take(double count, const char* what, double limit = sizeLimit) {
         const bool fits = 2 * count <= double(rest_.size() + lines_.rest().size()) + 1;
         std::vector<double> values;
         values.reserve(fits ? std::size_t(count) : 0);
@@ -85,6 +86,8 @@ public:
             const std::optional<double> value = takeField(rest_);
             if (!value || !std::isfinite(*value))
                 fail(fmt::format("expected a finite number: value {} of the {} of {}", values.size() + 1, count, what));
+            if (std::abs(*value) > limit)
+                fail(fmt::format("value {} of {} is past the limit of {}", values.size() + 1, what, limit));
             values.push_back(*value);
         }
         return values;
@@ -128,7 +131,7 @@ Geqdsk readGeqdsk(std::string_view text, const std::string& name) {
 
     NumberStream numbers(lines, name);
     const std::vector<double> head = numbers.take(20, "the header");
-    if (head[0] <= 0 || head[1] <= 0 || head[3] < 0)
+    if (head[0] < 1 / sizeLimit || head[1] < 1 / sizeLimit || head[3] < 0)
         throw InputError({name, title.line + 1, 1},
                          "rdim and zdim must be greater than 0, and rleft cannot be negative");
     Geqdsk file{{Coordinate::R, head[3], head[0] / (width - 1), int(width)},
@@ -138,9 +141,9 @@ Geqdsk readGeqdsk(std::string_view text, const std::string& name) {
                 head[8],
                 head[10]};
     file.f = numbers.take(width, "F");
-    for (const char* unused : {"the pressure", "FF′", "p′"}) numbers.take(width, unused);
+    for (const char* unused : {"the pressure", "FF′", "p′"}) numbers.take(width, unused, HUGE_VAL);
     file.psi = numbers.take(width * height, "ψ");
-    numbers.take(width, "q");
+    numbers.take(width, "q", HUGE_VAL);
     const bool aligned = numbers.atLineEnd();
     const std::vector<double> counts = numbers.take(2, "the outlines' sizes");
     for (const double count : counts) {

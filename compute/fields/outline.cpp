@@ -21,7 +21,7 @@ const Profile* profileOf(const Outline& outline) {
     if (corners.size() > 1 && corners.front() == corners.back()) corners.pop_back();
     if (corners.size() < 3 || corners.size() > Profile::cornerLimit) return nullptr;
     const auto [low, high] = boxRound(outline);
-    if (low.r == high.r || low.z == high.z) return nullptr;
+    if (float(low.r) == float(high.r) || float(low.z) == float(high.z)) return nullptr;
 
     static std::mutex mutex;
     static std::list<Profile> known;

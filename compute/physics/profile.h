@@ -51,7 +51,8 @@ struct Profile {
     template <class Real>
     LARMOR_INLINE Real signedDistance(Real r, Real z) const {
         const Real beyond = larger(larger(low.r - r, r - high.r), larger(low.z - z, z - high.z));
-        if (!(beyond < 0)) return beyond;
+        // `larger` may pass over a coordinate that is not a number, which must not become an index.
+        if (!(beyond < 0 && r > low.r && z > low.z)) return larger(beyond, Real(0));
         const int column = smaller(int((r - low.r) / (high.r - low.r) * cells), cells - 1);
         const int row = smaller(int((z - low.z) / (high.z - low.z) * cells), cells - 1);
         return room[row][column] != 0 ? room[row][column] : exactDistance(r, z);

@@ -71,6 +71,7 @@ void Engine::apply(LiveScene& live, const Request& request) {
         live.apply(request);
     } catch (const std::exception& error) {
         Q_EMIT failed(error.what(), false);
+        if (request.change == Change::NewScene) Q_EMIT openingFailed(request.revision);
     }
     const Request running = live.running();
     if (running.scene != request.scene || running.launch != request.launch) Q_EMIT corrected(running);

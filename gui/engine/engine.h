@@ -65,6 +65,9 @@ Q_SIGNALS:
     /// The running scene is not the one that was requested.
     void corrected(const larmor::Request& running);
 
+    /// A scene that was opened cannot run.
+    void openingFailed(int revision);
+
     /// `paused` if it was pushing or drawing that failed.
     void failed(const QString& message, bool paused);
 

@@ -52,18 +52,26 @@ void LiveScene::apply(const Request& request) {
         } else {
             simulation_->restart(request.scene);
         }
-        simulation_->setLaunch(request.launch);
     }
-    launch_ = request.launch;
-    if (request.scene.view.adaptCount) adaptCount(request.scene);
-    if (request.change == Change::NewScene) stage_->reset();
-    stage_->follow();
-    if (otherBackend || simulation_->generation() != generation) {
-        relaunched_ = true;
-        ++status_.generation;
+    const auto followSimulation = [&] {
+        if (request.change == Change::NewScene) stage_->reset();
+        stage_->follow();
+        if (otherBackend || simulation_->generation() != generation) {
+            relaunched_ = true;
+            ++status_.generation;
+        }
+        // Playback starts again from one step a frame, which a slider, changing no cost, must not bring about.
+        if (otherKernel || relaunched_) playback_ = {};
+    };
+    try {
+        if (!otherBackend) simulation_->setLaunch(request.launch);
+        launch_ = request.launch;
+        if (request.scene.view.adaptCount) adaptCount(request.scene);
+    } catch (const std::exception&) {
+        followSimulation();  // which has the new scene by now
+        throw;
     }
-    // Playback starts again from one step a frame, which a slider, changing no cost, must not bring about.
-    if (otherKernel || relaunched_) playback_ = {};
+    followSimulation();
 }
 
 Request LiveScene::running() const {

@@ -1,6 +1,7 @@
 #include "export/particles_dialog.h"
 
 #include <QDialogButtonBox>
+#include <atomic>
 #include <future>
 
 #include "cli/run.h"
@@ -24,15 +25,15 @@ ParticlesDialog::ParticlesDialog(const Document& document, Engine& engine, const
     resize(520, 400);
     auto* column = new QVBoxLayout(this);
     QFormLayout* card = addCard(*column);
-    const std::string now = "now, at t = " + withPrefix(status.time, status.normalized ? "" : "s");
+    const std::string now = "now, at t = " + status.timeText(status.time);
     card->addRow("When", when_ = choiceBox("particles.when", {now, "at the end of a fresh run", "through a fresh run"},
                                            Now, [=, this](int chosen) {
                                                card->setRowVisible(duration_, chosen != Now);
                                                card->setRowVisible(every_, chosen == Throughout);
                                            }));
     duration_->setObjectName("particles.duration");
-    duration_->setText(usualDuration_ = QString::fromStdString(
-                           withPrefix(double(status.runSteps) * std::abs(status.dt), status.normalized ? "" : "s")));
+    duration_->setText(usualDuration_ =
+                           QString::fromStdString(status.timeText(double(status.runSteps) * std::abs(status.dt))));
     card->addRow("Run for", duration_);
     every_->setObjectName("particles.every");
     every_->setText(QString::number(std::max<Count>(status.runSteps / 100, 1)));
@@ -97,17 +98,25 @@ void ParticlesDialog::save() {
     if (!path.empty()) when_->currentIndex() == Now ? saveMoment(path, choice) : saveRun(scene, path, choice, every);
 }
 
-/// The engine's thread writes, since the particles are its own; the job's only waits.
+/// The engine's thread writes, since the particles are its own. The job only watches, and may end first: the window
+/// waits for a cancelled job, and the engine may be waiting for the window.
 void ParticlesDialog::saveMoment(const std::string& path, const OutputChoice& choice) {
     job_->start([=, this, &engine = engine_](const lab::Progress& progress) {
-        const auto task = std::make_shared<std::packaged_task<Count(LiveScene&)>>([=](LiveScene& live) {
-            ParticleOutput output(live.simulation(), path, choice, 1);
-            output.writeSnapshot([&](double share) { progress(share, "Writing"); });
-            output.commit();
-            return output.rows();
-        });
+        const auto written = std::make_shared<std::atomic<double>>();
+        const auto task = std::make_shared<std::packaged_task<Count(LiveScene&)>>(
+            [=, watcher = std::weak_ptr(written)](LiveScene& live) {
+                ParticleOutput output(live.simulation(), path, choice, 1);
+                output.writeSnapshot([&](double share) {
+                    const auto shown = watcher.lock();
+                    if (!shown) throw Error("the export was cancelled");
+                    *shown = share;
+                });
+                output.commit();
+                return output.rows();
+            });
         std::future<Count> done = task->get_future();
         engine.post([task](LiveScene& live) { (*task)(live); });
+        while (done.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) progress(*written, "Writing");
         const std::string text = "Saved " + counted(done.get(), "particle") + " to " + path;
         return [=, this] { saved_->setText(QString::fromStdString(text)); };
     });

@@ -1,5 +1,6 @@
 #include "panels/panel.h"
 
+#include <QAbstractSpinBox>
 #include <QScrollBar>
 #include <QTimer>
 
@@ -14,6 +15,8 @@ Panel::Panel(Document& document) : document_(document) {
 
 void Panel::rebuild() {
     const int scrolled = verticalScrollBar()->value();
+    // A half-typed number would otherwise be entered as its box goes.
+    for (QWidget* box : findChildren<QAbstractSpinBox*>()) box->blockSignals(true);
     // One of the old widgets may be in the middle of the signal that led here.
     if (QWidget* old = takeWidget()) old->deleteLater();
     auto* page = new QWidget;

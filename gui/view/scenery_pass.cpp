@@ -1,5 +1,7 @@
 #include "view/scenery_pass.h"
 
+#include <QScopeGuard>
+
 #include "view/file_curves.h"
 #include "view/grid_painter.h"
 #include "view/solid_mesh.h"
@@ -26,7 +28,9 @@ bool SceneryPass::update(const Scenery& scenery) {
     const bool changed = scenery != drawn_;
     if (changed) {
         drawn_ = scenery;
+        auto retryNextTime = qScopeGuard([this] { drawn_ = {}; });
         draw();
+        retryNextTime.dismiss();
     }
     bindTexture(SolidsUnit, away_->texture());
     return changed;

@@ -87,7 +87,8 @@ private Q_SLOTS:
             // The keyframes are for the opening scene's parameters.
             const QString start = block.startsWith("[[keyframe]]") ? "parameters = { Bz = '0 nT', R = '1 R_E' }\n" : "";
             shell_.write("block.toml", (start + block).toStdString());
-            QCOMPARE(inputErrorOf([&] { buildModel(loadScene(shell_.pathOf("block.toml").toStdString())); }), "");
+            const std::string path = shell_.pathOf("block.toml").toStdString();
+            QCOMPARE(asQString(inputErrorOf([&] { buildModel(loadScene(path)); })), "");
         }
     }
 

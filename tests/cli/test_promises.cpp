@@ -30,9 +30,10 @@ class TestPromises : public QObject {
     std::string pathOf(const QString& name) const { return shell_->pathOf(name).toStdString(); }
 
     Outcome resume() const {
-        return shell_->run("larmor-cli", QProcess::splitCommand(
-                                             "run gyration.toml --steps 100 -o gyration.csv --every 20 --tables tables "
-                                             "--measure --checkpoint gyration.ckpt --resume --json"));
+        return shell_->run(
+            "larmor-cli",
+            QProcess::splitCommand(u"run gyration.toml --steps 100 -o gyration.csv --every 20 --tables tables "
+                                   "--measure --checkpoint gyration.ckpt --resume --json"));
     }
 
 private Q_SLOTS:

@@ -151,7 +151,7 @@ private Q_SLOTS:
         // The slower of two streams meets a wall at t = 2.
         const auto leastAfter = [](const std::string& steps) {
             const Watched run(
-                unitScene({"source.0.velocity=[0, 0, -1]", "source.1={charge=1, mass=1, velocity=[0, 0, 3]}",
+                unitScene({"source=[{charge=1, mass=1, velocity=[0, 0, -1]}, {charge=1, mass=1, velocity=[0, 0, 3]}]",
                            "wall=[{shape='plane', center=[0, 0, -2], normal=[0, 0, 1]}]", "run.dt=0.1",
                            "measure=[{name='a', statistic='least', of='speed'}]", "run.steps=" + steps}));
             return run.diagnostics.readings()[0].measured;

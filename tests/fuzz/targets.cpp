@@ -72,7 +72,7 @@ Seeds formulas() {
             "if(x < 0 && t >= 1 || y != 2, sin(t), cos(x)) + (z > 0 ? erf(y) : sign(x))",
             "diff(diff(exp(-s)*atan2(y, x), x), t)*3 mT",
             "ellipk(0.5*x) - ellipe(y) + cel(x, 1, 2) + min(abs(x), max(floor(y), pow(L, z)))",
-            "mu_0*pi*sqrt(log10(c) + ln(asinh(x)))"};
+            "mu_0*pi*sqrt(log10(2) + ln(asinh(x)))"};
 }
 
 void readQuantity(std::string_view bytes) {
@@ -145,9 +145,9 @@ Seeds tables() {
             "% Model: coil.mph\n% Dimension: 2\n% Nodes: 4\n% Length unit: mm\n% x  y  mf.Bx (T)  mf.By (T)\n0 0 1 "
             "2\n1 0 1 2\n0 1 1 3\n1 1 1 3\n",
             "x [mm]  ExRe [V/m]  ExIm [V/m]\n----------------\n0 1 0\n1 2 0\n2 4 0\n",
-            " 2 1 1 2\n 1 X [LENGU]\n 2 Y [LENGU]\n 3 Z [LENGU]\n 4 BX [FLUXU]\n 0 [CGS]\n0 0 0 1\n0 0 1 2\n",
+            " 2 1 1 2\n 1 X [CM]\n 2 Y [CM]\n 3 Z [CM]\n 4 BX [GAUSS]\n 0\n0 0 0 1\n0 0 1 2\n",
             "x,y,z,vx (km/s),vy,vz,weight\n0,0,0,1,0,0,2\n1,0,0,0,1e5,0,0.5\n",
-            "id,source,status,t,x,y,z,vx,vy,vz,energy\n0,0,alive,0,1,2,3,4,5,6,7\n1,1,absorbed,0,1,2,3,4,5,6,7\n",
+            "id,source,status,t,x,y,z,vx,vy,vz,energy\n0,0,alive,0,1,2,3,4,5,6,7\n1,0,absorbed,0,1,2,3,4,5,6,7\n",
             "\"x\"\t\"y\"\t\"z\"\tpx [MeV/c]\tpy [MeV/c]\tpz [MeV/c]\n0\t0\t0\t1\t2\t3\n"};
 }
 

@@ -40,7 +40,7 @@ private Q_SLOTS:
         QFETCH(const std::size_t, index);
         const fuzz::Target& target = fuzz::targets()[index];
         const std::vector<std::string> seeds = target.seeds();
-        for (const std::string& seed : seeds) QCOMPARE(inputErrorOf([&] { target.read(seed); }), "");
+        for (const std::string& seed : seeds) QCOMPARE(asQString(inputErrorOf([&] { target.read(seed); })), "");
 
         std::mt19937 random(1);
         int refused = 0;

@@ -15,8 +15,9 @@ class Monkey {
 public:
     /// What it saves goes into `files`.
     Monkey(WindowDriver& driver, const Shell& files, unsigned seed) : driver_(driver), files_(files), random_(seed) {
-        // A question or a file dialog holds up the action that opened it.
-        QObject::connect(&answerer_, &QTimer::timeout, [this] { answer(); });
+        // A menu, a question or a file dialog holds up the action that opened it, and an answer may open another.
+        QObject::connect(&answerer_, &QTimer::timeout,
+                         [this] { QTimer::singleShot(0, &answerer_, [this] { answer(); }); });
         answerer_.start(5);
     }
 
@@ -25,19 +26,13 @@ public:
 
     void act() {
         using Action = bool (Monkey::*)();
-        static constexpr std::array<Action, 13> actions{
-            &Monkey::slide,   &Monkey::slide, &Monkey::type,     &Monkey::type,    &Monkey::spin,
-            &Monkey::choose,  &Monkey::click, &Monkey::click,    &Monkey::command, &Monkey::command,
-            &Monkey::arrange, &Monkey::steer, &Monkey::favourite};
-        QDialog* dialog = openDialog();
-        if (dialog != nullptr && below(6) == 0) {
-            note("close", dialog);
-            dialog->reject();
-        } else {
-            while (!(this->*actions[below(actions.size())])()) continue;
-        }
+        static constexpr std::array<Action, 14> actions{
+            &Monkey::slide,   &Monkey::slide, &Monkey::type,      &Monkey::type,    &Monkey::spin,
+            &Monkey::choose,  &Monkey::click, &Monkey::click,     &Monkey::command, &Monkey::command,
+            &Monkey::arrange, &Monkey::steer, &Monkey::favourite, &Monkey::close};
+        while (!(this->*actions[below(actions.size())])()) continue;
         // Most actions come before the last one has been drawn.
-        below(10) == 0 ? driver_.settle() : QTest::qWait(0);
+        below(10) == 0 && driver_.window.view().isVisible() ? driver_.settle() : QTest::qWait(0);
     }
 
     /// Closes every dialog, and goes back to the simulation.
@@ -79,7 +74,10 @@ private:
 
     void answer() {
         QWidget* modal = QApplication::activeModalWidget();
-        if (auto* box = qobject_cast<QMessageBox*>(modal)) {
+        if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
+            menu->setActiveAction(anyOf(menu->actions()));
+            QTest::keyClick(menu, below(4) == 0 ? Qt::Key_Escape : Qt::Key_Return);
+        } else if (auto* box = qobject_cast<QMessageBox*>(modal)) {
             anyOf(box->buttons())->click();
         } else if (auto* dialog = qobject_cast<QFileDialog*>(modal)) {
             const bool saving = dialog->acceptMode() == QFileDialog::AcceptSave;
@@ -91,6 +89,14 @@ private:
                 ->setText(files_.pathOf(saving ? QString("file%1").arg(tally["save a file"]) : anyOf(saved)));
             static_cast<QDialog*>(dialog)->accept();
         }
+    }
+
+    bool close() {
+        QDialog* dialog = openDialog();
+        if (dialog == nullptr) return false;
+        note("close", dialog);
+        dialog->reject();
+        return true;
     }
 
     bool slide() {
@@ -176,7 +182,7 @@ private:
     }
 
     bool arrange() {
-        if (auto* tabs = any<QTabBar>(); tabs != nullptr && below(2) == 0) {
+        if (auto* tabs = any<QTabBar>(); tabs != nullptr && tabs->count() > 0 && below(2) == 0) {
             tabs->setCurrentIndex(int(below(tabs->count())));
             return note("tab", tabs);
         }

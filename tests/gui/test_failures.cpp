@@ -6,8 +6,6 @@
 #include "gui/window_driver.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
-#include "widgets/theme.h"
-#include "window_command.h"
 
 #if LARMOR_HAS_CUDA
 #include "cuda/cuda_backend.h"
@@ -46,20 +44,11 @@ struct EditedScene {
 
 }  // namespace
 
-class TestFailures : public QObject {
+class TestFailures : public WindowTest {
     Q_OBJECT
 
-public:
-    static void initMain() {
-        prepareOpenGl();
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    }
-
 private Q_SLOTS:
-    void initTestCase() {
-        skipUnlessBackendRuns();
-        theme::apply(*qApp);
-    }
+    void initTestCase() { prepareApplication(); }
 
     void aWriteThatStopsHalfwayKeepsTheOldFile() {
         EditedScene scene;
@@ -77,18 +66,13 @@ private Q_SLOTS:
 
     void aFullDiskIsNamed() {
         EditedScene scene;
-        const Shell full;
-        for (const auto& [action, name] : {std::pair("Save as", "full.toml"), {"Screenshot", "full.png"}}) {
-            QVERIFY(QFile::link("/dev/full", full.pathOf(name)));
-            QTimer replace;
-            connect(&replace, &QTimer::timeout, [] {
-                if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
-                    box->button(QMessageBox::Yes)->click();
-            });
-            replace.start(10);
-            scene.driver->triggerWithFile(action, full.pathOf(name));
-            LARMOR_CONTAINS(scene.failure(), full.pathOf(name) + ": No space left on device");
-        }
+        // The bytes go to these names first.
+        for (const char* name : {"s.incomplete.toml", "view.incomplete.png"})
+            QVERIFY(QFile::link("/dev/full", scene.files.pathOf(name)));
+        scene.driver->trigger("Save");
+        LARMOR_CONTAINS(scene.failure(), "s.toml: No space left on device");
+        scene.driver->triggerWithFile("Screenshot", scene.files.pathOf("view.png"));
+        LARMOR_CONTAINS(scene.failure(), "view.png: No space left on device");
         scene.checkThatItStillSaves();
     }
 

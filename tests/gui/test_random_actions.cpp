@@ -2,8 +2,6 @@
 
 #include "gui/monkey.h"
 #include "scene/loader.h"
-#include "widgets/theme.h"
-#include "window_command.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -39,21 +37,11 @@ Held heldAtRest(WindowDriver& driver, Monkey& monkey, const Scene& scene) {
 }  // namespace
 
 /// LARMOR_TEST_ACTIONS and LARMOR_TEST_SEED choose another run, and LARMOR_TEST_TRACE prints each action.
-class TestRandomActions : public QObject {
+class TestRandomActions : public WindowTest {
     Q_OBJECT
 
-public:
-    static void initMain() {
-        prepareOpenGl();
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        qputenv("QTEST_FUNCTION_TIMEOUT", "3600000");  // the driver fails on a hang of its own accord
-    }
-
 private Q_SLOTS:
-    void initTestCase() {
-        skipUnlessBackendRuns();
-        theme::apply(*qApp);
-    }
+    void initTestCase() { prepareApplication(); }
 
     void theWindowOutlastsThem() {
         const Shell files;
