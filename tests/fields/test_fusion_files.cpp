@@ -44,6 +44,12 @@ private Q_SLOTS:
         LARMOR_CONTAINS(errorIn(QString(whole).replace("  33  41", " 99999 99999")), "limit");
         LARMOR_CONTAINS(errorIn(QString(whole).replace(" 4.000000000E+00", " 4.0000ooooOE+00")),
                         "line 6, column 2: expected a finite number");
+        LARMOR_CONTAINS(errorIn(QString(whole).replace(" 2.400000000E+00", " 2.40000000E+300")),
+                        "value 2 of the header is past the limit");
+        // A flat ψ sends the search for the axis to a point that is not a number.
+        LARMOR_CONTAINS(errorIn(asQString(Solovev::text(0))), "no magnetic axis");
+        const Profile& diamond = *profileOf({{1, 0}, {2, 1}, {3, 0}, {2, -1}});
+        QVERIFY(!(diamond.signedDistance<double>(NAN, 0) < 0) && !(diamond.signedDistance<double>(2, NAN) < 0));
         LARMOR_CONTAINS(errorOf(withFile(whole.toStdString(), {"field.0.B_unit=mT"})),
                         "field.0.B_unit: this key does not apply");
         LARMOR_CONTAINS(errorOf(unitScene({"wall=[{shape='limiter'}]"})), "needs a field from a G-EQDSK file");

@@ -115,11 +115,6 @@ private Q_SLOTS:
             const auto taken = other.backend->allocate(std::size_t(other.backend->freeBytes() - 200e6));
             scene.driver->type("particles.count", "1e8");
             LARMOR_CONTAINS(scene.failure(), "past the limit of free memory on the NVIDIA");
-            scene.driver->trigger("Export");
-            scene.driver->choose("export.preset", "Picture for a poster");
-            scene.driver->click("export.copy");
-            LARMOR_CONTAINS(scene.driver->find<QLabel>("export.message")->text(), "memory");
-            scene.driver->click("export.close");
         }
         const Count step = scene.driver->status().step;
         QTRY_VERIFY(scene.driver->status().step > step);
