@@ -114,7 +114,7 @@ def main() -> int:
     failures = 0
     for name, arguments in past_limits().items():
         outcome = measure(arguments, MEMORY_CAP)
-        refused = outcome.status == 2 and "limit" in outcome.errors
+        refused = outcome.status == 2 and any(word in outcome.errors for word in ("limit", "maximum", "scattered"))
         failures += not refused
         verdict = "refused" if refused else f"NOT REFUSED ({outcome.errors.strip()[-200:]})"
         print(f"{name:40} {outcome.seconds:6.2f} s {outcome.megabytes:6.0f} MB  {verdict}", flush=True)

@@ -46,6 +46,17 @@ std::vector<CoilPoint> circle(const CoilPoint& row, int periods) {
     return points;
 }
 
+/// Counting rows is many times faster than reading them, so a file that is too long is refused at once.
+void checkRowCount(std::string_view text, const std::string& name) {
+    Count rows = 0;
+    for (TextLines lines(text); const std::optional<std::string_view> line = lines.next();) {
+        rows += Count(trimmed(*line, " \t").substr(0, 1).find_first_of("+-.0123456789") == 0);
+        if (rows > coilSegmentLimit)
+            throw InputError({name, lines.number(), 1},
+                             "there are more than the limit of " + counted(coilSegmentLimit, "segment"));
+    }
+}
+
 class MakegridReader {
 public:
     MakegridReader(std::string_view text, const std::string& name, double lengthUnit, ImportReport& report)
@@ -168,6 +179,7 @@ bool isMakegrid(std::string_view text) {
 
 CoilSet readMakegrid(std::string_view text, const std::string& name, const ImportOptions& options,
                      ImportReport& report) {
+    checkRowCount(text, name);
     CoilSet set = MakegridReader(text, name, options.lengthUnit.value_or(1), report).read();
     Count coils = 0, segments = 0;
     for (const auto& [number, group] : set.groups) {

@@ -9,5 +9,5 @@ target_compile_features(larmor_compute INTERFACE cxx_std_17)
 target_link_libraries(larmor_compute PRIVATE larmor_output)
 target_link_options(larmor_compute PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 set_target_properties(larmor_compute PROPERTIES OUTPUT_NAME larmor EXPORT_NAME compute CXX_VISIBILITY_PRESET hidden
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} PUBLIC_HEADER tracer.h
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} PUBLIC_HEADER ${CMAKE_CURRENT_SOURCE_DIR}/tracer.h
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
