@@ -37,5 +37,5 @@ function(larmor_shared_headers name)
   target_precompile_headers(${name} PRIVATE ${shared_HEADERS})
 endfunction()
 
-set(LARMOR_COMMON_HEADERS <fmt/core.h> <algorithm> <array> <chrono> <cmath> <functional> <map> <memory> <optional>
+set(LARMOR_COMMON_HEADERS <fmt/format.h> <algorithm> <array> <chrono> <cmath> <functional> <map> <memory> <optional>
   <span> <sstream> <string> <vector>)

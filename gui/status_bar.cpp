@@ -1,6 +1,6 @@
 #include "status_bar.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulation/field_sampler.h"
 #include "support/text.h"

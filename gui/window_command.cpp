@@ -1,6 +1,6 @@
 #include "window_command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QApplication>
 #include <QFileInfo>

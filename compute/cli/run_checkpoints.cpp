@@ -1,5 +1,5 @@
 // The part of Run that saves checkpoints and goes on from them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/interrupt.h"
 #include "cli/run.h"

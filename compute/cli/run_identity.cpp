@@ -1,6 +1,6 @@
 #include "cli/run_identity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/reader.h"
 #include "scene/writer.h"

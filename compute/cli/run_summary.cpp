@@ -1,6 +1,6 @@
 #include "cli/run_summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/import_notes.h"
 #include "cli/interrupt.h"

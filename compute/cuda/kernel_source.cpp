@@ -1,6 +1,6 @@
 #include "cuda/kernel_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "diagnostics/gauge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The part of Diagnostics that lays out what was measured.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

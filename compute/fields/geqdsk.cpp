@@ -1,6 +1,6 @@
 #include "fields/geqdsk.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

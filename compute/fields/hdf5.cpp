@@ -1,6 +1,6 @@
 #include "fields/hdf5.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

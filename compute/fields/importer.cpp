@@ -1,6 +1,7 @@
 #include "fields/importer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <filesystem>

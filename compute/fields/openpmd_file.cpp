@@ -1,6 +1,6 @@
 #include "fields/openpmd_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

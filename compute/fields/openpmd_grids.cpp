@@ -1,6 +1,7 @@
 #include "fields/openpmd_grids.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "fields/table_columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "fields/table_samples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

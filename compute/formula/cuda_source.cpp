@@ -1,6 +1,7 @@
 #include "formula/cuda_source.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

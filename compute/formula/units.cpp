@@ -1,6 +1,6 @@
 #include "formula/units.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <utility>

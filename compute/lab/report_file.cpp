@@ -1,6 +1,7 @@
 #include "lab/report_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <map>

@@ -1,6 +1,6 @@
 #include "lab/row_meter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

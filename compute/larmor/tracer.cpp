@@ -1,6 +1,6 @@
 #include "larmor/tracer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "output/openpmd_iteration.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "output/particle_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/file_keys.h"
 #include "scene/writer.h"

@@ -1,6 +1,6 @@
 #include "output/snapshot_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <charconv>

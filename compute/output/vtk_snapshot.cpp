@@ -1,6 +1,6 @@
 #include "output/vtk_snapshot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "scene/boundaries.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/form_values.h"
 

@@ -1,6 +1,6 @@
 #include "scene/field_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/field_library.h"
 #include "support/text.h"

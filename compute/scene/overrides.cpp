@@ -1,6 +1,6 @@
 #include "scene/overrides.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "scene/quantities.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scene/solids.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

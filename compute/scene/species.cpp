@@ -1,6 +1,6 @@
 #include "scene/species.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

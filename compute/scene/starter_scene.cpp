@@ -1,6 +1,6 @@
 #include "scene/starter_scene.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "scene/velocities.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

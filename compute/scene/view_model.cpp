@@ -1,6 +1,6 @@
 #include "scene/view_model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

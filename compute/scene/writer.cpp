@@ -1,6 +1,7 @@
 #include "scene/writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "simulation/cautions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "simulation/launch_settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpu/cpu_backend.h"
 #include "cuda/cuda_backend.h"

@@ -1,6 +1,6 @@
 #include "simulation/simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "simulation/warnings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "support/resources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 

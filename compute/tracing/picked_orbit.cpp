@@ -1,6 +1,6 @@
 #include "tracing/picked_orbit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #include "engine/live_scene.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "export/export_dialog.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QApplication>
 #include <QClipboard>

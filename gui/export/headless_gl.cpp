@@ -1,7 +1,7 @@
 #include "export/headless_gl.h"
 
 #include <EGL/egl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 

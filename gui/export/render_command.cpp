@@ -1,6 +1,6 @@
 #include "export/render_command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,6 +1,6 @@
 #include "lab_page/source_view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QFontDatabase>
 #include <QRegularExpression>

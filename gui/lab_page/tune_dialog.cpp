@@ -1,6 +1,6 @@
 #include "lab_page/tune_dialog.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QDialogButtonBox>
 #include <QTabBar>

@@ -1,6 +1,6 @@
 #include "media/frame_sink.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "media/video_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 #include "panels/clip_panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "panels/entry_row.h"
 #include "scene/timeline.h"

@@ -1,6 +1,6 @@
 #include "panels/field_card.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QMenu>
 

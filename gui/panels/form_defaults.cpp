@@ -1,6 +1,6 @@
 #include "panels/form_defaults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulation/births.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 #include "panels/inspector_panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "output/table_file.h"
 #include "plots/table_plot.h"

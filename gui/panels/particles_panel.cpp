@@ -1,6 +1,6 @@
 #include "panels/particles_panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCheckBox>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "panels/timing_panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <qcustomplot.h>
 
 #include "cuda/cuda_backend.h"

@@ -1,6 +1,6 @@
 #include "panels/view_panel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCheckBox>
 

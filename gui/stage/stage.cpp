@@ -1,6 +1,6 @@
 #include "stage/stage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/solids.h"
 #include "stage/orbit_art.h"

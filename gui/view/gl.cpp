@@ -1,6 +1,6 @@
 #include "view/gl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QColor>
 #include <QOpenGLContext>

@@ -1,6 +1,6 @@
 #include "view/grid_painter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "view/pose.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace larmor {
 

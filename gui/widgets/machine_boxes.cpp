@@ -1,6 +1,6 @@
 #include "widgets/machine_boxes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QStandardItemModel>
 

@@ -1,5 +1,5 @@
 // libFuzzer's entry points. The first argument is the corpus: a folder with the name of a target.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
