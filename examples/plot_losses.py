@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Plots where particles were lost in a torus, from a CSV file with the lost ones and their details.
 
-    larmor run EQUILIBRIUM --particles 1e6 --set source.1.count=0 --only-lost --details -o lost.csv
-    python3 plot_losses.py lost.csv
+larmor run EQUILIBRIUM --particles 1e6 --set source.1.count=0 --only-lost --details -o lost.csv
+python3 plot_losses.py lost.csv
 """
 
 import sys
