@@ -84,11 +84,14 @@ void MainWindow::connectParts() {
         timing_->record(view_->status());
         const std::shared_ptr<const PickedReport>& picked = view_->status().picked;
         if (std::exchange(picked_, picked ? std::optional(picked->id) : std::nullopt) == picked_) return;
-        if (picked && presented_ == nullptr) {
-            inspector_->parentWidget()->show();
-            inspector_->parentWidget()->raise();
-        }
-        refresh();
+        // Later, since the view is still painting, and to show a dock now would lay the window out under it.
+        QTimer::singleShot(0, this, [this] {
+            if (picked_ && presented_ == nullptr) {
+                inspector_->parentWidget()->show();
+                inspector_->parentWidget()->raise();
+            }
+            refresh();
+        });
     });
     connect(view_, &ViewWidget::hovered, this, [this](std::optional<QPointF> place) {
         hovered_ = place;
@@ -113,7 +116,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::refresh() {
-    const EngineStatus& status = view_->status();
+    const EngineStatus status = view_->status();  // a copy, since any repaint on the way replaces the view's
     if (status.particles == 0) return;
     if (framesSinceRefresh_ > 0 && (sinceRefresh_.seconds() > 0.45 || framesPerSecond_ == 0)) {
         framesPerSecond_ = std::exchange(framesSinceRefresh_, 0) / sinceRefresh_.lap();

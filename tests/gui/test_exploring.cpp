@@ -69,7 +69,7 @@ private Q_SLOTS:
         Paused driver;
         driver.trigger("Step");
         driver.clickAt(2 + 0.5 * std::sin(0.5), 0.5 * std::cos(0.5) - 0.5);
-        QVERIFY(driver.status().picked && driver.find("picked.title")->isVisible());
+        QTRY_VERIFY(driver.status().picked && driver.find("picked.title")->isVisible());
         LARMOR_CONTAINS(driver.text("picked.title"), "No. 1");
         QCOMPARE(
             driver.text("picked.gyroradius") + " " + driver.text("picked.pitch") + " " + driver.text("picked.energy"),
@@ -87,6 +87,20 @@ private Q_SLOTS:
             LARMOR_NEAR(row[1].toDouble(), 2 + 0.5 * std::sin(row[0].toDouble()), 1e-4);
         driver.clickAt(3, 3);
         QVERIFY(!driver.status().picked);
+    }
+
+    void noDockIsRearrangedWhileTheViewPaints() {
+        Paused driver;
+        auto* dock = driver.window.findChild<QDockWidget*>("Inspector");
+        dock->hide();
+        std::optional<bool> shownDuringPaint;
+        const QObject listener;
+        connect(&driver.window.view(), &ViewWidget::frameShown, &listener, [&] {
+            if (driver.status().picked && !shownDuringPaint) shownDuringPaint = dock->isVisible();
+        });
+        driver.clickAt(0, 1);
+        QCOMPARE(shownDuringPaint, std::optional(false));
+        QTRY_VERIFY(dock->isVisible());
     }
 
     void aHiddenParticleCannotBePickedAndHoveringGivesTheField() {
