@@ -94,8 +94,8 @@ void SourceView::present(const lab::Study& study, const lab::Sheet::Line& line) 
 }
 
 QString SourceView::save() {
-    const QString path = askWhereToSave(this, "Save as a stand-alone program",
-                                        QString::fromStdString(study_->name + "-" + variant_->name + ".cu"), {"cu"});
+    QString path = askWhereToSave(this, "Save as a stand-alone program",
+                                  QString::fromStdString(study_->name + "-" + variant_->name + ".cu"), {"cu"});
     if (!path.isEmpty()) saveWholeFile(path.toStdString(), lab::handoutOf(*study_, *variant_, row_));
     return path;
 }

@@ -48,7 +48,7 @@ void ChartView::redraw() {
 
 QString ChartView::save(const QString& suggestedStem) {
     const QString name = QString::fromStdString(chart_->name).toLower().replace(' ', '-');
-    const QString path = askWhereToSave(this, "Save the plot", suggestedStem + "-" + name + ".png", {"png", "pdf"});
+    QString path = askWhereToSave(this, "Save the plot", suggestedStem + "-" + name + ".png", {"png", "pdf"});
     if (path.isEmpty()) return {};
     const QSize size = leastSizeOf(*chart_).expandedTo(savedPlotSize);
     savePlot(path, chart_->title, size,

@@ -1,3 +1,5 @@
+#include <QRegularExpression>
+
 #include "fields/fixtures.h"
 #include "scene/loader.h"
 #include "testing.h"

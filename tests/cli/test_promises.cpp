@@ -1,4 +1,8 @@
 
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
+
 #include "lab/report_file.h"
 #include "media/picture_file.h"
 #include "scene/loader.h"

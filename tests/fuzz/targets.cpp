@@ -139,11 +139,15 @@ void readTable(std::string_view bytes) {
 }
 
 Seeds tables() {
+    const std::string spreadsheet =
+        "\xEF\xBB\xBFRun 7\r\nr [mm];z [mm];Br [mT];Bz [mT]\r\n"
+        "0;0;0;1,5\r\n1;0;0,1;1,5\r\n3;0;NaN;1\r\n;;\r\n0;2;0;1,0D+00\r\n1;2;0,1;1\r\n3;2;0,2;1\r\n";
+    const std::string comsol =
+        "% Model: coil.mph\n% Dimension: 2\n% Nodes: 4\n% Length unit: mm\n"
+        "% x  y  mf.Bx (T)  mf.By (T)\n0 0 1 2\n1 0 1 2\n0 1 1 3\n1 1 1 3\n";
     return {testing::cubeTable([](const Vec3d& at) { return Vec3d{at.y, 1, 2 - at.x}; }, 2),
-            "\xEF\xBB\xBFRun 7\r\nr [mm];z [mm];Br [mT];Bz "
-            "[mT]\r\n0;0;0;1,5\r\n1;0;0,1;1,5\r\n3;0;NaN;1\r\n;;\r\n0;2;0;1,0D+00\r\n1;2;0,1;1\r\n3;2;0,2;1\r\n",
-            "% Model: coil.mph\n% Dimension: 2\n% Nodes: 4\n% Length unit: mm\n% x  y  mf.Bx (T)  mf.By (T)\n0 0 1 "
-            "2\n1 0 1 2\n0 1 1 3\n1 1 1 3\n",
+            spreadsheet,
+            comsol,
             "x [mm]  ExRe [V/m]  ExIm [V/m]\n----------------\n0 1 0\n1 2 0\n2 4 0\n",
             " 2 1 1 2\n 1 X [CM]\n 2 Y [CM]\n 3 Z [CM]\n 4 BX [GAUSS]\n 0\n0 0 0 1\n0 0 1 2\n",
             "x,y,z,vx (km/s),vy,vz,weight\n0,0,0,1,0,0,2\n1,0,0,0,1e5,0,0.5\n",
