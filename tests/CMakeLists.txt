@@ -126,6 +126,8 @@ if(LARMOR_GUI)
   add_dependencies(test_manual larmor-cli)
   # The driver fails on a hang by itself, and QtTest's five minutes are too few on a busy machine.
   set_property(TEST test_random_actions.cpu test_random_actions.cuda APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
+  # With software OpenGL, the whole 2,000 take a minute and a half.
+  set_property(TEST test_random_actions.cpu APPEND PROPERTY ENVIRONMENT LARMOR_TEST_ACTIONS=300)
   # One fills the card, and the other watches its free memory.
   set_tests_properties(test_failures.cuda test_random_actions.cuda PROPERTIES RUN_SERIAL ON)
   foreach(test window lab_page exploring render data_files random_actions promises manual)

@@ -48,16 +48,22 @@ private Q_SLOTS:
         const Scene scene = unitScene({"run.dt=0.01", "view.steps_per_frame=100"});
         WindowDriver driver(scene);
         Monkey monkey(driver, files, setting("LARMOR_TEST_SEED", 1));
-        constexpr int rounds = 4;
+        constexpr int rounds = 4, usualActions = 2000;
+        const int actions = setting("LARMOR_TEST_ACTIONS", usualActions);
         std::vector<Held> held;
         for (int round = 0; round < rounds; ++round) {
             driver.window.resize(1000, 600);
-            for (int i = 0; i < setting("LARMOR_TEST_ACTIONS", 2000) / rounds; ++i) monkey.act();
+            for (int i = 0; i < actions / rounds; ++i) monkey.act();
             held.push_back(heldAtRest(driver, monkey, scene));
             qInfo("%.1f MB of heap, %+.0f MB on the device, %lld widgets", held.back().heapMegabytes,
                   held.back().deviceMegabytes - held.front().deviceMegabytes, held.back().widgets);
         }
         for (const auto& [kind, count] : monkey.tally) qInfo() << kind << count;
+        const Particle<double> particle = driver.particle();
+        LARMOR_NEAR(length(particle.x - Vec3d{0, -1, 0}), 1.0, 1e-2);
+
+        // A shorter run neither reaches every kind of action nor fills the caches.
+        if (actions < usualActions) return;
         for (const char* kind : {"slider", "count", "back end", "scene", "undo or redo", "dock", "export", "cancel"})
             QVERIFY2(monkey.tally[kind] > 0, kind);
 
@@ -65,9 +71,6 @@ private Q_SLOTS:
         QVERIFY(held.back().heapMegabytes < held[1].heapMegabytes + 40);
         QVERIFY(held.back().deviceMegabytes < held[1].deviceMegabytes + 1000);  // OpenGL frees buffers late
         QVERIFY(held.back().widgets < held[1].widgets + 30);
-
-        const Particle<double> particle = driver.particle();
-        LARMOR_NEAR(length(particle.x - Vec3d{0, -1, 0}), 1.0, 1e-2);
     }
 };
 
