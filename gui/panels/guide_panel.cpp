@@ -50,7 +50,7 @@ void GuidePanel::build(QVBoxLayout& column) {
             };
             values_.emplace_back(value(1, ".measured"), value(2, ".theory"));
             values_.back().first->setStyleSheet("color: " + theme::accent.name());
-            values_.back().second->setToolTip(QString::fromStdString(scene.measures[i].theory.text).toHtmlEscaped());
+            values_.back().second->setToolTip(escaped(scene.measures[i].theory.text));
             grid->addWidget(smallButton(name + ".remove", "×", "Remove this measure",
                                         [this, i] {
                                             document().edit(
