@@ -1,138 +1,153 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
 find_package(hwy CONFIG REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
-set(CMAKE_AUTOMOC ON)
+find_package(ZLIB REQUIRED)
+# These hold the build's path, which would keep another checkout from using the compiler's cache.
+get_target_property(definitions Qt6::Test INTERFACE_COMPILE_DEFINITIONS)
+list(FILTER definitions EXCLUDE REGEX QT_TESTCASE_)
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
 # A precompiled header serves only code that is built as it was, and these programs share those of a library.
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+set(LARMOR_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH "Files of other programs, for optional tests")
+
+add_library(larmor_test_main STATIC main.cpp)
+target_include_directories(larmor_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/moc)
+target_link_libraries(larmor_test_main PUBLIC Qt6::Test)
+# The code under test is optimised; the tests themselves would only take longer to build.
+target_compile_options(larmor_test_main PUBLIC -O0)
 
 add_library(larmor_testing STATIC testing.cpp)
-set_target_properties(larmor_testing PROPERTIES AUTOMOC OFF)
-target_include_directories(larmor_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(larmor_testing PUBLIC larmor_simulation Qt6::Test)
-# The code under test is optimised; the tests themselves would only take longer to build.
-target_compile_options(larmor_testing PUBLIC -O0)
-set(test_headers ${LARMOR_COMMON_HEADERS} <QJsonArray> <QJsonDocument> <filesystem> <random> <set> testing.h)
-target_precompile_headers(larmor_testing PRIVATE ${test_headers})
-if(LARMOR_GUI)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
-  larmor_shared_headers(larmor_window_headers USES larmor_testing Qt6::Widgets Qt6::OpenGLWidgets
-    HEADERS ${test_headers} <QApplication> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMainWindow>
-            <QOpenGLExtraFunctions> <QOpenGLWidget> <QSignalSpy> <QSpinBox> <QTreeWidget>)
-endif()
+target_link_libraries(larmor_testing PUBLIC larmor_test_main larmor_simulation)
+target_precompile_headers(larmor_testing PRIVATE ${LARMOR_COMMON_HEADERS} <QJsonArray> <QJsonDocument> <QTest> <random>)
 
-# Runs a command as NAME.cpu and NAME.cuda; the second is skipped with no GPU.
-function(larmor_on_each_backend name)
-  foreach(backend cpu cuda)
-    add_test(NAME ${name}.${backend} COMMAND ${ARGN})
-    set_tests_properties(${name}.${backend} PROPERTIES
-      ENVIRONMENT LARMOR_TEST_BACKEND=${backend} SKIP_REGULAR_EXPRESSION "SKIP +: [^\n]*initTestCase")
+# One program for several files, which are compiled as one unit. Each file is a test of its own.
+# ON_EACH_BACKEND: these run as NAME.cpu and NAME.cuda; the second is skipped with no GPU.
+# WINDOW: each test has a display of its own.
+function(larmor_tests program)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "WINDOW" "" "ONCE;ON_EACH_BACKEND;USES")
+  add_executable(${program})
+  target_link_libraries(${program} PRIVATE ${tests_USES})
+  # GCC takes an included source for a header, whose classes should not hold local types.
+  larmor_unit(${program} all SOURCES ${tests_ONCE} ${tests_ON_EACH_BACKEND} OPTIONS -Wno-subobject-linkage)
+  if(larmor_testing IN_LIST tests_USES AND NOT tests_WINDOW)
+    target_precompile_headers(${program} REUSE_FROM larmor_testing)
+  endif()
+  set(display 100)
+  foreach(source IN LISTS tests_ONCE tests_ON_EACH_BACKEND)
+    cmake_path(GET source STEM name)
+    add_custom_command(OUTPUT moc/${name}.moc DEPENDS ${source}
+      COMMAND Qt6::moc -i ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o moc/${name}.moc)
+    list(APPEND generated moc/${name}.moc)
+    set(runs ${name})
+    if(source IN_LIST tests_ON_EACH_BACKEND)
+      set(runs ${name}.cpu ${name}.cuda)
+    endif()
+    foreach(run IN LISTS runs)
+      set(command $<TARGET_FILE:${program}> ${name})
+      if(tests_WINDOW)
+        # Two copies of xvfb-run that look for a free display from the same number may pick the same one.
+        math(EXPR display "${display} + 10")
+        list(PREPEND command xvfb-run -n ${display} -a -s "-screen 0 1920x1080x24")
+      endif()
+      add_test(NAME ${run} COMMAND ${command} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+      string(REGEX MATCH "(cpu|cuda)$" backend ${run})
+      set_tests_properties(${run} PROPERTIES ENVIRONMENT "LARMOR_TEST_BACKEND=${backend};LARMOR_SAMPLES=${LARMOR_SAMPLES}")
+      if(backend STREQUAL cuda)
+        set_tests_properties(${run} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: [^\n]*initTestCase")
+      endif()
+    endforeach()
   endforeach()
+  add_custom_target(${program}_moc DEPENDS ${generated})
+  add_dependencies(${program} ${program}_moc)
 endfunction()
 
-# BACKENDS: runs once on each.
-# WINDOW: runs on a display of its own.
-function(larmor_test source)
-  cmake_parse_arguments(PARSE_ARGV 1 test "BACKENDS;WINDOW" "" "USES")
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE larmor_testing ${test_USES})
-  # This file is empty, since each test includes its own moc output.
-  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}_autogen/mocs_compilation.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-  set(command $<TARGET_FILE:${name}>)
-  if(test_WINDOW)
-    list(PREPEND command xvfb-run -a -s "-screen 0 1920x1080x24")
-    target_precompile_headers(${name} REUSE_FROM larmor_window_headers)
-  else()
-    target_precompile_headers(${name} REUSE_FROM larmor_testing)
-  endif()
-  if(test_BACKENDS)
-    larmor_on_each_backend(${name} ${command})
-    set(name ${name}.cpu ${name}.cuda)
-  else()
-    add_test(NAME ${name} COMMAND ${command})
-  endif()
-  if(test_WINDOW)
-    # Two copies of xvfb-run may pick the same display.
-    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
-  endif()
-endfunction()
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
 
-larmor_test(physics/test_physics.cpp)
-larmor_test(formula/test_parser.cpp)
-larmor_test(formula/test_programs.cpp BACKENDS)
-larmor_test(fields/test_tables.cpp)
-larmor_test(scene/test_scene.cpp)
-larmor_test(scene/test_timeline.cpp)
-larmor_test(scene/test_fields.cpp BACKENDS)
-larmor_test(simulation/test_orbits.cpp BACKENDS)
-larmor_test(simulation/test_model_orbits.cpp BACKENDS USES larmor_diagnostics)
-larmor_test(simulation/test_theory.cpp BACKENDS)
-larmor_test(simulation/test_births.cpp BACKENDS)
-larmor_test(simulation/test_walls.cpp BACKENDS)
-larmor_test(simulation/test_simulation.cpp BACKENDS USES hwy::hwy)
-larmor_test(simulation/test_fast_paths.cpp BACKENDS USES hwy::hwy)
-larmor_test(simulation/test_splatter.cpp BACKENDS)
-larmor_test(simulation/test_plan.cpp)
-larmor_test(cli/test_commands.cpp BACKENDS)
-add_dependencies(test_commands larmor-cli)
-larmor_test(diagnostics/test_diagnostics.cpp BACKENDS USES larmor_diagnostics)
-larmor_test(tracing/test_tracing.cpp BACKENDS USES larmor_tracing)
-larmor_test(output/test_series.cpp USES larmor_output HDF5::HDF5)
-larmor_test(fields/test_openpmd.cpp USES HDF5::HDF5)
-larmor_test(cli/test_loss_studies.cpp BACKENDS)
-add_dependencies(test_loss_studies larmor-cli)
-larmor_test(cli/test_long_runs.cpp BACKENDS)
-add_dependencies(test_long_runs larmor-cli)
-larmor_test(fields/test_maps.cpp BACKENDS)
-larmor_test(fields/test_fusion_files.cpp BACKENDS USES larmor_diagnostics)
-larmor_test(fields/test_particle_files.cpp BACKENDS USES larmor_diagnostics)
-set(LARMOR_SAMPLES ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH "Field files of other programs, for optional tests")
-set_source_files_properties(fields/test_maps.cpp fields/test_fusion_files.cpp
-  PROPERTIES COMPILE_DEFINITIONS LARMOR_SAMPLES="${LARMOR_SAMPLES}")
-set_source_files_properties(cli/test_long_runs.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_HAS_MPI=$<BOOL:${MPI_C_FOUND}>)
-larmor_test(lab/test_studies.cpp BACKENDS USES larmor_lab)
-larmor_test(lab/test_findings.cpp USES larmor_lab)
-larmor_test(cli/test_bench.cpp BACKENDS)
-add_dependencies(test_bench larmor-cli)
-larmor_test(fuzz/test_mutations.cpp USES larmor_fuzz_targets)
-add_executable(test_tracer larmor/test_tracer.cpp)
-target_link_libraries(test_tracer PRIVATE Larmor::compute Qt6::Test)
-target_compile_options(test_tracer PRIVATE -O0)
-larmor_on_each_backend(test_tracer $<TARGET_FILE:test_tracer>)
+larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLIB::ZLIB
+  ONCE
+    fields/test_openpmd.cpp
+    fields/test_tables.cpp
+    formula/test_parser.cpp
+    fuzz/test_mutations.cpp
+    scene/test_scene.cpp
+    scene/test_timeline.cpp
+  ON_EACH_BACKEND
+    fields/test_fusion_files.cpp
+    fields/test_maps.cpp
+    fields/test_particle_files.cpp
+    formula/test_programs.cpp
+    scene/test_fields.cpp)
+
+larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
+  ONCE
+    physics/test_physics.cpp
+    simulation/test_plan.cpp
+  ON_EACH_BACKEND
+    diagnostics/test_diagnostics.cpp
+    simulation/test_births.cpp
+    simulation/test_fast_paths.cpp
+    simulation/test_model_orbits.cpp
+    simulation/test_orbits.cpp
+    simulation/test_simulation.cpp
+    simulation/test_splatter.cpp
+    simulation/test_theory.cpp
+    simulation/test_walls.cpp
+    tracing/test_tracing.cpp)
+
+larmor_tests(tests-commands USES larmor_testing larmor_output larmor_lab HDF5::HDF5
+  ONCE
+    lab/test_findings.cpp
+    output/test_series.cpp
+  ON_EACH_BACKEND
+    cli/test_bench.cpp
+    cli/test_commands.cpp
+    cli/test_long_runs.cpp
+    cli/test_loss_studies.cpp
+    lab/test_studies.cpp)
+target_compile_definitions(tests-commands PRIVATE LARMOR_HAS_MPI=$<BOOL:${MPI_C_FOUND}>)
+add_dependencies(tests-commands larmor-cli)
+
+larmor_tests(tests-library USES larmor_test_main Larmor::compute ON_EACH_BACKEND larmor/test_tracer.cpp)
 add_executable(example_trace ${PROJECT_SOURCE_DIR}/examples/trace/trace.cpp)
-set_target_properties(example_trace PROPERTIES AUTOMOC OFF CXX_STANDARD 17)
+set_target_properties(example_trace PROPERTIES CXX_STANDARD 17)
 target_link_libraries(example_trace PRIVATE Larmor::compute)
 add_test(NAME example_trace COMMAND example_trace)
+
 if(LARMOR_HAS_CUDA)
-  larmor_test(cuda/test_nvrtc.cpp)
-  larmor_test(lab/test_sources.cpp BACKENDS USES larmor_lab)
-  target_compile_definitions(test_sources PRIVATE LARMOR_NVCC="${CMAKE_CUDA_COMPILER}")
+  larmor_tests(tests-kernels USES larmor_testing larmor_lab ONCE cuda/test_nvrtc.cpp ON_EACH_BACKEND lab/test_sources.cpp)
+  target_compile_definitions(tests-kernels PRIVATE LARMOR_NVCC="${CMAKE_CUDA_COMPILER}")
+  if(LARMOR_CCACHE)
+    set_property(TEST test_sources.cpu APPEND PROPERTY ENVIRONMENT LARMOR_COMPILER_CACHE=${LARMOR_CCACHE})
+  endif()
+  set_tests_properties(test_sources.cpu PROPERTIES COST 100)
+  set(cuda_runtime CUDA::cudart_static)
 endif()
+
 if(LARMOR_GUI)
-  larmor_test(gui/test_view.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_window.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_physics_panels.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_lab_page.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_exploring.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_render.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_data_files.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_random_actions.cpp BACKENDS WINDOW USES larmor_gui)
-  larmor_test(gui/test_failures.cpp BACKENDS WINDOW USES larmor_gui $<$<BOOL:${LARMOR_HAS_CUDA}>:CUDA::cudart_static>)
-  set_source_files_properties(gui/test_failures.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_HAS_CUDA=$<BOOL:${LARMOR_HAS_CUDA}>)
-  larmor_test(cli/test_promises.cpp WINDOW USES larmor_gui)
-  larmor_test(cli/test_manual.cpp WINDOW USES Qt6::Widgets Qt6::OpenGLWidgets)
-  add_dependencies(test_promises larmor-cli)
-  add_dependencies(test_manual larmor-cli)
+  larmor_tests(tests-window WINDOW USES larmor_testing larmor_gui ${cuda_runtime}
+    ONCE
+      cli/test_manual.cpp
+      cli/test_promises.cpp
+    ON_EACH_BACKEND
+      gui/test_data_files.cpp
+      gui/test_exploring.cpp
+      gui/test_failures.cpp
+      gui/test_lab_page.cpp
+      gui/test_physics_panels.cpp
+      gui/test_random_actions.cpp
+      gui/test_render.cpp
+      gui/test_view.cpp
+      gui/test_window.cpp)
+  target_compile_definitions(tests-window PRIVATE LARMOR_HAS_CUDA=$<BOOL:${LARMOR_HAS_CUDA}>)
+  add_dependencies(tests-window larmor larmor-cli)
   # The driver fails on a hang by itself, and QtTest's five minutes are too few on a busy machine.
   set_property(TEST test_random_actions.cpu test_random_actions.cuda APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
-  # With software OpenGL, the whole 2,000 take a minute and a half.
   set_property(TEST test_random_actions.cpu APPEND PROPERTY ENVIRONMENT LARMOR_TEST_ACTIONS=300)
   # One fills the card, and the other watches its free memory.
   set_tests_properties(test_failures.cuda test_random_actions.cuda PROPERTIES RUN_SERIAL ON)
-  foreach(test window lab_page exploring render data_files random_actions promises manual)
-    add_dependencies(test_${test} larmor)
-  endforeach()
+  # The longest start first, so that no core waits at the end.
+  set_tests_properties(test_random_actions.cpu test_window.cpu test_physics_panels.cpu test_exploring.cpu test_render.cpu
+    PROPERTIES COST 50)
 endif()
 if(LARMOR_GUI AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   set(handovers ${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer/qt_handovers.cpp)

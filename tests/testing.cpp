@@ -17,6 +17,15 @@ std::string missOf(const Vec3d& actual, const Vec3d& expected, double tolerance)
                        expected.z, tolerance);
 }
 
+double worseOf(double a, double b) {
+    return std::isnan(a) || a > b ? a : b;
+}
+
+std::string samplePath(const QString& name) {
+    const QString path = QDir(qEnvironmentVariable("LARMOR_SAMPLES")).absoluteFilePath(name);
+    return QFile::exists(path) ? path.toStdString() : "";
+}
+
 QString asQString(const QString& text) {
     return text;
 }

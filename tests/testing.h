@@ -11,6 +11,7 @@
 
 #include "scene/reader.h"
 #include "simulation/simulation.h"
+#include "test_class.h"
 
 /// Fails unless the distance between two numbers, or two vectors, is within the tolerance.
 #define LARMOR_NEAR(actual, expected, tolerance)                                           \
@@ -29,6 +30,12 @@ namespace larmor::testing {
 
 std::string missOf(double actual, double expected, double tolerance);
 std::string missOf(const Vec3d& actual, const Vec3d& expected, double tolerance);
+
+/// The larger of two misses. Unlike std::max, it keeps a NaN.
+double worseOf(double a, double b);
+
+/// A file in the folder that LARMOR_SAMPLES names, which holds files of other programs. Empty if it is not there.
+std::string samplePath(const QString& name);
 
 QString asQString(const QString& text);
 QString asQString(const std::string& text);

@@ -80,5 +80,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestBench)
+LARMOR_TEST(TestBench, QCoreApplication)
 #include "test_bench.moc"

@@ -166,5 +166,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestCommands)
+LARMOR_TEST(TestCommands, QCoreApplication)
 #include "test_commands.moc"

@@ -211,5 +211,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLongRuns)
+LARMOR_TEST(TestLongRuns, QCoreApplication)
 #include "test_long_runs.moc"

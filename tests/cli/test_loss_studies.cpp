@@ -97,5 +97,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestLossStudies)
+LARMOR_TEST(TestLossStudies, QCoreApplication)
 #include "test_loss_studies.moc"

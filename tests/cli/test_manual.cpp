@@ -10,7 +10,7 @@ using namespace larmor::testing;
 namespace {
 
 QStringList pages() {
-    const QDir root(QFileInfo(QFINDTESTDATA("../../README.md")).path());
+    const QDir root = QDir::current();
     QStringList all{root.filePath("README.md"), root.filePath("CONTRIBUTING.md")};
     for (const QFileInfo& page : QDir(root.filePath("docs")).entryInfoList({"*.md"})) all << page.filePath();
     return all;
@@ -108,5 +108,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestManual)
+LARMOR_TEST(TestManual, QCoreApplication)
 #include "test_manual.moc"

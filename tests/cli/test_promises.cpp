@@ -43,8 +43,7 @@ class TestPromises : public QObject {
 private Q_SLOTS:
     void init() {
         shell_.emplace();
-        std::filesystem::copy(QFINDTESTDATA("../data/format-1").toStdString(), pathOf(""),
-                              std::filesystem::copy_options::recursive);
+        std::filesystem::copy("tests/data/format-1", pathOf(""), std::filesystem::copy_options::recursive);
     }
 
     void scenesOpenWhole() {
@@ -114,7 +113,7 @@ private Q_SLOTS:
     }
 
     void commandsKeepTheirFlagsAndJsonKeys() {
-        QFile file(QFINDTESTDATA("../data/interface.txt"));
+        QFile file("tests/data/interface.txt");
         QVERIFY(file.open(QIODevice::ReadOnly));
         const QStringList blocks = QString(file.readAll()).split("\n\n").mid(1);
         QVERIFY(blocks.size() >= 13);
@@ -130,5 +129,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestPromises)
+LARMOR_TEST(TestPromises, QCoreApplication)
 #include "test_promises.moc"

@@ -49,5 +49,5 @@ private Q_SLOTS:
     void tooOldAnArchitectureIsAnError() { QVERIFY_THROWS_EXCEPTION(Error, compileKernel(pushKernelSource({}), 11)); }
 };
 
-QTEST_GUILESS_MAIN(TestNvrtc)
+LARMOR_TEST(TestNvrtc, QCoreApplication)
 #include "test_nvrtc.moc"

@@ -195,5 +195,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestDiagnostics)
+LARMOR_TEST(TestDiagnostics, QCoreApplication)
 #include "test_diagnostics.moc"

@@ -57,7 +57,7 @@ private Q_SLOTS:
 
     void toroidalMomentumIsKeptToSecondOrder() {
         std::vector<Scene> scenes{withFile(Solovev::text(), {}, protonScene)};
-        if (const QString real = QDir(LARMOR_SAMPLES).filePath("diiid_efit_g145419.02100"); QFile::exists(real))
+        if (const QString real = asQString(samplePath("diiid_efit_g145419.02100")); !real.isEmpty())
             scenes.push_back(protonScene({"field=[{path='" + real.toStdString() + "'}]"}));
         for (Scene scene : scenes) {
             scene.sources =
@@ -192,5 +192,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFusionFiles)
+LARMOR_TEST(TestFusionFiles, QCoreApplication)
 #include "test_fusion_files.moc"

@@ -206,8 +206,8 @@ private Q_SLOTS:
         QFETCH(QList<double>, point);
         QFETCH(int, component);
         QFETCH(double, expected);
-        const QString path = QDir(LARMOR_SAMPLES).filePath(QString(QTest::currentDataTag()).split(' ').first());
-        if (!QFile::exists(path)) QSKIP("the files of other programs are not here");
+        const QString path = asQString(samplePath(QString(QTest::currentDataTag()).split(' ').first()));
+        if (path.isEmpty()) QSKIP("the files of other programs are not here");
         const Scene scene = loadScene(path.toStdString());
         const Vec3d b = magneticAt(scene, {point[0], point[1], point[2]});
         LARMOR_NEAR((std::array{b.x, b.y, b.z}[component]), expected, 1e-3 * std::abs(expected) + 1e-9);
@@ -218,5 +218,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestMaps)
+LARMOR_TEST(TestMaps, QCoreApplication)
 #include "test_maps.moc"

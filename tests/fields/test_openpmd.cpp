@@ -302,5 +302,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TestOpenPmd)
+LARMOR_TEST(TestOpenPmd, QCoreApplication)
 #include "test_openpmd.moc"

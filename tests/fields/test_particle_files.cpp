@@ -69,5 +69,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestParticleFiles)
+LARMOR_TEST(TestParticleFiles, QCoreApplication)
 #include "test_particle_files.moc"

@@ -60,13 +60,12 @@ double worstMiss(const FieldMap& map) {
             rest /= axis.nodes;
         }
         const double miss = length(map.grid->values[node] - fieldAt({at[0], at[1], at[2]}));
-        if (std::isnan(miss)) return miss;
-        worst = std::max(worst, miss);
+        worst = worseOf(worst, miss);
     }
     return worst;
 }
 
-std::string textOf(const ImportReport& report) {
+std::string wordsOf(const ImportReport& report) {
     std::string text = report.format + '\n';
     for (const std::string& fact : report.facts) text += fact + '\n';
     for (const auto& [sentence, key] : report.assumptions) text += fmt::format("{} <{}>\n", sentence, key);
@@ -202,7 +201,7 @@ private Q_SLOTS:
         for (const auto& [text, said] : cases) {
             QCOMPARE(tableKindOf(text), TableKind::Field);
             const MapFile file = readMap(text);
-            LARMOR_CONTAINS(textOf(file.report), said);
+            LARMOR_CONTAINS(wordsOf(file.report), said);
             QVERIFY((file.maps.at(0).grid->nodes == std::array{3, 2, 2}));
             LARMOR_NEAR(worstMiss(file.maps[0]), 0, 1e-7);
         }
@@ -227,14 +226,14 @@ private Q_SLOTS:
         LARMOR_NEAR(b.grid->values[3], (Vec3d{6, 7, 0}), 0);
         LARMOR_NEAR(e.grid->values[1], (Vec3d{0, 0, 4}), 0);
         QVERIFY(std::isnan(b.grid->values[1].z) && std::isnan(e.grid->values[2].x) && std::isnan(b.grid->values[5].y));
-        LARMOR_CONTAINS(textOf(file.report), "lacks Er and Ephi");
+        LARMOR_CONTAINS(wordsOf(file.report), "lacks Er and Ephi");
     }
 
     void flatRoundedAndUnevenAxesAreRebuilt() {
         const MapFile flat =
             readMap(csvHeadings + rowsOf({0, 1}, {0}, {0, 1}, csvRow) + rowsOf({2}, {1e-9}, {0, 1}, csvRow));
         QVERIFY(flat.maps[0].grid->rank == 2 && flat.maps[0].axes[1].along == Coordinate::Z);
-        LARMOR_CONTAINS(textOf(flat.report), "the same along y");
+        LARMOR_CONTAINS(wordsOf(flat.report), "the same along y");
 
         Values sevenths(15);
         for (int i = 0; i < 15; ++i) sevenths[i] = i / 7.0;
@@ -245,7 +244,7 @@ private Q_SLOTS:
         const MapFile uneven = readMap(csvHeadings + rowsOf({0, 0.001, 1, 2}, {0, 1}, {-3, 0, 1, 1.7}, csvRow));
         QCOMPARE(uneven.maps[0].axes[0].nodes, 2001);
         LARMOR_NEAR(worstMiss(uneven.maps[0]), 0, 1e-11);
-        LARMOR_CONTAINS(textOf(uneven.report), "resampled linearly");
+        LARMOR_CONTAINS(wordsOf(uneven.report), "resampled linearly");
     }
 
     void wrongFieldTablesAreRefused() {
@@ -286,7 +285,7 @@ private Q_SLOTS:
             {"x_furlong,Bz\n0,1\n1,1\n", "is unknown; correct it, or give the unit in `length_unit`"},
             {"X,BZ [MT]\n0,1\n1,1\n", "ambiguous"}};
         for (const auto& wrong : cases) LARMOR_CONTAINS(inputErrorOf([&] { readMap(wrong.first); }), wrong.second);
-        LARMOR_CONTAINS(textOf(readMap("x\tBz\n0\t1,250\n1\t900\n").report), "thousands. <decimal>");
+        LARMOR_CONTAINS(wordsOf(readMap("x\tBz\n0\t1,250\n1\t900\n").report), "thousands. <decimal>");
     }
 
     void aDamagedTableIsReadOrRefused() {
@@ -323,8 +322,8 @@ private Q_SLOTS:
         const ParticleList last = readList(ownOutput, {.group = "0"});
         QVERIFY(last.weights == Values{3});
         LARMOR_NEAR(last.states.at(0).u, (Vec3d{-1, -2, -3}), 0);
-        LARMOR_CONTAINS(textOf(last.report), "2 snapshots; the last is used. <snapshot>");
-        LARMOR_CONTAINS(textOf(last.report), "Left out 1 row");
+        LARMOR_CONTAINS(wordsOf(last.report), "2 snapshots; the last is used. <snapshot>");
+        LARMOR_CONTAINS(wordsOf(last.report), "Left out 1 row");
         QVERIFY(readList(ownOutput, {.snapshot = 0, .group = "0"}).weights == (Values{2, 3}));
     }
 
@@ -357,5 +356,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTables)
+LARMOR_TEST(TestTables, QCoreApplication)
 #include "test_tables.moc"

@@ -128,5 +128,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestParser)
+LARMOR_TEST(TestParser, QCoreApplication)
 #include "test_parser.moc"

@@ -199,5 +199,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestPrograms)
+LARMOR_TEST(TestPrograms, QCoreApplication)
 #include "test_programs.moc"

@@ -1,5 +1,4 @@
 add_library(larmor_fuzz_targets STATIC targets.cpp)
-set_target_properties(larmor_fuzz_targets PROPERTIES AUTOMOC OFF)
 target_link_libraries(larmor_fuzz_targets PUBLIC larmor_cli)
 target_compile_options(larmor_fuzz_targets PRIVATE -O0)
 

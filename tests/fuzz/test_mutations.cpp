@@ -57,5 +57,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestMutations)
+LARMOR_TEST(TestMutations, QCoreApplication)
 #include "test_mutations.moc"

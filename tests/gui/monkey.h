@@ -21,8 +21,10 @@ public:
         answerer_.start(5);
     }
 
-    /// How often each kind of action was taken.
-    std::map<QString, int> tally;
+    bool hasTriedAllKinds() const {
+        constexpr std::array kinds{"slider", "count", "back end", "scene", "undo or redo", "dock", "export", "cancel"};
+        return std::ranges::all_of(kinds, [&](const char* kind) { return tally_.contains(kind); });
+    }
 
     void act() {
         using Action = bool (Monkey::*)();
@@ -53,7 +55,7 @@ private:
     }
 
     bool note(const QString& kind, const QObject* object) {
-        ++tally[kind];
+        ++tally_[kind];
         if (qEnvironmentVariableIsSet("LARMOR_TEST_TRACE")) qInfo() << kind << object;
         return true;
     }
@@ -86,7 +88,7 @@ private:
             if (below(4) == 0 || (!saving && saved.empty())) return static_cast<QDialog*>(dialog)->reject();
             note(saving ? "save a file" : "open a file", dialog);
             dialog->findChild<QLineEdit*>("fileNameEdit")
-                ->setText(files_.pathOf(saving ? QString("file%1").arg(tally["save a file"]) : anyOf(saved)));
+                ->setText(files_.pathOf(saving ? QString("file%1").arg(tally_["save a file"]) : anyOf(saved)));
             static_cast<QDialog*>(dialog)->accept();
         }
     }
@@ -225,6 +227,7 @@ private:
     const Shell& files_;
     std::mt19937 random_;
     QTimer answerer_;
+    std::map<QString, int> tally_;  ///< how often each kind of action was taken
 };
 
 }  // namespace larmor::testing

@@ -119,5 +119,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TestDataFiles)
+LARMOR_TEST(TestDataFiles, QApplication)
 #include "test_data_files.moc"

@@ -320,5 +320,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TestExploring)
+LARMOR_TEST(TestExploring, QApplication)
 #include "test_exploring.moc"

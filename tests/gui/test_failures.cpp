@@ -145,5 +145,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TestFailures)
+LARMOR_TEST(TestFailures, QApplication)
 #include "test_failures.moc"

@@ -246,5 +246,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TestLabPage)
+LARMOR_TEST(TestLabPage, QApplication)
 #include "test_lab_page.moc"

@@ -142,5 +142,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TestPhysicsPanels)
+LARMOR_TEST(TestPhysicsPanels, QApplication)
 #include "test_physics_panels.moc"

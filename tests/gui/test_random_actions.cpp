@@ -19,8 +19,7 @@ struct Held {
 };
 
 /// Always with the same scene and settings, so that only what has leaked can differ.
-Held heldAtRest(WindowDriver& driver, Monkey& monkey, const Scene& scene) {
-    monkey.tidyUp();
+Held heldAtRest(WindowDriver& driver, const Scene& scene) {
     driver.window.resize(1000, 600);
     driver.window.document().editLaunch([](LaunchSettings& launch) { launch = launchUnderTest(); });
     driver.window.document().open(scene);
@@ -44,35 +43,31 @@ private Q_SLOTS:
     void initTestCase() { prepareApplication(); }
 
     void theWindowOutlastsThem() {
-        const Shell files;
         const Scene scene = unitScene({"run.dt=0.01", "view.steps_per_frame=100"});
         WindowDriver driver(scene);
-        Monkey monkey(driver, files, setting("LARMOR_TEST_SEED", 1));
-        constexpr int rounds = 4, usualActions = 2000;
-        const int actions = setting("LARMOR_TEST_ACTIONS", usualActions);
-        std::vector<Held> held;
-        for (int round = 0; round < rounds; ++round) {
+        const int actions = setting("LARMOR_TEST_ACTIONS", 1000);
+        const auto heldAfterActions = [&] {
+            const Shell files;
+            Monkey monkey(driver, files, setting("LARMOR_TEST_SEED", 1));
             driver.window.resize(1000, 600);
-            for (int i = 0; i < actions / rounds; ++i) monkey.act();
-            held.push_back(heldAtRest(driver, monkey, scene));
-            qInfo("%.1f MB of heap, %+.0f MB on the device, %lld widgets", held.back().heapMegabytes,
-                  held.back().deviceMegabytes - held.front().deviceMegabytes, held.back().widgets);
-        }
-        for (const auto& [kind, count] : monkey.tally) qInfo() << kind << count;
-        const Particle<double> particle = driver.particle();
-        LARMOR_NEAR(length(particle.x - Vec3d{0, -1, 0}), 1.0, 1e-2);
-
-        // A shorter run neither reaches every kind of action nor fills the caches.
-        if (actions < usualActions) return;
-        for (const char* kind : {"slider", "count", "back end", "scene", "undo or redo", "dock", "export", "cancel"})
-            QVERIFY2(monkey.tally[kind] > 0, kind);
-
-        // Caches of shaders, kernels and glyphs fill in the first half.
-        QVERIFY(held.back().heapMegabytes < held[1].heapMegabytes + 40);
-        QVERIFY(held.back().deviceMegabytes < held[1].deviceMegabytes + 1000);  // OpenGL frees buffers late
-        QVERIFY(held.back().widgets < held[1].widgets + 30);
+            for (int i = 0; i < actions || !monkey.hasTriedAllKinds(); ++i) {
+                if (i == actions + 2000) qFatal("some kind of action is out of reach");
+                monkey.act();
+            }
+            monkey.tidyUp();
+            const Held held = heldAtRest(driver, scene);
+            qInfo("%.1f MB of heap, %.0f MB on the device, %lld widgets", held.heapMegabytes, held.deviceMegabytes,
+                  held.widgets);
+            return held;
+        };
+        // The first round fills the caches of shaders, kernels and glyphs. The second draws the same random numbers.
+        const Held before = heldAfterActions(), after = heldAfterActions();
+        LARMOR_NEAR(length(driver.particle().x - Vec3d{0, -1, 0}), 1.0, 1e-2);
+        QVERIFY(after.heapMegabytes < before.heapMegabytes + 40);
+        QVERIFY(after.deviceMegabytes < before.deviceMegabytes + 100);
+        QVERIFY(after.widgets < before.widgets + 30);
     }
 };
 
-QTEST_MAIN(TestRandomActions)
+LARMOR_TEST(TestRandomActions, QApplication)
 #include "test_random_actions.moc"

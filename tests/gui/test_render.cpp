@@ -254,5 +254,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestRender)
+LARMOR_TEST(TestRender, QCoreApplication)
 #include "test_render.moc"

@@ -219,5 +219,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TestView)
+LARMOR_TEST(TestView, QApplication)
 #include "test_view.moc"

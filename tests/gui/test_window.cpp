@@ -286,5 +286,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TestWindow)
+LARMOR_TEST(TestWindow, QApplication)
 #include "test_window.moc"

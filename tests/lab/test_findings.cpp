@@ -274,5 +274,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFindings)
+LARMOR_TEST(TestFindings, QCoreApplication)
 #include "test_findings.moc"

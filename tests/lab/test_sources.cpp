@@ -101,10 +101,12 @@ private Q_SLOTS:
             const std::string text = handoutOf(study, *study.variant(row.variant), row);
             const QString name = asQString(row.study + "-" + row.variant);
             shell.write(name + ".cu", text);
-            // The command is the one that the handout gives.
+            // The command is the one that the handout gives, in two steps so that the first can be cached.
             QString flags = QRegularExpression("nvcc (.*) THIS_FILE").match(asQString(text)).captured(1);
             if (!onCuda()) flags.remove("-arch=native");
-            QString command = QString("\"$0\" %1 -Werror all-warnings %2.cu -o %2").arg(flags, name);
+            QString command =
+                QString(R"($LARMOR_COMPILER_CACHE "$0" %1 -Werror all-warnings -c %2.cu -o %2.o && "$0" %1 %2.o -o %2)")
+                    .arg(flags, name);
             if (onCuda() || !row.cuda) command += QString(" && ./%1 | grep ', correct'").arg(name);
             QProcess& process = running.emplace_back();
             process.setObjectName(name);
@@ -118,5 +120,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSources)
+LARMOR_TEST(TestSources, QCoreApplication)
 #include "test_sources.moc"

@@ -215,5 +215,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestStudies)
+LARMOR_TEST(TestStudies, QCoreApplication)
 #include "test_studies.moc"

@@ -1,8 +1,9 @@
 #include <larmor/tracer.h>
 
-#include <QTest>
 #include <cmath>
 #include <stdexcept>
+
+#include "test_class.h"
 
 using namespace larmor;
 
@@ -70,5 +71,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTracer)
+LARMOR_TEST(TestTracer, QCoreApplication)
 #include "test_tracer.moc"

@@ -1,28 +1,18 @@
 """Reads the series that test_series.cpp writes with other people's programs.
 
-Usage: read_back.py SERIES.h5 SERIES.pvd SCENE. Exits with 77 if a package is missing.
+Usage: read_back.py SERIES.h5 SERIES.pvd SCENE
 """
 
-import importlib
 import sys
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-
-def need(name: str) -> Any:
-    try:
-        return importlib.import_module(name)
-    except ImportError as error:
-        print(error)
-        sys.exit(77)
-
-
-np = need("numpy")
-validator = need("openpmd_validator.check_h5")
-viewer = need("openpmd_viewer")
-vtk_xml = need("vtkmodules.vtkIOXML")
-vtk_numpy = need("vtkmodules.util.numpy_support")
+import numpy as np
+import openpmd_viewer as viewer
+from openpmd_validator import check_h5 as validator
+from vtkmodules import vtkIOXML as vtk_xml
+from vtkmodules.util import numpy_support as vtk_numpy
 
 LIGHT_SPEED = 299792458.0
 ELECTRON_VOLT = 1.602176634e-19

@@ -128,7 +128,7 @@ private slots:
         std::mt19937_64 random(1);
         const auto draw = [&] { return std::normal_distribution()(random); };
         std::vector<ParticleRow> rows(600'000);  // more than one block, to write and to read
-        for (Count id = 0; ParticleRow & row : rows) {
+        for (Count id = 0; ParticleRow& row : rows) {
             row = {id++, 2, Status::Alive, 0, {{draw(), draw(), draw()}, {draw(), draw(), draw()}}, std::abs(draw())};
         }
         rows[1].status = Status::NotFinite;
@@ -301,18 +301,16 @@ private slots:
         writeSnapshot(*writer, 15, {0, 0, 0});
         writer->commit();
 
+        if (!qEnvironmentVariableIsSet("LARMOR_PYTHON")) QSKIP("./dev test sets LARMOR_PYTHON, which this needs");
         QProcess python;
         python.setProcessChannelMode(QProcess::MergedChannels);
-        python.start(qEnvironmentVariable("LARMOR_PYTHON", "python3"),
-                     {QFINDTESTDATA("read_back.py"), file_.c_str(), index.c_str(), scene.c_str()});
-        if (!python.waitForStarted()) QSKIP("there is no Python; set LARMOR_PYTHON");
+        python.start(qEnvironmentVariable("LARMOR_PYTHON"),
+                     {"tests/output/read_back.py", file_.c_str(), index.c_str(), scene.c_str()});
         QVERIFY(python.waitForFinished(120'000));
         const QByteArray output = python.readAll();
-        if (python.exitCode() == 77)
-            QSKIP(("LARMOR_PYTHON needs openPMD-validator, openPMD-viewer and vtk: " + output.trimmed()).constData());
         QVERIFY2(python.exitStatus() == QProcess::NormalExit && python.exitCode() == 0, output.right(900).constData());
     }
 };
 
-QTEST_GUILESS_MAIN(TestSeries)
+LARMOR_TEST(TestSeries, QCoreApplication)
 #include "test_series.moc"

@@ -110,5 +110,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestPhysics)
+LARMOR_TEST(TestPhysics, QCoreApplication)
 #include "test_physics.moc"

@@ -34,7 +34,10 @@ public:
             values.evaluate(near, 0);
             return Vec3d{values[nodes[0]], values[nodes[1]], values[nodes[2]]};
         };
-        return Slopes::of(potential, point, h).curl();
+        // Far from a coil A is a small difference of large terms, so the spacing is wide, and Richardson's rule is
+        // used.
+        const auto curl = [&](double spacing) { return Slopes::of(potential, point, spacing).curl(); };
+        return (4.0 / 3) * curl(20 * h) - (1.0 / 3) * curl(40 * h);
     }
 
 private:
@@ -139,9 +142,9 @@ private Q_SLOTS:
             for (const Vec3d& share : scattered(0.5)) {
                 const Vec3d point{share.x * waist, share.y * waist, share.z * waist * waist / 2};
                 for (const double time : {point.z, point.z + 1.5}) {
-                    largest = std::max(
-                        {largest, std::abs(fields.slopes(electric, point, time).divergence()),
-                         length(fields.slopes(magnetic, point, time).curl() - fields.rate(electric, point, time))});
+                    largest = worseOf(largest, std::abs(fields.slopes(electric, point, time).divergence()));
+                    largest = worseOf(largest, length(fields.slopes(magnetic, point, time).curl() -
+                                                      fields.rate(electric, point, time)));
                 }
             }
             return largest;
@@ -175,7 +178,7 @@ private Q_SLOTS:
         Fields fields(typeOf(name) + ", center=[1, 0, 2], rotation=[0.3, 1, 2]");
         for (const Vec3d& point : scattered(4)) {
             const Vec3d expected = fields.at(point).magnetic;
-            LARMOR_NEAR(fields.curlOfPotential(point), expected, 1e-5 * length(expected) + 1e-8);
+            LARMOR_NEAR(fields.curlOfPotential(point), expected, 1e-6 * length(expected) + 1e-10);
         }
     }
 
@@ -252,12 +255,12 @@ private Q_SLOTS:
     }
 
     void theManualIsMadeFromTheLibrary() {
-        QFile file(QFINDTESTDATA("../../docs/field-models.md"));
+        QFile file("docs/field-models.md");
         QVERIFY(file.open(QIODevice::ReadOnly));
         QVERIFY2(file.readAll().toStdString() == fieldLibraryManual(),
                  "run larmor-cli info --models > docs/field-models.md");
     }
 };
 
-QTEST_GUILESS_MAIN(TestFields)
+LARMOR_TEST(TestFields, QCoreApplication)
 #include "test_fields.moc"

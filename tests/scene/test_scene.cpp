@@ -207,5 +207,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestScene)
+LARMOR_TEST(TestScene, QCoreApplication)
 #include "test_scene.moc"

@@ -68,5 +68,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTimeline)
+LARMOR_TEST(TestTimeline, QCoreApplication)
 #include "test_timeline.moc"

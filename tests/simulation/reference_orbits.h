@@ -19,7 +19,7 @@ inline Entry entryOf(double value) {
 /// Adds the column "orbit", and a row for each case.
 inline void addReferenceOrbits() {
     QTest::addColumn<QJsonObject>("orbit");
-    QFile file(QFINDTESTDATA("../data/orbits.json"));
+    QFile file("tests/data/orbits.json");
     QVERIFY(file.open(QIODevice::ReadOnly));
     for (const QJsonValue orbit : QJsonDocument::fromJson(file.readAll())["cases"].toArray()) {
         QTest::newRow(qPrintable(orbit["name"].toString())) << orbit.toObject();

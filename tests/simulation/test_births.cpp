@@ -164,5 +164,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestBirths)
+LARMOR_TEST(TestBirths, QCoreApplication)
 #include "test_births.moc"

@@ -36,7 +36,7 @@ double missBetween(const std::vector<ParticleRecord>& found, const std::vector<P
         for (const ParticleRecord& record : expected) size = std::max(size, length(record.state.*part));
         for (std::size_t i = 0; i < found.size(); ++i) {
             const double share = length(found[i].state.*part - expected[i].state.*part) / size;
-            if (!(share <= miss)) miss = share;
+            miss = worseOf(miss, share);
         }
     }
     return miss;
@@ -179,5 +179,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestFastPaths)
+LARMOR_TEST(TestFastPaths, QCoreApplication)
 #include "test_fast_paths.moc"

@@ -63,7 +63,11 @@ public:
 
     std::vector<Point> points;
 
-    double largest(const Quantity& of) const { return of(std::ranges::max(points, {}, of)); }
+    double largest(const Quantity& of) const {
+        double found = -HUGE_VAL;
+        for (const auto& point : points) found = worseOf(found, of(point));
+        return found;
+    }
 
     /// The values of `what` where `of` rises through 0.
     std::vector<double> atRises(const Quantity& of, const Quantity& what = &Point::t) const {
@@ -186,5 +190,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestModelOrbits)
+LARMOR_TEST(TestModelOrbits, QCoreApplication)
 #include "test_model_orbits.moc"

@@ -85,5 +85,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestOrbits)
+LARMOR_TEST(TestOrbits, QCoreApplication)
 #include "test_orbits.moc"

@@ -61,7 +61,7 @@ private Q_SLOTS:
             for (const Probe& probe : simulation.sample(1000)) {
                 QVERIFY(length(probe.state.x) > earthRadius);
                 largest =
-                    std::max(largest, gyrofrequency(simulation.model(), probe, sampler.at(probe.state.x, 0).magnetic));
+                    worseOf(largest, gyrofrequency(simulation.model(), probe, sampler.at(probe.state.x, 0).magnetic));
             }
         }
         LARMOR_NEAR(largest * simulation.plan().dt, 0.1, 0.03);
@@ -167,5 +167,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestPlan)
+LARMOR_TEST(TestPlan, QCoreApplication)
 #include "test_plan.moc"

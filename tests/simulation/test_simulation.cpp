@@ -31,7 +31,7 @@ double largestDifference(const std::vector<ParticleRecord>& a, const std::vector
     for (std::size_t i = 0; i < a.size(); ++i) {
         const auto& [x, u] = a[i].state;
         const double difference = length(x - b[i].state.x) / length(x) + length(u - b[i].state.u) / length(u);
-        if (!(difference <= largest)) largest = difference;
+        largest = worseOf(largest, difference);
     }
     return largest;
 }
@@ -268,5 +268,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSimulation)
+LARMOR_TEST(TestSimulation, QCoreApplication)
 #include "test_simulation.moc"

@@ -114,5 +114,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestSplatter)
+LARMOR_TEST(TestSplatter, QCoreApplication)
 #include "test_splatter.moc"

@@ -127,5 +127,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTheory)
+LARMOR_TEST(TestTheory, QCoreApplication)
 #include "test_theory.moc"

@@ -199,5 +199,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestWalls)
+LARMOR_TEST(TestWalls, QCoreApplication)
 #include "test_walls.moc"

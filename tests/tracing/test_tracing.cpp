@@ -124,5 +124,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TestTracing)
+LARMOR_TEST(TestTracing, QCoreApplication)
 #include "test_tracing.moc"
