@@ -7,6 +7,7 @@
 #include <string>
 
 #define __noinline__
+#define asm(...)  // PTX, whose constraints the host's assembler does not know
 
 void __syncthreads();
 unsigned __activemask();

@@ -6,6 +6,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 larmor_shared_headers(larmor_common_headers HEADERS ${LARMOR_COMMON_HEADERS} USES fmt::fmt)
 
@@ -41,6 +42,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/resources/lab/handouts/* ${PROJECT_SOURCE_DIR}/resources/lab/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/data/*.coils ${PROJECT_SOURCE_DIR}/resources/data/*.geqdsk
+  ${PROJECT_SOURCE_DIR}/resources/data/isotopes.txt
   ${PROJECT_SOURCE_DIR}/resources/fields/*.toml ${PROJECT_SOURCE_DIR}/shaders/*)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.cpp
@@ -48,7 +50,7 @@ add_custom_command(OUTPUT embedded.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM)
 
-larmor_layer(support USES fmt::fmt PRIVATE ZLIB::ZLIB)
+larmor_layer(support USES fmt::fmt PRIVATE ZLIB::ZLIB ICU::uc ICU::i18n)
 target_sources(larmor_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_compile_definitions(larmor_support PUBLIC LARMOR_VERSION="${PROJECT_VERSION}")
 

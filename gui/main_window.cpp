@@ -78,7 +78,7 @@ void MainWindow::connectParts() {
     // The last scene runs on, and must not be saved over the file that failed to open. After further edits it is not
     // known which of the two will run, so Save asks.
     connect(&engine_, &Engine::openingFailed, this,
-            [this](int revision) { setPath(revision == document_.revision() ? pathBeforeOpening_ : QString()); });
+            [this](int revision) { setFile(revision == document_.revision() ? fileBeforeOpening_ : SceneFile()); });
     connect(view_, &ViewWidget::frameShown, this, [this] {
         ++framesSinceRefresh_;
         timing_->record(view_->status());
@@ -141,7 +141,7 @@ void MainWindow::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const std::exception& error) {
-        showFailure(error.what());
+        showFailure(causeOf(error));
     }
 }
 

@@ -72,10 +72,19 @@ private:
 
     /// Asks, if there is unsaved work. False if the user would rather keep it.
     bool mayDiscard();
+    struct SceneFile {
+        QString path;
+        QByteArray content;  ///< as it was read or last saved
+    };
+
     void open(Scene scene, const QString& path);
     void openFile(const QString& path);
     void save(QString path);
     void setPath(const QString& path);
+    void setFile(const SceneFile& file);
+
+    /// Returns where to save, or nothing.
+    QString askAboutChangedFile(const QString& path);
     void noteChange();
     void listRecentFiles(QMenu& menu);
     void offerRecovery();
@@ -112,9 +121,9 @@ private:
     ImportDialog imports_{this};
     std::unique_ptr<Session> session_;
     QTimer copyTimer_;
-    QString path_;
+    SceneFile file_;
     QString recordingPath_;
-    QString pathBeforeOpening_;
+    SceneFile fileBeforeOpening_;
     ViewWidget* view_ = nullptr;
     ParticlesPanel* particles_ = nullptr;
     LaunchPanel* launch_ = nullptr;

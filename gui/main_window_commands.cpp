@@ -54,14 +54,15 @@ void MainWindow::addFileActions(QToolBar& toolbar) {
         })->setObjectName(QString::fromStdString(name));
     }
     addCommand(file, &toolbar, "Open...", Icon::Open, QKeySequence::Open, [this] {
-        const QString path = QFileDialog::getOpenFileName(this, "Open a scene, or a file of fields or particles", path_,
-                                                          "All files (*);;Scenes and their pictures (*.toml *.png)");
+        const QString path =
+            QFileDialog::getOpenFileName(this, "Open a scene, or a file of fields or particles", file_.path,
+                                         "All files (*);;Scenes and their pictures (*.toml *.png)");
         if (!path.isEmpty()) openFile(path);
     });
     QMenu* recent = file.addMenu("Recent");
     recent->setObjectName("Recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecentFiles(*recent); });
-    addCommand(file, &toolbar, "Save", Icon::Save, QKeySequence::Save, [this] { save(path_); });
+    addCommand(file, &toolbar, "Save", Icon::Save, QKeySequence::Save, [this] { save(file_.path); });
     addCommand(file, nullptr, "Save as...", {}, Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { save({}); });
     addCommand(file, nullptr, "Export particles...", {}, Qt::CTRL | Qt::SHIFT | Qt::Key_E,
                [this] { showParticlesDialog(); });

@@ -1,5 +1,6 @@
 // The part of MainWindow that opens, saves and guards the scene.
 #include <QCloseEvent>
+#include <QDir>
 #include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
@@ -26,6 +27,11 @@ QString droppedFile(const QMimeData& data) {
     return data.urls().size() == 1 ? data.urls().front().toLocalFile() : QString();
 }
 
+QByteArray contentOf(const QString& path) {
+    QFile file(path);
+    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
 /// A box makes its edit when it loses the focus.
 void finishTyping(const QWidget& window) {
     if (QWidget* box = window.focusWidget(); box != nullptr && box->hasFocus()) {
@@ -48,7 +54,7 @@ bool MainWindow::mayDiscard() {
     box.setObjectName("unsaved");
     box.button(QMessageBox::Discard)->setText("Discard them");
     const int answer = box.exec();
-    if (answer == QMessageBox::Save) attempt([this] { save(path_); });
+    if (answer == QMessageBox::Save) attempt([this] { save(file_.path); });
     return answer == QMessageBox::Discard || !document_.modified();
 }
 
@@ -58,7 +64,7 @@ void MainWindow::open(Scene scene, const QString& path) {
     if (scene.view.theme == Theme::Auto && document_.scene().view.theme == Theme::Light)
         scene.view.theme = Theme::Light;
     document_.open(scene);
-    pathBeforeOpening_ = path_;
+    fileBeforeOpening_ = file_;
     setPath(path);
     setPlaying(true);
 }
@@ -67,14 +73,39 @@ void MainWindow::openFile(const QString& path) {
     open(loadSceneOrPicture(path.toStdString()), path);
 }
 
+QString MainWindow::askAboutChangedFile(const QString& path) {
+    QMessageBox box(
+        QMessageBox::NoIcon, "Changed on disk",
+        "“" + QFileInfo(path).fileName() +
+            "” is no longer as this window read it. Saving over it would lose the changes that were made elsewhere.",
+        QMessageBox::Cancel, this);
+    box.setObjectName("changed");
+    box.setTextFormat(Qt::PlainText);
+    QPushButton* elsewhere = box.addButton("Save as...", QMessageBox::AcceptRole);
+    QPushButton* replace = box.addButton("Save over it", QMessageBox::DestructiveRole);
+    replace->setObjectName("changed.replace");
+    box.setDefaultButton(elsewhere);
+    box.exec();
+    if (box.clickedButton() == replace) return path;
+    if (box.clickedButton() != elsewhere) return {};
+    const QFileInfo file(path);
+    return askWhereToSave(this, "Save the scene", file.dir().filePath(file.completeBaseName() + "-2.toml"), {"toml"});
+}
+
 void MainWindow::save(QString path) {
     finishTyping(*this);
-    if (QFile old(path); !path.isEmpty() && old.open(QIODevice::ReadOnly) && old.readAll().contains('#')) {
+    const QByteArray onDisk = contentOf(path);
+    if (!onDisk.isEmpty() && onDisk != file_.content) {
+        path = askAboutChangedFile(path);
+    } else if (onDisk.contains('#')) {
         path = askWhereToSave(this, "Save the scene; the file's comments will not be kept", path, {"toml"});
     } else if (path.isEmpty()) {
-        path = askWhereToSave(this, "Save the scene", path_.isEmpty() ? "scene.toml" : path_, {"toml"});
+        path = askWhereToSave(this, "Save the scene", file_.path.isEmpty() ? "scene.toml" : file_.path, {"toml"});
     }
     if (path.isEmpty()) return;
+    FilePlan files = filesReadBy(document_.scene());
+    files.writes(path.toStdString(), "the scene");
+    files.check();
     saveScene(sceneAsShown(), path.toStdString());
     document_.markSaved();
     setPath(path);
@@ -84,9 +115,14 @@ void MainWindow::save(QString path) {
 void MainWindow::setPath(const QString& path) {
     if (session_ && !path.isEmpty()) session_->noteFile(path);
     // A scene is never saved over the picture or the data that it came from.
-    path_ = isPictureName(path.toStdString()) || isDataFile(path.toStdString()) ? QString() : path;
-    setWindowTitle((path_.isEmpty() ? "" : QFileInfo(path_).fileName() + "[*] – ") +
-                   (path_.isEmpty() ? "Larmor[*]" : "Larmor"));
+    const bool isScene = !isPictureName(path.toStdString()) && !isDataFile(path.toStdString());
+    setFile(isScene ? SceneFile{path, contentOf(path)} : SceneFile());
+}
+
+void MainWindow::setFile(const SceneFile& file) {
+    file_ = file;
+    setWindowTitle((file_.path.isEmpty() ? "" : QFileInfo(file_.path).fileName() + "[*] – ") +
+                   (file_.path.isEmpty() ? "Larmor[*]" : "Larmor"));
     noteChange();
 }
 
@@ -110,10 +146,10 @@ void MainWindow::resumeSession() {
         document_.edit([](Scene& scene) { scene.view.theme = Theme::Light; });
         document_.forgetHistory();
     }
-    setPath(path_);
+    if (!file_.path.isEmpty()) session_->noteFile(file_.path);
     connect(&copyTimer_, &QTimer::timeout, this, [this] {
         try {
-            document_.modified() ? session_->keepCopy(sceneAsShown(), path_) : session_->dropCopy();
+            document_.modified() ? session_->keepCopy(sceneAsShown(), file_.path) : session_->dropCopy();
         } catch (const Error& error) {
             status_->showMessage(QString("No copy for recovery: ") + error.what(), 5000);
         }
@@ -139,6 +175,8 @@ void MainWindow::offerRecovery() {
     };
     offer("Recover", QMessageBox::AcceptRole, [this, rescued] {
         open(rescued->scene, rescued->path);
+        // The file may have been edited since the copy was made.
+        if (QFileInfo(rescued->path).lastModified() > QFileInfo(rescued->copy).lastModified()) file_.content.clear();
         document_.markUnsaved();
         noteChange();
         session_->keepCopy(rescued->scene, rescued->path);

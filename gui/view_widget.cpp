@@ -32,10 +32,16 @@ void ViewWidget::releaseGl() {
 }
 
 void ViewWidget::resizeGL(int /*width*/, int /*height*/) {
+    tellSize();
+}
+
+void ViewWidget::tellSize() {
+    toldRatio_ = devicePixelRatioF();
     engine_.post([size = pixels(), ratio = devicePixelRatioF()](LiveScene& live) { live.resize(size, ratio); });
 }
 
 void ViewWidget::paintGL() {
+    if (devicePixelRatioF() != toldRatio_) tellSize();  // a change of screen scale brings no resize
     const bool fresh = engine_.frames().show(!frozen_, [&](const Frame& frame) {
         status_ = frame.status;
         if (frame.texture == 0) {

@@ -43,12 +43,14 @@ protected:
 private:
     QSize pixels() const { return size() * devicePixelRatioF(); }
     void releaseGl();
+    void tellSize();
 
     Engine& engine_;
     std::optional<GlFramebuffer> source_;
     EngineStatus status_;
     QPointF lastMouse_;
     std::optional<QPointF> pressed_;  ///< for as long as the press may yet be a click
+    double toldRatio_ = 0;
     bool frozen_ = false;
 };
 

@@ -89,6 +89,9 @@ void windowCommand(const WindowOptions& options) {
     const Scene scene = options.load(loadSceneOrPicture);
     const lab::Study* study = options.lab.empty() ? nullptr : &lab::studyNamed(options.lab);
     checkPictureNames(options);
+    FilePlan files = filesReadBy(scene, options.scene);
+    files.writes(options.screenshot, "the screenshot");
+    files.check();
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
         throw Error(
             "there is no display for the window. `larmor run` and `larmor render` need none, and xvfb-run provides "

@@ -9,9 +9,11 @@ layout(location = 4) in uvec2 uy;
 layout(location = 5) in uvec2 uz;
 layout(location = 6) in uint status;
 
-// These follow Projection and Coloring in compute/physics/projection.h.
-uniform vec3 centerHigh, centerLow, right, up, forward;
-uniform float inverseSize, convergence, nearestDepth;
+uniform mat4 viewProjection;  // of offsets from the centre, times inverseSize
+uniform vec3 centerHigh, centerLow, forward;
+uniform float inverseSize, nearestDepth;
+
+// These follow Coloring in compute/physics/projection.h.
 uniform bool byEnergy, logarithmic;
 uniform float offset, slope, energyFactor, inverseC2;
 
@@ -39,9 +41,8 @@ void main() {
     vec3 high = clamp(vec2(1.0, 0.0) * position - centerHigh, -1e38, 1e38);
     vec3 p = inverseSize * (high + (vec2(0.0, 1.0) * position - centerLow));
     away = dot(forward, p);
-    float depth = 1.0 + convergence * away;
-    bool visible = status == 0u && depth > nearestDepth;
-    gl_Position = visible ? vec4(dot(right, p), dot(up, p), 0.0, depth) : vec4(0.0, 0.0, 2.0, 1.0);
+    vec4 clip = viewProjection * vec4(p, 1.0);
+    gl_Position = status == 0u && clip.w > nearestDepth ? vec4(clip.xy, 0.0, clip.w) : vec4(0.0, 0.0, 2.0, 1.0);
     gl_PointSize = spriteSize;
 
     vec3 u = vec3(split(ux).x, split(uy).x, split(uz).x);

@@ -5,9 +5,8 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 normalAndGraticule;
 layout(location = 2) in vec4 paint;
 
-// These follow Projection in compute/physics/projection.h.
-uniform vec3 right, up, forward;
-uniform float convergence, nearestDepth;
+uniform mat4 viewProjection;
+uniform vec3 forward;
 
 out vec4 surface;
 out vec3 facing;  // the normal to the right, up and toward the eye
@@ -16,10 +15,9 @@ out float away;
 
 void main() {
     away = dot(forward, position);
-    float depth = 1.0 + convergence * away;
-    float order = convergence > 0.0 ? depth - 2.0 * nearestDepth : away / 100.0;
-    gl_Position = vec4(dot(right, position), dot(up, position), order, depth);
+    gl_Position = viewProjection * vec4(position, 1.0);
     surface = normalAndGraticule;
-    facing = surface.xyz * mat3(normalize(right), normalize(up), -forward);
+    mat3 rows = transpose(mat3(viewProjection));
+    facing = surface.xyz * mat3(normalize(rows[0]), normalize(rows[1]), -forward);
     color = paint;
 }

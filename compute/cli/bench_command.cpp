@@ -11,6 +11,7 @@
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
+#include "support/file_plan.h"
 #include "support/output_file.h"
 #include "support/text.h"
 
@@ -101,6 +102,9 @@ void benchCommand(const BenchOptions& options) {
     std::optional<OutputFile> file;
     if (!options.output.empty()) {
         checkReportName(options.output);
+        FilePlan files;
+        files.writes(options.output, "the results");
+        files.check();
         file.emplace(options.output);  // now, so that a minute of measuring is not lost to a wrong folder
     }
     if (options.settings.backend == BackendChoice::Auto && !cudaStatus().available()) {

@@ -85,7 +85,8 @@ void runAsRank(const std::function<void(const Team&, int)>& work) {
         std::array<char, MPI_MAX_PROCESSOR_NAME> machine{};
         int length = 0;
         MPI_Get_processor_name(machine.data(), &length);
-        fmt::print(stderr, "larmor: rank {} of {} on {}: {}\n", team.rank(), team.size(), machine.data(), error.what());
+        fmt::print(stderr, "larmor: rank {} of {} on {}: {}\n", team.rank(), team.size(), machine.data(),
+                   causeOf(error));
         MPI_Abort(MPI_COMM_WORLD, dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1);
     }
 }

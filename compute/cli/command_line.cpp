@@ -83,8 +83,9 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
         ->type_name("FOLDER");
     command.add_flag("--measure", options.measure, "Works out the scene's measures, beside their theory");
     command
-        .add_option("--scan", options.scan, "Runs once for each value of a scene key, and tabulates the lost fraction")
-        ->type_name("KEY=A,B,C")
+        .add_option("--scan", options.scan,
+                    "Runs once for each value of a scene key, and tabulates the losses and each wall's share")
+        ->type_name("KEY=A,B,C|KEY=FIRST:LAST:STEP")
         ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
         ->excludes("--every", "--only-lost", "--details", "--tables", "--ids", "--sample", "--checkpoint");
     command.add_flag("--check-accuracy", options.checkAccuracy,
@@ -235,7 +236,7 @@ int runCommandLine(int argc, const char* const* argv, const GraphicalCommands& g
         fmt::print(stderr, "{}\n", error.what());
         return inputWrong;
     } catch (const std::exception& error) {
-        fmt::print(stderr, "larmor: {}\n", error.what());
+        fmt::print(stderr, "larmor: {}\n", causeOf(error));
         return runFailed;
     }
 }

@@ -16,7 +16,7 @@ void tell(const Team& team, const std::string& line) {
 }
 
 Run::Run(const Scene& scene, const RunOptions& options)
-    : options_(options), simulation_(scene, options.launch, Purpose::Numbers) {
+    : options_(options), files_(scene, options), simulation_(scene, options.launch, Purpose::Numbers) {
     checkTeam();
     options.checkpoint.empty() ? openFiles() : startFromCheckpoint();
 }
@@ -46,8 +46,7 @@ void Run::openFiles() {
         std::error_code error;
         std::filesystem::create_directories(options_.tables, error);
         if (error) throw InputError({options_.tables}, "cannot make this folder: " + error.message());
-        hits_.emplace(std::filesystem::path(options_.tables) / "all-hits.csv", simulation_, true,
-                      resumable ? std::optional(saved_.hits) : std::nullopt);
+        hits_.emplace(files_.hitsTable(), simulation_, true, resumable ? std::optional(saved_.hits) : std::nullopt);
     }
     if (!tables && !options_.measure) return;
     const auto writeHits = [this](std::span<const Hit> hits) {
@@ -80,6 +79,7 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
         checkpointIfDue(last);
         if (last || start % reviewEvery == 0) simulation_.review();
         if (diagnostics_ && (last || start % sampleEvery == 0)) diagnostics_->sample();
+        if (diagnostics_ && last && options_.measure) diagnostics_->measureEveryParticle([&] { report(0); });
         if (output_ && (last || (options_.every && start % snapshotEvery == 0)))
             output_->writeSnapshot([&](double /*share*/) { report(0); });
         if (last) return;
@@ -96,12 +96,12 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
 }
 
 void Run::saveTables() {
-    hits_->commit();
     for (std::size_t kind = 0; kind < plotNames.size(); ++kind) {
         const Table table = diagnostics_->tableOf(PlotKind(kind));
-        saveWholeFile(std::filesystem::path(options_.tables) / (plotNames[kind] + ".csv"), csvOf(table));
+        saveWholeFile(files_.table(plotNames[kind]), csvOf(table));
         if (!table.note.empty()) fmt::print(stderr, "note: {}.csv: {}\n", plotNames[kind], table.note);
     }
+    hits_->commit();  // last, since its lock guards the others
 }
 
 void Run::execute(const std::string& prefix, const std::function<void(double)>& progress) {
@@ -120,6 +120,7 @@ void Run::execute(const std::string& prefix, const std::function<void(double)>& 
     }
     if (output_) output_->commit();
     if (hits_) saveTables();
+    files_.release();
     for (const std::string& warning : simulation_.warnings()) {
         // The same warning with other figures starts with the same words.
         const auto same = [&](const std::string& earlier) { return earlier.starts_with(warning.substr(0, 25)); };

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "cli/run_files.h"
 #include "cli/run_identity.h"
 #include "diagnostics/diagnostics.h"
 #include "support/stopwatch.h"
@@ -47,6 +48,7 @@ private:
     void checkpointIfDue(bool last);
 
     const RunOptions& options_;
+    RunFiles files_;
     Simulation simulation_;
     std::optional<ParticleOutput> output_;
     std::optional<CsvWriter> hits_;

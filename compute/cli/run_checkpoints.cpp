@@ -75,6 +75,7 @@ void Run::checkpointIfDue(bool last) {
         saved_.finished = last;
         if (output_) saved_.output = output_->secure();
         if (hits_) saved_.hits = hits_->file().secure();
+        files_.reserve();
         saveCheckpoint(team.leads() ? options_.checkpoint : "", [&](Archive& archive) {
             archive(saved_);
             transferState(archive);

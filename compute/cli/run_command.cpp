@@ -8,13 +8,12 @@
 #include "cli/interrupt.h"
 #include "cli/run.h"
 #include "cli/run_summary.h"
+#include "cli/scan.h"
 #include "cuda/cuda_backend.h"
 #include "support/text.h"
 
 namespace larmor {
 namespace {
-
-constexpr std::size_t scanLimit = 10'000;
 
 void checkFileOptions(const RunOptions& options) {
     if (options.output == "-") throw InputError({"-o"}, "standard output carries the summary; give a file's name");
@@ -30,10 +29,6 @@ void checkFileOptions(const RunOptions& options) {
         throw InputError({needsFile}, "this needs a file: add -o F.csv");
     if (options.checkpoint.empty() && (options.resume || options.checkpointEvery))
         throw InputError({options.resume ? "--resume" : "--checkpoint-every"}, "this needs a file: add --checkpoint F");
-    const auto fullName = [](const std::string& path) { return std::filesystem::absolute(path).lexically_normal(); };
-    if (!options.checkpoint.empty() && !options.output.empty() &&
-        fullName(options.checkpoint) == fullName(options.output))
-        throw InputError({"--checkpoint"}, "this is the output's name; choose another");
 }
 
 void noteSetup(const Simulation& simulation) {
@@ -42,19 +37,9 @@ void noteSetup(const Simulation& simulation) {
         tell(simulation.team(), "note: running on the CPU, because " + simulation.whyNotCuda());
 }
 
-std::vector<std::string> valuesToScan(std::string_view list) {
-    std::vector<std::string> values = splitList(list);
-    if (values.size() > scanLimit)
-        throw InputError({"--scan"}, "there are more than the limit of " + counted(scanLimit, "value"));
-    if (std::ranges::any_of(values, &std::string::empty)) throw InputError({"--scan"}, "one of the values is empty");
-    return values;
-}
-
 void scan(const RunOptions& options) {
-    const std::size_t equals = options.scan.find('=');
-    if (equals == std::string::npos) throw InputError({"--scan"}, "expected KEY=A,B,C, as in parameters.ratio=2,4,8");
-    const std::string key = options.scan.substr(0, equals);
-    const std::vector<std::string> values = valuesToScan(std::string_view(options.scan).substr(equals + 1));
+    const Scan plan = scanOf(options);
+    const std::string& key = plan.key;
     RunOptions each = options;
     each.output.clear();
     each.overrides.emplace_back();
@@ -62,10 +47,16 @@ void scan(const RunOptions& options) {
         each.overrides.back() = key + "=" + value;
         return each.load();
     };
+    std::vector<std::string> walls;
     // A wrong value or file name must not wait for hours of other runs.
-    for (const std::string& value : values) {
+    for (const std::string& value : plan.values) {
         try {
-            requireParticles(buildModel(sceneWith(value)));
+            const Scene scene = sceneWith(value);
+            requireParticles(buildModel(scene));
+            FilePlan files = filesReadBy(scene, options.scene);
+            files.writes(options.output, "the scan's table");
+            files.check();
+            for (std::size_t i = walls.size(); i < scene.walls.size(); ++i) walls.push_back(labelOf(scene.walls[i], i));
         } catch (const InputError& error) {
             throw InputError({"--scan " + each.overrides.back()}, error.what());
         }
@@ -78,9 +69,11 @@ void scan(const RunOptions& options) {
         if (!file && !options.json) fmt::print("{}", text);
     };
     const std::array columns{"particles", "lost", "lost_fraction", "lost_fraction_error", "time"};
-    write(fmt::format("{},{}\n", csvCell(key), fmt::join(columns, ",")));
+    std::string heading = fmt::format("{},{}", csvCell(key), fmt::join(columns, ","));
+    for (const std::string& wall : walls) heading += "," + csvCell(wall + " fraction");
+    write(heading + "\n");
     JsonValue rows = JsonValue::array();
-    for (const std::string& value : values) {
+    for (const std::string& value : plan.values) {
         try {
             Run run(sceneWith(value), each);
             if (rows.empty()) noteSetup(run.simulation());
@@ -95,6 +88,8 @@ void scan(const RunOptions& options) {
         }
         std::string line = csvCell(value);
         for (const char* column : columns) line += "," + rows.back()[column].dump();
+        const JsonValue& hit = rows.back()["walls"];
+        for (std::size_t i = 0; i < walls.size(); ++i) line += "," + (i < hit.size() ? hit[i]["fraction"].dump() : "");
         write(line + "\n");
         if (rows.back().contains("accuracy") && !options.json)
             fmt::print(stderr, "{}: {}\n", each.overrides.back(), std::string(rows.back()["accuracy"]["sentence"]));

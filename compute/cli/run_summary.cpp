@@ -64,21 +64,31 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
                      {"weight", simulation.weights().total},
                      {"ranks", simulation.team().size()},
                      {"imports", importsAsJson(simulation.scene(), simulation.model())}};
-    for (std::size_t i = 0; i < simulation.scene().walls.size(); ++i)
+    for (std::size_t i = 0; i < simulation.scene().walls.size(); ++i) {
+        const double weight = simulation.weights().weightOf(ledger.hits[i], ledger.hitWeights[i]);
         result["walls"].push_back({{"name", labelOf(simulation.scene().walls[i], i)},
                                    {"hits", ledger.hits[i]},
-                                   {"weight", simulation.weights().weightOf(ledger.hits[i], ledger.hitWeights[i])}});
-    for (const auto& [name, unit, measured, theory, error] : run.readings())
-        result["measures"].push_back({{"name", name}, {"measured", measured}, {"theory", theory}, {"unit", unit}});
+                                   {"weight", weight},
+                                   {"fraction", weight / simulation.weights().total}});
+    }
+    for (const auto& [name, unit, measured, theory, error, sample] : run.readings()) {
+        result["measures"].push_back({{"name", name},
+                                      {"measured", measured},
+                                      {"theory", theory},
+                                      {"unit", unit},
+                                      {"error", error},
+                                      {"sample", sample > 0 ? JsonValue(sample) : JsonValue()}});
+    }
     if (options.checkAccuracy && simulation.team().leads()) result["accuracy"] = accuracyOf(simulation, options);
     return result;
 }
 
 void printReadings(Run& run, std::FILE* stream, const std::string& prefix) {
-    for (const auto& [name, unit, measured, theory, error] : run.readings()) {
-        if (run.simulation().team().leads())
-            fmt::print(stream, "{}{}: {}{}\n", prefix, name, shown(measured, unit),
-                       std::isfinite(theory) ? "; theory " + shown(theory, unit) : "");
+    if (!run.simulation().team().leads()) return;
+    for (const Reading& reading : run.readings()) {
+        fmt::print(stream, "{}{}: {}{}{}\n", prefix, reading.name, shown(reading),
+                   reading.sample > 0 ? ", from a sample of " + withSeparators(reading.sample) : "",
+                   std::isfinite(reading.theory) ? "; theory " + shown(reading.theory, reading.unit) : "");
     }
 }
 

@@ -29,7 +29,7 @@ struct CachedKernel {
 
 class CudaBackend final : public Backend {
 public:
-    explicit CudaBackend(int device) : device_(cudaStatus().devices.at(device)), queue_(device) {
+    explicit CudaBackend(int device) : device_(requireRecent(cudaStatus().devices.at(device))), queue_(device) {
         constexpr double lanesPerMultiprocessor = 128;
         float32Rate_ = 1e3 * queue_.attribute(cudaDevAttrClockRate) * device_.multiprocessors * lanesPerMultiprocessor;
         float64Rate_ = float32Rate_ / queue_.attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);

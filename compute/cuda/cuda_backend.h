@@ -25,6 +25,9 @@ struct CudaStatus {
 /// Looks for a driver, devices and NVRTC, the first time it is called.
 const CudaStatus& cudaStatus();
 
+/// Throws if the device is too old for this build.
+const CudaDevice& requireRecent(const CudaDevice& device);
+
 std::unique_ptr<Backend> makeCudaBackend(int device);
 
 }  // namespace larmor

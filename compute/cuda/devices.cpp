@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "cuda/check.h"
 #include "cuda/cuda_backend.h"
@@ -27,14 +28,15 @@ std::vector<CudaDevice> findDevices() {
     return devices;
 }
 
-void requireRecent(const CudaDevice& device) {
-    constexpr int oldest = CUDART_VERSION >= 13000 ? 75 : 70;  // Volta brought large kernel arguments
-    if (device.architecture < oldest)
-        throw Error(
-            fmt::format("the {} is older than compute capability {}.{}", device.name, oldest / 10, oldest % 10));
-}
+constexpr int oldestArchitecture = CUDART_VERSION >= 13000 ? 75 : 70;  // Volta brought large kernel arguments
 
 }  // namespace
+
+const CudaDevice& requireRecent(const CudaDevice& device) {
+    if (device.architecture >= oldestArchitecture) return device;
+    throw Error(fmt::format("the {} is older than compute capability {}.{}", device.name, oldestArchitecture / 10,
+                            oldestArchitecture % 10));
+}
 
 const CudaStatus& cudaStatus() {
     static const CudaStatus status = [] {
@@ -46,7 +48,11 @@ const CudaStatus& cudaStatus() {
                 found.whyUnavailable += (found.whyUnavailable.empty() ? "" : ", and ") + std::string(error.what());
             }
         };
-        note([&] { requireRecent((found.devices = findDevices()).front()); });
+        note([&] {
+            found.devices = findDevices();
+            if (found.devices.empty()) throw Error("there is no CUDA device");
+            requireRecent(*std::ranges::max_element(found.devices, {}, &CudaDevice::architecture));
+        });
         note(requireNvrtc);
         return found;
     }();

@@ -60,11 +60,20 @@ const char* registerLimitOf(const KernelSpec& kernel) {
     return oneLinearMap && field.stepCost() < field.grids[0].cost() + 100 ? "__maxnreg__(64)" : "";
 }
 
+std::string fieldParameter(const FieldCode& field, bool float64) {
+    return isPassedByAddress(field, float64) ? "const SceneField& field" : "const __grid_constant__ SceneField field";
+}
+
 std::string schemeOf(const KernelSpec& kernel) {
     return fmt::format("{}, Pusher({})", kernel.relativistic, int(kernel.pusher));
 }
 
 }  // namespace
+
+bool isPassedByAddress(const FieldCode& field, bool float64) {
+    constexpr std::size_t mostBytes = 16'000;  // of a kernel's 32,764; walls and maps may need most of the rest
+    return field.fixedCount * (float64 ? sizeof(double) : sizeof(float)) > mostBytes;
+}
 
 // Fast float32 costs 2 ulp, and saves a third of a dipole's instructions.
 KernelSource pushKernelSource(const KernelSpec& kernel) {
@@ -73,21 +82,21 @@ KernelSource pushKernelSource(const KernelSpec& kernel) {
         return {preamble("cuda/push_events.cuh", kernel.field, kernel.float64) + wallsSource(kernel.walls) +
                     fmt::format("__global__ void\n"
                                 "push(const __grid_constant__ PushArguments<Real> arguments,\n"
-                                "     const __grid_constant__ SceneField field,\n"
+                                "     {},\n"
                                 "     const __grid_constant__ EventArguments events,\n"
                                 "     const __grid_constant__ SceneWalls walls) {{\n"
                                 "    pushWithEvents<{}>(arguments, field, events, walls);\n"
                                 "}}\n",
-                                scheme),
+                                fieldParameter(kernel.field, kernel.float64), scheme),
                 "push", true};
     }
     return {preamble("cuda/push.cuh", kernel.field, kernel.float64) +
                 fmt::format("__global__ void {}\n"
                             "push(const __grid_constant__ PushArguments<Real> arguments, "
-                            "const __grid_constant__ SceneField field) {{\n"
+                            "{}) {{\n"
                             "    pushParticles<{}>(arguments, field, [](Count, const Particle<Real>&) {{}});\n"
                             "}}\n",
-                            registerLimitOf(kernel), scheme),
+                            registerLimitOf(kernel), fieldParameter(kernel.field, kernel.float64), scheme),
             "push", true};
 }
 
@@ -95,11 +104,11 @@ KernelSource paintingKernelSource(const KernelSpec& kernel) {
     return {"#include \"cuda/images.cuh\"\n" + preamble("cuda/push.cuh", kernel.field, kernel.float64) +
                 fmt::format("__global__ void {}\n"
                             "pushAndPaint(const __grid_constant__ PushArguments<Real> arguments,\n"
-                            "             const __grid_constant__ SceneField field,\n"
+                            "             {},\n"
                             "             const __grid_constant__ Painter painter) {{\n"
                             "    pushParticles<{}>(arguments, field, painter);\n"
                             "}}\n",
-                            registerLimitOf(kernel), schemeOf(kernel)),
+                            registerLimitOf(kernel), fieldParameter(kernel.field, kernel.float64), schemeOf(kernel)),
             "pushAndPaint", true};
 }
 
@@ -107,23 +116,22 @@ KernelSource birthKernelSource(const FieldCode& field, bool float64) {
     return {
         preamble("physics/birth.h", field, true) +
             fmt::format("__global__ void create(ParticleArrays<{}> arrays, SourceSpec source, ParticleRange range,\n"
-                        "                       bool again, const __grid_constant__ SceneField field) {{\n"
+                        "                       bool again, {}) {{\n"
                         "    const Count id = range.first + Count(blockIdx.x) * blockDim.x + threadIdx.x;\n"
                         "    if (id < range.end()) createParticle(arrays, source, id, again, field);\n"
                         "}}\n",
-                        typeName(float64)),
+                        typeName(float64), fieldParameter(field, true)),
         "create"};
 }
 
 KernelSource censusKernelSource(const FieldCode& field, bool float64) {
     return {preamble("cuda/census.cuh", field, float64) +
-                fmt::format(
-                    "__global__ void __launch_bounds__({0})\n"
-                    "count(ParticleArrays<Real> arrays, ParticleRange range, CensusSpec<Real> spec,\n"
-                    "      const __grid_constant__ SceneField field, const Real* timed, CensusOutput<Real> out) {{\n"
-                    "    countParticles<{0}>(arrays, range, spec, field, timed, out);\n"
-                    "}}\n",
-                    censusBlockSize),
+                fmt::format("__global__ void __launch_bounds__({0})\n"
+                            "count(ParticleArrays<Real> arrays, ParticleRange range, CensusSpec<Real> spec,\n"
+                            "      {1}, const Real* timed, CensusOutput<Real> out) {{\n"
+                            "    countParticles<{0}>(arrays, range, spec, field, timed, out);\n"
+                            "}}\n",
+                            censusBlockSize, fieldParameter(field, float64)),
             "count", true};
 }
 

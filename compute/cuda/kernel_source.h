@@ -14,6 +14,9 @@ struct KernelSource {
     bool fastFloat32 = false;
 };
 
+/// Whether a field has too many coefficients to be among a kernel's arguments.
+bool isPassedByAddress(const FieldCode& field, bool float64);
+
 KernelSource pushKernelSource(const KernelSpec& kernel);
 
 /// The same steps, after which each particle goes into a density image. Only for a kernel with no events.

@@ -1,8 +1,11 @@
 #include "cuda/mirrors.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 #include "cuda/buffers.h"
+#include "cuda/kernel_source.h"
 
 namespace larmor {
 
@@ -52,7 +55,15 @@ std::vector<std::byte> Mirrors::fieldArgument(const FieldCode& code, std::span<c
     std::vector<std::byte> bytes;
     for (const auto part : {std::as_bytes(std::span(views)), std::as_bytes(std::span(coefficients))})
         bytes.insert(bytes.end(), part.begin(), part.end());
-    return bytes;
+    if (!isPassedByAddress(code, std::is_same_v<Real, double>)) return bytes;
+    if (largeFieldBytes_ < bytes.size()) {
+        queue_.wait();
+        largeField_ = makeDeviceBuffer(queue_, bytes.size());
+        largeFieldBytes_ = bytes.size();
+    }
+    largeField_->copyIn(bytes.data(), 0, bytes.size());
+    const auto address = std::bit_cast<std::array<std::byte, sizeof(void*)>>(largeField_->data());
+    return {address.begin(), address.end()};
 }
 
 template std::vector<std::byte> Mirrors::fieldArgument<float>(const FieldCode&, std::span<const double>);

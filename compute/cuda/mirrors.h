@@ -22,7 +22,7 @@ public:
     /// Profiles last as long as the program.
     const Profile* of(const Profile* profile);
 
-    /// The bytes of a kernel's SceneField. For float and double.
+    /// The bytes of a kernel's SceneField, or of its address, which holds until the next call. For float and double.
     template <class Real>
     std::vector<std::byte> fieldArgument(const FieldCode& code, std::span<const double> fixed);
 
@@ -39,6 +39,8 @@ private:
 
     const Queue& queue_;
     std::vector<Mirror> mirrors_;
+    std::unique_ptr<Buffer> largeField_;
+    std::size_t largeFieldBytes_ = 0;
 };
 
 }  // namespace larmor

@@ -7,7 +7,7 @@
 
 namespace larmor {
 
-/// Throws, with the reason, if the NVRTC library cannot be opened.
+/// Throws, with the reason, unless an NVRTC library is found that can compile a kernel.
 void requireNvrtc();
 
 struct CompiledKernel {

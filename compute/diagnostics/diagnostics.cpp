@@ -66,7 +66,10 @@ void Diagnostics::seeHits(std::span<const Hit> hits) {
 void Diagnostics::sample() {
     if (!plots_ && gauges_.empty()) return;
     const std::vector<Sighting>& alive = watchList_->look();
-    for (Gauge& gauge : gauges_) gauge.see(alive);
+    for (Gauge& gauge : gauges_) {
+        gauge.beginLook(false);
+        gauge.see(alive);
+    }
     if (!plots_) return;
 
     if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_);
@@ -85,12 +88,29 @@ void Diagnostics::sample() {
     thinning_ *= 2;
 }
 
+void Diagnostics::measureEveryParticle(const std::function<void()>& meanwhile) {
+    constexpr Count part = 1 << 14;
+    const Count particles = simulation_.model().particles();
+    if (particles > measuredParticleLimit || std::ranges::none_of(gauges_, &Gauge::isOfTheMoment)) return;
+    for (Gauge& gauge : gauges_) gauge.beginLook(true);
+    for (Count first = 0; first < particles; first += part) {
+        meanwhile();
+        const std::vector<Sighting> alive = watchList_->aliveAmong({first, std::min(part, particles - first)});
+        for (Gauge& gauge : gauges_) {
+            if (gauge.isOfTheMoment()) gauge.see(alive);
+        }
+    }
+}
+
 void Diagnostics::transfer(Archive& archive) {
     archive(*watchList_, census_.ranges, history_, thinning_, samples_, section_);
     const auto fitsTheWalls = [&](const Moment& row) { return row.hits.size() == simulation_.model().walls.size(); };
     archive.expect(thinning_ >= 1 && thinning_ < 1 << 30 && samples_ >= 0 && samples_ <= stepLimit &&
                    std::ranges::all_of(history_, fitsTheWalls));
     for (Gauge& gauge : gauges_) archive(gauge);
+    for (Gauge& gauge : gauges_) {
+        if (archive.goesOn()) gauge.transferSpread(archive);  // a checkpoint may end without these
+    }
 }
 
 std::vector<Reading> Diagnostics::readings() const {

@@ -10,6 +10,7 @@
 namespace larmor {
 
 constexpr std::size_t sectionPointLimit = 100'000;
+constexpr Count measuredParticleLimit = 10'000'000;
 
 /// Everything that is measured as a simulation runs. It follows the simulation through edits and restarts.
 class Diagnostics {
@@ -25,6 +26,9 @@ public:
 
     /// Brings the measures up to date and, with plots, takes a census and adds a row to the history.
     void sample();
+
+    /// Takes the means and the least values again, of every particle, unless there are too many for the host.
+    void measureEveryParticle(const std::function<void()>& meanwhile);
 
     /// Saves or restores what has been measured.
     void transfer(Archive& archive);

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+
+#include "support/text.h"
 
 namespace larmor {
 
@@ -11,35 +14,46 @@ std::string shown(double value, const std::string& unit) {
                                 : "–";
 }
 
+std::string shown(const Reading& reading) {
+    if (!(reading.error > 0) || !std::isfinite(reading.measured)) return shown(reading.measured, reading.unit);
+    return fmt::format("{} ± {}", shown(reading.measured, ""), shown(roundedToDigits(reading.error, 2), reading.unit));
+}
+
 Gauge::Gauge(Simulation& simulation, std::size_t index)
     : simulation_(simulation),
       measure_(simulation.scene().measures[index]),
       model_(simulation.model().measures[index]),
       source_(indexOf(measure_.source)),
       wall_(indexOf(measure_.wall)),
-      startStep_(simulation.step()) {}
+      startStep_(simulation.step()),
+      inputs_(simulation.model().parameters),
+      evaluator_(model_.graph, std::array{model_.measured, model_.theory.value_or(Graph::zero)},
+                 std::vector<double>(inputs_.size() + 2 * observableCount + 3)) {}
 
 Gauge::Values Gauge::evaluate(const Sighting& seen) const {
-    const std::vector<double>& scene = simulation_.model().parameters;
-    std::vector<double> inputs(scene.begin(), scene.begin() + std::ssize(simulation_.scene().parameters));
+    inputs_.resize(simulation_.scene().parameters.size());
     for (const Observation* each : {&seen.now, &seen.atBirth})
-        inputs.insert(inputs.end(), each->values.begin(), each->values.end());
+        inputs_.insert(inputs_.end(), each->values.begin(), each->values.end());
     const Population& source = simulation_.model().sources[seen.source];
-    inputs.insert(inputs.end(), {source.charge, source.mass, seen.age});
-    const std::array roots{model_.measured, model_.theory.value_or(Graph::zero)};
-    Evaluator values(model_.graph, roots, inputs);
-    values.evaluate({}, seen.time);
-    return {values[roots[0]], model_.theory ? values[roots[1]] : NAN};
+    inputs_.insert(inputs_.end(), {source.charge, source.mass, seen.age});
+    evaluator_.setParameters(inputs_);
+    evaluator_.evaluate({}, seen.time);
+    return {evaluator_[model_.measured], model_.theory ? evaluator_[*model_.theory] : NAN};
 }
 
-void Gauge::add(const Values& values, double weight) {
+void Gauge::add(Count id, const Values& values, double weight) {
     if (!std::isfinite(values.measured) || (model_.theory && !std::isfinite(values.theory))) return;
+    constexpr unsigned long long goldenRatio = 0x9E3779B97F4A7C15;  // in 64 bits; it spreads any stride evenly
+    Batch& batch = batches_[(id * goldenRatio >> 32) % batches_.size()];
+    batch = {batch.sum + weight * values.measured, batch.weight + weight};
+    ++seen_;
     sums_.measured += weight * values.measured;
     sums_.theory += weight * values.theory;
     weight_ += weight;
 }
 
 void Gauge::keepIfLeast(const Values& values) {
+    ++seen_;
     if (!std::isfinite(values.measured) || (weight_ > 0 && values.measured >= sums_.measured)) return;
     sums_ = values;
     weight_ = 1;
@@ -51,21 +65,26 @@ void Gauge::addChange(const Sighting& seen) {
     const Last last = std::exchange(last_.try_emplace(seen.id, now).first->second, now);
     const double interval = now.time - last.time;
     if (last.bornAt != now.bornAt || interval == 0) return;
-    if (measure_.statistic == Statistic::Period) return add({std::abs(interval), values.theory}, seen.weight);
+    if (measure_.statistic == Statistic::Period) return add(seen.id, {std::abs(interval), values.theory}, seen.weight);
     double change = now.measured - last.measured;
     if (model_.isAngle) change = std::remainder(change, 2 * constants::pi);
     if (model_.isAngle && std::abs(change) > 0.75 * constants::pi) doubtfulWeight_ += seen.weight * std::abs(interval);
-    add({change / interval, values.theory}, seen.weight * std::abs(interval));
+    add(seen.id, {change / interval, values.theory}, seen.weight * std::abs(interval));
+}
+
+void Gauge::beginLook(bool everyParticle) {
+    if (!isOfTheMoment()) return;
+    everyParticle_ = everyParticle;
+    sums_ = {};
+    batches_ = {};
+    weight_ = 0;
+    seen_ = 0;
 }
 
 void Gauge::see(std::span<const Sighting> alive) {
-    if (measure_.statistic == Statistic::Mean || measure_.statistic == Statistic::Least) {
-        sums_ = {};
-        weight_ = 0;
-    }
     for (const Sighting& seen : alive) {
         if (source_ && seen.source != *source_) continue;
-        if (measure_.statistic == Statistic::Mean) add(evaluate(seen), seen.weight);
+        if (measure_.statistic == Statistic::Mean) add(seen.id, evaluate(seen), seen.weight);
         if (measure_.statistic == Statistic::Rate) addChange(seen);
         if (measure_.statistic == Statistic::Least) keepIfLeast(evaluate(seen));
     }
@@ -80,7 +99,7 @@ bool Gauge::wants(const Hit& hit) const {
 }
 
 void Gauge::seeHit(const Sighting& hit) {
-    measure_.statistic == Statistic::Period ? addChange(hit) : add(evaluate(hit), hit.weight);
+    measure_.statistic == Statistic::Period ? addChange(hit) : add(hit.id, evaluate(hit), hit.weight);
 }
 
 Reading Gauge::reading() const {
@@ -94,7 +113,32 @@ Reading Gauge::reading() const {
         return {measure_.name, "%", 100 * lost.value, 100 * theory, 100 * lost.error};
     }
     const double measured = doubtfulWeight_ > weight_ / 100 ? NAN : sums_.measured / weight_;
-    return {measure_.name, measure_.unit.text, measured / model_.unitSize, theory / model_.unitSize};
+    Reading reading{measure_.name, measure_.unit.text, measured / model_.unitSize, theory / model_.unitSize};
+    if (isSampled()) {
+        reading.error = standardError() / model_.unitSize;
+        reading.sample = last_.empty() ? seen_ : std::ssize(last_);
+    }
+    return reading;
+}
+
+bool Gauge::isSampled() const {
+    const Model& model = simulation_.model();
+    const bool ofHits = measure_.statistic == Statistic::AtWall || measure_.statistic == Statistic::Period;
+    const Count size = ofHits ? simulation_.scene().diagnostics.tracked : WatchList::size;
+    return !everyParticle_ && std::ranges::any_of(model.sources, [&](const Population& source) {
+        return source_.value_or(source.spec.index) == source.spec.index &&
+               sampleOf(model, source, size).count < source.spec.range.count;
+    });
+}
+
+double Gauge::standardError() const {
+    double squares = 0, weight = 0, filled = 0;
+    for (const Batch& batch : batches_) {
+        squares += std::pow(batch.sum - batch.weight * sums_.measured / weight_, 2);
+        weight += batch.weight;
+        filled += double(batch.weight > 0);
+    }
+    return filled > 1 ? std::sqrt(squares * filled / (filled - 1)) / weight : 0;
 }
 
 LostFraction LostFraction::withError(double share, double trials) {

@@ -15,10 +15,14 @@ struct Reading {
     double measured;
     double theory;
     double error = 0;  ///< statistical, where it is known
+    Count sample = 0;  ///< the particles that it rests on; 0 if it takes in all of them
 };
 
 /// "12.5 km/s", or a dash.
 std::string shown(double value, const std::string& unit);
+
+/// The measured value, with its error if it has one: "1.68 ± 0.09 keV".
+std::string shown(const Reading& reading);
 
 /// Works out one of a scene's measures from what it is shown.
 class Gauge {
@@ -26,6 +30,13 @@ public:
     /// Serves until the simulation's fields change.
     Gauge(Simulation& simulation, std::size_t index);
 
+    /// Whether it is of the particles as they are now, and needs nothing of their past.
+    bool isOfTheMoment() const {
+        return measure_.statistic == Statistic::Mean || measure_.statistic == Statistic::Least;
+    }
+
+    /// Starts a look at the particles that are alive, which `see` then takes in any number of parts.
+    void beginLook(bool everyParticle);
     void see(std::span<const Sighting> alive);
 
     bool wants(const Hit& hit) const;
@@ -34,6 +45,7 @@ public:
     Reading reading() const;
 
     void transfer(Archive& archive) { archive(startStep_, last_, sums_, weight_, doubtfulWeight_); }
+    void transferSpread(Archive& archive) { archive(batches_, seen_); }
 
 private:
     struct Values {
@@ -47,8 +59,15 @@ private:
         double measured;
     };
 
+    /// Particles are dealt into batches, whose scatter gives the error even where one particle is seen many times.
+    struct Batch {
+        double sum, weight;
+    };
+
     Values evaluate(const Sighting& seen) const;
-    void add(const Values& values, double weight);
+    void add(Count id, const Values& values, double weight);
+    double standardError() const;
+    bool isSampled() const;
     void keepIfLeast(const Values& values);
 
     /// Adds the change since the same life was last seen.
@@ -60,6 +79,11 @@ private:
     std::optional<std::size_t> source_, wall_;
     Count startStep_;
     std::map<Count, Last> last_;
+    mutable std::vector<double> inputs_;
+    mutable Evaluator evaluator_;
+    bool everyParticle_ = false;
+    std::array<Batch, 64> batches_{};
+    Count seen_ = 0;
     Values sums_{};
     double weight_ = 0;
     double doubtfulWeight_ = 0;  ///< of turns so large that whole ones may have been missed

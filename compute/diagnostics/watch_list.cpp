@@ -5,8 +5,6 @@
 namespace larmor {
 namespace {
 
-constexpr Count watched = 512;
-
 /// A root mean square of changes over that of sizes.
 struct Ratio {
     double changes = 0;
@@ -38,16 +36,22 @@ Sighting WatchList::sight(Count id, Count bornAt, const Particle<double>& state,
     return seen;
 }
 
+std::vector<Sighting> WatchList::aliveAmong(const IdSeries& ids) {
+    std::vector<ParticleRecord> records(ids.count);
+    if (!records.empty()) simulation_.read(ids.first, records, ids.stride);
+    std::vector<Sighting> alive;
+    for (Count i = 0; i < ids.count; ++i) {
+        if (records[i].status == Status::Alive)
+            alive.push_back(sight(ids[i], records[i].bornAt, records[i].state, simulation_.time()));
+    }
+    return alive;
+}
+
 const std::vector<Sighting>& WatchList::look() {
     latest_.clear();
     for (const Population& source : simulation_.model().sources) {
-        const IdSeries ids = sampleOf(simulation_.model(), source, watched);
-        std::vector<ParticleRecord> records(ids.count);
-        if (!records.empty()) simulation_.read(ids.first, records, ids.stride);
-        for (Count i = 0; i < std::ssize(records); ++i) {
-            if (records[i].status != Status::Alive) continue;
-            const Sighting& seen =
-                latest_.emplace_back(sight(ids[i], records[i].bornAt, records[i].state, simulation_.time()));
+        for (const Sighting& seen : aliveAmong(sampleOf(simulation_.model(), source, size))) {
+            latest_.push_back(seen);
             Sighting& first = first_.try_emplace(seen.id, seen).first->second;
             if (first.bornAt != seen.bornAt) first = seen;
         }

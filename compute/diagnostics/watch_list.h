@@ -28,6 +28,8 @@ struct Drifts {
 /// Follows a few hundred particles on the host, for what needs each one's past.
 class WatchList {
 public:
+    static constexpr Count size = 512;
+
     /// Serves until the simulation's fields change.
     WatchList(Simulation& simulation, Observatory& observatory) : simulation_(simulation), observatory_(observatory) {}
 
@@ -39,6 +41,8 @@ public:
 
     void transfer(Archive& archive) { archive(first_); }
 
+    /// These need not be on the list.
+    std::vector<Sighting> aliveAmong(const IdSeries& ids);
     Sighting sight(Count id, Count bornAt, const Particle<double>& state, double time);
 
 private:

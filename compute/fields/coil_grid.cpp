@@ -23,32 +23,48 @@ bool carriesCurrent(const CoilGroup& group) {
                                [](const auto& coil) { return std::ranges::any_of(coil, &CoilPoint::current); });
 }
 
+/// Whether a coil goes round a part of the (r, z) plane, as one does that encloses a plasma. A saddle coil does not.
+bool goesRoundPlasma(const Outline& coil) {
+    double twiceArea = 0;
+    for (std::size_t i = 0; i < coil.size(); ++i) {
+        const PlanePoint& next = coil[(i + 1) % coil.size()];
+        twiceArea += (coil[i].r + next.r) * (next.z - coil[i].z);
+    }
+    const auto [low, high] = boxRound(coil);
+    return high.z - low.z > 0.1 * high.r && std::abs(twiceArea) > 0.2 * std::pow(high.z - low.z, 2);
+}
+
 /// The box in (r, z) where a plasma would be: inside the twisted coils or else the upright ones; or else, as for a
-/// mirror's flat rings, a wide one round all.
+/// mirror's flat rings or a tokamak's saddle coils, one round all of them that reaches the axis.
 std::pair<PlanePoint, PlanePoint> likelyRegion(const CoilSet& set) {
     Outline twisted, upright, all;
-    for (const auto& [number, group] : set.groups) {
+    bool rings = true;
+    for (const CoilGroup& group : set.groups) {
         for (const auto& coil : group.coils) {
             Outline own;
             for (const CoilPoint& point : coil)
                 own.push_back({std::hypot(point.place.x, point.place.y), point.place.z});
             const auto [low, high] = boxRound(own);
-            const bool tall = high.z - low.z > 0.1 * high.r;
-            for (Outline* list : {&all, !tall ? nullptr : isFlat(coil) ? &upright : &twisted}) {
+            rings = rings && high.z - low.z < 0.01 * high.r;
+            for (Outline* list : {&all, !goesRoundPlasma(own) ? nullptr : isFlat(coil) ? &upright : &twisted}) {
                 if (list != nullptr) list->insert(list->end(), {low, high});
             }
         }
     }
     if (!twisted.empty() || !upright.empty()) return boxRound(twisted.empty() ? upright : twisted);
     const auto [low, high] = boxRound(all);
-    return {{0, low.z - 1.5 * high.r}, {1.5 * high.r, high.z + 1.5 * high.r}};
+    if (rings) return {{0, low.z - 1.5 * high.r}, {1.5 * high.r, high.z + 1.5 * high.r}};
+    const double middle = (low.z + high.z) / 2, reach = std::max(high.r, 0.6 * (high.z - low.z));
+    return {{0, middle - reach}, {1.2 * high.r, middle + reach}};
 }
 
 }  // namespace
 
 CoilGrid::CoilGrid(CoilSet coils, const CoilGridOptions& options, ImportReport& report, const ImportProgress& progress)
-    : coils_(std::move(coils)) {
-    shape_.periods = coils_.periods;
+    : coils_(std::move(coils)), parts_(options.apart ? coils_.groups : std::vector<CoilGroup>(1)) {
+    for (const CoilGroup& group : options.apart ? std::span<CoilGroup>() : coils_.groups)
+        parts_[0].coils.insert(parts_[0].coils.end(), group.coils.begin(), group.coils.end());
+    shape_.periods = options.wholeTurn ? 1 : coils_.periods;
     chooseAxes(options, report);
     chooseTrialPoints();
     double work = 0, done = 0;
@@ -57,10 +73,9 @@ CoilGrid::CoilGrid(CoilSet coils, const CoilGridOptions& options, ImportReport& 
         for (const auto& coil : group.coils) points += double(coil.size());
         return carriesCurrent(group) ? points : 0;
     };
-    for (const auto& [number, group] : coils_.groups) work += costOf(group) * shape_.axes[2].nodes;
+    for (const CoilGroup& group : parts_) work += costOf(group) * shape_.axes[2].nodes;
     if (work == 0) throw InputError("no coil carries a current");
-    for (const auto& numbered : coils_.groups) {
-        const CoilGroup& group = numbered.second;
+    for (const CoilGroup& group : parts_) {
         const double cost = costOf(group);
         values_.push_back(cost > 0 ? sampled(group, [&] { progress((done += cost) / work); }) : std::vector<Vec3d>());
         std::vector<Vec3d>& fields = trialFields_.emplace_back(trialPoints_.size());
@@ -77,14 +92,9 @@ void CoilGrid::chooseAxes(const CoilGridOptions& options, ImportReport& report) 
         throw InputError("the coils enclose no region to map; give the field's r and z");
     if (!(options.r || coils_.r) || !(options.z || coils_.z))
         report.assume("The field is wanted in the region that the coils enclose.", "r, z");
-    shape_.axes = {{Coordinate::R, r.low, r.high - r.low, 2},
-                   {Coordinate::Phi, 0, 1, 2},
-                   {Coordinate::Z, z.low, z.high - z.low, 2}};
-    if (!hasPeriods()) {
+    if (options.wholeTurn)
         report.facts.push_back(fmt::format(
-            "The coils lack the {} periods that the file claims, so the whole turn is mapped.", shape_.periods));
-        shape_.periods = 1;
-    }
+            "The field lacks the {} periods that the file claims, so the whole turn is mapped.", coils_.periods));
 
     constexpr double cellsAcross = 64;
     const double cell = std::sqrt((r.high - r.low) * (z.high - z.low)) / cellsAcross;
@@ -93,7 +103,7 @@ void CoilGrid::chooseAxes(const CoilGridOptions& options, ImportReport& report) 
     const auto [across, around, up] = options.nodes.value_or(
         std::array{nodesOver(r.high - r.low) + 1, nodesOver(turn / shape_.periods * r.at(0.5) / 2),
                    nodesOver(z.high - z.low) + 1});
-    const double nodes = double(across) * (around + 2 * overlap + 1) * up * double(coils_.groups.size());
+    const double nodes = double(across) * (around + 2 * overlap + 1) * up * double(parts_.size());
     if (nodes > double(mapNodeLimit))
         throw InputError("the grids of all groups together are past the limit of " + counted(mapNodeLimit, "node"));
     const double angle = turn / shape_.periods / around;
@@ -104,21 +114,25 @@ void CoilGrid::chooseAxes(const CoilGridOptions& options, ImportReport& report) 
         fmt::format("The grid has {} cells along φ in each of {}.", around, counted(shape_.periods, "period")));
 }
 
-/// Each group must have them, since each has a scale of its own.
-bool CoilGrid::hasPeriods() const {
+bool CoilGrid::hasPeriods(std::span<const double> scales) const {
     const MapAxis &r = shape_.axes[0], &z = shape_.axes[2];
     const double period = turn / shape_.periods;
-    return std::ranges::all_of(coils_.groups, [&](const auto& numbered) {
-        ParticleRandom random(0, 0, 0);
-        double size = 0, misfit = 0;
-        for (int i = 0; i < 16; ++i) {
-            const Vec3d point = turnedAboutZ({r.first + r.step * random(), 0, z.first + z.step * random()}, 0.4 * i);
-            const Vec3d field = coilField(numbered.second, point);
-            size += length(field);
-            misfit += length(coilField(numbered.second, turnedAboutZ(point, period)) - turnedAboutZ(field, period));
-        }
-        return misfit <= 1e-3 * size;
-    });
+    const auto fieldAt = [&](const Vec3d& point) {
+        Vec3d sum{};
+        for (std::size_t i = 0; i < parts_.size(); ++i) sum = sum + scales[i] * coilField(parts_[i], point);
+        return sum;
+    };
+    ParticleRandom random(0, 0, 0);
+    double size = 0, misfit = 0;
+    for (int i = 0; i < 16 && shape_.periods > 1; ++i) {
+        const Vec3d point =
+            turnedAboutZ({std::lerp(r.first, r.last(), random()), 0, std::lerp(z.first, z.last(), random())}, 0.4 * i);
+        const Vec3d field = fieldAt(point);
+        size += length(field);
+        misfit += length(fieldAt(turnedAboutZ(point, period)) - turnedAboutZ(field, period));
+    }
+    // A resonant error field of 1e-4 opens islands, but a file's coordinates are rounded.
+    return misfit <= 1e-4 * size;
 }
 
 void CoilGrid::chooseTrialPoints() {
@@ -130,7 +144,7 @@ void CoilGrid::chooseTrialPoints() {
         const Vec3d point = turnedAboutZ(upright, turn * random());
         const double near = cellsFromCoils * std::max({r.step, z.step, upright.x * shape_.axes[1].step});
         bool clear = true;
-        for (const auto& [number, group] : coils_.groups) {
+        for (const CoilGroup& group : coils_.groups) {
             for (const auto& coil : group.coils) {
                 for (std::size_t k = 1; k < coil.size() && clear; ++k) {
                     const Vec3d along = coil[k].place - coil[k - 1].place, offset = point - coil[k - 1].place;

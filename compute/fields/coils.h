@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,14 +17,15 @@ struct CoilPoint {
 };
 
 struct CoilGroup {
+    int number = 0;
     std::string name;
     std::vector<std::vector<CoilPoint>> coils;
 };
 
 struct CoilSet {
     int periods = 1;
-    std::map<int, CoilGroup> groups;  ///< by their numbers
-    std::optional<Interval> r, z;     ///< of the grid that the file's namelist asks for
+    std::vector<CoilGroup> groups;  ///< in the order of their first coils, as MAKEGRID counts them
+    std::optional<Interval> r, z;   ///< of the grid that the file's namelist asks for
 };
 
 constexpr int coilGroupLimit = 256;

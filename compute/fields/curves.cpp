@@ -35,9 +35,9 @@ std::vector<Curve> curvesOf(const Equilibrium& equilibrium) {
 
 std::vector<Curve> curvesOf(const CoilSet& coils) {
     const bool allFlat = std::ranges::all_of(
-        coils.groups, [](const auto& numbered) { return std::ranges::all_of(numbered.second.coils, isFlat); });
+        coils.groups, [](const CoilGroup& group) { return std::ranges::all_of(group.coils, isFlat); });
     std::vector<Curve> curves;
-    for (const auto& [number, group] : coils.groups) {
+    for (const CoilGroup& group : coils.groups) {
         for (const auto& coil : group.coils) {
             std::vector<Vec3d>& points =
                 curves.emplace_back(allFlat || !isFlat(coil) ? Curve::Kind::Coil : Curve::Kind::LesserCoil).points;

@@ -35,6 +35,8 @@ public:
     Equilibrium build(const EquilibriumOptions& options) {
         findEdge();
         findAxis();
+        mendRoughBoundary();
+        compareWithHeader();
         const double factor = fluxFactor(options);
         const double own = file_.f.front() < 0 ? -1 : 1;
         fillNodes(factor, options.toroidalSign == 0 ? 1 : options.toroidalSign * own);
@@ -61,7 +63,7 @@ private:
     }
 
     void findEdge() {
-        std::vector<double> along;
+        std::vector<double>& along = boundaryFlux_;
         for (const PlanePoint& point : plasma_ != nullptr ? file_.boundary : Outline()) {
             if (const double psi = psiAt(point); !std::isnan(psi)) along.push_back(psi);
         }
@@ -77,13 +79,44 @@ private:
         }
     }
 
+    /// Among its eight neighbours. A rough boundary takes in nodes that are further from the edge's ψ than the axis is.
+    bool isExtreme(std::size_t node) const {
+        const std::size_t width = file_.r.nodes, column = node % width;
+        if (column == 0 || column + 1 == width || node < width || node + width >= file_.psi.size()) return false;
+        int above = 0, below = 0;
+        for (const std::size_t row : {node - width, node, node + width}) {
+            for (const std::size_t other : {row - 1, row, row + 1}) {
+                above += int(file_.psi[other] > file_.psi[node]);
+                below += int(file_.psi[other] < file_.psi[node]);
+            }
+        }
+        return above == 0 || below == 0;
+    }
+
+    /// Where ψ varies along the boundary, the header's edge is believed if it lies in that range, and is traced.
+    void mendRoughBoundary() {
+        if (boundaryFlux_.empty()) return;
+        const double low = boundaryFlux_.front(), high = boundaryFlux_.back();
+        const double spread = (high - low) / std::abs(result_.fluxAtEdge - result_.fluxOnAxis);
+        if (spread < 0.05) return;
+        for (const double stated : {file_.psiAxis, file_.psiEdge}) {
+            if (low <= stated && stated <= high &&
+                std::abs(stated - result_.fluxOnAxis) > 0.3 * std::abs(result_.fluxAtEdge - result_.fluxOnAxis))
+                result_.fluxAtEdge = stated;
+        }
+        plasma_ = profileOf(result_.surface(1));
+        report_.assume(
+            fmt::format("The boundary follows ψ only to {:.2g}%, so the plasma is taken to end at ψ = {:.4g}.",
+                        100 * spread, result_.fluxAtEdge));
+    }
+
     /// The extreme of ψ inside the boundary, from the best node by Newton's method.
     void findAxis() {
         PlanePoint axis = file_.axis;
         double deepest = 0;
         for (std::size_t i = 0; i < file_.psi.size() && plasma_ != nullptr; ++i) {
             const double depth = std::abs(file_.psi[i] - result_.fluxAtEdge);
-            if (depth > deepest && encloses(nodeOf(file_, i)))
+            if (depth > deepest && isExtreme(i) && encloses(nodeOf(file_, i)))
                 std::tie(deepest, axis) = std::pair(depth, nodeOf(file_, i));
         }
         for (int i = 0; i < 20; ++i) {
@@ -101,6 +134,10 @@ private:
         const double span = std::abs(result_.fluxAtEdge - result_.fluxOnAxis);
         if (!(span > 0) || !encloses(axis))
             throw InputError({name_}, "ψ has no extreme inside the plasma's boundary, so there is no magnetic axis");
+    }
+
+    void compareWithHeader() {
+        const double span = std::abs(result_.fluxAtEdge - result_.fluxOnAxis);
         if (std::max(std::abs(file_.psiAxis - result_.fluxOnAxis), std::abs(file_.psiEdge - result_.fluxAtEdge)) >
             0.02 * span) {
             report_.facts.push_back(
@@ -166,6 +203,7 @@ private:
     const std::string& name_;
     ImportReport& report_;
     const Profile* plasma_;
+    std::vector<double> boundaryFlux_;  ///< sorted
     Grid nodes_{2, {file_.r.nodes, file_.z.nodes, 1}};
     Equilibrium result_{file_.r, file_.z};
 };

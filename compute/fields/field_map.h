@@ -25,7 +25,8 @@ struct FieldMap {
     bool cylindrical = false;   ///< the components are along r, φ and z, and the axes are among those
     std::vector<MapAxis> axes;  ///< in the grid's order
     std::shared_ptr<const Grid> grid;
-    int periods = 1;  ///< in a whole turn of φ
+    int periods = 1;        ///< in a whole turn of φ
+    bool paraxial = false;  ///< the only axis is z, and a node holds the radial component over r, 0, and the axial one
 
     /// In Cartesian components; not a number off the map.
     Vec3d at(const Vec3d& point) const;

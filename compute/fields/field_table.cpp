@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "fields/axial_symmetry.h"
 #include "fields/table_axis.h"
 #include "fields/table_resampling.h"
 #include "fields/table_samples.h"
@@ -63,19 +64,19 @@ Axes findAxes(const TableSamples& samples, const ImportProgress& progress) {
     return nodesOf(exact) <= double(samples.rows) ? std::move(exact) : std::move(merged);
 }
 
-void dropFlatAxes(TableSamples& samples, Axes& axes, ImportReport& report) {
-    for (std::size_t i = 0; i < axes.size();) {
-        if (axes[i].size() > 1) {
-            ++i;
-            continue;
-        }
+/// Returns whether the axes that went were all at 0.
+bool dropFlatAxes(TableSamples& samples, Axes& axes, ImportReport& report) {
+    bool atZero = true;
+    for (std::size_t i = axes.size(); i-- > 0;) {
+        if (axes[i].size() > 1) continue;
         const TableSamples::Position& position = samples.positions[i];
-        report.assume(fmt::format("Every row has {0} = {1}; the field is taken to be the same along {0}.",
-                                  letterOf(position.along),
-                                  withPrefix(axes[i].planes().front() * position.column.inSi, "m")));
+        report.facts.push_back(fmt::format("Every row has {} = {}.", letterOf(position.along),
+                                           withPrefix(axes[i].planes().front() * position.column.inSi, "m")));
+        atZero = atZero && axes[i].planes().front() == 0;
         axes.erase(axes.begin() + i);
         samples.positions.erase(samples.positions.begin() + i);
     }
+    return atZero;
 }
 
 void checkGrid(const TableLayout& layout, const Axes& axes, std::size_t rows) {
@@ -183,7 +184,7 @@ MapFile readFieldTable(std::string_view text, const std::string& name, const Imp
     if (samples.cylindrical) checkRadii(layout, samples.positions.front());
 
     Axes axes = findAxes(samples, tell);
-    dropFlatAxes(samples, axes, file.report);
+    const bool throughOrigin = dropFlatAxes(samples, axes, file.report);
     checkGrid(layout, axes, samples.rows);
     tell(0.9);
     const Nodes nodes = takeNodes(samples, axes);
@@ -206,6 +207,13 @@ MapFile readFieldTable(std::string_view text, const std::string& name, const Imp
         }
         file.maps.push_back(
             {field.electric, samples.cylindrical, evenAxes, std::make_shared<const Grid>(std::move(grid))});
+        FieldMap& map = file.maps.back();
+        mirrorAcrossAxis(map);
+        if (throughOrigin && !options.sameOffAxis) makeParaxial(map, file.report);
+        for (const char letter : std::string_view(map.paraxial ? "" : map.cylindrical ? "rz" : "xyz")) {
+            if (std::ranges::none_of(evenAxes, [&](const MapAxis& axis) { return letterOf(axis.along) == letter; }))
+                file.report.assume(fmt::format("The field is taken to be the same along {}.", letter));
+        }
     }
     tell(1);
     return file;

@@ -39,6 +39,9 @@ struct ImportOptions {
     DecimalMark decimal{};               ///< decimal
     std::optional<Count> snapshot;       ///< snapshot: which of the file's moments, counted from 0; else the last
     std::string group;                   ///< group: an openPMD species, or a value of a table's source column
+    bool sameOffAxis = false;            ///< off_axis: a table along z alone is not paraxial
+    double lightSpeed = 0;               ///< of a relativistic scene
+    double restEnergy = 0;               ///< of the source's particles in such a scene, in the unit of its output
 
     bool operator==(const ImportOptions&) const = default;
 };

@@ -8,11 +8,12 @@
 #include <utility>
 
 #include "fields/curves.h"
+#include "fields/foreign_formats.h"
 #include "fields/import_cache.h"
 #include "fields/openpmd.h"
 #include "fields/spline.h"
 #include "fields/tables.h"
-#include "support/mapped_file.h"
+#include "support/input_file.h"
 #include "support/resources.h"
 #include "support/text.h"
 
@@ -40,9 +41,9 @@ private:
 
 class FileText {
 public:
-    explicit FileText(const std::string& path) {
+    explicit FileText(const std::string& path, TextFile::Extent extent = TextFile::Extent::Whole) {
         if (!path.starts_with(builtInPrefix)) {
-            text = file_.emplace(path).bytes();
+            text = file_.emplace(path, extent).text();
             return;
         }
         const auto found =
@@ -54,7 +55,7 @@ public:
     std::string_view text;
 
 private:
-    std::optional<MappedFile> file_;
+    std::optional<TextFile> file_;
 };
 
 using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
@@ -64,7 +65,8 @@ Stamp stampOf(const std::string& path) {
     return {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
 }
 
-FileFormat formatOfText(std::string_view text) {
+FileFormat formatOfText(std::string_view text, const std::string& path) {
+    refuseForeignFormat(text, path);
     if (text.starts_with("\211HDF\r\n")) return FileFormat::OpenPmd;
     text = text.substr(0, 1 << 24);  // a file with no line endings is not read to its end
     if (isMakegrid(text)) return FileFormat::Makegrid;
@@ -77,7 +79,7 @@ FileFormat formatOfText(std::string_view text) {
 
 /// Before the rows are read, so that a file far past the limits on its contents is refused at once.
 FileFormat checkedFormatOf(std::string_view text, const std::string& path) {
-    const FileFormat format = formatOfText(text);
+    const FileFormat format = formatOfText(text, path);
     const double limit = format == FileFormat::Geqdsk || format == FileFormat::Makegrid ? 1e9 : 250e9;
     if (format != FileFormat::OpenPmd && double(text.size()) > limit)
         throw InputError({path}, "this file is larger than the limit of " + withPrefix(limit, "B") + " for its format");
@@ -101,7 +103,7 @@ void describeMap(const FieldMap& map, ImportReport& report) {
     double peak = 0;
     for (const Vec3d& value : map.grid->values) {
         missing += Count(std::isnan(value.x));
-        peak = std::fmax(peak, length(value));
+        peak = std::fmax(peak, map.paraxial ? std::abs(value.z) : length(value));
     }
     report.facts.push_back(fmt::format(
         "{} Its peak is {}{}.", describeGrid(map.electric ? "E" : "B", map.axes),
@@ -141,18 +143,19 @@ FieldFile readField(const FieldRequest& request) {
     return file;
 }
 
+std::vector<double> scalesOf(const CoilGrid& grid, const FieldRequest& request) {
+    if (request.groupScales.empty()) return {1};
+    const Count groups = std::ssize(grid.coils().groups);
+    if (std::ssize(request.groupScales) == groups) return request.groupScales;
+    throw InputError(fmt::format("groups has {}, but the file has {}",
+                                 counted(std::ssize(request.groupScales), "scale"), counted(groups, "group")));
+}
+
 FieldFile finishField(FieldFile file, const FieldRequest& request) {
     if (file.coils) {
-        const std::size_t groups = file.coils->coils().groups.size();
-        if (request.groupScales.empty()) {
+        if (request.groupScales.empty())
             file.report.assume("The file's currents are in amperes, and not turns.", "groups");
-        } else if (request.groupScales.size() != groups) {
-            throw InputError(fmt::format("groups has {}, but the file has {}",
-                                         counted(std::ssize(request.groupScales), "scale"),
-                                         counted(Count(groups), "group")));
-        }
-        const std::vector<double> scales = request.groupScales.empty() ? std::vector(groups, 1.0) : request.groupScales;
-        file.maps = {file.coils->mapOf(scales, request.cubic, file.report)};
+        file.maps = {file.coils->mapOf(scalesOf(*file.coils, request), request.cubic, file.report)};
         file.report.facts.insert(file.report.facts.begin() + 1, describeGrid("B is summed", file.maps.front().axes));
     } else if (request.cubic) {
         for (FieldMap& map : file.maps) map.grid = std::make_shared<Grid>(splineThrough(*map.grid));
@@ -163,7 +166,7 @@ FieldFile finishField(FieldFile file, const FieldRequest& request) {
 }  // namespace
 
 FileFormat formatOf(const std::string& path) {
-    return formatOfText(FileText(path).text);
+    return formatOfText(FileText(path, TextFile::Extent::Start).text, path);
 }
 
 std::shared_ptr<const FieldFile> importField(const FieldRequest& request) {
@@ -174,8 +177,12 @@ std::shared_ptr<const FieldFile> importField(const FieldRequest& request) {
     static ImportCache<std::pair<FieldRequest, Stamp>, Finished> finished;
     const Stamp stamp = stampOf(request.path);
     return finished.get({request, stamp}, [&] {
-        const FieldRequest reading{request.path, request.options, request.equilibrium, request.coilGrid};
-        const auto file = read.get({reading, stamp}, [&] { return readField(reading); });
+        FieldRequest reading{request.path, request.options, request.equilibrium, request.coilGrid};
+        reading.coilGrid.apart = !request.groupScales.empty();
+        const auto readOnce = [&] { return read.get({reading, stamp}, [&] { return readField(reading); }); };
+        std::shared_ptr<const FieldFile> file = readOnce();
+        reading.coilGrid.wholeTurn = file->coils && !file->coils->hasPeriods(scalesOf(*file->coils, request));
+        if (reading.coilGrid.wholeTurn) file = readOnce();
         return Finished{finishField(*file, request), file};
     });
 }

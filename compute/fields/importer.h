@@ -14,7 +14,7 @@ inline const std::string builtInPrefix = "builtin:";
 
 enum class FileFormat { Unknown, Geqdsk, Makegrid, FieldTable, ParticleTable, OpenPmd };
 
-/// Throws if the file cannot be read.
+/// Throws if the file cannot be read, or is of a known kind that Larmor has no reader for.
 FileFormat formatOf(const std::string& path);
 
 struct FieldRequest {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "fields/coils.h"
 #include "fields/table_cells.h"
@@ -99,7 +100,7 @@ private:
     }
 
     void readPreamble() {
-        if (startsWith(words_, "periods")) set_.periods = wholeNumber(1, "the number of periods", 1000);
+        if (startsWith(words_, "periods")) set_.periods = wholeNumber(1, "the number of periods", 1, 1000);
         const Words words = wordsOf(line_, " \t,=");
         for (std::size_t i = 0; i + 1 < words.size(); ++i) {
             for (const char* key : {"rmin", "rmax", "zmin", "zmax"}) {
@@ -118,7 +119,9 @@ private:
             fail(0, "there are more than the limit of " + counted(coilSegmentLimit, "segment"));
         if (words_.size() == 4) return;
 
-        CoilGroup& group = set_.groups[wholeNumber(4, "a group number", 1'000'000)];
+        const int number = wholeNumber(4, "a group number", -1'000'000, 1'000'000);
+        const auto known = std::ranges::find(set_.groups, number, &CoilGroup::number);
+        CoilGroup& group = known != set_.groups.end() ? *known : set_.groups.emplace_back(CoilGroup{number});
         if (set_.groups.size() > coilGroupLimit)
             fail(4, "there are more than the limit of " + counted(coilGroupLimit, "group"));
         if (group.name.empty() && words_.size() > 5) group.name = words_[5].substr(0, 30);
@@ -141,10 +144,10 @@ private:
         return *value;
     }
 
-    int wholeNumber(std::size_t word, const char* what, int limit) const {
+    int wholeNumber(std::size_t word, const char* what, int least, int limit) const {
         const double value = real(word, what);
-        if (value < 1 || value > limit || value != std::floor(value))
-            fail(word, fmt::format("expected {}: a whole number from 1 to the limit of {}", what, limit));
+        if (value < least || value > limit || value != std::floor(value))
+            fail(word, fmt::format("expected {}: a whole number from {} to the limit of {}", what, least, limit));
         return int(value);
     }
 
@@ -182,7 +185,7 @@ CoilSet readMakegrid(std::string_view text, const std::string& name, const Impor
     checkRowCount(text, name);
     CoilSet set = MakegridReader(text, name, options.lengthUnit.value_or(1), report).read();
     Count coils = 0, segments = 0;
-    for (const auto& [number, group] : set.groups) {
+    for (const CoilGroup& group : set.groups) {
         coils += std::ssize(group.coils);
         for (const auto& coil : group.coils) segments += std::ssize(coil) - 1;
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fields/foreign_formats.h"
 #include "fields/openpmd.h"
 #include "support/text.h"
 
@@ -58,8 +59,10 @@ Object Moments::choose(std::optional<Count> snapshot, ImportReport& report) cons
 
 Object openRoot(const std::string& path) {
     Object root = Object::openFile(path);
-    if (!root.has("openPMD")) root.fail("this HDF5 file is not openPMD: its root has no attribute openPMD");
-    return root;
+    if (root.has("openPMD")) return root;
+    if (root.has("_NCProperties")) refuseFormat(path, "a NetCDF file");
+    if (root.find("Step#0") || root.find("Step#1")) refuseFormat(path, "an H5Part file");
+    root.fail("this HDF5 file is not openPMD: its root has no attribute openPMD");
 }
 
 std::string formatOf(const Object& root) {
@@ -82,13 +85,22 @@ std::optional<Object> findMesh(const Object& root, const Object& iteration, bool
 
 std::vector<Object> speciesOf(const Object& root, const Object& iteration) {
     std::vector<Object> species;
-    if (const std::optional<Object> particles = folderOf(root, iteration, "particlesPath")) {
+    if (std::optional<Object> particles = folderOf(root, iteration, "particlesPath")) {
+        // In BeamPhysics, the folder may be the one species itself.
+        if (particles->find("position")) {
+            species.push_back(std::move(*particles));
+            return species;
+        }
         for (const std::string& name : particles->childNames()) {
             Object group = particles->child(name);
             if (group.find("position")) species.push_back(std::move(group));
         }
     }
     return species;
+}
+
+std::string speciesNameOf(const Object& species) {
+    return species.has("speciesType") ? species.text("speciesType") : species.name();
 }
 
 Meter::Meter(const ImportProgress& progress, double total) : progress_(progress), total_(total) {
@@ -159,7 +171,7 @@ OpenPmdContents openPmdContentsOf(const std::string& path) {
     if (const Moments iterations(root, "basePath"); !iterations.empty()) {
         const hdf5::Object last = iterations.last();
         contents.fields = contents.fields || findMesh(root, last, false) || findMesh(root, last, true);
-        for (const hdf5::Object& species : speciesOf(root, last)) contents.species.push_back(species.name());
+        for (const hdf5::Object& species : speciesOf(root, last)) contents.species.push_back(speciesNameOf(species));
     }
     if (root.text("software") == softwareName) {
         if (const std::optional<hdf5::Object> scene = root.find(sceneDataset)) contents.scene = scene->readText();

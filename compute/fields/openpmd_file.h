@@ -35,6 +35,7 @@ std::string formatOf(const hdf5::Object& root);
 /// The record of E or of B in an iteration, by its name or else by its dimension.
 std::optional<hdf5::Object> findMesh(const hdf5::Object& root, const hdf5::Object& iteration, bool electric);
 std::vector<hdf5::Object> speciesOf(const hdf5::Object& root, const hdf5::Object& iteration);
+std::string speciesNameOf(const hdf5::Object& species);
 
 /// Counts the values read, and tells the caller's progress now and then.
 class Meter {

@@ -89,6 +89,7 @@ void takePosition(MeshComponent& component, bool modes, bool fortran, ImportRepo
         return report.assume(node.path() + " has no position, and is taken to lie on the nodes.");
     const std::size_t rank = component.position.size();
     std::vector<double> position = node.numbers("position");
+    if (position == std::vector{0.0}) return;  // openPMD-api's default, whatever the rank
     // Some writers count the axis of modes, and some do not.
     if (!modes || position.size() != rank) position = numbersOf(node, "position", rank - modes);
     if (fortran) std::ranges::reverse(position);

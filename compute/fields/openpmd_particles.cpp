@@ -5,6 +5,7 @@
 
 #include "fields/openpmd.h"
 #include "fields/openpmd_file.h"
+#include "physics/constants.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -24,7 +25,8 @@ Object chooseSpecies(const Object& root, const Object& iteration, const std::str
     std::vector<Object*> bySource;
     for (Object& one : species) {
         if (one.name() == wanted) return std::move(one);
-        if (!wanted.empty() && one.text(sourceAttribute) == wanted) bySource.push_back(&one);
+        if (!wanted.empty() && (one.text(sourceAttribute) == wanted || speciesNameOf(one) == wanted))
+            bySource.push_back(&one);
         names.push_back(one.name());
     }
     if (bySource.size() == 1) return std::move(*bySource.front());
@@ -57,6 +59,10 @@ public:
         openVector("momentum", &Particle<double>::u, std::nullopt, true);
         openVector("momentumOffset", &Particle<double>::u, std::nullopt, false);
         weighting_ = openScalar("weighting");
+        if (!weighting_ && (weighting_ = openScalar("weight"))) {
+            weighting_->data.factor /= constants::elementaryCharge;
+            report_.facts.emplace_back("Each weight is the particle's charge, counted in e.");
+        }
         charge_ = openScalar("charge");
         mass_ = openScalar("mass");
         status_ = openScalar(fromLarmor ? "status" : "particleStatus");
@@ -145,11 +151,9 @@ private:
     }
 
     void noteConventions() {
-        if (!weighting_ && species_.find("weight"))
-            report_.assume("The record weight is not openPMD's weighting, and is not used.");
         const std::optional<Object> momentum = species_.find("momentum");
         if (!momentum) return;
-        if (weighting_ && !momentum->has("macroWeighted"))
+        if (species_.find("weighting") && !momentum->has("macroWeighted"))
             report_.assume("The momentum has no macroWeighted, and is taken to be that of one real particle.");
         if (momentum->number("timeOffset").value_or(0) != species_.child("position").number("timeOffset").value_or(0))
             report_.assume("Position and momentum differ in timeOffset, but are taken to be of the same instant.");
@@ -176,14 +180,18 @@ private:
     }
 
     void readStatus(Meter& meter) {
-        const double alive = fromLarmor_ ? double(Status::Alive) : 1;  // the accelerator dialect's code
-        Count lost = 0, waiting = 0;
+        // BeamPhysics has 1 for a particle in flight and 0 for one on the cathode; probes and losses have other codes.
+        const double alive = fromLarmor_ ? double(Status::Alive) : 1;
+        Count lost = 0, waiting = 0, onCathode = 0;
         forEachKept(*status_, meter, [&](Count i, double code) {
-            kept_[i] = code == alive;
-            if (code != alive) ++(fromLarmor_ && code == double(Status::Waiting) ? waiting : lost);
+            if (code == alive) return;
+            kept_[i] = !fromLarmor_ && code == 0;
+            ++(kept_[i] ? onCathode : fromLarmor_ && code == double(Status::Waiting) ? waiting : lost);
         });
-        noteLeftOut(lost, "already lost");
+        noteLeftOut(lost, fromLarmor_ ? "already lost" : "already lost, or a probe");
         noteLeftOut(waiting, "waiting to be emitted");
+        if (onCathode > 0)
+            report_.facts.push_back(fmt::format("On the cathode, and kept: {}.", counted(onCathode, "particle")));
         if (lost + waiting == count_) species_.fail("every particle is lost or waiting; choose another snapshot");
     }
 
@@ -247,7 +255,8 @@ ParticleList readOpenPmdParticles(const std::string& path, const ImportOptions& 
     const Moments iterations(root, "basePath");
     if (iterations.empty()) root.fail("this file has no iterations");
     const Object species = chooseSpecies(root, iterations.choose(options.snapshot, list.report), options.group);
-    list.report.facts.push_back(fmt::format("The species is {}.", species.name()));
+    list.report.facts.push_back(fmt::format("The species is {}.", speciesNameOf(species)));
+    list.species = species.text("speciesType");
     const bool fromLarmor = root.text("software") == softwareName;
     if (fromLarmor && root.text(unitsAttribute) == "normalized")
         list.report.assume("The file is in normalized units; its numbers are taken as they stand.");

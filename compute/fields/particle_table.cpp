@@ -8,6 +8,7 @@
 #include "fields/table_columns.h"
 #include "fields/table_rows.h"
 #include "fields/tables.h"
+#include "physics/kinematics.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -15,7 +16,7 @@ namespace {
 
 struct ParticleColumns {
     VectorColumns position, motion;
-    std::optional<std::size_t> weight, id, source, status;
+    std::optional<std::size_t> weight, id, source, status, energy, charge, mass;
 };
 
 /// What one snapshot's rows hold.
@@ -24,12 +25,15 @@ struct Snapshot {
     std::vector<double> weights;
     std::vector<std::string_view> sources;  ///< the first few
     Count notAlive = 0;
+    std::optional<std::pair<double, double>> chargeAndMass;
 };
 
 ParticleColumns chooseColumns(const TableLayout& layout, const ImportOptions& options, ParticleList& list) {
     using enum ColumnKind;
     TableColumns columns(layout, options, list.report);
-    const ColumnKind motion = columns.hasAny(Velocity, "xyz") ? Velocity : Momentum;
+    const ColumnKind motion = columns.hasAny(Velocity, "xyz")    ? Velocity
+                              : columns.hasAny(GammaBeta, "xyz") ? GammaBeta
+                                                                 : Momentum;
     if (!columns.hasAny(Position, "xyz") || !columns.hasAny(motion, "xyz")) {
         throw InputError(layout.placeOf(0),
                          "a table of particles needs the columns x, y, z and either vx, vy, vz or "
@@ -44,10 +48,14 @@ ParticleColumns chooseColumns(const TableLayout& layout, const ImportOptions& op
         throw InputError({.file = layout.file, .key = "velocity_unit"},
                          "the table holds momenta; give their unit in `columns`, as in \"px [MeV/c]\"");
     }
-    list.motion = motion == Velocity ? ParticleList::Motion::Velocity : ParticleList::Motion::Momentum;
     ParticleColumns chosen{columns.takeVector(Position, "xyz"), columns.takeVector(motion, "xyz")};
     columns.reportZeros(Position, "xyz", chosen.position);
     columns.reportZeros(motion, "xyz", chosen.motion);
+    if (motion == Velocity && options.restEnergy > 0) chosen.energy = columns.take(Energy);
+    if (motion == GammaBeta) std::tie(chosen.charge, chosen.mass) = std::pair(columns.take(Charge), columns.take(Mass));
+    list.motion = motion == Momentum                     ? ParticleList::Motion::Momentum
+                  : motion == GammaBeta || chosen.energy ? ParticleList::Motion::ProperVelocity
+                                                         : ParticleList::Motion::Velocity;
     chosen.weight = columns.take(Weight);
     chosen.source = columns.take(Source);
     chosen.status = columns.take(ColumnKind::Status);
@@ -59,24 +67,26 @@ ParticleColumns chooseColumns(const TableLayout& layout, const ImportOptions& op
     return chosen;
 }
 
-Vec3d vectorIn(TableRows& rows, const VectorColumns& columns) {
-    std::array<double, 3> parts{};
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        if (!columns[i]) continue;
-        parts[i] = rows.finiteNumber(columns[i]->index) * columns[i]->inSi;
-        if (std::isinf(parts[i]))
-            throw InputError(rows.placeOf(columns[i]->index), "this number is too large in SI units");
-    }
-    return {parts[0], parts[1], parts[2]};
+/// Near c, the digits of v no longer tell γ. An energy that agrees with them does.
+Vec3d properVelocityIn(TableRows& rows, const ParticleColumns& columns, const ImportOptions& options) {
+    const Vec3d v = rows.vector(columns.motion);
+    const double c = options.lightSpeed, beta2 = dot(v, v) / (c * c);
+    const double gamma = 1 + pointNumber(rows.cell(*columns.energy)).value_or(0) / options.restEnergy;
+    if (beta2 > 0.5 && std::abs(1 - beta2 - 1 / (gamma * gamma)) < 4e-15)
+        return c * std::sqrt(gamma * gamma - 1) * unit(v);
+    if (beta2 >= 1)
+        throw InputError(rows.placeOf(0),
+                         fmt::format("this particle moves at {:.4g} times the speed of light", std::sqrt(beta2)));
+    return properVelocity(v, 1 / (c * c));
 }
 
-void addRow(TableRows& rows, const ParticleColumns& columns, const std::string& group, Snapshot& snapshot) {
+void addRow(TableRows& rows, const ParticleColumns& columns, const ImportOptions& options, Snapshot& snapshot) {
     if (columns.source) {
         constexpr std::size_t sourcesKept = 16;
         const std::string_view source = rows.cell(*columns.source);
         if (snapshot.sources.size() < sourcesKept && std::ranges::count(snapshot.sources, source) == 0)
             snapshot.sources.push_back(source);
-        if (!group.empty() && source != group) return;
+        if (!options.group.empty() && source != options.group) return;
     }
     if (columns.status && !equalIgnoringCase(rows.cell(*columns.status), "alive")) {
         ++snapshot.notAlive;
@@ -85,7 +95,14 @@ void addRow(TableRows& rows, const ParticleColumns& columns, const std::string& 
     if (std::ssize(snapshot.states) == listedParticleLimit)
         throw InputError(rows.placeOf(0),
                          fmt::format("the table is past the limit of {}", counted(listedParticleLimit, "particle")));
-    snapshot.states.push_back({vectorIn(rows, columns.position), vectorIn(rows, columns.motion)});
+    snapshot.states.push_back({rows.vector(columns.position), columns.energy ? properVelocityIn(rows, columns, options)
+                                                                             : rows.vector(columns.motion)});
+    if (columns.charge && columns.mass) {
+        const std::pair own(rows.finiteNumber(*columns.charge), rows.finiteNumber(*columns.mass));
+        if (std::exchange(snapshot.chargeAndMass, own).value_or(own) != own)
+            throw InputError(rows.placeOf(*columns.charge),
+                             "this row is of another species; give each a file of its own");
+    }
     if (!columns.weight) return;
     snapshot.weights.push_back(rows.finiteNumber(*columns.weight));
     if (snapshot.weights.back() < 0) throw InputError(rows.placeOf(*columns.weight), "a weight cannot be negative");
@@ -132,7 +149,7 @@ ParticleList readParticleTable(std::string_view text, const std::string& name, c
             }
             lastId = id;
         }
-        if (options.snapshot.value_or(current) == current) addRow(rows, columns, options.group, snapshot);
+        if (options.snapshot.value_or(current) == current) addRow(rows, columns, options, snapshot);
     }
     const Count chosen = options.snapshot.value_or(current);
     if (chosen < 0 || chosen > current) {
@@ -156,6 +173,7 @@ ParticleList readParticleTable(std::string_view text, const std::string& name, c
     if (snapshot.notAlive > 0)
         report.facts.push_back(
             fmt::format("Left out {} whose status is not alive.", counted(snapshot.notAlive, "row")));
+    if (snapshot.chargeAndMass) std::tie(list.charge, list.mass) = *snapshot.chargeAndMass;
     list.states = std::move(snapshot.states);
     list.weights = std::move(snapshot.weights);
     if (progress) progress(1);

@@ -124,6 +124,10 @@ std::vector<std::string_view> splitHeadings(std::string_view line, char separato
             if (c == '(' || c == '[') ++depth;
             if (c == ')' || c == ']') --depth;
             if (depth > 0 || !separates(c, separator)) continue;
+            // COMSOL lists its parameters, as in "Bx (T) @ t=0, I0=5".
+            const std::string_view after = stripped(line.substr(at + 1));
+            const std::size_t mark = after.find_first_of("=@ \t,;");
+            if (line.substr(first, at - first).find('@') != npos && mark != npos && after[mark] == '=') continue;
             const bool onlyUnits = line[first] == '(' || line[first] == '[';
             if (separator != blanks || onlyUnits || !joinsWords(line, at)) break;
         }

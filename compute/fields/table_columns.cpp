@@ -27,10 +27,10 @@ Quantity quantityOf(ColumnKind kind, const ImportOptions& options) {
         case ColumnKind::E: return {"E", "electric field", "V/m", "E_unit", d::electricField, options.electricUnit};
         case ColumnKind::B: return {"B", "magnetic field", "T", "B_unit", d::magneticField, options.magneticUnit};
         case ColumnKind::H:
-            return {"H",      "magnetic field strength",          "A/m",
-                    "B_unit", d::current * raised(d::length, -1), options.magneticUnit};
+            return {"H", "magnetic field strength", "A/m", "B_unit", d::fieldStrength, options.magneticUnit};
+        case ColumnKind::GammaBeta: return {"GB", "γβ", "c", "columns", d::none, constants::lightSpeed};
         case ColumnKind::Velocity: return {"v", "velocity", "m/s", "velocity_unit", d::speed, options.velocityUnit};
-        case ColumnKind::Momentum: return {"p", "momentum", "kg m/s", "columns", d::mass * d::speed, std::nullopt};
+        case ColumnKind::Momentum: return {"p", "momentum", "kg m/s", "columns", d::momentum, std::nullopt};
         default: return {"", "length", "m", "length_unit", d::length, options.lengthUnit};
     }
 }
@@ -134,7 +134,7 @@ VectorColumns TableColumns::takeVector(ColumnKind kind, std::string_view directi
     if (names.empty()) return columns;
     for (const auto& [unit, named] : namesByUnit)
         report_.facts.push_back(fmt::format("The unit of {} is {}.", listed(named), unit));
-    if (quantity.given)
+    if (quantity.given && kind != ColumnKind::GammaBeta)
         report_.facts.push_back(fmt::format("The unit of {} is the scene's {}.", listed(names), quantity.key));
     if (!unitless.empty()) {
         report_.assume(fmt::format("The table gives no unit for {}{}; {} is assumed.", listed(unitless), placeholder,

@@ -1,5 +1,6 @@
 #include "fields/table_headings.h"
 
+#include <algorithm>
 #include <array>
 
 #include "fields/table_cells.h"
@@ -17,16 +18,20 @@ char directionOf(std::string_view name) {
 bool recognise(std::string_view written, Heading& heading) {
     using enum ColumnKind;
     using Named = std::pair<std::string_view, ColumnKind>;
-    static constexpr std::array<Named, 8> scalars{{{"w", Weight},
-                                                   {"weight", Weight},
-                                                   {"weights", Weight},
-                                                   {"weighting", Weight},
-                                                   {"id", Id},
-                                                   {"source", Source},
-                                                   {"status", Status},
-                                                   {"t", Time}}};
-    static constexpr std::array<Named, 6> vectors{
-        {{"", Position}, {"e", E}, {"b", B}, {"h", H}, {"v", Velocity}, {"p", Momentum}}};
+    static constexpr auto scalars = std::to_array<Named>({{"w", Weight},
+                                                          {"weight", Weight},
+                                                          {"weights", Weight},
+                                                          {"weighting", Weight},
+                                                          {"nmacro", Weight},
+                                                          {"id", Id},
+                                                          {"source", Source},
+                                                          {"status", Status},
+                                                          {"t", Time},
+                                                          {"energy", Energy},
+                                                          {"q", Charge},
+                                                          {"m", Mass}});
+    static constexpr auto vectors = std::to_array<Named>(
+        {{"", Position}, {"e", E}, {"b", B}, {"h", H}, {"v", Velocity}, {"p", Momentum}, {"gb", GammaBeta}});
     std::string name = lowered(written);
     std::erase_if(name, [](char c) { return c == '_' || c == ' ' || c == '.'; });
     for (const auto& [known, kind] : scalars) {
@@ -69,10 +74,31 @@ std::string_view withoutBrackets(std::string_view unit) {
     return bracketed ? stripped(unit.substr(1, unit.size() - 2)) : unit;
 }
 
+void letUnitsDecide(std::vector<Heading>& headings) {
+    using enum ColumnKind;
+    namespace d = dimensions;
+    for (Heading& heading : headings) {
+        const std::vector<Unit> readings = readingsOfUnit(heading.unit, true);
+        const auto isIn = [&](const Dimension& wanted) {
+            return std::ranges::count(readings, wanted, &Unit::dimension) > 0;
+        };
+        if (heading.kind == Weight && !readings.empty() && !isIn(d::charge)) heading.kind = Unknown;
+        const auto same = [&](const Heading& other) {
+            return other.kind == Position && other.direction == heading.direction;
+        };
+        if (heading.kind != Position || std::ranges::count_if(headings, same) < 2) continue;
+        for (const auto& [kind, wanted] :
+             {std::pair(E, d::electricField), {B, d::magneticField}, {H, d::fieldStrength}})
+            if (isIn(wanted)) heading.kind = kind;
+    }
+}
+
 Heading parseHeading(std::string_view text) {
     constexpr std::size_t lengthLimit = 100;
     Heading heading{.text = std::string(text)};
-    std::string_view name = stripped(text.substr(0, text.find('@')));
+    std::string plain(text.substr(0, text.find('@')));
+    for (std::size_t at = 0; (at = plain.find("\u00A0")) != plain.npos;) plain.replace(at, 2, " ");
+    const std::string_view name = stripped(plain);
     if (name.size() > lengthLimit) return heading;
     if (const std::size_t bracket = name.find_first_of("(["); bracket != std::string_view::npos) {
         heading.unit = withoutBrackets(name.substr(bracket));

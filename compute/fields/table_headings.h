@@ -2,10 +2,28 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace larmor {
 
-enum class ColumnKind { Unknown, Position, E, B, H, Velocity, Momentum, Weight, Id, Source, Status, Time };
+enum class ColumnKind {
+    Unknown,
+    Position,
+    E,
+    B,
+    H,
+    Velocity,
+    Momentum,
+    GammaBeta,
+    Weight,
+    Id,
+    Source,
+    Status,
+    Time,
+    Energy,
+    Charge,
+    Mass
+};
 
 /// What the text above a column says.
 struct Heading {
@@ -18,10 +36,13 @@ struct Heading {
     bool doubtful = false;  ///< it ends in what may be an unknown unit or another quantity, as in Bx_err
 
     bool isField() const { return kind == ColumnKind::E || kind == ColumnKind::B || kind == ColumnKind::H; }
-    bool isMotion() const { return kind == ColumnKind::Velocity || kind == ColumnKind::Momentum; }
+    bool isMotion() const { return kind >= ColumnKind::Velocity && kind <= ColumnKind::GammaBeta; }
 };
 
 Heading parseHeading(std::string_view text);
+
+/// A unit may say more than a name: "W [eV]" is no weight, and CST's second "x [V.s/m^2]" is Bx.
+void letUnitsDecide(std::vector<Heading>& headings);
 
 /// Without the brackets round it, if it has any.
 std::string_view withoutBrackets(std::string_view unit);

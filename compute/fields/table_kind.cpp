@@ -39,7 +39,10 @@ bool hasForeignLine(std::string_view text) {
     return false;
 }
 
-TableKind kindOfText(std::string_view text) {
+}  // namespace
+
+TableKind tableKindOf(std::string_view text) {
+    text = text.substr(0, 1 << 18);
     if (isBinary(text)) return TableKind::None;
     const TableLayout layout = scanTable(text);
     const std::string_view above =
@@ -49,25 +52,18 @@ TableKind kindOfText(std::string_view text) {
         return table ? TableKind::Field : TableKind::None;
     }
     // A scene may mention columns too, but settings follow them, not rows.
-    TextLines lines(above);
+    TextLines lines(text);
     while (lines.number() + 1 < layout.headingLine) lines.next();
-    if (layout.format != TableFormat::Opera) {
-        const std::string_view headings = lines.next().value_or("");
-        const bool setting = !commentIn(headings) && headings.find('=') < headings.find('@');
-        if (setting || hasForeignLine(lines.rest())) return TableKind::None;
-    }
+    const std::string_view headings = lines.next().value_or("");
+    const bool setting = !commentIn(headings) && headings.find('=') < headings.find('@');
+    if (setting || hasForeignLine(above.substr(text.size() - layout.body.size()))) return TableKind::None;
     return std::ranges::any_of(layout.headings, &Heading::isMotion) ? TableKind::Particles : TableKind::Field;
 }
 
-}  // namespace
-
-TableKind tableKindOf(std::string_view text) {
-    text = text.substr(0, 1 << 18);
-    if (!isUtf16(text)) return kindOfText(text);
-    // A table in UTF-16 should reach its reader, which says what to do about it.
-    std::string narrow(text);
-    std::erase_if(narrow, [](char c) { return c == 0 || c == '\xFF' || c == '\xFE'; });
-    return kindOfText(narrow);
+bool tableNamesItsSpecies(std::string_view text) {
+    const std::vector<Heading> headings = scanTable(text).headings;
+    const auto has = [&](ColumnKind kind) { return std::ranges::count(headings, kind, &Heading::kind) > 0; };
+    return has(ColumnKind::GammaBeta) && has(ColumnKind::Charge) && has(ColumnKind::Mass);
 }
 
 }  // namespace larmor

@@ -59,6 +59,17 @@ int knownAmong(const std::vector<Heading>& headings) {
     return int(std::ranges::count_if(headings, [](const Heading& heading) { return heading.direction != 0; }));
 }
 
+/// In "x mm  Bx T", once the first heading has had a word for its unit, the others do too.
+bool takesBareUnit(std::vector<Heading>& headings, std::string_view word) {
+    if (headings.empty() || headings.back().direction == 0 || !headings.back().unit.empty()) return false;
+    const std::vector<Unit> readings = readingsOfUnit(word, true);
+    const bool begun = headings.front().text.ends_with(' ' + headings.front().unit);
+    if (readings.empty() || (!begun && (headings.size() > 1 || readings.front().dimension != dimensions::length)))
+        return false;
+    headings.back().text += ' ' + (headings.back().unit = word);
+    return true;
+}
+
 /// Empty unless the line names a coordinate, and is more than a title that happens to.
 std::vector<Heading> headingsOf(std::string_view line) {
     const std::string_view names = commentIn(line).value_or(line);
@@ -66,6 +77,7 @@ std::vector<Heading> headingsOf(std::string_view line) {
     for (const char separator : separators) {
         std::vector<Heading> headings;
         for (const std::string_view cell : splitHeadings(names, separator)) {
+            if (separator == blanks && takesBareUnit(headings, cell)) continue;
             headings.push_back(parseHeading(cell));
             headings.back().column = int(cell.data() - line.data()) + 1;
         }
@@ -78,20 +90,20 @@ std::vector<Heading> headingsOf(std::string_view line) {
     return best;
 }
 
-/// Returns whether the line is a row of units under the headings.
-bool readUnitRow(std::string_view line, std::vector<Heading>& headings) {
+/// Returns whether the line is a row of units for the headings. Of a line that may be any sentence, more is asked.
+bool readUnitRow(std::string_view line, bool mayBeSentence, std::vector<Heading>& headings) {
     for (const char separator : separators) {
         const std::vector<std::string_view> cells = splitHeadings(commentIn(line).value_or(line), separator);
         if (cells.size() < 2 || cells.size() > headings.size()) continue;
-        bool units = false, numbers = false;
+        int units = 0, numbers = 0, others = 0;
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            numbers |= headings[i].direction != 0 && (pointNumber(cells[i]) || commaNumber(cells[i]));
-            units |= headings[i].direction != 0 && !readingsOfUnit(withoutBrackets(cells[i]), true).empty();
+            const std::string_view cell = withoutBrackets(cells[i]);
+            if (headings[i].direction == 0 || cell.empty() || cell == "-") continue;
+            ++(pointNumber(cell) || commaNumber(cell) ? numbers : readingsOfUnit(cell, true).empty() ? others : units);
         }
-        // A comment may be any sentence, so more is asked of it.
-        const auto isUnit = [](std::string_view cell) { return !readingsOfUnit(withoutBrackets(cell), true).empty(); };
-        if (commentIn(line) && (cells.size() != headings.size() || !std::ranges::all_of(cells, isUnit))) continue;
-        if (!units || numbers || (separator == blanks && cells.size() != headings.size())) continue;
+        if (units == 0 || numbers > 0 || (mayBeSentence && others > 0) ||
+            (separator == blanks && cells.size() != headings.size()))
+            continue;
         for (std::size_t i = 0; i < cells.size(); ++i)
             if (headings[i].unit.empty()) headings[i].unit = withoutBrackets(cells[i]);
         return true;
@@ -122,6 +134,12 @@ std::optional<std::size_t> readOpera(Lines lines, std::size_t first, TableLayout
     layout.headings = std::move(headings);
     layout.headingLine = int(first) + 1;
     layout.lengthUnit = withoutBrackets(numbered(lines[at]).second);
+    const bool cgs = equalIgnoringCase(layout.lengthUnit, "CGS");
+    if (cgs || equalIgnoringCase(layout.lengthUnit, "SI")) layout.lengthUnit = cgs ? "cm" : "m";
+    for (Heading& heading : layout.headings) {
+        if (cgs && heading.isField() && (heading.unit.empty() || isPlaceholderUnit(heading.unit)))
+            heading.unit = heading.kind == ColumnKind::B ? "gauss" : heading.kind == ColumnKind::H ? "oersted" : "V/cm";
+    }
     if (first > 0 && isRow(lines[first - 1])) {
         // A fourth number is a code, not a count.
         std::string_view counts = lines[first - 1];
@@ -160,11 +178,16 @@ std::size_t chooseHeadings(Lines lines, const std::vector<std::size_t>& candidat
         layout.headings = std::move(headings);
         layout.headingLine = int(at) + 1;
     }
-    const std::size_t next = layout.headingLine;
+    const auto isEmpty = [&](std::size_t at) { return trimmed(lines[at], " \t,;").empty(); };
+    std::size_t next = layout.headingLine, above = next - 1;
+    while (next < lines.size() && isEmpty(next)) ++next;
+    while (above > 0 && isEmpty(above - 1)) --above;
     if (next == lines.size()) return next;
     if (layout.format == TableFormat::Plain && stripped(lines[next]).starts_with("---"))
         layout.format = TableFormat::Cst;
-    return readUnitRow(lines[next], layout.headings) ? next + 1 : next;
+    if (readUnitRow(lines[next], commentIn(lines[next]).has_value(), layout.headings)) return next + 1;
+    if (above > 0) readUnitRow(lines[above - 1], true, layout.headings);
+    return next;
 }
 
 /// Returns the index of the body's first line.
@@ -220,15 +243,6 @@ std::string TableLayout::formatName() const {
     return separator == ',' || separator == ';' ? "CSV table" : "text table";
 }
 
-bool isUtf16(std::string_view text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return true;
-    constexpr std::size_t sample = 16;
-    if (text.size() < sample) return false;
-    for (std::size_t i = 1; i < sample; ++i)
-        if ((text[i] == 0) == (text[i - 1] == 0)) return false;
-    return true;
-}
-
 bool isBinary(std::string_view text) {
     return std::ranges::any_of(text.substr(0, 1024), [](unsigned char c) { return c < '\t'; });
 }
@@ -239,20 +253,27 @@ TableLayout scanTable(std::string_view text) {
     TextLines reader(text.substr(0, scannedBytes));
     while (const std::optional<std::string_view> line = reader.next()) lines.push_back(line->substr(0, lineLimit));
     TableLayout layout;
-    const std::size_t first = readHeader(lines, layout);
-    layout.linesAbove = int(first);
-    if (first == lines.size()) return layout;
-    layout.body = text.substr(lines[first].data() - text.data());
-    const auto row = std::find_if(lines.begin() + first, lines.end(), [&](std::string_view line) {
-        return !isFiller(line) && splitOf(line, 0).numbers >= 2;
-    });
+    auto body = lines.begin() + std::ptrdiff_t(readHeader(lines, layout));
+    const auto holdsNumbers = [](std::string_view line) { return !isFiller(line) && splitOf(line, 0).numbers >= 2; };
+    auto row = std::find_if(body, lines.end(), holdsNumbers);
+    // Counts are a few whole numbers above a longer row.
+    while (row != lines.end() && row->find_first_not_of("0123456789 \t,;") == row->npos) {
+        const auto next = std::find_if(row + 1, lines.end(), holdsNumbers);
+        if (next == lines.end() || splitOf(*row, 0).cells >= std::min(5, splitOf(*next, 0).cells)) break;
+        body = row = next;
+    }
+    layout.linesAbove = int(body - lines.begin());
+    if (body != lines.end()) layout.body = text.substr(body->data() - text.data());
     if (row != lines.end()) layout.firstRow = *row;
+    // R names its rows, and gives that column no heading.
+    if (layout.firstRow.starts_with('"') && splitOf(layout.firstRow, 0).cells == std::ssize(layout.headings) + 1)
+        layout.headings.insert(layout.headings.begin(), Heading{"-"});
+    letUnitsDecide(layout.headings);
     layout.separator = splitOf(layout.firstRow, layout.headings.size()).separator;
     return layout;
 }
 
 TableLayout layoutOf(std::string_view text, const std::string& file, const ImportOptions& options) {
-    if (isUtf16(text)) throw InputError({file}, "this text is in UTF-16; save it as UTF-8 or plain CSV");
     if (isBinary(text)) throw InputError({file}, "this is binary data, not a table of text");
     TableLayout layout = scanTable(text);
     layout.file = file;

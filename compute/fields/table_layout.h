@@ -30,8 +30,6 @@ struct TableLayout {
     std::string formatName() const;
 };
 
-bool isUtf16(std::string_view text);
-
 /// Judges by the first lines.
 bool isBinary(std::string_view text);
 

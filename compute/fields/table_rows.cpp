@@ -12,6 +12,10 @@ namespace {
 
 constexpr std::size_t bytesPerProgress = 1 << 20;
 
+bool isWord(std::string_view cell) {
+    return !cell.empty() && (cell.front() > '9' || cell.front() == '(' || cell.front() == '*') && !pointNumber(cell);
+}
+
 /// As in 12,345.
 bool mayGroupThousands(std::string_view cell) {
     if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
@@ -23,7 +27,25 @@ bool mayGroupThousands(std::string_view cell) {
 }  // namespace
 
 TableRows::TableRows(const TableLayout& layout, DecimalMark decimal, ImportProgress progress)
-    : layout_(layout), decimal_(decimal), progress_(std::move(progress)), lines_(layout.body) {}
+    : layout_(layout),
+      decimal_(decimal),
+      progress_(std::move(progress)),
+      lines_(layout.body),
+      coordinate_(std::ranges::find(layout.headings, ColumnKind::Position, &Heading::kind) - layout.headings.begin()) {}
+
+/// Words end the table, unless a row follows them.
+bool TableRows::startsSummary(std::string_view line) const {
+    std::vector<std::string_view> cells;
+    const auto isProse = [&](std::string_view text) {
+        splitRow(text, layout_.separator, cells);
+        if (cells.size() == layout_.headings.size()) return coordinate_ < cells.size() && isWord(cells[coordinate_]);
+        return 2 * std::ranges::count_if(cells, isWord) >= std::ssize(cells);
+    };
+    if (lineNumber_ == 0 || !isProse(line)) return false;
+    for (TextLines rest = lines_; const std::optional<std::string_view> later = rest.next();)
+        if (!isFiller(*later) && !isProse(*later) && cells.size() == layout_.headings.size()) return false;
+    return true;
+}
 
 bool TableRows::next() {
     while (const std::optional<std::string_view> line = lines_.next()) {
@@ -33,12 +55,18 @@ bool TableRows::next() {
             nextProgress_ = done + bytesPerProgress;
         }
         if (isFiller(*line)) continue;
-        line_ = *line;
-        lineNumber_ = layout_.linesAbove + lines_.number();
         constexpr std::size_t lineLimit = 1 << 20;
-        if (line_.size() > lineLimit)
-            throw InputError({layout_.file, lineNumber_, 1}, "this line is too long to be a row: the limit is 1 MiB");
-        splitRow(line_, layout_.separator, cells_);
+        const int number = layout_.linesAbove + lines_.number();
+        if (line->size() > lineLimit)
+            throw InputError({layout_.file, number, 1}, "this line is too long to be a row: the limit is 1 MiB");
+        splitRow(*line, layout_.separator, cells_);
+        if ((cells_.size() != layout_.headings.size() || coordinate_ == cells_.size() || isWord(cells_[coordinate_])) &&
+            startsSummary(*line)) {
+            summaryLine_ = number;
+            return false;
+        }
+        line_ = *line;
+        lineNumber_ = number;
         if (cells_.size() != layout_.headings.size()) checkLength();
         return true;
     }
@@ -108,6 +136,16 @@ double TableRows::finiteNumber(std::size_t column) {
     return value;
 }
 
+Vec3d TableRows::vector(const VectorColumns& columns, bool mayBeMissing) {
+    std::array<double, 3> parts{};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (!columns[i]) continue;
+        parts[i] = (mayBeMissing ? number(columns[i]->index) : finiteNumber(columns[i]->index)) * columns[i]->inSi;
+        if (std::isinf(parts[i])) throw InputError(placeOf(columns[i]->index), "this number is too large in SI units");
+    }
+    return std::isnan(parts[0] + parts[1] + parts[2]) ? Vec3d{NAN, NAN, NAN} : Vec3d{parts[0], parts[1], parts[2]};
+}
+
 Place TableRows::placeOf(std::size_t column) const {
     return {layout_.file, lineNumber_, column < cells_.size() ? int(cells_[column].data() - line_.data()) + 1 : 1};
 }
@@ -129,6 +167,8 @@ void TableRows::describe(ImportReport& report) const {
     } else if (commaLine_ > 0) {
         report.facts.emplace_back("The numbers have decimal commas.");
     }
+    if (summaryLine_ > 0)
+        report.facts.push_back(fmt::format("The text from line {} on is not part of the table.", summaryLine_));
     if (endsUnfinished())
         report.facts.emplace_back(
             "The last row has no line ending; if the file was cut there, its last number may be short.");

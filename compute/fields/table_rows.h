@@ -3,8 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include "fields/table_layout.h"
+#include "fields/table_columns.h"
 #include "fields/text_lines.h"
+#include "physics/vec3.h"
 
 namespace larmor {
 
@@ -20,6 +21,7 @@ public:
     /// Perhaps NaN, but not infinite.
     double number(std::size_t column);
     double finiteNumber(std::size_t column);
+    Vec3d vector(const VectorColumns& columns, bool mayBeMissing = false);
 
     /// Of a cell in the current row, or in the last once there are no more.
     Place placeOf(std::size_t column) const;
@@ -28,6 +30,7 @@ public:
     void describe(ImportReport& report) const;
 
 private:
+    bool startsSummary(std::string_view line) const;
     void checkLength();
     double numberWithComma(std::size_t column);
     [[noreturn]] void refuseCell(std::size_t column, std::string_view cause) const;
@@ -37,8 +40,9 @@ private:
     DecimalMark decimal_;
     ImportProgress progress_;
     TextLines lines_;
+    std::size_t coordinate_;  ///< the first such column
     std::string_view line_;
-    int lineNumber_ = 0;
+    int lineNumber_ = 0, summaryLine_ = 0;
     std::size_t nextProgress_ = 0;  ///< in bytes of the body
     std::vector<std::string_view> cells_;
     int pointLine_ = 0, commaLine_ = 0;  ///< where each decimal mark first appeared

@@ -13,7 +13,7 @@ namespace {
 
 using enum ColumnKind;
 
-void choosePositions(const TableLayout& layout, TableColumns& columns, TableSamples& samples, ImportReport& report) {
+void choosePositions(const TableLayout& layout, TableColumns& columns, TableSamples& samples) {
     samples.cylindrical =
         columns.hasAny(Position, "r") && !(columns.hasAny(Position, "x") && columns.hasAny(Position, "y"));
     if (samples.cylindrical && columns.hasAny(Position, "xy"))
@@ -22,12 +22,8 @@ void choosePositions(const TableLayout& layout, TableColumns& columns, TableSamp
     const std::string_view directions = samples.cylindrical ? "rz" : "xyz";
     const VectorColumns found = columns.takeVector(Position, directions);
     for (std::size_t i = 0; i < directions.size(); ++i) {
-        if (found[i]) {
+        if (found[i])
             samples.positions.push_back({Coordinate(std::string_view("xyzr").find(directions[i])), *found[i]});
-        } else {
-            report.assume(fmt::format("The table has no {0} column; the field is taken to be the same along {0}.",
-                                      directions[i]));
-        }
     }
     if (samples.positions.empty()) throw InputError(layout.placeOf(0), "no column is a coordinate: x, y, z or r");
 }
@@ -54,18 +50,6 @@ void chooseFields(const TableLayout& layout, TableColumns& columns, TableSamples
                          "columns in `columns`");
 }
 
-Vec3d fieldIn(TableRows& rows, const VectorColumns& columns) {
-    std::array<double, 3> parts{};
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        if (!columns[i]) continue;
-        parts[i] = rows.number(columns[i]->index) * columns[i]->inSi;
-        if (std::isinf(parts[i]))
-            throw InputError(rows.placeOf(columns[i]->index), "this number is too large in SI units");
-    }
-    if (std::isnan(parts[0] + parts[1] + parts[2])) return {NAN, NAN, NAN};
-    return {parts[0], parts[1], parts[2]};
-}
-
 /// Growing by doubling would copy, and for a moment hold the rows twice. Pages that stay unused cost nothing.
 void reserve(TableSamples& samples, double shareRead) {
     const auto rows = std::size_t(std::min(1.5 * double(samples.rows) / shareRead, double(mapNodeLimit)));
@@ -79,7 +63,7 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
                          ImportReport& report) {
     TableSamples samples;
     TableColumns columns(layout, options, report);
-    choosePositions(layout, columns, samples, report);
+    choosePositions(layout, columns, samples);
     chooseFields(layout, columns, samples);
     const bool hasAngle = samples.cylindrical && columns.hasAny(Position, "p");
     const std::size_t angle = hasAngle ? *columns.take(Position, 'p') : 0;
@@ -94,7 +78,7 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
             if (std::abs(values.back() * column.inSi) > 1e100)
                 throw InputError(rows.placeOf(column.index), "this coordinate is too large");
         }
-        for (TableSamples::Field& field : samples.fields) field.values.push_back(fieldIn(rows, field.columns));
+        for (TableSamples::Field& field : samples.fields) field.values.push_back(rows.vector(field.columns, true));
         if (hasAngle && samples.rows == 0) firstAngle = rows.finiteNumber(angle);
         if (hasAngle && std::abs(rows.finiteNumber(angle) - firstAngle) > 1e-6)
             throw InputError(rows.placeOf(angle),

@@ -5,58 +5,20 @@
 #include <cmath>
 
 #include "fields/table_cells.h"
-#include "physics/constants.h"
 #include "support/text.h"
 
 namespace larmor {
 namespace {
 
-/// The words that solvers write, in any letter case, and that a scene's units lack.
-std::optional<Unit> namedUnit(std::string_view word) {
-    namespace d = dimensions;
-    constexpr Unit oersted{250 / constants::pi, {{-1, 0, 0, 1, 0, 0}}};
-    static constexpr std::array<std::pair<std::string_view, Unit>, 21> names{{{"metre", {1, d::length}},
-                                                                              {"meter", {1, d::length}},
-                                                                              {"centimetre", {1e-2, d::length}},
-                                                                              {"centimeter", {1e-2, d::length}},
-                                                                              {"millimetre", {1e-3, d::length}},
-                                                                              {"millimeter", {1e-3, d::length}},
-                                                                              {"micron", {1e-6, d::length}},
-                                                                              {"inch", {0.0254, d::length}},
-                                                                              {"inche", {0.0254, d::length}},
-                                                                              {"in", {0.0254, d::length}},
-                                                                              {"ft", {0.3048, d::length}},
-                                                                              {"mil", {2.54e-5, d::length}},
-                                                                              {"tesla", {1, d::magneticField}},
-                                                                              {"gauss", {1e-4, d::magneticField}},
-                                                                              {"kgauss", {0.1, d::magneticField}},
-                                                                              {"kilogauss", {0.1, d::magneticField}},
-                                                                              {"oersted", oersted},
-                                                                              {"oe", oersted},
-                                                                              {"volt", {1, d::voltage}},
-                                                                              {"amp", {1, d::current}},
-                                                                              {"ampere", {1, d::current}}}};
-    const std::string lower = lowered(word);
-    for (const auto& [name, unit] : names)
-        if (lower == name || (name.size() > 2 && lower == std::string(name) + 's')) return unit;
-    return std::nullopt;
-}
-
 std::vector<Unit> readingsOfSymbol(std::string_view symbol, bool ignoreCase) {
-    if (!ignoreCase) {
-        std::optional<Unit> unit = findUnit(symbol);
-        if (!unit) unit = namedUnit(symbol);
-        return unit ? std::vector{*unit} : std::vector<Unit>{};
-    }
-    // Nobody who writes these means megametres, megatesla or millielectronvolts.
-    if (equalIgnoringCase(symbol, "mm")) return {*findUnit("mm")};
-    if (symbol == "mt") return {*findUnit("mT")};
-    if (equalIgnoringCase(symbol, "MeV")) return {*findUnit("MeV")};
-    static const std::vector<std::string> symbols = unitSymbols();
     std::vector<Unit> readings;
-    if (const std::optional<Unit> named = namedUnit(symbol)) readings.push_back(*named);
+    // Nobody who writes these means megametres, megatesla or millielectronvolts.
+    for (const char* usual : {"mm", "mT", "MeV"})
+        if (ignoreCase && equalIgnoringCase(symbol, usual)) return {*findUnit(usual)};
+    if (const std::optional<Unit> unit = findUnit(symbol)) readings.push_back(*unit);
+    static const std::vector<std::string> symbols = unitSymbols();
     for (const std::string& known : symbols)
-        if (equalIgnoringCase(known, symbol)) readings.push_back(*findUnit(known));
+        if (ignoreCase && known != symbol && equalIgnoringCase(known, symbol)) readings.push_back(*findUnit(known));
     return readings;
 }
 

@@ -13,6 +13,9 @@ enum class TableKind { None, Field, Particles };
 /// Judges by the first lines. Rows of numbers under no heading count as a field.
 TableKind tableKindOf(std::string_view text);
 
+/// GPT's tables have a charge and a mass, in SI units.
+bool tableNamesItsSpecies(std::string_view text);
+
 MapFile readFieldTable(std::string_view text, const std::string& name, const ImportOptions& options,
                        const ImportProgress& progress);
 

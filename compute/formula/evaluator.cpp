@@ -11,13 +11,19 @@ Evaluator::Evaluator(const Graph& graph, std::span<const NodeId> roots, std::spa
         if (node.op == Op::Constant) {
             values_[id] = node.value;
         } else if (node.op == Op::Parameter) {
-            values_[id] = parameters[std::size_t(node.value)];
+            parameters_.emplace_back(id, std::size_t(node.value));
         } else if (!node.usesPosition && !node.usesTime) {
-            run({id, node.op, node.operands});
+            steady_.push_back({id, node.op, node.operands});
         } else if (id > Graph::time) {
             varying_.push_back({id, node.op, node.operands, int(node.value), node.output});
         }
     }
+    setParameters(parameters);
+}
+
+void Evaluator::setParameters(std::span<const double> parameters) {
+    for (const auto& [id, index] : parameters_) values_[id] = parameters[index];
+    for (const Step& step : steady_) run(step);
 }
 
 void Evaluator::evaluate(const Vec3d& position, double time) {

@@ -13,6 +13,7 @@ class Evaluator {
 public:
     Evaluator(const Graph& graph, std::span<const NodeId> roots, std::span<const double> parameters);
 
+    void setParameters(std::span<const double> parameters);
     void evaluate(const Vec3d& position, double time);
 
     /// The value of a root, or of anything below one, as last evaluated.
@@ -39,7 +40,8 @@ private:
     void run(const Step& step);
 
     std::vector<double> values_;
-    std::vector<Step> varying_;
+    std::vector<std::pair<NodeId, std::size_t>> parameters_;
+    std::vector<Step> steady_, varying_;
     std::vector<LastSample> samples_;
 };
 

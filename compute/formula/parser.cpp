@@ -8,6 +8,7 @@
 
 #include "formula/calculus.h"
 #include "formula/lexer.h"
+#include "formula/readings.h"
 #include "physics/constants.h"
 #include "support/text.h"
 
@@ -48,8 +49,8 @@ void appendKeys(std::vector<std::string>& names, const Map& map) {
 /// Recursive descent; each method is one level of precedence, loosest first.
 class Parser {
 public:
-    Parser(std::string_view formula, const Place& place, const Scope& scope, Graph& graph)
-        : tokens_(tokenize(formula, place)), place_(place), scope_(scope), graph_(graph) {}
+    Parser(const std::vector<Token>& tokens, const Place& place, const Scope& scope, Route& route, Graph& graph)
+        : tokens_(tokens), place_(place), scope_(scope), route_(route), graph_(graph) {}
 
     Expression parse() {
         if (next().kind == Token::Kind::End) fail(next(), "this is empty; write 0 for nothing");
@@ -104,21 +105,52 @@ private:
     }
 
     Expression product() {
-        Expression left = signedFactor();
+        std::size_t start = position_;
+        Expression last = withUnit(factor());
+        Expression left = last;
         for (const Token* sign = &next(); accept("*") || accept("/"); sign = &next()) {
-            const Expression right = signedFactor();
-            const bool divide = sign->text == "/";
-            left = {graph_.make(divide ? Op::Divide : Op::Multiply, left.node, right.node),
-                    left.dimension * raised(right.dimension, divide ? -1 : 1),
-                    left.dimensionKnown && right.dimensionKnown};
+            const std::size_t before = std::exchange(start, position_);
+            const Op op = sign->text == "/" ? Op::Divide : Op::Multiply;
+            const bool fraction = op == Op::Divide && last.literal == dimensions::none;
+            const Expression bare = factor();
+            const std::size_t end = position_;
+            const std::optional<Unit> unit = takeUnit();
+            last = unit ? scaled(bare, *unit) : bare;
+            if (fraction && unit && bare.literal == dimensions::none &&
+                route_.turnsAt(fractionFork(before, start, end))) {
+                left = scaled(joined(left, op, bare), *unit);
+            } else {
+                left = joined(left, op, last);
+            }
         }
         return left;
     }
 
-    Expression signedFactor() {
+    Expression joined(Expression left, Op op, const Expression& right) {
+        left.node = graph_.make(op, left.node, right.node);
+        return timesPowerOf(left, right, op == Op::Divide ? -1 : 1);
+    }
+
+    /// The arguments are where the numerator, the denominator and the unit start.
+    Fork fractionFork(std::size_t over, std::size_t under, std::size_t unit) const {
+        return {std::to_string(unit), tokens_[over].offset,
+                fmt::format("({0}/{1}) {2} and {0}/({1} {2}); write the one that you mean", textOf(over, under - 1),
+                            textOf(under, unit), textOf(unit, position_)),
+                false};
+    }
+
+    std::string textOf(std::size_t first, std::size_t end) const {
+        std::string text;
+        for (std::size_t i = first; i < end; ++i)
+            text += (i > first && tokens_[i].afterSpace ? " " : "") + tokens_[i].text;
+        return text;
+    }
+
+    /// A signed power. Any unit after it belongs to all of it, and never to its exponent.
+    Expression factor() {
         const Token& sign = next();
-        if (accept("-")) return call(Op::Negate, {nested(&Parser::signedFactor)}, sign);
-        if (accept("+")) return nested(&Parser::signedFactor);
+        if (accept("-")) return call(Op::Negate, {nested(&Parser::factor)}, sign);
+        if (accept("+")) return nested(&Parser::factor);
         return power();
     }
 
@@ -128,7 +160,7 @@ private:
         if (accept("²")) return raise(base, graph_.constant(2));
         if (accept("³")) return raise(base, graph_.constant(3));
         if (!accept("^")) return base;
-        const NodeId exponent = nested(&Parser::signedFactor).node;
+        const NodeId exponent = nested(&Parser::factor).node;
         if (first.text == "e" && !scope_.parameters.contains("e") && !graph_.isConstant(exponent)) {
             fail(first, "e is the elementary charge; for the exponential write exp(...)");
         }
@@ -146,32 +178,59 @@ private:
             failUnexpected("a number, a name or '('");
         }
         ++position_;
-        if (token.kind == Token::Kind::Number) return quantity(token.number);
+        if (token.kind == Token::Kind::Number) return {graph_.constant(token.number)};
         return accept("(") ? function(token) : variable(token);
     }
 
-    /// A number and its unit, if any. A unit runs on through "/" and "*" with no space round them, and through a space.
-    Expression quantity(double number) {
-        Expression result;
-        for (bool first = true;; first = false) {
-            const bool joined = !first && (next().text == "/" || next().text == "*") && !next().afterSpace;
-            const Token& symbol = next(joined ? 1 : 0);
+    Expression withUnit(const Expression& value) {
+        const std::optional<Unit> unit = takeUnit();
+        return unit ? scaled(value, *unit) : value;
+    }
+
+    /// What stands before a unit is a count of it, and no longer a number in any SI unit.
+    Expression scaled(Expression value, const Unit& unit) {
+        if (value.literal == dimensions::none && value.dimension == dimensions::none) value.slack = NoSlack;
+        return joined(value, Op::Multiply, Expression::exactly(graph_.constant(unit.inSi), unit.dimension));
+    }
+
+    /// The unit, if any, after a number, a power or a bracket. It runs on through "/", "*" and a space.
+    std::optional<Unit> takeUnit() {
+        const Token& before = tokens_[position_ - 1];
+        const auto isName = [](const Token& token) { return token.kind == Token::Kind::Name; };
+        // Elsewhere, a name is more likely to follow a forgotten operator.
+        if (isName(before) || (before.kind != Token::Kind::Number && (isValue(next().text) || !findUnit(next().text))))
+            return std::nullopt;
+        std::optional<Unit> total;
+        for (;;) {
+            const bool operated = total && (next().text == "/" || next().text == "*");
+            const Token& symbol = next(operated ? 1 : 0);
+            if (!isName(symbol) || (operated && !continuesUnit(symbol))) return total;
             const std::optional<Unit> unit = findUnit(symbol.text);
-            if (symbol.kind != Token::Kind::Name) break;
-            if (joined && (symbol.afterSpace || !unit || next(2).text == "(")) break;
-            if (!unit) failUnknownUnit(symbol);
+            if (!unit || (scope_.parameters.contains(symbol.text) && !isReservedUnit(symbol.text)))
+                failUnknownUnit(symbol);
             if (scope_.normalized && unit->dimension != dimensions::angle) {
                 fail(symbol,
                      fmt::format("a normalized scene has plain numbers, and no unit such as '{}'", symbol.text));
             }
-            const double direction = joined && next().text == "/" ? -1 : 1;
-            position_ += joined ? 2 : 1;
+            const double direction = operated && next().text == "/" ? -1 : 1;
+            position_ += operated ? 2 : 1;
             const double exponent = direction * unitExponent();
-            number *= std::pow(unit->inSi, exponent);
-            result = {0, result.dimension * raised(unit->dimension, exponent), true};
+            const Unit soFar = total.value_or(Unit{1});
+            total = {soFar.inSi * std::pow(unit->inSi, exponent), soFar.dimension * raised(unit->dimension, exponent)};
         }
-        result.node = graph_.constant(number);
-        return result;
+    }
+
+    /// Whether the name after the next token, which is "/" or "*", is more of a unit.
+    bool continuesUnit(const Token& name) {
+        if (!findUnit(name.text) || next(2).text == "(") return false;
+        const bool spaced = next().afterSpace || name.afterSpace;
+        if (!scope_.parameters.contains(name.text)) return !spaced || !siConstants.contains(name.text);
+        if (spaced || !isReservedUnit(name.text)) return false;
+        return !route_.turnsAt({name.text, name.offset,
+                                fmt::format("{0} as a unit and {0} as your parameter. For the parameter, put spaces "
+                                            "round the {1}; for the unit, rename the parameter",
+                                            name.text, next().text),
+                                true});
     }
 
     double unitExponent() {
@@ -191,14 +250,15 @@ private:
             if (name.text != "t" && !scope_.allowPosition) {
                 fail(name, fmt::format("only a field of type \"formula\" can depend on {}", name.text));
             }
-            return {coordinates.at(name.text)};
+            if (name.text == "t") return {Graph::time, dimensions::none, AnyTime, dimensions::time};
+            return {coordinates.at(name.text), dimensions::none, AnyLength, dimensions::length};
         }
         if (name.text == "pi" || name.text == "π") return {graph_.constant(constants::pi)};
         if (scope_.normalized && name.text == "c") return {graph_.constant(scope_.lightSpeed)};
         if (const auto found = siConstants.find(name.text); found != siConstants.end()) {
             if (scope_.normalized)
                 fail(name, fmt::format("{} is an SI constant, and this scene is normalized", name.text));
-            return {graph_.constant(found->second.inSi), found->second.dimension, true};
+            return Expression::exactly(graph_.constant(found->second.inSi), found->second.dimension);
         }
         if (functions.contains(name.text)) fail(name, fmt::format("{0} is a function; write {0}(...)", name.text));
         if (name.text == "r")
@@ -251,10 +311,12 @@ private:
         arguments.resize(3);
         if (op == Op::Sqrt) return raise(arguments[0], graph_.constant(0.5));
         if (op == Op::Power) return raise(arguments[0], arguments[1].node);
-        const Dimension first = withoutAngle(arguments[0].dimension);
-        if (op >= Op::Exp && op <= Op::Erf && op != Op::Atan2 && arguments[0].dimensionKnown &&
-            first != dimensions::none) {
-            fail(where, fmt::format("{} takes a plain number, but this is {}", where.text, describe(first)));
+        if (op >= Op::Exp && op <= Op::Erf && op != Op::Atan2) {
+            const Expression& first = arguments[0];
+            if (!first.mayBe(dimensions::none))
+                fail(where,
+                     fmt::format("{} takes a plain number, but this is {}", where.text, describe(first.dimension)));
+            if (first.literal != dimensions::angle) route_.noteMeeting(first.literal, dimensions::none);
         }
         Expression result = plain(0);
         if (op == Op::Negate || op == Op::Abs || op == Op::Floor) result = arguments[0];
@@ -262,7 +324,8 @@ private:
             result = alike(arguments[0], arguments[1], where);
         }
         if (op == Op::Select) result = alike(arguments[1], arguments[2], where);
-        if (op == Op::Asin || op == Op::Acos || op == Op::Atan || op == Op::Atan2) result = {0, dimensions::angle};
+        if (op == Op::Asin || op == Op::Acos || op == Op::Atan || op == Op::Atan2)
+            result = {0, dimensions::angle, AnyDimension, dimensions::angle};
         result.node = graph_.make(op, arguments[0].node, arguments[1].node, arguments[2].node);
         return result;
     }
@@ -270,18 +333,18 @@ private:
     Expression raise(const Expression& base, NodeId exponent) {
         const NodeId node = graph_.make(Op::Power, base.node, exponent);
         if (!graph_.isConstant(exponent)) return {node};
-        return {node, raised(base.dimension, graph_[exponent].value), base.dimensionKnown};
+        return timesPowerOf(plain(node), base, graph_[exponent].value);
     }
 
     /// The dimension that two terms share.
-    Expression alike(const Expression& a, const Expression& b, const Token& where) const {
-        if (a.dimensionKnown && b.dimensionKnown && withoutAngle(a.dimension) != withoutAngle(b.dimension)) {
+    Expression alike(const Expression& a, const Expression& b, const Token& where) {
+        if (!canCombine(a, b))
             fail(where, fmt::format("this combines {} with {}", describe(a.dimension), describe(b.dimension)));
-        }
-        return a.dimensionKnown || (!b.dimensionKnown && a.dimension != dimensions::none) ? a : b;
+        route_.noteMeeting(a.literal, b.literal);
+        return combinationOf(a, b);
     }
 
-    static Expression plain(NodeId node) { return {node, dimensions::none, true}; }
+    static Expression plain(NodeId node) { return Expression::exactly(node, dimensions::none); }
 
     NodeId truth(const Expression& value) { return graph_.make(Op::Select, value.node, Graph::one, Graph::zero); }
 
@@ -333,9 +396,10 @@ private:
         throw formulaError(place_, token.offset, cause);
     }
 
-    std::vector<Token> tokens_;
+    const std::vector<Token>& tokens_;
     const Place& place_;
     const Scope& scope_;
+    Route& route_;
     Graph& graph_;
     std::size_t position_ = 0;
     int depth_ = 0;
@@ -343,11 +407,14 @@ private:
 
 }  // namespace
 
-Expression parseFormula(std::string_view formula, const Place& place, const Scope& scope, Graph& graph) {
+Expression parseFormula(std::string_view formula, const Place& place, const Scope& scope, Graph& graph,
+                        const std::optional<Dimension>& wanted) {
     if (formula.size() > formulaLengthLimit) {
         throw InputError(place, "this formula is longer than the limit of " + counted(formulaLengthLimit, "byte"));
     }
-    return Parser(formula, place, scope, graph).parse();
+    const std::vector<Token> tokens = tokenize(formula, place);
+    const auto parse = [&](Route& route, Graph& into) { return Parser(tokens, place, scope, route, into).parse(); };
+    return bestReading(parse, wanted, place, graph);
 }
 
 }  // namespace larmor

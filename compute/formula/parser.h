@@ -1,25 +1,17 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "formula/graph.h"
-#include "formula/units.h"
+#include "formula/expression.h"
 #include "support/error.h"
 
 namespace larmor {
 
 constexpr int formulaLengthLimit = 10'000;
 constexpr int formulaNestingLimit = 100;
-
-/// A parsed expression and what its units say about it.
-struct Expression {
-    NodeId node = Graph::zero;
-    Dimension dimension;  ///< of the factors that carry a unit
-    /// False once a bare number or a coordinate is a factor: those are in whichever SI unit makes the formula right.
-    bool dimensionKnown = false;
-};
 
 /// What a formula may refer to.
 struct Scope {
@@ -30,7 +22,9 @@ struct Scope {
     double lightSpeed = 1;
 };
 
-/// Adds a formula to `graph`. Errors point at the offending character.
-Expression parseFormula(std::string_view formula, const Place& place, const Scope& scope, Graph& graph);
+/// Adds a formula to `graph`. Errors point at the offending character. The dimension that is `wanted` only chooses
+/// between two readings of the text.
+Expression parseFormula(std::string_view formula, const Place& place, const Scope& scope, Graph& graph,
+                        const std::optional<Dimension>& wanted = {});
 
 }  // namespace larmor

@@ -2,18 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "physics/constants.h"
+#include "support/text.h"
 
 namespace larmor {
 namespace {
 
 using UnitTable = std::map<std::string, Unit, std::less<>>;
 
-UnitTable makeUnitTable() {
+UnitTable makeReservedUnits() {
     namespace d = dimensions;
     constexpr Unit degree{constants::pi / 180, d::angle};
     constexpr Unit earthRadius{6371e3, d::length};
@@ -63,9 +65,108 @@ UnitTable makeUnitTable() {
     return table;
 }
 
-const UnitTable& unitTable() {
-    static const UnitTable table = makeUnitTable();
+const UnitTable& reservedUnits() {
+    static const UnitTable table = makeReservedUnits();
     return table;
+}
+
+UnitTable makeAllSymbols() {
+    constexpr double atmosphere = 101325;
+    UnitTable table = reservedUnits();
+    for (const auto& [symbol, pascals] :
+         std::initializer_list<std::pair<const char*, double>>{{"Pa", 1},
+                                                               {"mPa", 1e-3},
+                                                               {"hPa", 100},
+                                                               {"kPa", 1e3},
+                                                               {"MPa", 1e6},
+                                                               {"bar", 1e5},
+                                                               {"mbar", 100},
+                                                               {"atm", atmosphere},
+                                                               {"Torr", atmosphere / 760},
+                                                               {"mTorr", atmosphere / 760e3}})
+        table.insert({symbol, {pascals, dimensions::pressure}});
+    for (const auto& [symbol, same] : std::initializer_list<std::pair<const char*, const char*>>{{"RE", "R_E"},
+                                                                                                 {"au", "AU"},
+                                                                                                 {"Da", "u"},
+                                                                                                 {"KeV", "keV"},
+                                                                                                 {"kev", "keV"},
+                                                                                                 {"ev", "eV"},
+                                                                                                 {"Mev", "MeV"},
+                                                                                                 {"Gev", "GeV"},
+                                                                                                 {"KV", "kV"},
+                                                                                                 {"KHz", "kHz"}})
+        table.insert({symbol, table.at(same)});
+    table.insert({"kDa", {1e3 * constants::atomicMass, dimensions::mass}});
+    return table;
+}
+
+const UnitTable& allSymbols() {
+    static const UnitTable table = makeAllSymbols();
+    return table;
+}
+
+std::optional<Unit> spelledOut(std::string_view word) {
+    namespace d = dimensions;
+    constexpr Unit inch{0.0254, d::length}, oersted{250 / constants::pi, d::fieldStrength};
+    static const UnitTable names{{"metre", {1, d::length}},
+                                 {"meter", {1, d::length}},
+                                 {"centimetre", {1e-2, d::length}},
+                                 {"centimeter", {1e-2, d::length}},
+                                 {"millimetre", {1e-3, d::length}},
+                                 {"millimeter", {1e-3, d::length}},
+                                 {"micron", {1e-6, d::length}},
+                                 {"inch", inch},
+                                 {"inches", inch},
+                                 {"in", inch},
+                                 {"ft", {0.3048, d::length}},
+                                 {"mil", {2.54e-5, d::length}},
+                                 {"tesla", {1, d::magneticField}},
+                                 {"gauss", {1e-4, d::magneticField}},
+                                 {"kgauss", {0.1, d::magneticField}},
+                                 {"kilogauss", {0.1, d::magneticField}},
+                                 {"oersted", oersted},
+                                 {"oe", oersted},
+                                 {"volt", {1, d::voltage}},
+                                 {"amp", {1, d::current}},
+                                 {"ampere", {1, d::current}},
+                                 {"second", {1, d::time}},
+                                 {"kelvin", {1, d::temperature}},
+                                 {"torr", allSymbols().at("Torr")},
+                                 {"dalton", allSymbols().at("u")}};
+    for (const auto& [name, unit] : names) {
+        if (equalIgnoringCase(word, name) || (name.size() > 2 && equalIgnoringCase(word, name + 's'))) return unit;
+    }
+    return std::nullopt;
+}
+
+const char* nameOfDimension(const Dimension& dimension) {
+    namespace d = dimensions;
+    static const std::vector<std::pair<Dimension, const char*>> names{
+        {d::none, "a plain number"},
+        {d::length, "a length (m)"},
+        {d::mass, "a mass (kg)"},
+        {d::time, "a time (s)"},
+        {d::current, "a current (A)"},
+        {d::temperature, "a temperature (K)"},
+        {d::angle, "an angle (deg)"},
+        {d::frequency, "a frequency (Hz)"},
+        {d::speed, "a speed (m/s)"},
+        {d::acceleration, "an acceleration (m/s^2)"},
+        {d::momentum, "a momentum (eV/c)"},
+        {d::pressure, "a pressure (Pa)"},
+        {d::charge, "a charge (C)"},
+        {d::energy, "an energy (eV)"},
+        {d::voltage, "a voltage (V)"},
+        {d::electricField, "an electric field (V/m)"},
+        {d::magneticField, "a magnetic field (T)"},
+        {d::fieldStrength, "a magnetic field strength (A/m)"},
+        {d::angle * raised(d::length, -1), "a wave number (rad/m)"},
+        {d::angle * d::frequency, "an angular frequency (rad/s)"},
+        {d::electricField * raised(d::length, -1), "an electric gradient (V/m^2)"},
+        {d::magneticField * raised(d::length, -1), "a magnetic gradient (T/m)"},
+        {d::magneticField * d::length, "a vector potential or a rigidity (T m)"}};
+    const auto found = std::ranges::find(names, dimension, &std::pair<Dimension, const char*>::first);
+    return found == names.end() ? nullptr : found->second;
 }
 
 }  // namespace
@@ -87,27 +188,12 @@ Dimension withoutAngle(Dimension dimension) {
     return dimension;
 }
 
+bool isFamiliar(const Dimension& dimension) {
+    return nameOfDimension(dimension) != nullptr;
+}
+
 std::string describe(const Dimension& dimension) {
-    namespace d = dimensions;
-    static constexpr std::array<std::pair<Dimension, const char*>, 15> names{
-        {{d::none, "a plain number"},
-         {d::length, "a length (m)"},
-         {d::mass, "a mass (kg)"},
-         {d::time, "a time (s)"},
-         {d::current, "a current (A)"},
-         {d::temperature, "a temperature (K)"},
-         {d::angle, "an angle (deg)"},
-         {d::frequency, "a frequency (Hz)"},
-         {d::speed, "a speed (m/s)"},
-         {d::acceleration, "an acceleration (m/s^2)"},
-         {d::charge, "a charge (C)"},
-         {d::energy, "an energy (eV)"},
-         {d::voltage, "a voltage (V)"},
-         {d::electricField, "an electric field (V/m)"},
-         {d::magneticField, "a magnetic field (T)"}}};
-    for (const auto& [known, name] : names) {
-        if (known == dimension) return name;
-    }
+    if (const char* name = nameOfDimension(dimension)) return name;
     static constexpr std::array symbols{"m", "kg", "s", "A", "K", "rad"};
     std::string text = "a quantity in";
     for (std::size_t i = 0; i < symbols.size(); ++i) {
@@ -118,13 +204,17 @@ std::string describe(const Dimension& dimension) {
 }
 
 std::optional<Unit> findUnit(std::string_view symbol) {
-    const auto found = unitTable().find(symbol);
-    return found == unitTable().end() ? std::nullopt : std::optional(found->second);
+    const auto found = allSymbols().find(symbol);
+    return found == allSymbols().end() ? spelledOut(symbol) : found->second;
+}
+
+bool isReservedUnit(std::string_view symbol) {
+    return reservedUnits().contains(symbol);
 }
 
 std::vector<std::string> unitSymbols() {
     std::vector<std::string> symbols;
-    for (const auto& entry : unitTable()) symbols.push_back(entry.first);
+    for (const auto& entry : allSymbols()) symbols.push_back(entry.first);
     return symbols;
 }
 

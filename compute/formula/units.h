@@ -21,6 +21,9 @@ Dimension raised(const Dimension& dimension, double exponent);
 /// "a magnetic field (T)", for messages.
 std::string describe(const Dimension& dimension);
 
+/// Whether `describe` has a name for it.
+bool isFamiliar(const Dimension& dimension);
+
 namespace dimensions {
 constexpr Dimension none{};
 constexpr Dimension length{{1, 0, 0, 0, 0, 0}};
@@ -31,12 +34,15 @@ constexpr Dimension temperature{{0, 0, 0, 0, 1, 0}};
 constexpr Dimension angle{{0, 0, 0, 0, 0, 1}};
 constexpr Dimension frequency{{0, 0, -1, 0, 0, 0}};
 constexpr Dimension speed{{1, 0, -1, 0, 0, 0}};
+constexpr Dimension momentum{{1, 1, -1, 0, 0, 0}};
+constexpr Dimension pressure{{-1, 1, -2, 0, 0, 0}};
 constexpr Dimension acceleration{{1, 0, -2, 0, 0, 0}};
 constexpr Dimension charge{{0, 0, 1, 1, 0, 0}};
 constexpr Dimension energy{{2, 1, -2, 0, 0, 0}};
 constexpr Dimension voltage{{2, 1, -3, -1, 0, 0}};
 constexpr Dimension electricField{{1, 1, -3, -1, 0, 0}};
 constexpr Dimension magneticField{{0, 1, -2, -1, 0, 0}};
+constexpr Dimension fieldStrength{{-1, 0, 0, 1, 0, 0}};  ///< of H
 }  // namespace dimensions
 
 /// The radian is a dimension only so that an angle can be asked for; comparisons of other quantities ignore it.
@@ -47,8 +53,11 @@ struct Unit {
     Dimension dimension;
 };
 
-/// A unit's symbol, with or without an SI prefix.
+/// A unit's symbol, with or without an SI prefix, or its name in any letter case, singular or plural.
 std::optional<Unit> findUnit(std::string_view symbol);
+
+/// Whether a symbol may be read as a unit even in a scene that has a parameter of that name.
+bool isReservedUnit(std::string_view symbol);
 
 std::vector<std::string> unitSymbols();
 

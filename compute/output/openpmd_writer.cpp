@@ -78,7 +78,7 @@ private:
 class ResumableWriter final : public SeriesWriter {
 public:
     ResumableWriter(const fs::path& path, SeriesHeader header)
-        : path_(path), header_(std::move(header)), parts_(fs::path(path) += ".parts", ".h5") {
+        : path_(path), header_(std::move(header)), parts_(SnapshotFolder::partsOf(path)) {
         std::optional<Object> committed;
         for (const SnapshotMoment& moment : header_.earlier) {
             const bool inPart = holds(tryToOpen(parts_.fileOf(moment.step)), moment);

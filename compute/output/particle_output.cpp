@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "scene/file_keys.h"
+#include "output/snapshot_folder.h"
 #include "scene/writer.h"
 #include "support/disk.h"
+#include "support/mapped_file.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -12,12 +13,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view sidecarMark = "# Written by Larmor ";
+
+bool takesSidecars(const std::string& path) {
+    return seriesFormatOf(path) == SeriesFormat::Csv && !isSpecialFile(path) && !fs::is_symlink(path);
+}
+
+/// An earlier run's sidecar may be replaced, but not a scene that happens to have its name.
+void requireOwnSidecar(const std::string& path) {
+    std::error_code ignored;
+    const std::string sidecar = path + ".toml";
+    if (!fs::is_regular_file(sidecar, ignored)) return;
+    if (MappedFile(sidecar).bytes().starts_with(sidecarMark) &&
+        (fs::path(path).has_extension() || fs::exists(path, ignored)))
+        return;
+    throw InputError(
+        {sidecar}, fmt::format("the scene that is saved beside {} would replace this file; choose another name", path));
+}
+
 /// With all that was "auto" in the numbers decided, so that it runs the same again.
 std::string sceneAsRun(const Simulation& simulation) {
     Scene scene = simulation.scene();
     scene.run.dt = {fmt::format("{}", simulation.plan().dt)};
     scene.run.precision = simulation.float64() ? Precision::Float64 : Precision::Float32;
-    return "# Written by Larmor " LARMOR_VERSION "\n" + writeScene(scene);
+    return std::string(sidecarMark) + LARMOR_VERSION "\n" + writeScene(scene);
 }
 
 SeriesHeader headerOf(const Simulation& simulation, const std::optional<OutputProgress>& earlier) {
@@ -43,6 +62,21 @@ SeriesFormat seriesFormatOf(const std::string& path) {
     throw InputError({path}, fmt::format("Larmor writes .csv, .h5 (openPMD) or .pvd (VTK), not {}", extension));
 }
 
+void planParticleOutput(FilePlan& plan, const std::string& path, const OutputChoice& choice) {
+    if (path.empty()) return;
+    plan.writes(path, "the output");
+    const SeriesFormat format = seriesFormatOf(path);
+    if (format == SeriesFormat::OpenPmd) SnapshotFolder::partsOf(path).addTo(plan);
+    if (format == SeriesFormat::Vtk) {
+        SnapshotFolder::waitingDataOf(path).addTo(plan);
+        SnapshotFolder::dataOf(path).addTo(plan);
+    }
+    if (!takesSidecars(path)) return;
+    requireOwnSidecar(path);
+    plan.writes(path + ".toml", "the scene that is saved beside the output");
+    if (choice.details) plan.writes(path + ".limiter.csv", "the limiter that is saved beside the output");
+}
+
 ParticleOutput::ParticleOutput(Simulation& simulation, const std::string& path, const OutputChoice& choice,
                                Count snapshots, const std::optional<OutputProgress>& earlier)
     : simulation_(simulation),
@@ -52,15 +86,8 @@ ParticleOutput::ParticleOutput(Simulation& simulation, const std::string& path, 
       chosen_(choice.subset.among(simulation.model().particles())),
       progress_(earlier.value_or(OutputProgress())) {
     if (choice.details && format_ != SeriesFormat::Csv) throw InputError({"--details"}, "only a .csv file takes these");
-    Scene scene = simulation.scene();
-    changePaths(scene, [&](const std::string& input) {
-        std::error_code ignored;
-        if (fs::equivalent(input, path, ignored))
-            throw InputError({path}, "the scene reads this file; choose another name");
-        return input;
-    });
     if (!simulation.team().leads()) return;
-    checkRoom(snapshots - std::ssize(progress_.snapshots));
+    checkRoom(snapshots - std::ssize(progress_.snapshots), earlier.has_value());
     if (format_ == SeriesFormat::Csv) {
         writer_ = std::make_unique<CsvWriter>(path, simulation, choice.details,
                                               earlier ? std::optional(earlier->text) : std::nullopt);
@@ -70,21 +97,30 @@ ParticleOutput::ParticleOutput(Simulation& simulation, const std::string& path, 
     }
 }
 
-void ParticleOutput::checkRoom(Count snapshots) const {
+void ParticleOutput::checkRoom(Count snapshots, bool resumable) const {
     std::error_code error;
     const auto available = double(fs::space(fs::absolute(path_).parent_path(), error).available);
-    // How many will be lost is not known.
-    if (error || isSpecialFile(path_) || choice_.onlyLost) return;
+    if (error || isSpecialFile(path_)) return;
     constexpr double textBytes = 170;  // seven numbers of 17 digits, and the short columns
     constexpr double binaryBytes = 100;
+    constexpr double speciesBytes = 25e3;  // HDF5's groups and attributes
+    constexpr double fileBytes = 8192;     // a heading, and the rest of the disk's last block
     const double rowBytes = format_ != SeriesFormat::Csv ? binaryBytes : (choice_.details ? 2 : 1) * textBytes;
     double rows = 0;
-    for (const IdSeries& ids : chosen_) rows += double(snapshots) * double(ids.count);
-    if (rows * rowBytes <= available) return;
+    for (const IdSeries& ids : chosen_) rows += choice_.onlyLost ? 0 : double(ids.count);  // losses are not known yet
+    double each = rows * rowBytes;
+    if (format_ == SeriesFormat::Vtk) each += fileBytes;
+    if (format_ == SeriesFormat::OpenPmd) {
+        each += speciesBytes * double(simulation_.model().sources.size());
+        if (resumable) each = 2 * each + fileBytes;  // the parts stay until they are merged
+    }
+    if (double(snapshots) * each <= available) return;
     throw InputError(
-        {path_}, fmt::format("{:.3g} rows need about {}, past the limit of {} free on this disk; {} would fit", rows,
-                             withPrefix(rows * rowBytes, "B"), withPrefix(available, "B"),
-                             counted(Count(available / rowBytes), "row")));
+        {path_}, fmt::format("{:.3g} rows in {} need about {}, past the limit of {} free on this disk; {} would fit",
+                             double(snapshots) * rows, counted(snapshots, "snapshot"),
+                             withPrefix(double(snapshots) * each, "B"), withPrefix(available, "B"),
+                             each <= available ? counted(Count(available / each), "snapshot")
+                                               : counted(Count(available / rowBytes), "row")));
 }
 
 void ParticleOutput::forEachChunk(const std::function<void(double)>& progress,
@@ -144,7 +180,7 @@ OutputProgress ParticleOutput::secure() {
 void ParticleOutput::commit() {
     if (!writer_) return;
     writer_->commit();
-    if (format_ != SeriesFormat::Csv || isSpecialFile(path_) || fs::is_symlink(path_)) return;
+    if (!takesSidecars(path_)) return;
     saveWholeFile(path_ + ".toml", sceneAsRun(simulation_));
     if (const Profile* limiter = simulation_.model().limiter(); limiter != nullptr && choice_.details) {
         std::string text = "r,z\n";

@@ -2,6 +2,7 @@
 
 #include "output/csv_writer.h"
 #include "output/subset.h"
+#include "support/file_plan.h"
 
 namespace larmor {
 
@@ -15,6 +16,9 @@ struct OutputChoice {
     bool details = false;  ///< in CSV, adds the wall, the magnetic moment and the birth
     Subset subset;
 };
+
+/// Adds all the files and folders of such an output.
+void planParticleOutput(FilePlan& plan, const std::string& path, const OutputChoice& choice);
 
 /// How far an output has come.
 struct OutputProgress {
@@ -48,7 +52,7 @@ public:
     std::string abandon();
 
 private:
-    void checkRoom(Count snapshots) const;
+    void checkRoom(Count snapshots, bool resumable) const;
     void forEachChunk(const std::function<void(double)>& progress,
                       const std::function<void(std::span<const ParticleRow>)>& take);
     std::vector<Count> rowsOfEachSource(const std::function<void(double)>& progress);

@@ -18,6 +18,10 @@ constexpr std::string_view stepPrefix = "step_";
 SnapshotFolder::SnapshotFolder(fs::path path, std::string extension)
     : path_(std::move(path)), extension_(std::move(extension)) {}
 
+void SnapshotFolder::addTo(FilePlan& plan) const {
+    plan.fills(path_, std::string(stepPrefix), "the output's snapshots");
+}
+
 fs::path SnapshotFolder::fileOf(Count step) const {
     return path_ / fmt::format("{}{:09}{}", stepPrefix, step, extension_);
 }

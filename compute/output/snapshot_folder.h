@@ -5,6 +5,7 @@
 #include <string>
 
 #include "physics/portable.h"
+#include "support/file_plan.h"
 
 namespace larmor {
 
@@ -12,6 +13,14 @@ namespace larmor {
 class SnapshotFolder {
 public:
     SnapshotFolder(std::filesystem::path path, std::string extension);
+
+    static SnapshotFolder partsOf(std::filesystem::path openPmd) { return {openPmd += ".parts", ".h5"}; }
+    static SnapshotFolder dataOf(std::filesystem::path pvd) { return {pvd.replace_extension() += "_data", ".vtp"}; }
+    static SnapshotFolder waitingDataOf(std::filesystem::path pvd) {
+        return {pvd.replace_extension() += ".incomplete_data", ".vtp"};
+    }
+
+    void addTo(FilePlan& plan) const;
 
     const std::filesystem::path& path() const { return path_; }
     std::filesystem::path fileOf(Count step) const;

@@ -30,8 +30,8 @@ public:
     VtkWriter(const fs::path& path, SeriesHeader header)
         : path_(path),
           header_(std::move(header)),
-          working_(fs::path(path).replace_extension() += ".incomplete_data", ".vtp"),
-          final_(fs::path(path).replace_extension() += "_data", ".vtp"),
+          working_(SnapshotFolder::waitingDataOf(path)),
+          final_(SnapshotFolder::dataOf(path)),
           keep_(header_.resumable || !header_.earlier.empty()) {
         if (std::ranges::any_of(path.stem().string(), [](unsigned char c) { return c < ' '; }))
             failToWrite(path, "XML cannot hold the control character in this name");

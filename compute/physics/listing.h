@@ -16,7 +16,7 @@ struct RowChoice {
 struct Listing {
     const Particle<double>* states;  ///< null if the source draws its particles
     Count rows;
-    double perMass;  ///< 1/m if the states hold momenta, or 0 if they hold velocities
+    double perMass;  ///< 1/m if the states hold momenta, 1 if they hold γv, or 0 if they hold velocities
     double inverseC2;
 
     LARMOR_INLINE Particle<double> stateOf(Count id, const ParticleRange& range) const {

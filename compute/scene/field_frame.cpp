@@ -31,15 +31,17 @@ CoordinateSystem::CoordinateSystem(Coordinates kind, Graph& graph) : graph_(grap
     const Symbol rho = power(x * x + y * y, 0.5);
     const Symbol cosine = x / rho, sine = y / rho;
     const VectorNode around{(-sine).id, cosine.id, Graph::zero};
-    names_["phi"] = {graph.make(Op::Atan2, y.id, x.id)};
+    const auto angle = [](NodeId id) { return Expression{id, dimensions::none, AnyDimension, dimensions::angle}; };
+    const auto distance = [](NodeId id) { return Expression{id, dimensions::none, AnyLength, dimensions::length}; };
+    names_["phi"] = angle(graph.make(Op::Atan2, y.id, x.id));
     if (kind == Coordinates::Cylindrical) {
-        names_["r"] = {rho.id};
+        names_["r"] = distance(rho.id);
         basis_ = {{{cosine.id, sine.id, Graph::zero}, around, cartesianBasis[2]}};
         return;
     }
     const Symbol r = power(x * x + y * y + z * z, 0.5);
-    names_["r"] = {r.id};
-    names_["theta"] = {graph.make(Op::Atan2, rho.id, z.id)};
+    names_["r"] = distance(r.id);
+    names_["theta"] = angle(graph.make(Op::Atan2, rho.id, z.id));
     basis_ = {{{(x / r).id, (y / r).id, (z / r).id}, {(z / r * cosine).id, (z / r * sine).id, (-rho / r).id}, around}};
 }
 

@@ -76,6 +76,8 @@ private:
         FileFormulas own = formulasOf(*file, entryIn(field.file, "outside").text == "zero", graph_);
         addTo(std::span(sum_.field.components).first<3>(), placed(own.electric));
         addTo(std::span(sum_.field.components).last<3>(), placed(own.magnetic));
+        addTo(sum_.stated.electric, placed(own.electric));
+        addTo(sum_.stated.magnetic, placed(own.magnetic));
         addTo(sum_.potentials.vector, placed(own.potential));
         if (own.electric != VectorNode{}) sum_.potentials.complete = false;
         for (NodeId& id : own.cells) id = placement.scalar(id);
@@ -119,6 +121,10 @@ private:
         const NodeId phi = node(field.potential, scope, d::voltage);
         VectorNode a = cartesian(field.vectorPotential, d::magneticField * d::length);
 
+        addTo(sum_.stated.electric, placement.vector(electric));
+        addTo(sum_.stated.magnetic, placement.vector(magnetic));
+        addTo(sum_.stated.typedB, placement.vector(magnetic));
+
         Potentials& potentials = sum_.potentials;
         addTo(potentials.electric, placement.scalar(graph_.make(Op::Add, phi, potentialOf(electric))));
         addTo(potentials.gravity, placement.scalar(potentialOf(gravity)));
@@ -136,7 +142,6 @@ private:
         addTo(potentials.vector, placement.vector(a));
         addTo(std::span(sum_.field.components).first<3>(), placement.vector(electric));
         addTo(std::span(sum_.field.components).last<3>(), placement.vector(magnetic));
-        addTo(sum_.typedB, placement.vector(magnetic));
         addTo(sum_.field.gravity, placement.vector(gravity));
         checkSize(field.magnetic[0].place);
     }
@@ -190,7 +195,7 @@ private:
     }
 
     NodeId node(const Entry& entry, const Scope& scope, const Dimension& dimension) {
-        const Expression term = parseFormula(entry.text, entry.place, scope, graph_);
+        const Expression term = parseFormula(entry.text, entry.place, scope, graph_, dimension);
         checkDimension(term, dimension, entry.place);
         if (graph_.isConstant(term.node) && !std::isfinite(graph_[term.node].value))
             throw InputError(entry.place, "this is not a finite number");

@@ -15,13 +15,19 @@ struct Potentials {
     std::vector<Symmetry<double>> candidates;  ///< the turns and shifts along the fields' own axes
 };
 
+/// The fields that no potential gives, and which may therefore break Maxwell's equations.
+struct StatedFields {
+    VectorNode electric{}, magnetic{};
+    VectorNode typedB{};  ///< the part of that B which comes from no file
+};
+
 struct SummedFields {
     FieldGraph field;
     Potentials potentials;
     /// The scene's, then the models' settings, which are parameters too so that their sliders recompile nothing.
     std::vector<double> parameters;
     std::vector<PlacedFile> files;
-    VectorNode typedB{};
+    StatedFields stated;
 };
 
 SummedFields sumFields(const Scene& scene, const Quantities& quantities);

@@ -28,6 +28,9 @@ public:
         const VectorNode point = pointOn(map.axes, map.periods);
         VectorNode value{};
         for (int i = 0; i < 3; ++i) value[i] = graph_.sample({map.grid, zeroOutside_}, point, i);
+        if (map.paraxial)
+            value = {graph_.make(Op::Multiply, value[0], Graph::x), graph_.make(Op::Multiply, value[0], Graph::y),
+                     value[2]};
         if (map.cylindrical) value = cylinder_.toCartesian(value);
         VectorNode& sum = map.electric ? result.electric : result.magnetic;
         for (int i = 0; i < 3; ++i) sum[i] = graph_.make(Op::Add, sum[i], value[i]);

@@ -38,6 +38,11 @@ const std::vector<FileKey>& fieldFileKeys() {
          1,
          {"linear", "cubic"}},
         {"outside", "A particle that leaves the map is lost, or sees zero field", {}, 1, {"lost", "zero"}},
+        {"off_axis",
+         "A table along z alone is a field on its axis of symmetry, or is the same at every x and y",
+         {FieldTable},
+         1,
+         {"paraxial", "same"}},
         {"groups", "A scale for each group of coils", {Makegrid}, 0},
         lengthKey,
         {"B_unit", "The unit of the file's B, as in mT", {FieldTable, OpenPmd}},
@@ -88,6 +93,7 @@ ImportOptions importOptionsOf(const FileKeys& keys, const Quantities& quantities
                                            : DecimalMark::Auto;
     for (const Entry& snapshot : entriesIn(keys, "snapshot")) options.snapshot = quantities.count(snapshot, stepLimit);
     options.group = entryIn(keys, "group").text;
+    options.sameOffAxis = entryIn(keys, "off_axis").text == "same";
     return options;
 }
 

@@ -18,6 +18,11 @@ public:
     /// False for a key that is left out, or that this kind lacks.
     bool has(const char* key) const;
 
+    /// Whether the key's last entry has the units of that dimension, in place of the `usual` one.
+    bool carries(const char* key, const Dimension& dimension, const Dimension& usual) const {
+        return quantities_.dimensionOf(entries(key).back(), usual) == dimension;
+    }
+
     Vec3d vector(const char* key, const Dimension& dimension) const;
     Vec3d direction(const char* key) const;
     double positive(const char* key, const Dimension& dimension) const;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "fields/foreign_formats.h"
+#include "fields/text_lines.h"
+#include "scene/file_keys.h"
 #include "scene/reader.h"
 #include "scene/starter_scene.h"
 #include "support/input_file.h"
@@ -13,6 +16,16 @@ namespace larmor {
 namespace {
 
 const std::string sceneFolder = "resources/scenes/";
+
+/// Whether the first line that is no comment is a table's name or a key.
+bool startsLikeScene(std::string_view text) {
+    for (TextLines lines(text); const std::optional<std::string_view> line = lines.next();) {
+        const std::string_view words = trimmed(*line, " \t");
+        if (!words.empty() && !words.starts_with('#'))
+            return words.find('\0') == words.npos && (words.starts_with('[') || words.find('=') != words.npos);
+    }
+    return true;
+}
 
 }  // namespace
 
@@ -52,7 +65,23 @@ Scene loadScene(const std::string& name, const std::vector<std::string>& overrid
     if (hasExtension(name, ".png"))
         throw InputError({name}, "only the window and render open a picture; save its scene from the window");
     if (isDataFile(name)) return starterScene(name, formatOf(name), overrides);
-    return readScene(readWholeFile(name, sceneBytesLimit), name, overrides);
+    // A data file is not to be judged by a scene's rules.
+    if (is_regular_file(status) && !hasExtension(name, ".toml")) {
+        const TextFile file(name, TextFile::Extent::Start);
+        if (!startsLikeScene(file.text())) refuseFormat(name, "not a kind of file that Larmor knows");
+    }
+    const std::string text = decoded(readWholeFile(name, sceneBytesLimit));
+    return readScene(text, name, overrides);
+}
+
+FilePlan filesReadBy(Scene scene, const std::string& name) {
+    FilePlan plan;
+    changePaths(scene, [&](const std::string& path) {
+        plan.reads(path, "a file that the scene reads");
+        return path;
+    });
+    plan.reads(name, "the scene");
+    return plan;
 }
 
 Scene loadBuiltInScene(const std::string& name, const std::vector<std::string>& overrides) {

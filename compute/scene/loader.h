@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "scene/scene.h"
+#include "support/file_plan.h"
 
 namespace larmor {
 
@@ -17,6 +18,9 @@ bool isDataFile(const std::string& path);
 /// Reads the scene file at `name` or, if there is no such file, the built-in scene of that name. A file of fields or
 /// particles gives a scene that shows it.
 Scene loadScene(const std::string& name, const std::vector<std::string>& overrides = {});
+
+/// A plan that reads the scene's data files, and the file that it came from, if `name` is one.
+FilePlan filesReadBy(Scene scene, const std::string& name = "");
 
 Scene loadBuiltInScene(const std::string& name, const std::vector<std::string>& overrides = {});
 

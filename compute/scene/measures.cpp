@@ -89,25 +89,33 @@ MeasureModel resolveMeasure(const Measure& measure, const Scene& scene, const Qu
     Scope scope = quantities.scope();
     scope.allowTime = true;
     int next = int(quantities.parameters().size());
-    const auto name = [&](const std::string& text) {
-        scope.parameters.insert({text, {model.graph.parameter(next++)}});
+    const auto sizeOf = [&](const Entry& unit, bool normalized) {
+        Graph graph;
+        const Expression size = parseFormula("1 " + unit.text, unit.place, {.normalized = normalized}, graph);
+        return Unit{graph[size.node].value, size.dimension};
+    };
+    const auto name = [&](const std::string& text, const std::string& unit) {
+        scope.parameters.insert(
+            {text, {.node = model.graph.parameter(next++), .literal = sizeOf({unit}, false).dimension}});
     };
     for (const char* suffix : {"", "_0"}) {
-        for (const ObservableInfo& info : observables()) name(info.name + suffix);
+        for (const ObservableInfo& info : observables()) name(info.name + suffix, info.unit);
     }
-    for (const char* other : {"q", "m", "age"}) name(other);
+    for (const auto& [other, unit] : {std::pair("q", "C"), std::pair("m", "kg"), std::pair("age", "s")})
+        name(other, unit);
 
-    const auto parse = [&](const Entry& entry) {
-        return parseFormula(entry.text, entry.place, scope, model.graph).node;
-    };
-    if (!measure.of.text.empty()) model.measured = parse(measure.of);
-    if (!measure.theory.text.empty()) model.theory = parse(measure.theory);
+    std::optional<Dimension> shown;
     if (!measure.unit.text.empty()) {
-        Graph graph;
-        const Expression size =
-            parseFormula("1 " + measure.unit.text, measure.unit.place, {.normalized = scope.normalized}, graph);
-        model.unitSize = graph[size.node].value;
+        const Unit unit = sizeOf(measure.unit, scope.normalized);
+        model.unitSize = unit.inSi;
+        shown = unit.dimension;
     }
+    const auto parse = [&](const Entry& entry, const std::optional<Dimension>& wanted) {
+        return parseFormula(entry.text, entry.place, scope, model.graph, wanted).node;
+    };
+    const bool rate = measure.statistic == Statistic::Rate;
+    if (!measure.of.text.empty()) model.measured = parse(measure.of, shown && rate ? *shown * dimensions::time : shown);
+    if (!measure.theory.text.empty()) model.theory = parse(measure.theory, shown);
     model.isAngle =
         model.graph[model.measured].op == Op::Atan2 || measure.of.text == "phi" || measure.of.text == "-phi";
     return model;

@@ -48,7 +48,7 @@ Model buildModel(const Scene& scene) {
                 .field = std::move(summed.field),
                 .potentials = std::move(summed.potentials),
                 .files = std::move(summed.files),
-                .typedB = summed.typedB};
+                .stated = summed.stated};
     if (model.relativistic) model.pusher = scene.run.pusher;
     resolveRun(scene.run, quantities, model);
     for (const Source& source : scene.sources) {

@@ -30,7 +30,7 @@ struct Model {
     std::optional<double> cone;  ///< a pitch angle to mark in the plots, in radians
     std::vector<Solid> solids;   ///< the scene's own
     std::vector<PlacedFile> files;
-    VectorNode typedB{};  ///< the part of B that comes from no file
+    StatedFields stated;
 
     /// Whether a particle may count for more than another.
     bool weighted() const { return std::ranges::any_of(sources, &Population::hasWeights); }

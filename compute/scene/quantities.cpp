@@ -13,10 +13,7 @@
 namespace larmor {
 
 void checkDimension(const Expression& expression, const Dimension& wanted, const Place& place) {
-    // A plain number is in SI units, whatever the dimension.
-    const Dimension found = withoutAngle(expression.dimension);
-    const bool plain = expression.dimension == dimensions::none;
-    if (expression.dimensionKnown && !plain && found != withoutAngle(wanted)) {
+    if (!expression.mayBe(wanted)) {
         throw InputError(place,
                          fmt::format("expected {}, but this is {}", describe(wanted), describe(expression.dimension)));
     }
@@ -40,7 +37,20 @@ Quantities::Quantities(const Scene& scene) {
         if (!normalized()) throw InputError(scene.lightSpeed.place, "only a normalized scene can set c");
         scope_.lightSpeed = positive(scene.lightSpeed, dimensions::speed);
     }
-    for (const Parameter& parameter : scene.parameters) define(parameter);
+    for (const Parameter& parameter : scene.parameters) {
+        try {
+            define(parameter);
+        } catch (const InputError& error) {
+            for (const Parameter& later : scene.parameters) {
+                if (error.cause().starts_with(fmt::format("unknown name '{}'", later.name.text)) &&
+                    !scope_.parameters.contains(later.name.text))
+                    throw InputError(
+                        error.place(),
+                        fmt::format("a parameter can use only those above it, and {} is not", later.name.text));
+            }
+            throw;
+        }
+    }
 }
 
 void Quantities::define(const Parameter& parameter) {
@@ -48,9 +58,9 @@ void Quantities::define(const Parameter& parameter) {
     checkName(parameter.name);
     if (scope_.parameters.contains(name)) throw InputError(place, "there is already a parameter of this name");
 
-    auto [value, expression] = evaluate(parameter.value, withoutParameters());
+    auto [value, expression] = evaluate(parameter.value, scope_);
     for (const Entry* end : {&parameter.min, &parameter.max}) {
-        if (end->text.empty() || !expression.dimensionKnown) continue;
+        if (end->text.empty() || expression.slack != NoSlack) continue;
         checkDimension(evaluate(*end, withoutParameters()).expression, expression.dimension, end->place);
     }
     const double min = parameter.min.text.empty() ? -HUGE_VAL : constant(parameter.min);
@@ -66,9 +76,10 @@ Scope Quantities::withoutParameters() const {
     return {.normalized = scope_.normalized, .lightSpeed = scope_.lightSpeed};
 }
 
-Quantities::Value Quantities::evaluate(const Entry& entry, const Scope& scope) const {
+Quantities::Value Quantities::evaluate(const Entry& entry, const Scope& scope,
+                                       const std::optional<Dimension>& wanted) const {
     Graph graph = graph_;
-    const Expression expression = parseFormula(entry.text, entry.place, scope, graph);
+    const Expression expression = parseFormula(entry.text, entry.place, scope, graph, wanted);
     const double value = Evaluator(graph, {&expression.node, 1}, parameters_)[expression.node];
     if (!std::isfinite(value)) throw InputError(entry.place, "this is not a finite number");
     return {value, expression};
@@ -79,7 +90,7 @@ double Quantities::constant(const Entry& entry) const {
 }
 
 double Quantities::number(const Entry& entry, const Dimension& dimension) const {
-    const auto [value, expression] = evaluate(entry, scope_);
+    const auto [value, expression] = evaluate(entry, scope_, dimension);
     if (dimension == dimensions::energy && expression.dimension == dimensions::temperature) {
         return constants::boltzmann * value;
     }
@@ -90,6 +101,10 @@ double Quantities::number(const Entry& entry, const Dimension& dimension) const 
                                                   dimension == dimensions::angle ? "30 deg" : "1 keV"));
     }
     return value;
+}
+
+Dimension Quantities::dimensionOf(const Entry& entry, const Dimension& usual) const {
+    return evaluate(entry, scope_, usual).expression.dimension;
 }
 
 double Quantities::positive(const Entry& entry, const Dimension& dimension) const {

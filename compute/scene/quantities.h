@@ -29,6 +29,9 @@ public:
     Vec3d vector(std::span<const Entry> entries, const Dimension& dimension) const;
     Count count(const Entry& entry, Count limit) const;
 
+    /// That of the units which an entry carries, for a key that takes more than the `usual` one.
+    Dimension dimensionOf(const Entry& entry, const Dimension& usual) const;
+
     /// An entry that may not refer to parameters, in any dimension.
     double constant(const Entry& entry) const;
 
@@ -46,7 +49,7 @@ private:
     };
 
     void define(const Parameter& parameter);
-    Value evaluate(const Entry& entry, const Scope& scope) const;
+    Value evaluate(const Entry& entry, const Scope& scope, const std::optional<Dimension>& wanted = {}) const;
     Scope withoutParameters() const;
 
     Scope scope_;

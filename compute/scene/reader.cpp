@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <tuple>
 
+#include "fields/text_lines.h"
 #include "scene/field_reader.h"
 #include "scene/form_reader.h"
 #include "scene/measures.h"
@@ -153,14 +154,48 @@ void checkLineLengths(std::string_view text, const std::string& fileName) {
     }
 }
 
-toml::table parseToml(std::string_view text, const std::string& fileName) {
+/// What to type, for the slips that word processors and physicists make.
+std::optional<std::string> adviceOn(std::string_view text, int lineNumber) {
+    TextLines lines(text);
+    while (lines.number() + 1 < lineNumber && lines.next()) {
+    }
+    const std::string line(lines.next().value_or(""));
+    std::string outside;  // of strings and comments
+    for (bool quoted = false; const char c : line) {
+        if (c == '#' && !quoted) break;
+        quoted ^= c == '"';
+        if (!quoted) outside += c;
+    }
+    for (const char* curly : {"“", "”", "„", "‘", "’"}) {
+        if (outside.find(curly) != std::string::npos)
+            return fmt::format("{} is a word processor's quotation mark; type the straight one, \"", curly);
+    }
+    const std::size_t equals = outside.find('=');
+    if (equals == std::string::npos) return std::nullopt;
+    std::ranges::replace_if(outside, [](char c) { return c == '[' || c == ']' || c == '{' || c == '}'; }, ' ');
+    for (const std::string& item : splitList(outside)) {
+        const std::string value(trimmed(item.substr(item.rfind('=') + 1), " \t"));
+        if (value.empty() || value.find_first_of("\"'") != std::string::npos) continue;
+        try {
+            static_cast<void>(toml::parse("value = " + value));
+        } catch (const toml::parse_error&) {
+            return fmt::format(R"(a number with a unit, a formula or a name goes in quotation marks: write "{}")",
+                               value);
+        }
+    }
+    return std::nullopt;
+}
+
+toml::table parseToml(std::string_view typed, const std::string& fileName) {
+    std::string text;  // TOML takes LF and CRLF, but not CR
+    for (TextLines lines(typed); const std::optional<std::string_view> line = lines.next();) text.append(*line) += '\n';
     checkLineLengths(text, fileName);
     try {
         return toml::parse(text, std::string_view(fileName));
     } catch (const toml::parse_error& error) {
         const toml::source_position& at = error.source().begin;
         throw InputError({fileName, int(at.line), int(at.column)},
-                         fmt::format("not valid TOML: {}", error.description()));
+                         adviceOn(text, int(at.line)).value_or(fmt::format("not valid TOML: {}", error.description())));
     }
 }
 

@@ -28,14 +28,27 @@ Species resolveSpecies(const Source& source, const Quantities& quantities) {
 
 Population listedBy(const Source& source, const Quantities& quantities, bool relativistic) {
     const Place place = entryIn(source.file, "path").place;
-    const ImportOptions options = importOptionsOf(source.file, quantities);
+    const double c = quantities.lightSpeed();
+    ImportOptions options = importOptionsOf(source.file, quantities);
+    const bool described = !source.species.text.empty() || (!source.charge.text.empty() && !source.mass.text.empty());
+    if (relativistic && described) {
+        options.lightSpeed = c;
+        options.restEnergy = resolveSpecies(source, quantities).mass * c * c /
+                             (quantities.normalized() ? 1 : constants::elementaryCharge);
+    }
     std::shared_ptr<const ParticleFile> file;
     importAt(source.file, [&](const std::string& path) { file = importParticles(path, options); });
     checkKeysApply(source.file, sourceFileKeys(), file->format, file->report.format);
     Source named = source;
-    if (named.species.text.empty()) {
-        if (named.charge.text.empty() && file->charge) named.charge = {fmt::format("{}", *file->charge), place};
-        if (named.mass.text.empty() && file->mass) named.mass = {fmt::format("{}", *file->mass), place};
+    if (!described) {
+        std::optional<double> charge = file->charge, mass = file->mass;
+        if (!file->species.empty() && !(charge && mass)) {
+            const Species known = findSpecies({file->species, place});
+            charge = charge.value_or(known.charge);
+            mass = mass.value_or(known.mass);
+        }
+        if (named.charge.text.empty() && charge) named.charge = {fmt::format("{}", *charge), place};
+        if (named.mass.text.empty() && mass) named.mass = {fmt::format("{}", *mass), place};
         if (named.charge.text.empty() || named.mass.text.empty())
             throw InputError(place,
                              "the file does not say what its particles are; give a species, or a charge and a mass");
@@ -47,13 +60,13 @@ Population listedBy(const Source& source, const Quantities& quantities, bool rel
     if (count > rows)
         throw InputError(source.count.place, fmt::format("a count of {} is past the limit of the file's {}",
                                                          withSeparators(count), counted(rows, "particle")));
-    const bool momenta = file->motion == ParticleList::Motion::Momentum;
-    const double c = quantities.lightSpeed();
-    const double topSpeed = !momenta ? file->topMotion : relativistic ? 0 : file->topMotion / species.mass;
+    using enum ParticleList::Motion;
+    const double perMass = file->motion == Momentum ? 1 / species.mass : double(file->motion == ProperVelocity);
+    const double topSpeed = file->motion == Velocity ? file->topMotion : relativistic ? 0 : file->topMotion * perMass;
     if (topSpeed >= c && (relativistic || !quantities.normalized()))
         throw InputError(
             place, fmt::format("the file's fastest particle moves at {:.4g} times the speed of light", topSpeed / c));
-    const Listing listing{file->states.data(), rows, momenta ? 1 / species.mass : 0, relativistic ? 1 / (c * c) : 0};
+    const Listing listing{file->states.data(), rows, perMass, relativistic ? 1 / (c * c) : 0};
     return {.spec = {.range = {0, count}, .listing = listing},
             .charge = species.charge,
             .mass = species.mass,

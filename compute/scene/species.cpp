@@ -5,36 +5,51 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
+#include <map>
 
 #include "physics/constants.h"
+#include "support/resources.h"
 #include "support/text.h"
 
 namespace larmor {
 namespace {
 
 struct Element {
-    const char* symbol;
-    double weight;  ///< IUPAC's standard atomic weight; where there is none, the mass number of a long-lived isotope
+    std::string symbol;
+    int protons;
+    double weight;                   ///< in u
+    std::map<int, double> isotopes;  ///< the atoms' masses in u, by mass number
 };
 
-// clang-format off
-constexpr std::array<Element, 92> elements{{
-    {"H", 1.008}, {"He", 4.002602}, {"Li", 6.94}, {"Be", 9.0121831}, {"B", 10.81}, {"C", 12.011}, {"N", 14.007},
-    {"O", 15.999}, {"F", 18.998403}, {"Ne", 20.1797}, {"Na", 22.989769}, {"Mg", 24.305}, {"Al", 26.981538},
-    {"Si", 28.085}, {"P", 30.973762}, {"S", 32.06}, {"Cl", 35.45}, {"Ar", 39.95}, {"K", 39.0983}, {"Ca", 40.078},
-    {"Sc", 44.955907}, {"Ti", 47.867}, {"V", 50.9415}, {"Cr", 51.9961}, {"Mn", 54.938043}, {"Fe", 55.845},
-    {"Co", 58.933194}, {"Ni", 58.6934}, {"Cu", 63.546}, {"Zn", 65.38}, {"Ga", 69.723}, {"Ge", 72.630},
-    {"As", 74.921595}, {"Se", 78.971}, {"Br", 79.904}, {"Kr", 83.798}, {"Rb", 85.4678}, {"Sr", 87.62},
-    {"Y", 88.905838}, {"Zr", 91.224}, {"Nb", 92.90637}, {"Mo", 95.95}, {"Tc", 98}, {"Ru", 101.07}, {"Rh", 102.90549},
-    {"Pd", 106.42}, {"Ag", 107.8682}, {"Cd", 112.414}, {"In", 114.818}, {"Sn", 118.710}, {"Sb", 121.760},
-    {"Te", 127.60}, {"I", 126.90447}, {"Xe", 131.293}, {"Cs", 132.905452}, {"Ba", 137.327}, {"La", 138.90547},
-    {"Ce", 140.116}, {"Pr", 140.90766}, {"Nd", 144.242}, {"Pm", 145}, {"Sm", 150.36}, {"Eu", 151.964}, {"Gd", 157.25},
-    {"Tb", 158.925354}, {"Dy", 162.500}, {"Ho", 164.930329}, {"Er", 167.259}, {"Tm", 168.934219}, {"Yb", 173.045},
-    {"Lu", 174.9668}, {"Hf", 178.486}, {"Ta", 180.94788}, {"W", 183.84}, {"Re", 186.207}, {"Os", 190.23},
-    {"Ir", 192.217}, {"Pt", 195.084}, {"Au", 196.966570}, {"Hg", 200.592}, {"Tl", 204.38}, {"Pb", 207.2},
-    {"Bi", 208.98040}, {"Po", 209}, {"At", 210}, {"Rn", 222}, {"Fr", 223}, {"Ra", 226}, {"Ac", 227}, {"Th", 232.0377},
-    {"Pa", 231.03588}, {"U", 238.02891}}};
-// clang-format on
+const std::vector<Element>& elements() {
+    static const std::vector<Element> table = [] {
+        std::vector<Element> all;
+        for (const std::string& line : splitAt(resourceText("resources/data/isotopes.txt"), '\n')) {
+            if (line.starts_with('#')) continue;
+            const std::vector<std::string> words = splitAt(line, ' ');
+            Element element{words[0], int(all.size()) + 1, *plainNumber(words[1])};
+            for (std::size_t i = 2; i < words.size(); ++i)
+                element.isotopes[int(std::lround(*plainNumber(words[i])))] = *plainNumber(words[i]);
+            all.push_back(element);
+        }
+        return all;
+    }();
+    return table;
+}
+
+const Element* findElement(std::string_view symbol) {
+    const auto found =
+        std::ranges::find_if(elements(), [&](const Element& each) { return equalIgnoringCase(each.symbol, symbol); });
+    return found == elements().end() ? nullptr : &*found;
+}
+
+/// Letter case matters: p+ is a proton, and P+ is phosphorus.
+const std::map<std::string, std::string, std::less<>> particleSymbols{
+    {"p", "proton"},   {"p+", "proton"},   {"p-", "antiproton"}, {"pbar", "antiproton"}, {"anti-proton", "antiproton"},
+    {"e", "electron"}, {"e-", "electron"}, {"e+", "positron"},   {"d", "deuteron"},      {"D", "deuteron"},
+    {"t", "triton"},   {"T", "triton"},    {"α", "alpha"},       {"mu", "muon"},         {"mu-", "muon"},
+    {"µ-", "muon"},    {"μ-", "muon"},     {"mu+", "antimuon"},  {"µ+", "antimuon"},     {"μ+", "antimuon"}};
 
 /// "12+", "+12", "++" or "-", in elementary charges.
 std::optional<int> chargeOf(std::string text) {
@@ -52,44 +67,87 @@ std::optional<int> chargeOf(std::string text) {
     return int(sign == '-' ? -*size : *size);
 }
 
-std::optional<Species> findIon(const Entry& entry) {
-    const std::string name(trimmed(entry.text));
-    const auto letters = std::ranges::find_if_not(name, [](unsigned char c) { return std::isalpha(c); });
-    const std::string symbol(name.begin(), letters);
-    const std::optional<int> charge = chargeOf({letters, name.end()});
-    for (const auto& [bare, itsCharge, species] : {std::tuple("H", 1, "proton"), std::tuple("D", 1, "deuteron"),
-                                                   std::tuple("T", 1, "triton"), std::tuple("He", 2, "alpha")}) {
-        if (equalIgnoringCase(symbol, bare) && charge == itsCharge) return findSpecies({species});
-    }
-    const auto* element =
-        std::ranges::find_if(elements, [&](const Element& each) { return equalIgnoringCase(each.symbol, symbol); });
-    if (element == elements.end()) return std::nullopt;
-    const int protons = int(element - elements.begin()) + 1;
-    const std::string otherwise = "for an isotope or a molecule, give charge = \"1 e\" and mass = \"28 u\", say";
-    if (!charge || *charge < -3) {
-        throw InputError(entry.place,
-                         fmt::format("an ion is an element and its charge, as in \"{0}+\" or \"{0} 2+\"; {1}",
-                                     element->symbol, otherwise));
-    }
-    if (*charge > protons) {
-        throw InputError(entry.place, fmt::format("{} has only {} to lose; {}", element->symbol,
-                                                  counted(protons, "electron"), otherwise));
-    }
-    const auto isElement = [](char letter) {
-        return std::ranges::any_of(elements, [&](const Element& each) { return each.symbol == std::string{letter}; });
-    };
-    if (symbol.size() == 2 && std::ranges::all_of(symbol, isElement)) {
-        throw InputError(entry.place, fmt::format("this could be a molecule: the element is written {}; {}",
-                                                  element->symbol, otherwise));
-    }
-    if (name == "O2+" || name == "N2+") {
-        throw InputError(entry.place, fmt::format("this could be a molecule: for the atom with two charges write "
-                                                  "\"{} 2+\"; {}",
-                                                  element->symbol, otherwise));
-    }
-    return Species{name, *charge * constants::elementaryCharge,
-                   element->weight * constants::atomicMass - *charge * constants::electronMass};
+/// Removes the digits at the front, and returns their number; 0 if there are none.
+int takeNumber(std::string_view& text) {
+    const std::size_t digits = std::min({text.find_first_not_of("0123456789"), text.size(), std::size_t(4)});
+    const int number = int(plainNumber(text.substr(0, digits)).value_or(0));
+    text.remove_prefix(digits);
+    return number;
 }
+
+/// An element's symbol, with a mass number before or after it, and then a charge.
+class IonReader {
+public:
+    explicit IonReader(const Entry& entry) : entry_(entry), rest_(trimmed(entry.text, " #^")) {
+        massNumber_ = takeNumber(rest_);
+        symbol_ = {rest_.begin(), std::ranges::find_if_not(rest_, [](unsigned char c) { return std::isalpha(c); })};
+        rest_.remove_prefix(symbol_.size());
+        element_ = findElement(symbol_);
+        for (const auto& [heavy, number] : {std::pair("D", 2), std::pair("T", 3)}) {
+            if (equalIgnoringCase(symbol_, heavy))
+                std::tie(element_, massNumber_) = std::pair(findElement("H"), number);
+        }
+    }
+
+    std::optional<Species> read() {
+        if (element_ == nullptr) return std::nullopt;
+        refuseMolecules();
+        if (massNumber_ == 0) takeMassNumber();
+        if (massNumber_ != 0 && !element_->isotopes.contains(massNumber_))
+            fail(fmt::format("{} has no isotope of mass number {}", element_->symbol, massNumber_));
+        const std::optional<int> charge = chargeOf(std::string(rest_));
+        const std::string atom = element_->symbol + (massNumber_ == 0 ? "" : fmt::format("-{}", massNumber_));
+        if (!charge || *charge < -3)
+            fail(fmt::format(R"({} needs its charge, as in "{} +" or "{} 2+")",
+                             massNumber_ == 0 ? "an ion" : "this isotope", atom, atom));
+        if (*charge > element_->protons)
+            fail(fmt::format("{} has only {} to lose", element_->symbol, counted(element_->protons, "electron")));
+        if (massNumber_ == 0 && element_->protons == 1) massNumber_ = 1;
+        if (*charge == element_->protons && element_->protons <= 2) {
+            if (*charge == 1 && massNumber_ <= 3)
+                return findSpecies({std::array{"proton", "deuteron", "triton"}[massNumber_ - 1]});
+            if (*charge == 2 && (massNumber_ == 0 || massNumber_ == 4)) return findSpecies({"alpha"});
+        }
+        const double weight = massNumber_ == 0 ? element_->weight : element_->isotopes.at(massNumber_);
+        return Species{std::string(trimmed(entry_.text)), *charge * constants::elementaryCharge,
+                       weight * constants::atomicMass - *charge * constants::electronMass};
+    }
+
+private:
+    void refuseMolecules() const {
+        const auto isElement = [](char letter) { return std::isupper(letter) && findElement({&letter, 1}) != nullptr; };
+        if (symbol_.size() == 2 && std::ranges::all_of(symbol_, isElement))
+            fail("this could be a molecule: the element is written " + element_->symbol);
+        for (const char* name : {"H2+", "H3+", "D2+", "N2+", "O2+"}) {
+            if (equalIgnoringCase(trimmed(entry_.text), name))
+                fail(
+                    R"(this could be a molecule: an atom with two charges is written as "O 2+", and an isotope as "H-2 +")");
+        }
+    }
+
+    /// Digits after the symbol are a charge in "Fe12+" and "O-2", and a mass number in "U238+" and "He-3 2+".
+    void takeMassNumber() {
+        std::string_view after = rest_.substr(rest_.starts_with('-') ? 1 : 0);
+        const int number = takeNumber(after);
+        const std::optional<int> asCharge = chargeOf(std::string(rest_));
+        const bool chargeIsPossible = asCharge && *asCharge >= -3 && *asCharge <= element_->protons;
+        const bool isotope = !chargeIsPossible || (element_->isotopes.contains(number) &&
+                                                   (rest_.starts_with('-') || after.starts_with(' ')));
+        if (number == 0 || !isotope) return;
+        massNumber_ = number;
+        rest_ = after;
+    }
+
+    [[noreturn]] void fail(const std::string& cause) const {
+        throw InputError(entry_.place, cause + R"(; for anything else, give charge = "1 e" and mass = "28 u", say)");
+    }
+
+    const Entry& entry_;
+    std::string_view rest_;
+    std::string_view symbol_;
+    const Element* element_;
+    int massNumber_;  ///< 0 for the natural mixture
+};
 
 }  // namespace
 
@@ -99,18 +157,21 @@ const std::vector<Species>& namedSpecies() {
         {"proton", e, constants::protonMass},     {"electron", -e, constants::electronMass},
         {"positron", e, constants::electronMass}, {"deuteron", e, constants::deuteronMass},
         {"triton", e, constants::tritonMass},     {"alpha", 2 * e, constants::alphaMass},
-        {"muon", -e, constants::muonMass}};
+        {"muon", -e, constants::muonMass},        {"antimuon", e, constants::muonMass},
+        {"antiproton", -e, constants::protonMass}};
     return species;
 }
 
 Species findSpecies(const Entry& name) {
+    std::string word(trimmed(name.text));
+    if (const auto symbol = particleSymbols.find(word); symbol != particleSymbols.end()) word = symbol->second;
     std::vector<std::string> names;
     for (const Species& species : namedSpecies()) {
-        if (equalIgnoringCase(species.name, name.text)) return species;
+        if (equalIgnoringCase(species.name, word) || equalIgnoringCase(species.name + 's', word)) return species;
         names.push_back(species.name);
     }
-    if (const std::optional<Species> ion = findIon(name)) return *ion;
-    names.emplace_back("an ion such as O+ or Fe 12+");
+    if (const std::optional<Species> ion = IonReader(name).read()) return *ion;
+    names.emplace_back("an ion such as O+, Fe 12+ or He-3 2+");
     throw InputError(name.place, fmt::format("unknown species '{}'; expected {}", name.text, listAlternatives(names)));
 }
 

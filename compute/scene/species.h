@@ -15,7 +15,7 @@ struct Species {
 
 const std::vector<Species>& namedSpecies();
 
-/// A named species, or an ion such as "O+", "He++", "Fe 12+" or "H-". Throws InputError for any other.
+/// A particle by its name or symbol, or an ion such as "O+", "Fe 12+" or "He-3 2+". Throws InputError for any other.
 Species findSpecies(const Entry& name);
 
 }  // namespace larmor

@@ -8,8 +8,10 @@
 #include "fields/curves.h"
 #include "fields/flux_surfaces.h"
 #include "fields/openpmd.h"
+#include "fields/tables.h"
 #include "scene/file_fields.h"
 #include "scene/reader.h"
+#include "support/input_file.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -245,17 +247,18 @@ Scene starterScene(const std::string& path, FileFormat format, const std::vector
         if (scene.title.empty()) scene.title = std::filesystem::path(path).filename();
         return scene;
     };
-    if (format == FileFormat::ParticleTable) {
+    const bool hasParticles = format == FileFormat::ParticleTable || (!contents.fields && !contents.species.empty());
+    if (format == FileFormat::ParticleTable && !tableNamesItsSpecies(TextFile(path, TextFile::Extent::Start).text())) {
         return sceneOf(R"(description = "The file's particles, taken to be protons, with no field."
             source = [{ path = "?", species = "proton" }])",
                        overrides);
     }
-    if (!contents.fields && !contents.species.empty()) {
+    if (hasParticles) {
         Scene scene = sceneOf(R"(description = "The file's particles, with no field."
             source = [{ path = "?" }])",
                               overrides);
         const Source first = scene.sources.front();
-        if (first.file.contains("group")) return scene;
+        if (first.file.contains("group") || contents.species.empty()) return scene;
         scene.sources.resize(std::min<std::size_t>(contents.species.size(), sourceLimit), first);
         for (std::size_t i = 0; i < scene.sources.size(); ++i)
             scene.sources[i].file["group"] = {{scene.sources[i].name = contents.species[i]}};

@@ -43,9 +43,21 @@ private:
         return properVelocity(v, spec_.inverseC2);
     }
 
+    /// The key "energy" takes a momentum too.
+    Interval kineticEnergies() const {
+        if (!form_.carries("energy", dimensions::momentum, dimensions::energy))
+            return form_.range("energy", dimensions::energy);
+        const auto [low, high] = form_.range("energy", dimensions::momentum);
+        const auto energyOf = [&](double p) {
+            return mass_ * kineticEnergyPerMass(Vec3d{p / mass_, 0, 0}, spec_.inverseC2);
+        };
+        return {energyOf(low), energyOf(high)};
+    }
+
     /// `squares` times the energy per mass is a classical particle's typical v².
     Interval energyPerMass(const char* key, double squares) const {
-        const Interval energy = form_.range(key, dimensions::energy);
+        const Interval energy =
+            key == std::string_view("energy") ? kineticEnergies() : form_.range(key, dimensions::energy);
         const double highest = energy.high / mass_;
         if (!std::isfinite(highest * highest)) form_.fail(key, "at this mass, the speed is past the limit of float64");
         if (spec_.inverseC2 == 0 && squares * highest >= spec_.speedLimit * spec_.speedLimit) {

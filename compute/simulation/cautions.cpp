@@ -21,20 +21,20 @@ struct Faults {
 };
 
 /// `share` is the spacing of the differences, as a share of the orbits' extent.
-Faults faultsAt(FieldSampler& sampler, const VectorNode& typedB, const Plan& plan, const Vec3d& point, double time,
+Faults faultsAt(FieldSampler& sampler, const StatedFields& stated, const Plan& plan, const Vec3d& point, double time,
                 double share) {
     const double size = plan.extent.radius;
     const double h = share * size + 1e-10 * length(point);
     const double moment = 1e3 * share * plan.dt + std::copysign(1e-10 * time, plan.dt);
-    // Interpolation leaves a map a small divergence of its own.
-    const auto typedAt = [&](const Vec3d& at) {
-        sampler.at(at, time);
-        return Vec3d{sampler.valueOf(typedB[0]), sampler.valueOf(typedB[1]), sampler.valueOf(typedB[2])};
+    const auto valueOf = [&](const VectorNode& nodes, const Vec3d& at, double when) {
+        sampler.at(at, when);
+        return Vec3d{sampler.valueOf(nodes[0]), sampler.valueOf(nodes[1]), sampler.valueOf(nodes[2])};
     };
-    const Slopes b = Slopes::of(typedAt, point, h);
-    const Slopes e = Slopes::of([&](const Vec3d& at) { return sampler.at(at, time).electric; }, point, h);
-    const Vec3d rate =
-        (0.5 / moment) * (sampler.at(point, time + moment).magnetic - sampler.at(point, time - moment).magnetic);
+    // Interpolation leaves a map a small divergence of its own.
+    const Slopes b = Slopes::of([&](const Vec3d& at) { return valueOf(stated.typedB, at, time); }, point, h);
+    const Slopes e = Slopes::of([&](const Vec3d& at) { return valueOf(stated.electric, at, time); }, point, h);
+    const Vec3d rate = (0.5 / moment) * (valueOf(stated.magnetic, point, time + moment) -
+                                         valueOf(stated.magnetic, point, time - moment));
     const double strength = length(sampler.at(point, time).magnetic);
     return {std::abs(b.divergence()) > tolerated * b.size() + noise * strength / size,
             length(rate) * openEndedSteps * std::abs(plan.dt) > 100 * noise * strength &&
@@ -45,21 +45,45 @@ std::string partOf(double share) {
     return share == 1 ? "All" : fmt::format("About {:.2g}%", 100 * share);
 }
 
+/// A bare number is in SI units, but no particle has coulombs of charge or kilograms of mass.
+std::vector<std::string> cautionsAboutSpecies(const Scene& scene, const Model& model) {
+    constexpr double implausible = 1e-4;  // below an electron's mass in u
+    std::vector<std::string> cautions;
+    const Quantities quantities(scene);
+    for (std::size_t i = 0; i < scene.sources.size() && !model.normalized; ++i) {
+        const auto check = [&](const char* key, const Entry& entry, double value, const Dimension& dimension,
+                               const char* unit) {
+            if (entry.text.empty() || std::abs(value) < implausible ||
+                quantities.dimensionOf(entry, dimension) != dimensions::none)
+                return;
+            cautions.push_back(fmt::format(
+                R"(The {} of source {} has no unit, so it is {:g} {}. For an ion, give the charge in e and the mass in u, as in "1 e" and "40 u".)",
+                key, i, value, unit));
+        };
+        check("charge", scene.sources[i].charge, model.sources[i].charge, dimensions::charge, "C");
+        check("mass", scene.sources[i].mass, model.sources[i].mass, dimensions::mass, "kg");
+    }
+    return cautions;
+}
+
 }  // namespace
 
 std::vector<std::string> cautionsAboutFields(const Model& model, const Plan& plan,
                                              std::span<const Survey::Waypoint> waypoints, double startTime) {
     constexpr std::size_t trials = 48;
-    FieldSampler sampler(model, model.typedB);
+    std::vector<NodeId> stated;
+    for (const VectorNode& nodes : {model.stated.electric, model.stated.magnetic, model.stated.typedB})
+        stated.insert(stated.end(), nodes.begin(), nodes.end());
+    FieldSampler sampler(model, stated);
     std::size_t tried = 0, divergent = 0, uninduced = 0;
     for (std::size_t i = 0; i < waypoints.size(); i += waypoints.size() / trials + 1, ++tried) {
         const auto& [time, probe] = waypoints[i];
         // A step on, since many a drive starts at its crest. A fault of the differences themselves shows at one
         // spacing.
         const double when = startTime + std::copysign(time, plan.dt) + plan.dt;
-        const Faults coarse = faultsAt(sampler, model.typedB, plan, probe.state.x, when, 1e-5);
+        const Faults coarse = faultsAt(sampler, model.stated, plan, probe.state.x, when, 1e-5);
         if (!coarse.divergence && !coarse.induction) continue;
-        const Faults fine = faultsAt(sampler, model.typedB, plan, probe.state.x, when, 1e-7);
+        const Faults fine = faultsAt(sampler, model.stated, plan, probe.state.x, when, 1e-7);
         divergent += std::size_t(coarse.divergence && fine.divergence);
         uninduced += std::size_t(coarse.induction && fine.induction);
     }
@@ -78,7 +102,7 @@ std::vector<std::string> cautionsAboutFields(const Model& model, const Plan& pla
 }
 
 std::vector<std::string> cautionsAboutBirths(const Scene& scene, const Model& model, std::span<const Probe> births) {
-    std::vector<std::string> cautions;
+    std::vector<std::string> cautions = cautionsAboutSpecies(scene, model);
     FieldSampler sampler(model);
     for (std::size_t source = 0; source < model.sources.size(); ++source) {
         const std::string name = fmt::format("source {}", source);

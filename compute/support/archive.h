@@ -21,6 +21,9 @@ public:
     /// While restoring, throws unless the values so far could have been saved by a run.
     virtual void expect(bool plausible) const = 0;
 
+    /// False while restoring what ends here.
+    bool goesOn() const { return !restoring() || bytesLeft() > 0; }
+
     template <class... Values>
     void operator()(Values&... values) {
         (transfer(values), ...);

@@ -23,6 +23,17 @@ void requireOrdinaryFile(const fs::path& path) {
     if (isSpecialFile(path)) failToWrite(path, "this format needs an ordinary file, not a folder, a pipe or a device");
 }
 
+void requireReplaceable(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    // The system lets root write anything.
+    const bool marked =
+        (status.permissions() & (fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write)) ==
+        fs::perms::none;
+    if (fs::is_regular_file(status) && (marked || ::access(path.c_str(), W_OK) != 0))
+        throw InputError({path.string()}, "this file is read-only; make it writable, or choose another name");
+}
+
 void requireRoom(const fs::path& near, double bytes, const fs::path& shownName) {
     std::error_code error;
     const fs::space_info space = fs::space(near, error);

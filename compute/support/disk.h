@@ -11,6 +11,9 @@ namespace larmor {
 bool isSpecialFile(const std::filesystem::path& path);
 void requireOrdinaryFile(const std::filesystem::path& path);
 
+/// Throws if the file is read-only, though a rename could replace it.
+void requireReplaceable(const std::filesystem::path& path);
+
 /// Throws if a snapshot of this size cannot fit on the disk of `near`, so that it fails before it takes minutes.
 void requireRoom(const std::filesystem::path& near, double bytes, const std::filesystem::path& shownName);
 

@@ -22,4 +22,9 @@ InputError::InputError(Place place, std::string cause)
 
 InputError::InputError(std::string cause) : InputError(Place{}, std::move(cause)) {}
 
+const char* causeOf(const std::exception& error) {
+    const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    return memory ? "there is not enough memory; use fewer particles, or a coarser map" : error.what();
+}
+
 }  // namespace larmor

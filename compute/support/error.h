@@ -33,4 +33,7 @@ private:
     std::string cause_;
 };
 
+/// A sentence for the user, whatever was thrown.
+const char* causeOf(const std::exception& error);
+
 }  // namespace larmor

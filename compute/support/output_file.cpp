@@ -13,17 +13,32 @@ namespace larmor {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path behindLink(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) && fs::is_symlink(path, ignored) ? fs::canonical(path) : path;
+}
+
+}  // namespace
+
+fs::path incompleteNameOf(const fs::path& path) {
+    fs::path target = behindLink(path);
+    return target.replace_extension(".incomplete" + target.extension().string());
+}
+
 OutputFile::OutputFile(const fs::path& path, std::optional<Checksum> earlier)
-    : target_(path), working_(path), written_(earlier) {
+    : target_(behindLink(path)), working_(path), written_(earlier) {
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
     const bool replaceable = !isSpecialFile(path);
-    if (replaceable) {
-        if (fs::is_regular_file(status) && fs::is_symlink(path, ignored)) target_ = fs::canonical(path);
-        working_ = fs::path(target_).replace_extension(".incomplete" + target_.extension().string());
-    }
     if (earlier && !replaceable)
         throw InputError({path.string()}, "a run with checkpoints needs a regular file to write");
+    if (replaceable) {
+        requireReplaceable(path);
+        working_ = incompleteNameOf(path);
+        lock_.emplace(working_, path);
+    }
     const bool continues = earlier && earlier->bytes > 0;
     if (continues) reopen();
     file_.reset(std::fopen(working_.c_str(), continues ? "ab" : "wb"));
@@ -37,8 +52,10 @@ void OutputFile::reopen() {
         return fs::exists(path) && Checksum().add(MappedFile(path).bytes().substr(0, written_->bytes)) == written_;
     };
     if (!holdsStart(working_)) {
-        if (!holdsStart(target_))
+        if (!holdsStart(target_)) {
+            if (fs::is_empty(working_)) fs::remove(working_);  // the lock made it
             throw InputError({working_.string()}, "what was written before the checkpoint is gone, or has changed");
+        }
         fs::copy_file(target_, working_, fs::copy_options::overwrite_existing);
     }
     fs::resize_file(working_, written_->bytes);
@@ -63,6 +80,7 @@ void OutputFile::commit() {
     close();
     if (working_ != target_ && std::rename(working_.c_str(), target_.c_str()) != 0) fail();
     discard_ = false;
+    lock_.reset();
 }
 
 fs::path OutputFile::keepIncomplete() {

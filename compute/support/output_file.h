@@ -7,10 +7,14 @@
 #include <string_view>
 
 #include "support/checksum.h"
+#include "support/file_lock.h"
 
 namespace larmor {
 
-/// Writes NAME.incomplete.EXT, and replaces NAME.EXT only on commit. Pipes and devices are written directly.
+/// NAME.incomplete.EXT for NAME.EXT.
+std::filesystem::path incompleteNameOf(const std::filesystem::path& path);
+
+/// Writes and locks NAME.incomplete.EXT, and replaces NAME.EXT only on commit. Pipes and devices are written directly.
 class OutputFile {
 public:
     /// With `earlier`, the work outlives a failure, and goes on after those bytes. They may have been committed.
@@ -38,6 +42,7 @@ private:
 
     std::filesystem::path target_;
     std::filesystem::path working_;
+    std::optional<FileLock> lock_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
     bool discard_ = false;
     std::optional<Checksum> written_;

@@ -72,11 +72,13 @@ std::vector<std::string> splitList(std::string_view list) {
 }
 
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates) {
+    if (candidates.empty()) return "";
     const std::string_view start = word.substr(0, 64);
     return std::ranges::min(candidates, {}, [&](const std::string& name) { return editDistance(start, name); });
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+    if (candidates.empty()) return "";
     const std::string nearest = nearestName(word, candidates);
     return editDistance(word.substr(0, 64), nearest) <= word.size()
                ? fmt::format("; the nearest known one is '{}'", nearest)

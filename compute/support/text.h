@@ -23,7 +23,7 @@ std::vector<std::string> splitAt(std::string_view text, char separator);
 /// Splits at the commas that stand outside brackets, and trims each part.
 std::vector<std::string> splitList(std::string_view list);
 
-/// The candidate that the fewest typing slips turn `word` into. There must be at least one.
+/// The candidate that the fewest typing slips turn `word` into. Empty if there is none.
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates);
 
 /// A clause that names the nearest candidate; empty if even that is unlike `word`.

@@ -15,7 +15,7 @@ std::optional<InputError> Document::edit(const std::function<void(Scene&)>& chan
     } catch (const InputError& error) {
         return error;
     } catch (const std::exception& error) {
-        return InputError(error.what());
+        return InputError(causeOf(error));
     }
     remember(std::move(before), gesture);
     send(Change::Edit);

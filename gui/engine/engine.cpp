@@ -70,7 +70,7 @@ void Engine::apply(LiveScene& live, const Request& request) {
     try {
         live.apply(request);
     } catch (const std::exception& error) {
-        Q_EMIT failed(error.what(), false);
+        Q_EMIT failed(causeOf(error), false);
         if (request.change == Change::NewScene) Q_EMIT openingFailed(request.revision);
     }
     const Request running = live.running();
@@ -82,7 +82,7 @@ void Engine::attempt(LiveScene& live, const Task& task) {
         task(live);
     } catch (const std::exception& error) {
         live.setPlaying(false);
-        Q_EMIT failed(error.what(), true);
+        Q_EMIT failed(causeOf(error), true);
     }
 }
 

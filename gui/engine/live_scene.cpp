@@ -26,7 +26,7 @@ LiveScene::~LiveScene() {
     try {
         stopRecording();
     } catch (const std::exception& error) {
-        fmt::print(stderr, "larmor: {}\n", error.what());
+        fmt::print(stderr, "larmor: {}\n", causeOf(error));
     }
 }
 

@@ -135,7 +135,7 @@ void ExportDialog::addButtons(QVBoxLayout& column) {
             try {
                 clicked();
             } catch (const Error& error) {
-                say(error.what(), true);
+                say(causeOf(error), true);
             }
         });
         made->setAutoDefault(false);
@@ -192,7 +192,7 @@ void ExportDialog::changed() {
                                             .arg(stored.height()));
         save_->setEnabled(true);
     } catch (const Error& error) {
-        say(error.what(), true);
+        say(causeOf(error), true);
         save_->setEnabled(false);
     }
     copy_->setEnabled(save_->isEnabled());

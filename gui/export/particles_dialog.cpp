@@ -5,6 +5,7 @@
 #include <future>
 
 #include "cli/run.h"
+#include "scene/loader.h"
 #include "support/text.h"
 #include "widgets/controls.h"
 #include "widgets/save_dialog.h"
@@ -105,6 +106,9 @@ void ParticlesDialog::saveMoment(const std::string& path, const OutputChoice& ch
         const auto written = std::make_shared<std::atomic<double>>();
         const auto task = std::make_shared<std::packaged_task<Count(LiveScene&)>>(
             [=, watcher = std::weak_ptr(written)](LiveScene& live) {
+                FilePlan files = filesReadBy(live.simulation().scene());
+                planParticleOutput(files, path, choice);
+                files.check();
                 ParticleOutput output(live.simulation(), path, choice, 1);
                 output.writeSnapshot([&](double share) {
                     const auto shown = watcher.lock();

@@ -77,8 +77,9 @@ void render(const RenderOptions& options, const Scene& scene, Medium medium, QSi
     catchInterrupts();
     // Opened first, so that a name that cannot be written is refused at once.
     std::unique_ptr<FrameSink> sink;
+    std::optional<OutputFile> picture;
     if (medium == Medium::Picture) {
-        const OutputFile trial(options.output);
+        picture.emplace(options.output);
     } else {
         sink = openFrameSink(options.output, {size, int(scene.video.fps)});
         sink->meanwhile = stopIfInterrupted;
@@ -110,8 +111,8 @@ void render(const RenderOptions& options, const Scene& scene, Medium medium, QSi
         if (sink) sink->write(image);
         if (!sink && done == frames) {
             const Scene shown = sceneOfPicture(film, scene);
-            savePicture(options.transparent ? image : image.convertToFormat(QImage::Format_RGB32), options.output,
-                        &shown);
+            picture->write(pngOf(options.transparent ? image : image.convertToFormat(QImage::Format_RGB32), &shown));
+            picture->commit();
         }
         if (options.progress) fmt::print(stderr, "progress: {} of {}\n", done, frames);
         stopwatch.lap();
@@ -125,6 +126,9 @@ void render(const RenderOptions& options, const Scene& scene, Medium medium, QSi
 void renderCommand(const RenderOptions& options) {
     const Medium medium = mediumOf(options.output);
     const Scene scene = sceneToRender(options);
+    FilePlan files = filesReadBy(scene, options.scene);
+    files.writes(options.output, "the output");
+    files.check();
     if (options.transparent && isVideo(medium))
         throw InputError({"--transparent"}, "only a PNG or a sequence of them can be transparent");
     const QSize wanted(int(scene.video.width), int(scene.video.height));

@@ -16,12 +16,16 @@ const QString sceneKey = "Larmor";
 
 }  // namespace
 
-void savePicture(QImage picture, const std::string& path, const Scene* scene) {
+std::string pngOf(QImage picture, const Scene* scene) {
     // Qt's reader would run the lines together.
     if (scene != nullptr) picture.setText(sceneKey, QByteArray::fromStdString(writeScene(*scene)).toPercentEncoding());
     QBuffer png;
-    if (!picture.save(&png, "PNG")) throw Error("cannot encode the picture for " + path);
-    saveWholeFile(path, {png.data().constData(), std::size_t(png.size())});
+    if (!picture.save(&png, "PNG")) throw Error("cannot encode the picture as PNG");
+    return png.data().toStdString();
+}
+
+void savePicture(const QImage& picture, const std::string& path, const Scene* scene) {
+    saveWholeFile(path, pngOf(picture, scene));
 }
 
 bool isPictureName(const std::string& path) {

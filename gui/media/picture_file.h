@@ -6,8 +6,11 @@
 
 namespace larmor {
 
-/// Saves a PNG, replacing any file of that name only once it is complete. It carries `scene`, if that is given.
-void savePicture(QImage picture, const std::string& path, const Scene* scene = nullptr);
+/// The bytes of a PNG file. It carries `scene`, if that is given.
+std::string pngOf(QImage picture, const Scene* scene);
+
+/// Saves that PNG, replacing any file of that name only once it is complete.
+void savePicture(const QImage& picture, const std::string& path, const Scene* scene = nullptr);
 
 bool isPictureName(const std::string& path);
 

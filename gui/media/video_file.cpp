@@ -1,6 +1,7 @@
 #include "media/video_file.h"
 
 #include <fmt/format.h>
+#include <cmath>
 
 #include "support/error.h"
 
@@ -11,6 +12,20 @@ constexpr int patienceMilliseconds = 100;
 
 QStringList words(const char* text) {
     return QString(text).split(' ');
+}
+
+/// LGPL builds of ffmpeg have OpenH264 in place of x264. It has no constant quality, so it is given a rate.
+QStringList h264Arguments(const ClipFormat& format) {
+    QProcess ffmpeg;
+    ffmpeg.start("ffmpeg", words("-nostdin -hide_banner -encoders"));
+    ffmpeg.closeWriteChannel();
+    ffmpeg.waitForFinished();
+    const QByteArray encoders = ffmpeg.readAllStandardOutput();
+    if (encoders.contains(" libx264 ") || !encoders.contains(" libopenh264 "))
+        return words("-c:v libx264 -crf 18 -preset") << (format.live ? "ultrafast" : "medium");
+    constexpr double bitsPerPixel = 0.4;
+    return words("-c:v libopenh264 -b:v")
+           << QString::number(std::llround(bitsPerPixel * format.size.width() * format.size.height() * format.fps));
 }
 
 }  // namespace
@@ -26,7 +41,7 @@ VideoFile::VideoFile(const std::string& path, const ClipFormat& format) : path_(
     const QString size = QString("%1x%2").arg(format.size.width()).arg(format.size.height());
     start(words("-f rawvideo -pixel_format bgr0") +
           QStringList{"-video_size", size, "-framerate", QString::number(format.fps), "-i", "pipe:0"} +
-          encodingArguments(medium, format.live));
+          encodingArguments(medium, format));
 }
 
 VideoFile::~VideoFile() {
@@ -39,17 +54,18 @@ QString VideoFile::destination() const {
     return "file:" + QString::fromStdString(file_.workingPath().string());
 }
 
-QStringList VideoFile::encodingArguments(Medium medium, bool live) const {
+QStringList VideoFile::encodingArguments(Medium medium, const ClipFormat& format) const {
     if (medium == Medium::Gif) return words("-c:v ffv1") << scratch("frames.mkv");
-    // Players assume BT.709 for large pictures, so the colours are converted to it as well as tagged.
+    // Players assume BT.709 for large pictures, so the colours are converted to it as well as tagged. Newer versions of
+    // ffmpeg take the tags from the frames, and older ones from the flags.
     const QStringList colors = words(
-        "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p -colorspace bt709 "
-        "-color_primaries bt709 -color_trc bt709 -color_range tv");
+        "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
+        "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv");
     const QStringList codec = medium == Medium::Mp4
-                                  ? words("-c:v libx264 -crf 18 -movflags +faststart -f mp4 -preset")
-                                        << (live ? "ultrafast" : "medium")
+                                  ? h264Arguments(format) + words("-movflags +faststart -f mp4")
                                   : words("-c:v libvpx-vp9 -crf 28 -b:v 0 -row-mt 1 -f webm") +
-                                        words(live ? "-deadline realtime -cpu-used 8" : "-cpu-used 4");
+                                        words(format.live ? "-deadline realtime -cpu-used 8" : "-cpu-used 4");
     return colors + codec + QStringList{destination()};
 }
 

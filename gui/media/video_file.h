@@ -19,7 +19,7 @@ public:
     void finish() override;
 
 private:
-    QStringList encodingArguments(Medium medium, bool live) const;
+    QStringList encodingArguments(Medium medium, const ClipFormat& format) const;
     QString destination() const;
     QString scratch(const char* name) const { return "file:" + scratch_->filePath(name); }
     void start(const QStringList& arguments);

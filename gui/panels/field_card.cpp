@@ -130,9 +130,9 @@ private:
         card_.addRow(error_);
         addScale("scale", "Scale", 0, 1);
         if (file.coils && shows("groups", "A scale for each group of coils", field_.file.contains("groups"))) {
-            const std::map<int, CoilGroup>& groups = file.coils->coils().groups;
-            for (std::size_t i = 0; const auto& [number, group] : groups)
-                addScale("groups", QString::fromStdString(fmt::format("{} {}", number, group.name)), i++,
+            const std::vector<CoilGroup>& groups = file.coils->coils().groups;
+            for (std::size_t i = 0; const CoilGroup& group : groups)
+                addScale("groups", QString::fromStdString(fmt::format("{} {}", group.number, group.name)), i++,
                          groups.size());
         }
         alignNames(card_);

@@ -1,19 +1,23 @@
 #include "panels/guide_panel.h"
 
+#include <fmt/format.h>
 #include <QGridLayout>
 
+#include "support/text.h"
 #include "widgets/theme.h"
 
 namespace larmor {
 namespace {
 
+/// To the error's first digit, where that fits a narrow column.
 QString measuredText(const Reading& reading) {
-    if (!(reading.error > 0)) return QString::fromStdString(shown(reading.measured, reading.unit));
-    const int decimals = std::clamp(-int(std::floor(std::log10(reading.error))), 0, 3);
-    return QString("%1±%2%3")
-        .arg(reading.measured, 0, 'f', decimals)
-        .arg(reading.error, 0, 'f', decimals)
-        .arg(reading.unit.c_str());
+    const double size = std::abs(reading.measured);
+    if (!(reading.error > 1e-3 * size) || !(size < 1e4 && reading.error >= 1e-3))
+        return QString::fromStdString(shown(reading.measured, reading.unit));
+    const int decimals = std::max(-int(std::floor(std::log10(reading.error))), 0);
+    return QString::fromStdString(fmt::format("{:.{}f}±{:.{}f}{}{}", reading.measured, decimals, reading.error,
+                                              decimals, reading.unit.empty() || reading.unit == "%" ? "" : " ",
+                                              reading.unit));
 }
 
 }  // namespace
@@ -62,6 +66,10 @@ void GuidePanel::build(QVBoxLayout& column) {
                             line, 3);
         }
     }
+    sample_ = note("");
+    sample_->setObjectName("measure.sample");
+    column.addWidget(sample_);
+    sample_->hide();
     stale_ = note("The fields have changed since the launch. Press Reset to compare with theory.");
     stale_->setObjectName("measure.stale");
     stale_->setProperty("role", "caveat");
@@ -89,11 +97,18 @@ void GuidePanel::present(const EngineStatus& status) {
     });
     stale_->setVisible(remembers && status.step > 0 && atLaunch_ != std::pair(scene.parameters, scene.fields));
     if (!status.diagnostics || status.diagnostics->readings.size() != values_.size()) return;
+    Count sample = 0;
     for (std::size_t i = 0; i < values_.size(); ++i) {
         const Reading& reading = status.diagnostics->readings[i];
+        sample = std::max(sample, reading.sample);
+        values_[i].first->setToolTip(escaped(
+            shown(reading) + (reading.sample > 0 ? ", from a sample of " + withSeparators(reading.sample) : "")));
         values_[i].first->setText(measuredText(reading));
         values_[i].second->setText(QString::fromStdString(shown(reading.theory, reading.unit)));
     }
+    if (sample == 0) return;
+    sample_->setText(QString::fromStdString("Measured on a sample of up to " + counted(sample, "particle") + "."));
+    sample_->show();
 }
 
 }  // namespace larmor

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/constants.h"
+#include "view/view_projection.h"
 
 namespace larmor {
 namespace {
@@ -29,30 +30,22 @@ double Camera::scale(QSizeF screen) const {
 }
 
 QPointF Camera::project(const Vec3d& point, QSizeF screen) const {
-    const Vec3d p = point - target;
-    const double factor = scale(screen) / (1 - convergence() * dot(towardEye(), p) / radius);
-    return {screen.width() / 2 + factor * dot(right(), p), screen.height() / 2 - factor * dot(up(), p)};
+    const ViewProjection view(*this, screen);
+    const QPointF place = view.placeOf(view.see(point));
+    return {place.x(), screen.height() - place.y()};
 }
 
 Vec3d Camera::pointAt(QPointF place, QSizeF screen, const Vec3d& onPlane, const Vec3d& normal) const {
-    const Vec3d offset =
-        (1 / scale(screen)) * ((place.x() - screen.width() / 2) * right() + (screen.height() / 2 - place.y()) * up());
-    const Vec3d ray = towardEye() - (convergence() / radius) * offset;
-    return target + offset + (dot(onPlane - target - offset, normal) / dot(ray, normal)) * ray;
+    Camera aboutOrigin = *this;  // far from it, a short ray would lose its digits
+    aboutOrigin.target = {};
+    const ViewProjection view(aboutOrigin, screen);
+    const QPointF fromBelow(place.x(), screen.height() - place.y());
+    const Vec3d start = view.pointAt(fromBelow, 0.5), ray = view.pointAt(fromBelow, 0.99) - start;
+    return target + (start + (dot(onPlane - target - start, normal) / dot(ray, normal)) * ray);
 }
 
 Projection Camera::projection(QSizeF screen, double cellSize) const {
-    const double cellsPerRadius = scale(screen) * radius / cellSize;
-    return {target,
-            1 / radius,
-            convert<float>(cellsPerRadius * right()),
-            convert<float>(cellsPerRadius * up()),
-            convert<float>(-1.0 * towardEye()),
-            float(convergence()),
-            float(screen.width() / cellSize / 2),
-            float(screen.height() / cellSize / 2),
-            int(std::ceil(screen.width() / cellSize)),
-            int(std::ceil(screen.height() / cellSize))};
+    return ViewProjection(*this, screen).inCells(cellSize);
 }
 
 void Camera::orbit(QPointF drag) {

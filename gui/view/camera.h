@@ -20,9 +20,6 @@ struct Camera {
     Vec3d right() const;
     Vec3d up() const;
 
-    /// One over the eye's distance in radii. A long lens, so that sizes can still be compared.
-    double convergence() const { return orthographic ? 0 : 0.2; }
-
     /// Screen length of one unit at the target.
     double scale(QSizeF screen) const;
 

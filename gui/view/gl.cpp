@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "support/resources.h"
+#include "view/view_projection.h"
 
 namespace larmor {
 
@@ -84,12 +85,10 @@ void VertexStream::draw(GLenum primitive, std::span<const std::byte> vertices) {
     gl().glDrawArrays(primitive, 0, GLsizei(vertices.size() / vertexBytes_));
 }
 
-void setProjection(QOpenGLShaderProgram& program, const Projection& projection) {
-    program.setUniformValue("right", toQt(projection.right) / projection.middleColumn);
-    program.setUniformValue("up", toQt(projection.up) / projection.middleRow);
-    program.setUniformValue("forward", toQt(projection.forward));
-    program.setUniformValue("convergence", projection.convergence);
-    program.setUniformValue("nearestDepth", Projection::nearestDepth);
+void setCamera(QOpenGLShaderProgram& program, const Camera& camera, QSizeF screen) {
+    const glm::mat4 matrix = ViewProjection(camera, screen).matrix();
+    gl().glUniformMatrix4fv(program.uniformLocation("viewProjection"), 1, GL_FALSE, &matrix[0][0]);
+    program.setUniformValue("forward", toQt(convert<float>(-1.0 * camera.towardEye())));
 }
 
 void RenderTarget::bind(QSize size) {

@@ -7,8 +7,8 @@
 #include <memory>
 #include <span>
 
-#include "physics/projection.h"
 #include "support/error.h"
+#include "view/camera.h"
 
 namespace larmor {
 
@@ -94,8 +94,8 @@ private:
     GlFramebuffer framebuffer_;
 };
 
-/// Sets right, up, forward, convergence and nearestDepth, for clip space.
-void setProjection(QOpenGLShaderProgram& program, const Projection& projection);
+/// Sets the uniforms viewProjection and forward.
+void setCamera(QOpenGLShaderProgram& program, const Camera& camera, QSizeF screen);
 
 inline QVector3D toQt(const Vec3<float>& vector) {
     return {vector.x, vector.y, vector.z};

@@ -31,7 +31,7 @@ void PointPass::draw(Simulation& simulation, const Scenery& view, const ColorSca
     program_->setUniformValue("spriteSize", float(pointSize > 1.25 ? pointSize + 1 : pointSize));
     program_->setUniformValue("colorMap", ColorMapUnit);
     program_->setUniformValue("solids", SolidsUnit);
-    setView(view.camera.projection(view.canvas.pixels, 1));
+    setView(view.camera, view.canvas.pixels);
 
     simulation.store().memory().handBack();
     for (const Population& source : simulation.model().sources) {
@@ -47,12 +47,13 @@ void PointPass::draw(Simulation& simulation, const Scenery& view, const ColorSca
     checkGl("draw the points");
 }
 
-void PointPass::setView(const Projection& projection) {
-    const Vec3d high{highPart(projection.center.x), highPart(projection.center.y), highPart(projection.center.z)};
+void PointPass::setView(const Camera& camera, QSizeF screen) {
+    const Vec3d high{highPart(camera.target.x), highPart(camera.target.y), highPart(camera.target.z)};
     program_->setUniformValue("centerHigh", toQt(convert<float>(high)));
-    program_->setUniformValue("centerLow", toQt(convert<float>(projection.center - high)));
-    program_->setUniformValue("inverseSize", float(projection.inverseSize));
-    setProjection(*program_, projection);
+    program_->setUniformValue("centerLow", toQt(convert<float>(camera.target - high)));
+    program_->setUniformValue("inverseSize", float(1 / camera.radius));
+    program_->setUniformValue("nearestDepth", Projection::nearestDepth);
+    setCamera(*program_, camera, screen);
 }
 
 void PointPass::setColoring(const Coloring& coloring, const Palette& palette) {

@@ -17,7 +17,7 @@ public:
     const GlTexture& sums() const { return target_.texture(); }
 
 private:
-    void setView(const Projection& projection);
+    void setView(const Camera& camera, QSizeF screen);
     void setColoring(const Coloring& coloring, const Palette& palette);
     void drawRange(const ParticleStore& store, ParticleRange range);
 

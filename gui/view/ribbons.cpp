@@ -17,33 +17,17 @@ QPointF directionOf(QPointF vector) {
 }  // namespace
 
 Ribbons::Ribbons(const Camera& camera, const Canvas& canvas)
-    : camera_(camera),
-      right_(camera.right()),
-      up_(camera.up()),
-      forward_(-1.0 * camera.towardEye()),
-      middle_(canvas.pixels.width() / 2.0, canvas.pixels.height() / 2.0),
-      ratio_(canvas.pixelRatio),
-      scale_(camera.scale(canvas.pixels)) {}
-
-Vec3d Ribbons::seen(const Vec3d& point) const {
-    const Vec3d p = (1 / camera_.radius) * (point - camera_.target);
-    return {dot(right_, p), dot(up_, p), dot(forward_, p)};
-}
-
-Ribbons::Knot Ribbons::knotAt(const Vec3d& inView, QRgb color) const {
-    return {middle_ + scale_ * camera_.radius / (1 + camera_.convergence() * inView.z) * QPointF(inView.x, inView.y),
-            inView.z, color};
-}
+    : view_(camera, canvas.pixels), ratio_(canvas.pixelRatio), scale_(camera.scale(canvas.pixels)) {}
 
 void Ribbons::add(const Vec3d& point, QRgb color) {
-    const Vec3d now = seen(point);
-    const std::optional<Vec3d> before = std::exchange(last_, now);
-    if (!std::isfinite(dot(now, now))) return last_.reset();
-    const double nearest = camera_.orthographic ? -HUGE_VAL : -0.9 / camera_.convergence();
-    if (!before || before->z < nearest) pieces_.emplace_back();
-    if (before && (before->z < nearest) != (now.z < nearest))
-        keep(knotAt(*before + ((nearest - before->z) / (now.z - before->z)) * (now - *before), color));
-    if (now.z >= nearest) keep(knotAt(now, color));
+    const glm::dvec4 now = view_.see(point);
+    const std::optional<glm::dvec4> before = std::exchange(last_, now);
+    if (!std::isfinite(now.x * now.x + now.y * now.y + now.z * now.z)) return last_.reset();
+    constexpr double nearest = 0.1;  // of the target's depth
+    if (!before || before->w < nearest) pieces_.emplace_back();
+    if (before && (before->w < nearest) != (now.w < nearest))
+        keep(knotAt(*before + ((nearest - before->w) / (now.w - before->w)) * (now - *before), color));
+    if (now.w >= nearest) keep(knotAt(now, color));
 }
 
 /// A knot that would not show is replaced by the next: triangles are what software OpenGL pays for.
@@ -86,8 +70,8 @@ void Ribbons::emitPair(const Knot& knot, QPointF along, double halfWidth, Join j
     for (const double offset : {-reach, reach}) {
         const QPointF place = knot.place + offset * QPointF(-along.y(), along.x());
         vertices_.insert(vertices_.end(), join == (offset < 0 ? Join::Starts : Join::Ends) ? 2 : 1,
-                         {float(place.x()), float(place.y()), float(1 + camera_.convergence() * knot.away),
-                          float(knot.away), float(offset), float(halfWidth), knot.color});
+                         {float(place.x()), float(place.y()), float(knot.depth), float(knot.away), float(offset),
+                          float(halfWidth), knot.color});
     }
 }
 
@@ -98,11 +82,10 @@ void Ribbons::segment(const Vec3d& from, const Vec3d& to, const QColor& color, d
 }
 
 void Ribbons::arrowHead(const Vec3d& tip, const Vec3d& direction, const QColor& color, double size) {
-    const Vec3d inView = seen(tip);
-    const Knot front = knotAt(inView, color.rgba());
-    const Knot back = knotAt(seen(tip - (size * pointLength()) * unit(direction)), color.rgba());
+    const Knot front = knotAt(view_.see(tip), color.rgba());
+    const Knot back = knotAt(view_.see(tip - (size * pointLength()) * unit(direction)), color.rgba());
     const QPointF along = front.place - back.place;
-    if (!(1 + camera_.convergence() * inView.z > 0.2 && sizeOf(along) > 0)) return;
+    if (!(front.depth > 0.2 && sizeOf(along) > 0)) return;
     emitPair(back, directionOf(along), 0.36 * std::min(sizeOf(along), size * ratio_), Join::Starts);
     emitPair(front, directionOf(along), 0, Join::Ends);
 }

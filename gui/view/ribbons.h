@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "view/camera.h"
 #include "view/canvas.h"
+#include "view/view_projection.h"
 
 namespace larmor {
 
@@ -44,22 +44,18 @@ private:
 
     struct Knot {
         QPointF place;
-        double away;
+        double depth, away;
         QRgb color;
     };
 
-    /// Right, up and away, in radii from the target.
-    Vec3d seen(const Vec3d& point) const;
-    Knot knotAt(const Vec3d& inView, QRgb color) const;
+    Knot knotAt(const glm::dvec4& seen, QRgb color) const { return {view_.placeOf(seen), seen.w, seen.z, color}; }
     void keep(const Knot& knot);
     void emitPair(const Knot& knot, QPointF along, double halfWidth, Join join);
     void emitLine(std::span<const Knot> knots, double halfWidth);
 
-    Camera camera_;
-    Vec3d right_, up_, forward_;
-    QPointF middle_;
+    ViewProjection view_;
     double ratio_, scale_;
-    std::optional<Vec3d> last_;
+    std::optional<glm::dvec4> last_;
     std::vector<std::vector<Knot>> pieces_;  ///< of the present line, which the eye's plane may cut
     std::vector<RibbonVertex> vertices_;
 };

@@ -42,7 +42,7 @@ void SceneryPass::copyTo(GLuint framebuffer) const {
 
 void SceneryPass::bindProgram(QOpenGLShaderProgram& program) const {
     program.bind();
-    setProjection(program, drawn_.camera.projection(drawn_.canvas.pixels, 1));
+    setCamera(program, drawn_.camera, drawn_.canvas.pixels);
     program.setUniformValue("ambient", drawn_.palette.light ? 0.5F : 0.3F);
 }
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <complex>
 
+#include "view/view_projection.h"
+
 namespace larmor {
 namespace {
 
@@ -162,7 +164,7 @@ private:
         const auto inView = [&](const Corner& corner) {
             return (1 / camera_.radius) * (corner.position - camera_.target);
         };
-        const Vec3d toEye = towardEye_ - (camera_.convergence() / 2) * (inView(corners[0]) + inView(corners[2]));
+        const Vec3d toEye = view_.towardEyeFrom(0.5 * (inView(corners[0]) + inView(corners[2])));
         const bool facesEye = dot(corners[0].outward + corners[2].outward, toEye) > 0;
         if (isObstacle() && !facesEye) return;
         const bool isPlane = wall_.shape == WallShape::Plane;
@@ -179,14 +181,15 @@ private:
         if (glass ||
             !(isObstacle() || isPlane || wall_.shape == WallShape::Torus || wall_.shape == WallShape::Revolved))
             return;
-        for (const Corner& corner : corners) include(projection_.spotOf(corner.position));
+        for (const Corner& corner : corners) include(view_.see(corner.position));
     }
 
-    void include(const Spot& spot) {
+    void include(const glm::dvec4& seen) {
         const QRect all({}, scenery_.canvas.pixels);
-        const bool inFront = 1 + projection_.convergence * spot.away > Projection::nearestDepth;
-        const QPoint pixel(int(std::clamp(spot.column, 0.0F, float(all.right()))),
-                           int(std::clamp(spot.row, 0.0F, float(all.bottom()))));
+        const bool inFront = seen.w > Projection::nearestDepth;
+        const QPointF place = inFront ? view_.placeOf(seen) : QPointF();
+        const QPoint pixel(int(std::clamp(place.x(), 0.0, double(all.right()))),
+                           int(std::clamp(place.y(), 0.0, double(all.bottom()))));
         mesh_.hiding |= inFront ? QRect(pixel, pixel) : all;
     }
 
@@ -198,8 +201,7 @@ private:
     Ribbons& edges_;
     Vec3d second_, first_;  ///< across the axis
     std::array<Vec3d, piecesInTurn> spokes_{};
-    Vec3d towardEye_ = camera_.towardEye();
-    Projection projection_ = camera_.projection(scenery_.canvas.pixels, 1);
+    ViewProjection view_{camera_, scenery_.canvas.pixels};
     QRgb solidColor_ = surface().rgba();
     QRgb glassColor_ = faded(ink(), wall_.shape == WallShape::Plane ? 0.1 : 0.03).rgba();
 };

@@ -2,6 +2,7 @@
 
 #include <QVBoxLayout>
 
+#include "support/error.h"
 #include "support/stopwatch.h"
 #include "widgets/controls.h"
 
@@ -86,7 +87,7 @@ void BackgroundJob::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const std::exception& failure) {
-        error_->setText(failure.what());
+        error_->setText(causeOf(failure));
     }
     error_->setVisible(!error().isEmpty());
 }

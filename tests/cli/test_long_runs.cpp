@@ -79,7 +79,7 @@ private Q_SLOTS:
         const QList<QStringList> most = shell_->rowsOf("most.csv").mid(1);
         QCOMPARE(most.size(), 130);
         for (int i = 0; i < 130; ++i) LARMOR_NEAR(most[i][0].toDouble(), i * 237.0 / 130, 2.5);
-        LARMOR_CONTAINS(run("-o p.csv").errors, "the scene reads this file");
+        LARMOR_CONTAINS(run("-o p.csv").errors, "a file that the scene reads");
         LARMOR_CONTAINS(run("-o x.csv --ids 237").errors, "there is no particle 237");
         LARMOR_CONTAINS(run("-o x.vtk").errors, ".csv, .h5 (openPMD) or .pvd (VTK)");
 
@@ -161,7 +161,9 @@ private Q_SLOTS:
         LARMOR_CONTAINS(refusal("--json"), "the fields, or their files, differ");
         QFile::resize(shell_->pathOf("c"), 5000);
         LARMOR_CONTAINS(refusal("--json"), "cut short");
-        LARMOR_CONTAINS(run("--checkpoint s.toml").errors, "not a checkpoint");
+        LARMOR_CONTAINS(run("--checkpoint s.toml").errors, "this is the scene");
+        shell_->write("notes", "precious");
+        LARMOR_CONTAINS(run("--checkpoint notes").errors, "not a checkpoint");
     }
 
     void ranksGiveIdenticalParticles() {

@@ -50,10 +50,11 @@ private Q_SLOTS:
         QCOMPARE(run({"--scan", "parameters.k=0.5, max(1,0), 3", "-o", "scan.csv"}).status, 0);
         const QList<QStringList> rows = shell_->rowsOf("scan.csv");
         QCOMPARE(rows.size(), 4);
-        QCOMPARE(rows[0].mid(1).join(','), "particles,lost,lost_fraction,lost_fraction_error,time");
+        QCOMPARE(rows[0].mid(1).join(','), "particles,lost,lost_fraction,lost_fraction_error,time,\"plate fraction\"");
         LARMOR_CONTAINS(shell_->read("scan.csv"), "\n\"max(1,0)\",4000,");
         for (const auto& [row, fraction] : {std::pair(1, 0.375), {2, 0.25}, {3, 0.0}}) {
-            const QStringList cells = rows[row].last(3);
+            const QStringList cells = rows[row].last(4);
+            QCOMPARE(cells[3], cells[0]);
             LARMOR_NEAR(cells[0].toDouble(), fraction, 3 * cells[1].toDouble());
             LARMOR_NEAR(cells[1].toDouble(), std::sqrt(fraction * (1 - fraction) / 4000), 2e-4);
         }

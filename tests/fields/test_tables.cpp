@@ -256,7 +256,7 @@ private Q_SLOTS:
             {csvHeadings, "no rows of numbers follow"},
             {smallRows(csvRow),
              "line 1, column 1: no heading that Larmor knows names these 6 columns; list them in `columns`"},
-            {std::string("\xFF\xFEx\0,\0", 6), "UTF-16"},
+            {std::string("\x01x\0,\0", 5), "binary data"},
             {scattered, "regular grid"},
             {"x,y,Bz\n0,0,1\n1,1",
              "line 3, column 4: this row has 2 cells, but the headings name 3 columns; the file seems to be cut"},
@@ -283,7 +283,7 @@ private Q_SLOTS:
             {"x,Bz,B_z\n0,0,1\n1,0,1\n", "same quantity"},
             {"x,Bz [kg]\n0,1\n1,1\n", "line 1, column 3: the unit 'kg' of 'Bz [kg]' is not one of magnetic field"},
             {"x_furlong,Bz\n0,1\n1,1\n", "is unknown; correct it, or give the unit in `length_unit`"},
-            {"X,BZ [MT]\n0,1\n1,1\n", "ambiguous"}};
+            {"X,EZ [MV/M]\n0,1\n1,1\n", "ambiguous"}};
         for (const auto& wrong : cases) LARMOR_CONTAINS(inputErrorOf([&] { readMap(wrong.first); }), wrong.second);
         LARMOR_CONTAINS(wordsOf(readMap("x\tBz\n0\t1,250\n1\t900\n").report), "thousands. <decimal>");
     }
@@ -344,7 +344,6 @@ private Q_SLOTS:
     void otherFilesAreNoTables() {
         QCOMPARE(tableKindOf(ownOutput), TableKind::Particles);
         QCOMPARE(tableKindOf(smallRows(spacedRow)), TableKind::Field);
-        QCOMPARE(tableKindOf(std::string("\xFF\xFEx\0,\0B\0x\0\n\0", 12)), TableKind::Field);
         const std::string reals = " 1.700000000E+00 3.200000000E+00 1.695500000E+00 8.400000000E-01 0.000000000E+00\n";
         for (const std::string& text :
              std::vector<std::string>{"", "Some words.\n", std::string("\x89HDF\r\n\x1A\n\0\0\n1 2 3\n", 17),

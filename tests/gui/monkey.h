@@ -51,7 +51,7 @@ private:
 
     template <class Item>
     Item anyOf(const QList<Item>& items) {
-        return items.empty() ? Item() : items[below(items.size())];
+        return items.value(below(std::max<std::size_t>(items.size(), 1)));
     }
 
     bool note(const QString& kind, const QObject* object) {
