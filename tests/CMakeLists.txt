@@ -66,9 +66,11 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
 larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLIB::ZLIB
   ONCE
     fields/test_openpmd.cpp
+    fields/test_saved_files.cpp
     fields/test_tables.cpp
     formula/test_parser.cpp
     fuzz/test_mutations.cpp
+    scene/test_quantities.cpp
     scene/test_scene.cpp
     scene/test_timeline.cpp
   ON_EACH_BACKEND
@@ -96,6 +98,7 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
 
 larmor_tests(tests-commands USES larmor_testing larmor_output larmor_lab HDF5::HDF5
   ONCE
+    cli/test_kept_files.cpp
     lab/test_findings.cpp
     output/test_series.cpp
   ON_EACH_BACKEND

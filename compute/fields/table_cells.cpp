@@ -138,6 +138,8 @@ std::vector<std::string_view> splitHeadings(std::string_view line, char separato
 }
 
 std::optional<double> pointNumber(std::string_view cell) {
+    if (constexpr std::string_view typesetMinus = "−"; cell.starts_with(typesetMinus))
+        return pointNumber('-' + std::string(cell.substr(typesetMinus.size())));
     const std::optional<double> value = takeReal(cell);
     return cell.empty() ? value : std::nullopt;
 }

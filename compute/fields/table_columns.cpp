@@ -128,7 +128,7 @@ VectorColumns TableColumns::takeVector(ColumnKind kind, std::string_view directi
             if (!unit.empty()) placeholder = fmt::format(", only the placeholder {}", excerpt(unit));
         } else {
             columns[i] = {*index, toB * unitInSi(unit, heading, quantity, layout_.placeOf(*index))};
-            namesByUnit[unit].push_back(names.back());
+            namesByUnit[std::string(usualSpellingOf(unit))].push_back(names.back());
         }
     }
     if (names.empty()) return columns;

@@ -284,10 +284,12 @@ TableLayout layoutOf(std::string_view text, const std::string& file, const Impor
     }
     if (!options.columns.empty()) applyColumns(options.columns, layout);
     if (layout.headings.empty()) {
-        throw InputError({file, layout.linesAbove + 1, 1},
-                         fmt::format("no heading that Larmor knows names these {}; list them in `columns`, such as "
-                                     R"(["x [mm]", "y [mm]", "z [mm]", "Bx", "By", "Bz"])",
-                                     counted(splitOf(layout.firstRow, 0).cells, "column")));
+        const Count cells = splitOf(layout.firstRow, 0).cells;
+        throw InputError(
+            {file, layout.linesAbove + 1, 1},
+            fmt::format("no heading that Larmor knows names these {}; list them in `columns`, such as {}",
+                        counted(cells, "column"),
+                        cells == 2 ? R"(["z [m]", "Bz [T]"])" : R"(["x [mm]", "y [mm]", "z [mm]", "Bx", "By", "Bz"])"));
     }
     return layout;
 }

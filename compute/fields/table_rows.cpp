@@ -118,7 +118,7 @@ double TableRows::numberWithComma(std::size_t column) {
     if (!value && text.find(',') != text.npos && text.find('.') != text.npos)
         refuseCell(column, "has both a point and a comma, which is ambiguous; save it with no thousands separators");
     if (std::ranges::any_of(text, [](unsigned char c) { return c > '~'; }))
-        refuseCell(column, "is not a number: it has a character outside ASCII, such as a typeset minus or space");
+        refuseCell(column, "is not a number: it has a character outside ASCII, such as a typeset space");
     if (!value) refuseCell(column, "is not a number");
     if (decimal_ == DecimalMark::Point) refuseCell(column, "has a comma, but `decimal` asks for points");
     if (pointLine_ > 0)

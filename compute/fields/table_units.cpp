@@ -12,9 +12,8 @@ namespace {
 
 std::vector<Unit> readingsOfSymbol(std::string_view symbol, bool ignoreCase) {
     std::vector<Unit> readings;
-    // Nobody who writes these means megametres, megatesla or millielectronvolts.
-    for (const char* usual : {"mm", "mT", "MeV"})
-        if (ignoreCase && equalIgnoringCase(symbol, usual)) return {*findUnit(usual)};
+    if (const std::string_view usual = usualSpellingOf(symbol); ignoreCase && usual != symbol)
+        return {*findUnit(usual)};
     if (const std::optional<Unit> unit = findUnit(symbol)) readings.push_back(*unit);
     static const std::vector<std::string> symbols = unitSymbols();
     for (const std::string& known : symbols)
@@ -61,6 +60,13 @@ std::vector<Unit> readingsOfUnit(std::string_view text, bool ignoreCase) {
         rest.remove_prefix(std::min(end + 1, rest.size()));
     }
     return factors > 0 ? products : std::vector<Unit>{};
+}
+
+std::string_view usualSpellingOf(std::string_view symbol) {
+    for (const auto& [flat, usual] :
+         {std::pair("MM", "mm"), {"MT", "mT"}, {"mt", "mT"}, {"MEV", "MeV"}, {"mev", "MeV"}})
+        if (symbol == flat) return usual;
+    return symbol;
 }
 
 bool isPlaceholderUnit(std::string_view text) {

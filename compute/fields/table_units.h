@@ -14,4 +14,7 @@ std::vector<Unit> readingsOfUnit(std::string_view text, bool ignoreCase);
 /// Whether the text stands where a unit would, but names none: Opera's LENGU, FLUXU or 1.
 bool isPlaceholderUnit(std::string_view text);
 
+/// Nobody who writes MM, MT or mev means megametres, megatesla or millielectronvolts.
+std::string_view usualSpellingOf(std::string_view symbol);
+
 }  // namespace larmor

@@ -193,6 +193,13 @@ toml::table parseToml(std::string_view typed, const std::string& fileName) {
     try {
         return toml::parse(text, std::string_view(fileName));
     } catch (const toml::parse_error& error) {
+        // Text that was copied from a web page has these for spaces.
+        constexpr std::string_view noBreakSpace = "\u00A0";
+        if (text.find(noBreakSpace) != std::string::npos) {
+            for (std::size_t at = 0; (at = text.find(noBreakSpace, at)) != std::string::npos;)
+                text.erase(at, 1)[at] = ' ';
+            return parseToml(text, fileName);
+        }
         const toml::source_position& at = error.source().begin;
         throw InputError({fileName, int(at.line), int(at.column)},
                          adviceOn(text, int(at.line)).value_or(fmt::format("not valid TOML: {}", error.description())));

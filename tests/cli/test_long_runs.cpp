@@ -90,6 +90,15 @@ private Q_SLOTS:
         QCOMPARE(shell_->read("again.csv"), shell_->read("all.csv"));
     }
 
+    void anUltrarelativisticEnergyComesBack() {
+        shell_->write("s.toml",
+                      "source = [{species='electron', velocity={distribution='beam', energy='50 TeV'}}]\nrun = "
+                      "{steps=0, dt='1 ns'}");
+        QCOMPARE(run("-o fast.csv").status, 0);
+        QCOMPARE(run("--set source=[{species='electron',path='fast.csv'}] -o again.csv").status, 0);
+        LARMOR_NEAR(shell_->rowsOf("again.csv")[1][10].toDouble() / 50e12, 1, 1e-12);
+    }
+
     void outputComesBackAsASource() {
         QCOMPARE(run("-o first.csv").status, 0);
         QList<QStringList> expected = shell_->rowsOf("first.csv").mid(201);

@@ -60,6 +60,42 @@ private Q_SLOTS:
         }
     }
 
+    void aScanTakesRangesAndTellsTheWallsApart() {
+        const QString walls =
+            "wall=[{name='up', shape='plane', center=[0, 0, 'k']}, {name='down', shape='plane', center=[0, 0, -1], "
+            "normal=[0, 0, -1]}]";
+        QCOMPARE(run({"--set", walls, "--scan", "parameters.k=0.5:1.5:0.5", "-o", "scan.csv"}).status, 0);
+        const QList<QStringList> rows = shell_->rowsOf("scan.csv");
+        QCOMPARE(rows.size(), 4);
+        for (int i = 1; i <= 3; ++i) {
+            QCOMPARE(rows[i][0].toDouble(), 0.5 * i);
+            LARMOR_NEAR(rows[i].last(2)[0].toDouble(), (1 - 0.25 * i) / 2, 0.025);
+            LARMOR_NEAR(rows[i].last().toDouble(), 0.25, 0.025);
+        }
+        LARMOR_CONTAINS(run({"--steps", "300", "--scan", "run.steps=10,100"}).errors, "would override");
+        LARMOR_CONTAINS(run({"--scan", "parameters.k=1:2:-1"}).errors, "does not lead");
+    }
+
+    void aMeasureUsesEveryParticleOrShowsItsSample() {
+        const QJsonArray measures = run({"--set", "wall=[]", "--set",
+                                         "measure=[{name='low', of='z', statistic='least'}, {name='mean', of='z'}, "
+                                         "{name='drift', of='z', statistic='rate'}]",
+                                         "--measure", "--json", "-o", "all.csv"})
+                                        .json()["measures"]
+                                        .toArray();
+        double least = 0, sum = 0;
+        for (const QStringList& row : shell_->rowsOf("all.csv").mid(1)) {
+            least = std::min(least, row[6].toDouble());
+            sum += row[6].toDouble();
+        }
+        LARMOR_NEAR(measures[0]["measured"].toDouble(), least, 1e-12);
+        LARMOR_NEAR(measures[1]["measured"].toDouble(), sum / 4000, 1e-12);
+        QVERIFY(measures[1]["sample"].isNull());
+        // An isotropic unit speed has a deviation of 1/√3 along z.
+        const double error = 1 / std::sqrt(3 * measures[2]["sample"].toDouble());
+        LARMOR_NEAR(measures[2]["error"].toDouble() / error, 1, 0.5);
+    }
+
     void aWrongScanRunsNothingAndKeepsTheOldFile() {
         shell_->write("scan.csv", "precious");
         for (const auto& [scan, message] : {std::pair("parameters.k", "KEY=A,B,C"),

@@ -32,6 +32,12 @@ private Q_SLOTS:
              {KernelSpec{everything, false, true}, KernelSpec{everything, true, false},
               KernelSpec{uniform, false, false}, KernelSpec{uniform, true, true, Pusher::Vay},
               KernelSpec{uniform, true, false, Pusher::Boris, true},
+              KernelSpec{{.fixedCount = coefficientLimit, .outputs = uniform.outputs},
+                         true,
+                         false,
+                         Pusher::Boris,
+                         true,
+                         walls},
               KernelSpec{uniform, false, true, Pusher::HigueraCary, true, walls}})
             sources.push_back(pushKernelSource(kernel));
         for (std::size_t i = 0; i < sources.size(); ++i) {

@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <random>
 
 #include "diagnostics/diagnostics.h"
@@ -164,6 +165,42 @@ private Q_SLOTS:
                         "line 6, column 11: the file ends inside a coil");
         LARMOR_CONTAINS(errorOf(withFile(head + "1,5 1,5 0 2e6\n")),
                         "line 5, column 1: a coils file has decimal points");
+    }
+
+    void groupsCountInTheOrderOfTheirFirstAppearance() {
+        const Scene scene = withFile("periods 1\nbegin filament\n1 0 1 1e6 7 upper\n1 0 -1 1e6 0 lower\nend",
+                                     {"field.0.groups=[1, 0]"});
+        LARMOR_NEAR(magneticAt(scene, {0, 0, 1}).z, constants::vacuumPermeability * 1e6 / 2, 3e-3);
+    }
+
+    void saddleCoilsCoverThePlasmaAndTheirSumHasThePeriods() {
+        // Four square loops face the axis from R = 3 m. Each is a group.
+        std::string coils = "periods 4\nbegin filament\n";
+        for (int i = 0; i < 4; ++i) {
+            const double c = std::cos(i * constants::pi / 2), s = std::sin(i * constants::pi / 2);
+            for (int corner = 0; const auto& [y, z] : {std::pair(1, 1), {-1, 1}, {-1, -1}, {1, -1}, {1, 1}})
+                coils += fmt::format("{} {} {} {}\n", 3 * c - y * s, 3 * s + y * c, z,
+                                     ++corner < 5 ? "1e6" : fmt::format("0 {} C", i + 1));
+        }
+        const auto factsOf = [&](const Settings& settings) {
+            return fmt::format(
+                "{}", fmt::join(linesOf(buildModel(withFile(coils + "end", settings)).files.at(0).file->report), " "));
+        };
+        LARMOR_CONTAINS(factsOf({}), "in each of 4 periods");
+        LARMOR_CONTAINS(factsOf({"field.0.groups=[1, -1, 1, -1]"}), "lacks the 4 periods");
+        const double distance = 1.5, square = distance * distance;
+        const double onAxis =
+            2 * constants::vacuumPermeability * 1e6 / constants::pi / ((1 + square) * std::sqrt(2 + square));
+        LARMOR_NEAR(magneticAt(withFile(coils + "end", {"field.0.groups=[1, 0, 0, 0]"}), {1.5, 0, 0}),
+                    (Vec3d{onAxis, 0, 0}), 0.01 * onAxis);
+    }
+
+    void aBoundaryNeedOnlyRoughlyFollowTheFlux() {
+        QStringList lines = asQString(Solovev::text(1, 1, "{:16.9E}", 33, 41, 4)).split('\n');
+        lines[lines.size() - 5] = "2.4 0 2 0.9 1.5";
+        lines[lines.size() - 4] = "0 2 -0.5 2.4 0";
+        const Scene scene = withFile(lines.join('\n').toStdString(), {"field.0.psi_unit=Wb/rad"});
+        LARMOR_NEAR(magneticAt(scene, {2.3, 0, 0.2}), Solovev::field(2.3, 0.2), 1e-5);
     }
 
     void coilsThatLackTheirPeriodsAreMappedAllRound() {

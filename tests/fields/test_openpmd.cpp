@@ -3,6 +3,7 @@
 #include "fields/hdf5.h"
 #include "fields/openpmd.h"
 #include "messages.h"
+#include "physics/constants.h"
 #include "support/output_file.h"
 
 using namespace larmor;
@@ -269,6 +270,37 @@ private slots:
         LARMOR_CONTAINS(inputErrorOf([&] { meshes(); }), "truncated");
         saveWholeFile(file_, "x y z\n");
         LARMOR_CONTAINS(inputErrorOf([&] { meshes(); }), "not an HDF5 file");
+    }
+
+    void readsBeamPhysicsParticles() {
+        {
+            const Object root = Object::createFile(file_, file_), bunch = root.addGroup("bunch");
+            root.set("openPMD", "2.0.0");
+            root.set("basePath", "/bunch/");
+            root.set("particlesPath", "./");
+            bunch.set("speciesType", "electron");
+            addArray(bunch.addGroup("position"), "x", {4}, [](int i, int, int) { return i; });
+            addConstant(bunch.addGroup("momentum"), "z", {4}, 1e-22);
+            addArray(bunch, "weight", {4}, [](int i, int, int) { return 1 + i; }, constants::elementaryCharge);
+            // In flight, on the cathode, a probe, and lost.
+            addArray(bunch, "particleStatus", {4}, [](int i, int, int) { return std::array{1, 0, 3, -15}[i]; });
+        }
+        const ParticleList list = particles();
+        QCOMPARE(list.species, "electron");
+        QCOMPARE(list.weights, (std::vector<double>{1, 2}));
+        QCOMPARE(list.states[1].x.x, 1.0);
+    }
+
+    void aLonePositionServesEveryAxis() {
+        addArray(addMesh(createRoot(file_), {}), "x", {2, 2}, [](int i, int, int) {
+            return i;
+        }).setList("position", {0.0});
+        LARMOR_NEAR(fieldAt(meshes(), {0.25, 0, 0.5}), (Vec3d{0.25, 0, 0}), 1e-12);
+    }
+
+    void h5PartIsNamed() {
+        Object::createFile(file_, file_).addGroup("Step#0");
+        LARMOR_CONTAINS(inputErrorOf([&] { particles(); }), "an H5Part file");
     }
 
     void readsOtherProgramsParticles() {

@@ -270,7 +270,7 @@ private Q_SLOTS:
             {"x,Bz\n0,1\nnan,2\n", "line 3, column 1"},
             {"x,Bz\n#DIV/0!,1\n1,2\n2,3\n", "line 2, column 1: '#DIV/0!'"},
             {"x;Bz\n0;1\n1;2\n\"#N/A\";3\n", "line 4, column 2: '#N/A'"},
-            {"x,Bz\n0,1\n1,−2\n", "typeset minus"},
+            {"x,Bz\n0,1\n1,2\u2009000\n", "typeset space"},
             {"x,Bz\n0,1\n1,inf\n", "not finite"},
             {"x,Bz\n0,nan\n1,nan\n", "every row"},
             {"x,Bz\n0,1\n", "one point"},

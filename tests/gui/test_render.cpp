@@ -171,6 +171,13 @@ private Q_SLOTS:
             0.0, 5);
     }
 
+    void anFfmpegWithNoX264UsesOpenH264() {
+        useFfmpeg(
+            R"(case "$*" in *-encoders*) echo ' V....D libopenh264  OpenH264';; *) echo "$*" >arguments; cat >/dev/null;; esac)");
+        render("clip.mp4", {"--size", "64x48", "--seconds", "0.1"});
+        LARMOR_CONTAINS(shell_->read("arguments"), "-c:v libopenh264");
+    }
+
     void memoryStaysFlatBehindASlowEncoder() {
         useFfmpeg("sleep 2; exec cat >/dev/null");
         QProcess process;

@@ -262,6 +262,30 @@ private Q_SLOTS:
         QCOMPARE(QImage(files.pathOf("view.png")).size(), driver.find("view")->size());
     }
 
+    void aFileThatChangedOnDiskIsNotSavedOverUnasked() {
+        const Shell files;
+        files.write("s.toml", writeScene(fallingScene()));
+        WindowDriver driver(fallingScene(), files.pathOf("s.toml"));
+        files.write("s.toml", writeScene(unitScene({"title='Edited elsewhere'"})));
+        driver.type("parameters.k", "1.5");
+        const auto saveAnswering = [&](const QString& answer) {
+            QTimer::singleShot(0, [&] {
+                const auto* box = driver.find<QMessageBox>("changed");
+                for (QAbstractButton* button : box->buttons()) {
+                    if (button->text().remove('&') == answer) button->click();
+                }
+            });
+            driver.trigger("Save");
+        };
+        saveAnswering("Cancel");
+        LARMOR_CONTAINS(files.read("s.toml"), "Edited elsewhere");
+        saveAnswering("Save over it");
+        LARMOR_CONTAINS(files.read("s.toml"), "1.5");
+        driver.type("parameters.k", "1.75");
+        driver.trigger("Save");
+        LARMOR_CONTAINS(files.read("s.toml"), "1.75");
+    }
+
     void countedRunsReportAndQuit() {
         Shell shell;
         if (!shell.useDecimalComma()) qInfo("no German locale here; using the system's");

@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <random>
 
 #include "physics/wall_hits.h"
@@ -196,6 +197,24 @@ private Q_SLOTS:
             const std::string walls = wall;
             LARMOR_CONTAINS(inputErrorOf([&] { buildModel(freeFlight(walls, {})); }), message);
         }
+    }
+
+    void theLargestFieldRunsBesideAWall() {
+        // Ez is a sum of 3,990 terms, each with a number of its own.
+        std::vector<std::string> fields;
+        double sum = 0;
+        for (int part = 0; part < 30; ++part) {
+            std::string terms = "0";
+            for (int i = 1; i <= 133; ++i) {
+                terms += fmt::format("+max(x,{})", 133 * part + i);
+                sum += 133 * part + i;
+            }
+            fields.push_back(fmt::format("{{type='formula', E=[0, 0, '{}']}}", terms));
+        }
+        const Particle<double> end = endOf(
+            unitScene({fmt::format("field=[{}]", fmt::join(fields, ",")), "source.0.velocity=[0, 0, 0]",
+                       "wall=[{shape='plane', center=[0, 0, 1e9]}]", "run={dt=0.5, steps=2, precision='float64'}"}));
+        LARMOR_NEAR(end.u.z / sum, 1, 1e-12);
     }
 };
 
