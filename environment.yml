@@ -9,6 +9,7 @@ dependencies:
   - cli11
   - fmt
   - hdf5
+  - icu
   - libhwy
   - nlohmann_json
   - tbb-devel

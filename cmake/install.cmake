@@ -10,7 +10,7 @@ write_basic_package_version_file(LarmorConfigVersion.cmake COMPATIBILITY SameMaj
 install(FILES ${PROJECT_BINARY_DIR}/LarmorConfigVersion.cmake DESTINATION ${package_folder})
 
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/larmor)
-install(FILES README.md CONTRIBUTING.md DESTINATION ${doc_folder})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${doc_folder})
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)
 install(DIRECTORY docs examples DESTINATION ${doc_folder})
 
