@@ -26,7 +26,7 @@ struct CudaStatus {
 const CudaStatus& cudaStatus();
 
 /// Throws if the device is too old for this build.
-const CudaDevice& requireRecent(const CudaDevice& device);
+CudaDevice requireRecent(const CudaDevice& device);
 
 std::unique_ptr<Backend> makeCudaBackend(int device);
 

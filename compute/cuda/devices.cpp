@@ -32,7 +32,7 @@ constexpr int oldestArchitecture = CUDART_VERSION >= 13000 ? 75 : 70;  // Volta 
 
 }  // namespace
 
-const CudaDevice& requireRecent(const CudaDevice& device) {
+CudaDevice requireRecent(const CudaDevice& device) {
     if (device.architecture >= oldestArchitecture) return device;
     throw Error(fmt::format("the {} is older than compute capability {}.{}", device.name, oldestArchitecture / 10,
                             oldestArchitecture % 10));

@@ -37,7 +37,7 @@ __device__ __forceinline__ void advance(Particle<Real>& p, const PushArguments<R
 
 /// Changes neither value. But as one 64-bit operand they take an even and an odd register, which lie in different
 /// banks.
-__device__ __forceinline__ void pairUp(float& even, float& odd) {
+__device__ __forceinline__ void pairUp([[maybe_unused]] float& even, [[maybe_unused]] float& odd) {
     const unsigned zero = threadIdx.z;  // which the compiler cannot know
     asm("{ .reg .b64 both; mov.b64 both, {%0, %1}; mad.wide.u32 both, %2, %2, both; mov.b64 {%0, %1}, both; }"
         : "+f"(even), "+f"(odd)

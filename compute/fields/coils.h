@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,13 +41,6 @@ Vec3d coilField(const CoilGroup& group, const Vec3d& point);
 void coilFields(const CoilGroup& group, std::span<const Vec3d> points, double core, std::span<Vec3d> fields);
 
 /// Whether a coil lies in a plane.
-inline bool isFlat(const std::vector<CoilPoint>& coil) {
-    Vec3d normal{};
-    for (std::size_t i = 1; i < coil.size(); ++i)
-        normal = normal + cross(coil[i - 1].place - coil[0].place, coil[i].place - coil[0].place);
-    return std::ranges::all_of(coil, [&](const CoilPoint& point) {
-        return std::abs(dot(point.place - coil[0].place, normal)) <= 0.01 * std::pow(length(normal), 1.5);
-    });
-}
+bool isFlat(const std::vector<CoilPoint>& coil);
 
 }  // namespace larmor

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -22,9 +21,7 @@ struct ImportReport {
     std::vector<std::string> facts;
     std::vector<Assumption> assumptions;
 
-    void assume(const std::string& text, const std::string& key = "") {
-        if (std::ranges::count(assumptions, text, &Assumption::text) == 0) assumptions.push_back({text, key});
-    }
+    void assume(const std::string& text, const std::string& key = "");
 };
 
 enum class DecimalMark { Auto, Point, Comma };

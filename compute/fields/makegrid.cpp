@@ -196,4 +196,13 @@ CoilSet readMakegrid(std::string_view text, const std::string& name, const Impor
     return set;
 }
 
+bool isFlat(const std::vector<CoilPoint>& coil) {
+    Vec3d normal{};
+    for (std::size_t i = 1; i < coil.size(); ++i)
+        normal = normal + cross(coil[i - 1].place - coil[0].place, coil[i].place - coil[0].place);
+    return std::ranges::all_of(coil, [&](const CoilPoint& point) {
+        return std::abs(dot(point.place - coil[0].place, normal)) <= 0.01 * std::pow(length(normal), 1.5);
+    });
+}
+
 }  // namespace larmor

@@ -59,7 +59,9 @@ public:
         openVector("momentum", &Particle<double>::u, std::nullopt, true);
         openVector("momentumOffset", &Particle<double>::u, std::nullopt, false);
         weighting_ = openScalar("weighting");
-        if (!weighting_ && (weighting_ = openScalar("weight"))) {
+        const bool inCoulombs = !weighting_;
+        if (inCoulombs) weighting_ = openScalar("weight");
+        if (inCoulombs && weighting_) {
             weighting_->data.factor /= constants::elementaryCharge;
             report_.facts.emplace_back("Each weight is the particle's charge, counted in e.");
         }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <unordered_set>
+#include <utility>
 
 #include "fields/table_columns.h"
 #include "fields/table_rows.h"

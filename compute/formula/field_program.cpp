@@ -100,4 +100,8 @@ void FieldCoefficients::appendTimed(double time, std::vector<double>& table) {
     for (const NodeId id : timed_) table.push_back(evaluator_[id]);
 }
 
+bool FieldCode::hasEdge() const {
+    return std::ranges::count(grids, false, &GridLookup::zeroOutside) > 0;
+}
+
 }  // namespace larmor

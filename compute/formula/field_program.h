@@ -43,7 +43,7 @@ struct FieldCode {
     bool isConstant() const { return isUniform() && timedCount == 0; }
 
     /// Whether a particle can be lost by leaving a field map.
-    bool hasEdge() const { return std::ranges::count(grids, false, &GridLookup::zeroOutside) > 0; }
+    bool hasEdge() const;
 
     /// The rough cost of one step with this field, in multiply-adds.
     int stepCost() const;
@@ -73,7 +73,7 @@ public:
     FieldCoefficients(const FieldProgram& program, std::span<const double> parameters, double kick, double lengthScale,
                       double halfStep = 0);
 
-    std::span<const double> fixed() const { return fixed_; }
+    const std::vector<double>& fixed() const { return fixed_; }
 
     /// Appends one row of the time table.
     void appendTimed(double time, std::vector<double>& table);

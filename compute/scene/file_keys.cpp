@@ -1,4 +1,5 @@
 #include "scene/file_keys.h"
+#include <algorithm>
 
 namespace larmor {
 namespace {
@@ -123,6 +124,10 @@ void changePaths(Scene& scene, const std::function<std::string(const std::string
     };
     for (Field& field : scene.fields) visit(field.file);
     for (Source& source : scene.sources) visit(source.file);
+}
+
+bool FileKey::appliesTo(FileFormat format) const {
+    return formats.empty() || std::ranges::count(formats, format) > 0;
 }
 
 }  // namespace larmor

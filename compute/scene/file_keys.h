@@ -16,7 +16,7 @@ struct FileKey {
     std::size_t size = 1;              ///< 0 for a list of any length
     std::vector<std::string> choices;  ///< empty unless it is one of a few words
 
-    bool appliesTo(FileFormat format) const { return formats.empty() || std::ranges::count(formats, format) > 0; }
+    bool appliesTo(FileFormat format) const;
 };
 
 const std::vector<FileKey>& fieldFileKeys();

@@ -70,4 +70,13 @@ Model buildModel(const Scene& scene) {
     return model;
 }
 
+bool Model::weighted() const {
+    return std::ranges::any_of(sources, &Population::hasWeights);
+}
+
+const Profile* Model::limiter() const {
+    const auto wall = std::ranges::find(walls, WallShape::Revolved, &Wall<double>::shape);
+    return wall == walls.end() ? nullptr : wall->profile;
+}
+
 }  // namespace larmor

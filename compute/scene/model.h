@@ -33,16 +33,13 @@ struct Model {
     StatedFields stated;
 
     /// Whether a particle may count for more than another.
-    bool weighted() const { return std::ranges::any_of(sources, &Population::hasWeights); }
+    bool weighted() const;
 
     Count particles() const { return sources.empty() ? 0 : sources.back().spec.range.end(); }
     std::vector<Count> counts() const;
 
     /// The outline of the first wall that is an equilibrium's limiter; null if there is none.
-    const Profile* limiter() const {
-        const auto wall = std::ranges::find(walls, WallShape::Revolved, &Wall<double>::shape);
-        return wall == walls.end() ? nullptr : wall->profile;
-    }
+    const Profile* limiter() const;
 
     /// −1 in a run backward in time, or else 1.
     double direction() const { return dt.value_or(1) < 0 ? -1 : 1; }

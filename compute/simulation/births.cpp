@@ -16,7 +16,7 @@ Births::Births(const Model& model) {
             field.components[i] = substitute(field.graph, model.field.components[i], {{Graph::time, Graph::zero}});
         const FieldProgram program(std::move(field), int(model.parameters.size()));
         const FieldCoefficients coefficients(program, model.parameters, 1, 1);
-        frozen = {program.code(), {coefficients.fixed().begin(), coefficients.fixed().end()}};
+        frozen = {program.code(), coefficients.fixed()};
     }
 }
 

@@ -77,10 +77,10 @@ private Q_SLOTS:
     }
 
     void aMeasureUsesEveryParticleOrShowsItsSample() {
-        const QJsonArray measures = run({"--set", "wall=[]", "--set",
-                                         "measure=[{name='low', of='z', statistic='least'}, {name='mean', of='z'}, "
-                                         "{name='drift', of='z', statistic='rate'}]",
-                                         "--measure", "--json", "-o", "all.csv"})
+        const QString three =
+            "measure=[{name='low', of='z', statistic='least'}, {name='mean', of='z'}, "
+            "{name='drift', of='z', statistic='rate'}]";
+        const QJsonArray measures = run({"--set", "wall=[]", "--set", three, "--measure", "--json", "-o", "all.csv"})
                                         .json()["measures"]
                                         .toArray();
         double least = 0, sum = 0;
