@@ -2,6 +2,7 @@
 
 #include <QListWidget>
 #include <QScreen>
+#include <QTimer>
 
 #include "scene/loader.h"
 #include "widgets/controls.h"
@@ -51,7 +52,9 @@ Gallery::Gallery(const std::function<void(const Scene&)>& open, QWidget* parent)
         connect(list, chosen, this, [this, open](const QListWidgetItem* item) {
             if (result() == Accepted) return;  // some styles signal both for one click
             accept();
-            open(loadBuiltInScene(item->data(Qt::UserRole).toString().toStdString()));
+            // After the click: a long import handles events, which would delete this list under it.
+            const std::string name = item->data(Qt::UserRole).toString().toStdString();
+            QTimer::singleShot(0, parentWidget(), [open, name] { open(loadBuiltInScene(name)); });
         });
     }
     list->setCurrentRow(0);

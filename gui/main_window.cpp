@@ -1,5 +1,6 @@
 #include "main_window.h"
 
+#include <QApplication>
 #include <QDockWidget>
 #include <QMenuBar>
 #include <QSplitter>
@@ -68,8 +69,7 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
 void MainWindow::connectParts() {
     connect(&document_, &Document::requested, &engine_, &Engine::request);
     connect(&document_, &Document::requested, failure_->parentWidget(), &QWidget::hide);
-    connect(&engine_, &Engine::corrected, this,
-            [this](const Request& running) { attempt([&] { document_.correct(running); }); });
+    connect(&engine_, &Engine::corrected, this, &MainWindow::correct);
     connect(&engine_, &Engine::failed, this, [this](const QString& message, bool paused) {
         // Pausing asks for another frame, so a lasting failure must not pause again.
         if (paused && (playing_ || message != failure_->text())) setPlaying(false);
@@ -135,6 +135,13 @@ void MainWindow::refresh() {
     for (const std::string& warning : status.warnings) warnings << QString::fromStdString(warning);
     warnings_->setText(warnings.join('\n'));
     warnings_->setVisible(!warnings.empty());
+}
+
+void MainWindow::correct(const Request& running) {
+    // The control that waits for a dialog would be rebuilt under it, and an import is in the middle of an edit.
+    if (QApplication::activeModalWidget() != nullptr)
+        return QTimer::singleShot(100, this, [this, running] { correct(running); });
+    attempt([&] { document_.correct(running); });
 }
 
 void MainWindow::attempt(const std::function<void()>& action) {
@@ -206,9 +213,17 @@ void MainWindow::showPage(bool lab) {
     lab_->setSizePolicy(policy, policy);
     pages_->setCurrentIndex(int(lab));
     statusBar()->setVisible(!lab);
-    if (!lab) restoreState(simulationLayout_);
+    if (!lab) restoreLayout();
     for (QAction* action : simulationActions_) action->setEnabled(!lab);
     if (!lab) document_.reload();  // Undo and Redo may have nothing to do
+}
+
+void MainWindow::restoreLayout() {
+    // Qt 6.4 crashes if showing one tab bar lays the window out while it goes through the others.
+    layout()->setEnabled(false);
+    restoreState(simulationLayout_);
+    layout()->setEnabled(true);
+    layout()->update();
 }
 
 /// On the slice if there is one, or else on the plane through the camera's target that faces the eye.

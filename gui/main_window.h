@@ -66,6 +66,8 @@ private:
     void tune();
     void checkAccuracy();
     void showPage(bool lab);
+    void restoreLayout();
+    void correct(const Request& running);
     void showHoveredField();
 
     Scene sceneAsShown() const;

@@ -36,7 +36,7 @@ void MainWindow::setPresenting(bool presenting) {
     if (!presenting) {
         std::exchange(presented_, nullptr)->deleteLater();
         setWindowState(windowState() & ~Qt::WindowFullScreen);
-        restoreState(simulationLayout_);
+        restoreLayout();
         return;
     }
     simulationLayout_ = saveState();

@@ -171,7 +171,9 @@ void MainWindow::offerRecovery() {
     const auto offer = [&](const QString& text, QMessageBox::ButtonRole role, const std::function<void()>& chosen) {
         QPushButton* button = box->addButton(text, role);
         button->setObjectName("recovery." + text.toLower());
-        connect(button, &QPushButton::clicked, this, [this, chosen] { attempt(chosen); });
+        // After the click: a long import handles events, which would delete this box under it.
+        connect(button, &QPushButton::clicked, this,
+                [this, chosen] { QTimer::singleShot(0, this, [this, chosen] { attempt(chosen); }); });
     };
     offer("Recover", QMessageBox::AcceptRole, [this, rescued] {
         open(rescued->scene, rescued->path);

@@ -32,7 +32,12 @@ public:
             &Monkey::slide,   &Monkey::slide, &Monkey::type,      &Monkey::type,    &Monkey::spin,
             &Monkey::choose,  &Monkey::click, &Monkey::click,     &Monkey::command, &Monkey::command,
             &Monkey::arrange, &Monkey::steer, &Monkey::favourite, &Monkey::close};
-        while (!(this->*actions[below(actions.size())])()) continue;
+        // From an event, as a user's are: Qt then keeps what an action retires until that action has returned.
+        QTimer::singleShot(0, &answerer_, [this] {
+            while (!(this->*actions[below(actions.size())])()) continue;
+            acted_ = true;
+        });
+        while (!std::exchange(acted_, false)) QCoreApplication::processEvents();
         // Most actions come before the last one has been drawn.
         below(10) == 0 && driver_.window.view().isVisible() ? driver_.settle() : QTest::qWait(0);
     }
@@ -227,6 +232,7 @@ private:
     const Shell& files_;
     std::mt19937 random_;
     QTimer answerer_;
+    bool acted_ = false;
     std::map<QString, int> tally_;  ///< how often each kind of action was taken
 };
 

@@ -18,6 +18,16 @@ struct Held {
     qsizetype widgets;
 };
 
+/// The last few maps are kept after their scenes have gone. Which those are is chance, so tiny ones take their place.
+void displaceKeptMaps() {
+    const Shell files;
+    for (int i = 0; i < 10; ++i) {
+        const QString name = QString("%1.csv").arg(i);
+        files.write(name, "z,Bz\n0,1\n1,1\n2,1\n");
+        importField({files.pathOf(name).toStdString()});
+    }
+}
+
 /// Always with the same scene and settings, so that only what has leaked can differ.
 Held heldAtRest(WindowDriver& driver, const Scene& scene) {
     driver.window.resize(1000, 600);
@@ -26,6 +36,7 @@ Held heldAtRest(WindowDriver& driver, const Scene& scene) {
     driver.window.engine().post(&LiveScene::stopRecording);
     driver.settle();
     QTest::qWait(100);
+    displaceKeptMaps();
     const struct mallinfo2 heap = mallinfo2();
     const QWidget* lab = driver.window.findChild<QWidget*>("lab");
     return {1e-6 * double(heap.uordblks + heap.hblkhd),
@@ -70,4 +81,5 @@ private Q_SLOTS:
 };
 
 LARMOR_TEST(TestRandomActions, QApplication)
+#include "fields/importer.h"
 #include "test_random_actions.moc"

@@ -41,6 +41,7 @@ protected:
 class WindowDriver {
 public:
     explicit WindowDriver(const Scene& scene, const QString& path = {}) : window(scene, launchUnderTest(), path) {
+        window.resize(1100, 640);  // with no GPU, a test's time goes on drawing pixels
         window.show();
         window.activateWindow();
         if (!QTest::qWaitForWindowExposed(&window)) throw Error("the window never appeared");
