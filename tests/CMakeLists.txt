@@ -146,6 +146,9 @@ if(LARMOR_GUI)
   # The driver fails on a hang by itself, and QtTest's five minutes are too few on a busy machine.
   set_property(TEST test_random_actions.cpu test_random_actions.cuda APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
   set_property(TEST test_random_actions.cpu APPEND PROPERTY ENVIRONMENT LARMOR_TEST_ACTIONS=300)
+  # These read no pixel of the view, and Mesa would spend half their time on filling it.
+  set_property(TEST test_data_files.cpu test_failures.cpu test_lab_page.cpu test_physics_panels.cpu
+    test_random_actions.cpu test_window.cpu APPEND PROPERTY ENVIRONMENT LP_NO_RAST=1)
   # One fills the card, and the other watches its free memory.
   set_tests_properties(test_failures.cuda test_random_actions.cuda PROPERTIES RUN_SERIAL ON)
   # The longest start first, so that no core waits at the end.

@@ -70,9 +70,8 @@ def jobs_for(files: list[str]) -> list[Job]:
         source = re.sub(r"\.h$", ".cpp", file)
         if source in unit_of:
             whole.add(unit_of[source])
-            jobs.append(Job(file, ["-x", "c++", *common], None))
-            if file == source and concerns_main_file_checks(file):
-                jobs.append(Job(file, flags[file], MAIN_FILE_CHECKS))
+            checks = MAIN_FILE_CHECKS if file == source and concerns_main_file_checks(file) else None
+            jobs.append(Job(file, ["-x", "c++", *common], checks))
         elif file in flags:
             whole.add(file)
         elif file.endswith("/without_toolkit.cpp"):
@@ -100,10 +99,8 @@ def main(cache: Path, files: list[str]) -> bool:
             failed.append(job.file)
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(CORES) as pool:
-        ends = [
-            pool.submit(run, job, []) for job in sorted(due, key=lambda job: -len(job.reads)) if job.checks is not None
-        ]
-        if parsed := [job for job in due if job.checks is None]:
+        ends = [pool.submit(run, job, []) for job in sorted(due, key=lambda job: -len(job.reads)) if job.checks == ""]
+        if parsed := [job for job in due if job.checks != ""]:
             tree = Tree(parsed, folder)
             tree.parse(parsed, lambda job, more: ends.append(pool.submit(run, job, more)), frozenset(), [])
         for end in ends:

@@ -44,13 +44,18 @@ void requireUnreserved(const fs::path& path, const fs::path& ownCheckpoint) {
 }  // namespace
 
 bool FilePlan::Item::covers(const Item& other) const {
-    const fs::path real = realPathOf(other.path);
-    return isSameFile(path, other.path) ||
-           (!prefix.empty() && real.filename().string().starts_with(prefix) && isSameFile(path, real.parent_path()));
+    std::error_code ignored;
+    return real == other.real || (exists && other.exists && fs::equivalent(real, other.real, ignored)) ||
+           (!prefix.empty() && other.real.filename().string().starts_with(prefix) &&
+            isSameFile(real, other.real.parent_path()));
 }
 
-void FilePlan::add(const Item& item) {
-    if (!item.path.empty() && (!item.prefix.empty() || !isSpecialFile(item.path))) items_.push_back(item);
+void FilePlan::add(Item item) {
+    if (item.path.empty() || (item.prefix.empty() && isSpecialFile(item.path))) return;
+    std::error_code ignored;
+    item.real = realPathOf(item.path);
+    item.exists = fs::exists(item.real, ignored);
+    items_.push_back(std::move(item));
 }
 
 void FilePlan::reads(const fs::path& path, const std::string& role) {

@@ -30,10 +30,13 @@ private:
         Use use;
         std::string prefix;  ///< if it is a folder
 
+        std::filesystem::path real;  ///< found once: on a network's disk, each look is slow
+        bool exists = false;
+
         bool covers(const Item& other) const;
     };
 
-    void add(const Item& item);
+    void add(Item item);
 
     std::vector<Item> items_;
 };

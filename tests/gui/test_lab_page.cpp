@@ -21,7 +21,7 @@ namespace {
 /// The window on the lab's page, where no frames are drawn to wait for.
 class LabDriver : public WindowDriver {
 public:
-    LabDriver() : WindowDriver(unitScene()) {
+    LabDriver() : WindowDriver(unitScene(), {}, {1600, 900}) {
         find<QAction>("Kernel lab")->trigger();
         QTest::qWait(50);  // for the layout
     }

@@ -40,8 +40,10 @@ protected:
 /// Works the real window with keys and clicks. Each action waits until its result is on screen.
 class WindowDriver {
 public:
-    explicit WindowDriver(const Scene& scene, const QString& path = {}) : window(scene, launchUnderTest(), path) {
-        window.resize(1100, 640);  // with no GPU, a test's time goes on drawing pixels
+    /// The window is small because, with no GPU, a test's time goes on drawing pixels.
+    explicit WindowDriver(const Scene& scene, const QString& path = {}, QSize size = {1100, 640})
+        : window(scene, launchUnderTest(), path) {
+        window.resize(size);
         window.show();
         window.activateWindow();
         if (!QTest::qWaitForWindowExposed(&window)) throw Error("the window never appeared");
