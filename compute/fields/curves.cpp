@@ -1,5 +1,6 @@
 #include "fields/curves.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace larmor {

@@ -1,5 +1,6 @@
 #include "scene/file_fields.h"
 
+#include <algorithm>
 #include "scene/field_frame.h"
 
 namespace larmor {

@@ -218,7 +218,9 @@ private Q_SLOTS:
         const Outcome ended = Shell::finish(process);
         QVERIFY(ended.status != 0);
         LARMOR_CONTAINS(ended.errors + ended.output, "Killed");
-        LARMOR_CONTAINS(run("--steps 1 --checkpoint c --resume").errors, "beyond the run's end");
+        // The other rank may outlive mpirun by a moment, and holds the lock until then.
+        QTRY_VERIFY_WITH_TIMEOUT(run("--steps 1 --checkpoint c --resume").errors.contains("beyond the run's end"),
+                                 30000);
     }
 };
 
