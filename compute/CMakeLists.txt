@@ -18,7 +18,7 @@ function(larmor_layer name)
   set(include_root ${CMAKE_CURRENT_BINARY_DIR}/layers/${name}/compute)
   file(MAKE_DIRECTORY ${include_root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${include_root}/${name} SYMBOLIC)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
   if(sources)
     list(REMOVE_ITEM sources ${layer_EXCEPT})
     file(GLOB alone RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/simd_*.cpp ${layer_ALONE})
@@ -38,7 +38,7 @@ function(larmor_layer name)
 endfunction()
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  physics/*.h cuda/*.cuh lab/kernels/* ${PROJECT_SOURCE_DIR}/resources/lab/*.json
+  kernel/*/*.h cuda/*.cuh lab/kernels/* ${PROJECT_SOURCE_DIR}/resources/lab/*.json
   ${PROJECT_SOURCE_DIR}/resources/lab/handouts/* ${PROJECT_SOURCE_DIR}/resources/lab/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/data/*.coils ${PROJECT_SOURCE_DIR}/resources/data/*.geqdsk
@@ -54,14 +54,18 @@ larmor_layer(support USES fmt::fmt PRIVATE ZLIB::ZLIB ICU::uc ICU::i18n)
 target_sources(larmor_support PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_compile_definitions(larmor_support PUBLIC LARMOR_VERSION="${PROJECT_VERSION}")
 
-larmor_layer(physics)
+larmor_layer(kernel)
 
-larmor_layer(formula ALONE formula/grid.cpp USES larmor_physics larmor_support)
-set_source_files_properties(formula/grid.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O3)
+larmor_layer(maps ALONE maps/grid.cpp USES larmor_kernel larmor_support PRIVATE TBB::tbb)
+set_source_files_properties(maps/grid.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O3)
 
-larmor_layer(fields USES larmor_formula PRIVATE TBB::tbb HDF5::HDF5 hwy::hwy)
+larmor_layer(solvers USES larmor_kernel PRIVATE hwy::hwy)
 
-larmor_layer(scene USES larmor_fields PRIVATE tomlplusplus::tomlplusplus)
+larmor_layer(formula USES larmor_maps)
+
+larmor_layer(formats USES larmor_formula larmor_solvers PRIVATE TBB::tbb HDF5::HDF5)
+
+larmor_layer(scene USES larmor_formats PRIVATE tomlplusplus::tomlplusplus)
 
 larmor_layer(backend USES larmor_formula)
 
@@ -69,8 +73,8 @@ larmor_layer(cpu USES larmor_backend PRIVATE TBB::tbb hwy::hwy)
 # Below AVX2, the baseline's SSE2 loops are as good as any, and each target costs build time.
 set(simd_targets "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 target_compile_definitions(larmor_cpu PRIVATE ${simd_targets})
-target_compile_definitions(larmor_fields PRIVATE ${simd_targets})
-file(GLOB simd_sources CONFIGURE_DEPENDS cpu/simd_*.cpp fields/simd_*.cpp)
+target_compile_definitions(larmor_solvers PRIVATE ${simd_targets})
+file(GLOB simd_sources CONFIGURE_DEPENDS cpu/simd_*.cpp solvers/simd_*.cpp)
 # Without the first two the loops do not vectorise; neither changes a result.
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=fast;-O3")

@@ -3,7 +3,7 @@
 #include <QProgressDialog>
 #include <optional>
 
-#include "fields/importer.h"
+#include "formats/importer.h"
 #include "support/stopwatch.h"
 
 namespace larmor {

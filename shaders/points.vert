@@ -13,7 +13,7 @@ uniform mat4 viewProjection;  // of offsets from the centre, times inverseSize
 uniform vec3 centerHigh, centerLow, forward;
 uniform float inverseSize, nearestDepth;
 
-// These follow Coloring in compute/physics/projection.h.
+// These follow Coloring in compute/kernel/picture/projection.h.
 uniform bool byEnergy, logarithmic;
 uniform float offset, slope, energyFactor, inverseC2;
 

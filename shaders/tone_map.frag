@@ -13,7 +13,7 @@ vec4 colorAndCount(ivec2 pixel) {
     return vec4(sum.rgb / max(sum.a, 1e-6), sum.a);
 }
 #else
-uniform usamplerBuffer cells;  // DensityCell in compute/physics/splat.h
+uniform usamplerBuffer cells;  // DensityCell in compute/kernel/picture/splat.h
 uniform sampler2D colorMap;    // row 0 is the map, row 1 the sources' colours
 uniform int columns, rows;
 uniform int spread;  // cells: a beam that falls in a few is widened into a dot

@@ -65,24 +65,24 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
 
 larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLIB::ZLIB
   ONCE
-    fields/test_openpmd.cpp
-    fields/test_saved_files.cpp
-    fields/test_tables.cpp
+    formats/test_openpmd.cpp
+    formats/test_saved_files.cpp
+    formats/test_tables.cpp
     formula/test_parser.cpp
     fuzz/test_mutations.cpp
     scene/test_quantities.cpp
     scene/test_scene.cpp
     scene/test_timeline.cpp
   ON_EACH_BACKEND
-    fields/test_fusion_files.cpp
-    fields/test_maps.cpp
-    fields/test_particle_files.cpp
+    formats/test_fusion_files.cpp
+    formats/test_maps.cpp
+    formats/test_particle_files.cpp
     formula/test_programs.cpp
     scene/test_fields.cpp)
 
 larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
   ONCE
-    physics/test_physics.cpp
+    kernel/test_physics.cpp
     simulation/test_plan.cpp
   ON_EACH_BACKEND
     diagnostics/test_diagnostics.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fields/import.h"
+#include "formats/import.h"
 #include "testing.h"
 
 namespace larmor::testing {

@@ -11,10 +11,10 @@
 #include "backend/buffer.h"
 #include "backend/particle_layout.h"
 #include "formula/field_program.h"
-#include "physics/census.h"
-#include "physics/events.h"
-#include "physics/sampling.h"
-#include "physics/splat.h"
+#include "kernel/births/sampling.h"
+#include "kernel/motion/events.h"
+#include "kernel/picture/splat.h"
+#include "kernel/tallies/census.h"
 #include "support/error.h"
 
 namespace larmor {
@@ -85,7 +85,7 @@ struct PushLaunch {
     double inverseC2;
     std::span<const double> fixed;
     std::span<const double> timeTable;
-    std::span<const Wall<double>> walls;
+    std::span<const model::Wall> walls;
     Count loggedEnd = 0;  ///< like the next two and the stride, as in EventArguments
     bool respawn = false;
     bool rebornOnly = false;
@@ -104,9 +104,9 @@ struct PushLaunch {
         return result;
     }
 
-    EventArguments events(Ledger* ledger, Buffer* log) const {
+    EventArguments events(Counters* counters, Buffer* log) const {
         Hit* hits = log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr;
-        return {ledger, hits, hitLogCapacity, loggedEnd, loggedStride, respawn, rebornOnly};
+        return {counters, hits, hitLogCapacity, loggedEnd, loggedStride, respawn, rebornOnly};
     }
 
     template <class Real>
@@ -134,7 +134,7 @@ struct FrozenField {
 struct BirthLaunch {
     const SourceSpec& source;
     ParticleRange range;
-    const FrozenField* field;  ///< as physics/birth.h asks; null if the source needs none
+    const FrozenField* field;  ///< as kernel/births/birth.h asks; null if the source needs none
     bool again;                ///< only of the spent
 };
 
@@ -204,10 +204,10 @@ public:
     /// The time that this back end takes over what `work` gives it: by CUDA events, or by the clock.
     virtual double secondsOf(const std::function<void()>& work) = 0;
 
-    virtual Ledger ledger() = 0;
-    virtual void setLedger(const Ledger& ledger) = 0;
+    virtual Counters counters() = 0;
+    virtual void setCounters(const Counters& counters) = 0;
 
-    /// Empties the log, in no particular order. The ledger says beforehand how many did not fit.
+    /// Empties the log, in no particular order. The counters say beforehand how many did not fit.
     virtual std::vector<Hit> takeHits() = 0;
 
     /// Adds the live particles of a range to `census`.

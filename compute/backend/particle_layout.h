@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "physics/particle.h"
+#include "kernel/motion/particle.h"
 
 namespace larmor {
 

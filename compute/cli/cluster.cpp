@@ -26,9 +26,9 @@ bool startedAmongOthers() {
 
 #ifdef LARMOR_MPI
 /// MPI's own errors end the job, so no result needs a check.
-class MpiTeam final : public Team {
+class MpiCommunicator final : public Communicator {
 public:
-    MpiTeam() {
+    MpiCommunicator() {
         int provided = 0;
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
         MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
@@ -39,7 +39,7 @@ public:
         MPI_Comm_free(&machine);
     }
 
-    ~MpiTeam() override { MPI_Finalize(); }
+    ~MpiCommunicator() override { MPI_Finalize(); }
 
     int rank() const override { return rank_; }
     int size() const override { return size_; }
@@ -72,33 +72,33 @@ private:
     int size_ = 1;
 };
 
-void runAsRank(const std::function<void(const Team&, int)>& work) {
-    const MpiTeam team;
+void runAsRank(const std::function<void(const Communicator&, int)>& work) {
+    const MpiCommunicator ranks;
     try {
-        if (team.size() == 1)
+        if (ranks.size() == 1)
             throw Error("several copies were started, but not as one MPI job; under Slurm, try srun --mpi=pmix");
-        if (!team.leads() && std::freopen("/dev/null", "w", stdout) == nullptr) throw Error("cannot open /dev/null");
-        work(team, team.localRank);
+        if (!ranks.leads() && std::freopen("/dev/null", "w", stdout) == nullptr) throw Error("cannot open /dev/null");
+        work(ranks, ranks.localRank);
     } catch (const std::exception& error) {
         // Most errors are everyone's, and the leader's ends the job before the others repeat it.
-        if (!team.leads()) std::this_thread::sleep_for(std::chrono::seconds(2));
+        if (!ranks.leads()) std::this_thread::sleep_for(std::chrono::seconds(2));
         std::array<char, MPI_MAX_PROCESSOR_NAME> machine{};
         int length = 0;
         MPI_Get_processor_name(machine.data(), &length);
-        fmt::print(stderr, "larmor: rank {} of {} on {}: {}\n", team.rank(), team.size(), machine.data(),
+        fmt::print(stderr, "larmor: rank {} of {} on {}: {}\n", ranks.rank(), ranks.size(), machine.data(),
                    causeOf(error));
         MPI_Abort(MPI_COMM_WORLD, dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1);
     }
 }
 #else
-void runAsRank(const std::function<void(const Team&, int)>& /*work*/) {
+void runAsRank(const std::function<void(const Communicator&, int)>& /*work*/) {
     throw Error("several copies were started, but this build has no MPI; install libopenmpi-dev and build again");
 }
 #endif
 
 }  // namespace
 
-void runInTeam(const std::function<void(const Team&, int localRank)>& work) {
+void runInTeam(const std::function<void(const Communicator&, int localRank)>& work) {
     startedAmongOthers() ? runAsRank(work) : work(alone, 0);
 }
 

@@ -11,22 +11,22 @@
 
 namespace larmor {
 
-void tell(const Team& team, const std::string& line) {
-    if (team.leads()) fmt::print(stderr, "{}\n", line);
+void tell(const Communicator& ranks, const std::string& line) {
+    if (ranks.leads()) fmt::print(stderr, "{}\n", line);
 }
 
 Run::Run(const Scene& scene, const RunOptions& options)
     : options_(options), files_(scene, options), simulation_(scene, options.launch, Purpose::Numbers) {
-    checkTeam();
+    checkRanks();
     options.checkpoint.empty() ? openFiles() : startFromCheckpoint();
 }
 
 /// Each rank has planned for itself.
-void Run::checkTeam() {
+void Run::checkRanks() {
     const Plan& plan = simulation_.plan();
     const std::array own{plan.dt, double(plan.steps), double(simulation_.model().particles()),
                          double(!simulation_.backend().isCuda())};
-    for (const auto& other : simulation_.team().gather(std::vector<std::array<double, 4>>{own})) {
+    for (const auto& other : simulation_.ranks().gather(std::vector<std::array<double, 4>>{own})) {
         if (other.back() != own.back()) throw Error("some ranks have a GPU and some have none; choose a --backend");
         if (other != own)
             throw Error("the ranks disagree about dt, the steps or the count; give all one scene, with its dt");
@@ -42,7 +42,7 @@ void Run::openFiles() {
                         resumable ? std::optional(saved_.output) : std::nullopt);
     }
     const bool tables = !options_.tables.empty();
-    if (tables && simulation_.team().leads()) {
+    if (tables && simulation_.ranks().leads()) {
         std::error_code error;
         std::filesystem::create_directories(options_.tables, error);
         if (error) throw InputError({options_.tables}, "cannot make this folder: " + error.message());
@@ -90,7 +90,7 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
             std::min({steps - start, untilNext(reviewEvery), untilNext(snapshotEvery), untilNext(sampleEvery),
                       untilNext(options_.checkpoint.empty() ? stepLimit : simulation_.stepsPerLaunch())}),
             report);
-        simulation_.team().sum(0);  // the slowest rank's time is the team's
+        simulation_.ranks().sum(0);  // the slowest rank's time is the job's
         saved_.pushSeconds += stopwatch.seconds();
     }
 }
@@ -105,7 +105,7 @@ void Run::saveTables() {
 }
 
 void Run::execute(const std::string& prefix, const std::function<void(double)>& progress) {
-    const auto warn = [&](const std::string& warning) { tell(simulation_.team(), "warning: " + prefix + warning); };
+    const auto warn = [&](const std::string& warning) { tell(simulation_.ranks(), "warning: " + prefix + warning); };
     const std::vector<std::string> expected = simulation_.warnings();
     std::ranges::for_each(expected, warn);
     try {

@@ -37,7 +37,7 @@ private:
         void transfer(Archive& archive) { archive(identity, backend, step, finished, pushSeconds, output, hits); }
     };
 
-    void checkTeam();
+    void checkRanks();
     void openFiles();
     void runToEnd(const std::function<void(double)>& progress);
     void saveTables();
@@ -58,7 +58,7 @@ private:
     double checkpointSeconds_ = 0;
 };
 
-/// Prints to standard error, once for a team.
-void tell(const Team& team, const std::string& line);
+/// Prints to standard error, once for a job of several ranks.
+void tell(const Communicator& ranks, const std::string& line);
 
 }  // namespace larmor

@@ -10,15 +10,15 @@ namespace larmor {
 
 void Run::startFromCheckpoint() {
     const std::string& path = options_.checkpoint;
-    const Team& team = simulation_.team();
+    const Communicator& ranks = simulation_.ranks();
     saved_ = {RunIdentity::of(simulation_, options_), simulation_.backend().name()};
     std::error_code ignored;
-    const Count seeing = team.sum(Count(std::filesystem::exists(path, ignored)));
-    if (seeing != 0 && seeing != team.size())
+    const Count seeing = ranks.sum(Count(std::filesystem::exists(path, ignored)));
+    if (seeing != 0 && seeing != ranks.size())
         throw InputError({path}, "some ranks cannot see this file; put it on a shared disk");
-    if (team.leads()) const OutputFile trial(path);
+    if (ranks.leads()) const OutputFile trial(path);
     if (seeing == 0) {
-        if (options_.resume) tell(team, fmt::format("note: there is no {} yet, so the run starts from step 0", path));
+        if (options_.resume) tell(ranks, fmt::format("note: there is no {} yet, so the run starts from step 0", path));
         return openFiles();
     }
     restoreCheckpoint(path, [&](Archive& archive) {
@@ -36,7 +36,7 @@ void Run::startFromCheckpoint() {
         if (earlier.step > simulation_.plan().steps)
             throw InputError({path}, fmt::format("this checkpoint is at step {}, beyond the run's end",
                                                  withSeparators(earlier.step)));
-        tell(team,
+        tell(ranks,
              fmt::format(
                  "note: going on from step {}{}", withSeparators(earlier.step),
                  earlier.backend == saved_.backend ? "" : " on another back end, whose steps differ by rounding"));
@@ -63,12 +63,12 @@ Count Run::checkpointPeriod() const {
 void Run::checkpointIfDue(bool last) {
     if (options_.checkpoint.empty()) return;
     constexpr double usualSeconds = 60;
-    const Team& team = simulation_.team();
-    const bool interrupted = !last && team.sum(Count(wasInterrupted())) > 0;
+    const Communicator& ranks = simulation_.ranks();
+    const bool interrupted = !last && ranks.sum(Count(wasInterrupted())) > 0;
     const bool due =
         options_.checkpointEvery
             ? simulation_.step() % checkpointPeriod() == 0
-            : team.sum(Count(sinceCheckpoint_.seconds() > std::max(usualSeconds, 10 * checkpointSeconds_))) > 0;
+            : ranks.sum(Count(sinceCheckpoint_.seconds() > std::max(usualSeconds, 10 * checkpointSeconds_))) > 0;
     if (last || interrupted || (due && simulation_.step() > saved_.step)) {
         sinceCheckpoint_.lap();
         saved_.step = simulation_.step();
@@ -76,7 +76,7 @@ void Run::checkpointIfDue(bool last) {
         if (output_) saved_.output = output_->secure();
         if (hits_) saved_.hits = hits_->file().secure();
         files_.reserve();
-        saveCheckpoint(team.leads() ? options_.checkpoint : "", [&](Archive& archive) {
+        saveCheckpoint(ranks.leads() ? options_.checkpoint : "", [&](Archive& archive) {
             archive(saved_);
             transferState(archive);
         });

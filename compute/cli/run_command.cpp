@@ -32,9 +32,9 @@ void checkFileOptions(const RunOptions& options) {
 }
 
 void noteSetup(const Simulation& simulation) {
-    if (simulation.team().leads()) printImports(simulation.scene(), simulation.model());
+    if (simulation.ranks().leads()) printImports(simulation.scene(), simulation.model());
     if (!simulation.whyNotCuda().empty())
-        tell(simulation.team(), "note: running on the CPU, because " + simulation.whyNotCuda());
+        tell(simulation.ranks(), "note: running on the CPU, because " + simulation.whyNotCuda());
 }
 
 void scan(const RunOptions& options) {
@@ -62,7 +62,7 @@ void scan(const RunOptions& options) {
         }
     }
     std::optional<OutputFile> file;
-    if (!options.output.empty() && options.launch.team->leads()) file.emplace(options.output);
+    if (!options.output.empty() && options.launch.ranks->leads()) file.emplace(options.output);
 
     const auto write = [&](const std::string& text) {
         if (file) file->write(text);
@@ -100,12 +100,12 @@ void scan(const RunOptions& options) {
 
 void runOnce(const RunOptions& options) {
     Run run(options.load(), options);
-    const Team& team = run.simulation().team();
+    const Communicator& ranks = run.simulation().ranks();
     noteSetup(run.simulation());
     if (options.every && options.output.empty() && options.tables.empty())
-        tell(team, "note: with no -o, --every writes nothing");
+        tell(ranks, "note: with no -o, --every writes nothing");
     if (options.choice.onlyLost && std::ranges::any_of(run.simulation().model().sources, &Population::respawn))
-        tell(team, "note: a particle that respawns is not lost; --tables writes every hit to all-hits.csv");
+        tell(ranks, "note: a particle that respawns is not lost; --tables writes every hit to all-hits.csv");
     run.execute();
     const JsonValue summary = summaryOf(run, options);
     options.json ? printJsonLine(summary) : printSummary(summary, run);
@@ -114,11 +114,11 @@ void runOnce(const RunOptions& options) {
 }  // namespace
 
 void runCommand(const RunOptions& options) {
-    runInTeam([&](const Team& team, int localRank) {
+    runInTeam([&](const Communicator& ranks, int localRank) {
         checkFileOptions(options);
         RunOptions own = options;
         LaunchSettings& launch = own.launch;
-        launch.team = &team;
+        launch.ranks = &ranks;
         // Ranks share GPUs only where there are too few.
         if (localRank > 0 && launch.backend != BackendChoice::Cpu && cudaStatus().available())
             launch.device = (launch.device + localRank) % int(cudaStatus().devices.size());

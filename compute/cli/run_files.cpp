@@ -5,7 +5,7 @@
 namespace larmor {
 
 RunFiles::RunFiles(const Scene& scene, const RunOptions& options) : options_(options) {
-    if (!options.launch.team->leads()) return;
+    if (!options.launch.ranks->leads()) return;
     FilePlan plan = filesReadBy(scene, options.scene);
     planParticleOutput(plan, options.output, options.choice);
     if (!options.tables.empty()) {

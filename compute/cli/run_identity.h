@@ -4,7 +4,7 @@
 
 namespace larmor {
 
-/// What must be the same for a run to go on from a checkpoint. Its length may differ, and so may its team.
+/// What must be the same for a run to go on from a checkpoint. Its length may differ, and so may its ranks.
 struct RunIdentity {
     std::string scene;                            ///< without what is only shown, and with checksums for paths
     std::map<std::string, std::string> settings;  ///< by what a message calls them

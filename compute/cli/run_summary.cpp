@@ -6,7 +6,7 @@
 #include "cli/interrupt.h"
 #include "cli/progress_bar.h"
 #include "diagnostics/accuracy.h"
-#include "scene/boundaries.h"
+#include "scene/walls.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -17,7 +17,7 @@ JsonValue accuracyOf(Simulation& simulation, const RunOptions& options) {
     try {
         AccuracyRequest request{simulation.scene(), options.launch, simulation.plan().dt, simulation.plan().steps,
                                 simulation.float64()};
-        request.launch.team = &alone;
+        request.launch.ranks = &alone;
         const Accuracy accuracy = checkAccuracy(request, [&](double share) {
             stopIfInterrupted();
             bar.show(share);
@@ -40,7 +40,7 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
     Simulation& simulation = run.simulation();
     const Count particles = simulation.model().particles();
     const Count lost = simulation.lost();
-    const Ledger ledger = simulation.ledger();
+    const Counters counters = simulation.counters();
     const LostFraction fraction = LostFraction::of(simulation);
     JsonValue result{{"backend", simulation.backend().name()},
                      {"device", simulation.backend().device()},
@@ -57,17 +57,17 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
                      {"lost_fraction", fraction.value},
                      {"lost_fraction_error", fraction.error},
                      {"waiting", simulation.waiting()},
-                     {"respawned", ledger.respawned},
+                     {"respawned", counters.respawned},
                      {"walls", JsonValue::array()},
                      {"measures", JsonValue::array()},
-                     {"left_map", ledger.losses.offMap + ledger.respawnedOffMap},
+                     {"left_map", counters.losses.offMap + counters.respawnedOffMap},
                      {"weight", simulation.weights().total},
-                     {"ranks", simulation.team().size()},
+                     {"ranks", simulation.ranks().size()},
                      {"imports", importsAsJson(simulation.scene(), simulation.model())}};
     for (std::size_t i = 0; i < simulation.scene().walls.size(); ++i) {
-        const double weight = simulation.weights().weightOf(ledger.hits[i], ledger.hitWeights[i]);
+        const double weight = simulation.weights().weightOf(counters.hits[i], counters.hitWeights[i]);
         result["walls"].push_back({{"name", labelOf(simulation.scene().walls[i], i)},
-                                   {"hits", ledger.hits[i]},
+                                   {"hits", counters.hits[i]},
                                    {"weight", weight},
                                    {"fraction", weight / simulation.weights().total}});
     }
@@ -79,12 +79,12 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
                                       {"error", error},
                                       {"sample", sample > 0 ? JsonValue(sample) : JsonValue()}});
     }
-    if (options.checkAccuracy && simulation.team().leads()) result["accuracy"] = accuracyOf(simulation, options);
+    if (options.checkAccuracy && simulation.ranks().leads()) result["accuracy"] = accuracyOf(simulation, options);
     return result;
 }
 
 void printReadings(Run& run, std::FILE* stream, const std::string& prefix) {
-    if (!run.simulation().team().leads()) return;
+    if (!run.simulation().ranks().leads()) return;
     for (const Reading& reading : run.readings()) {
         fmt::print(stream, "{}{}: {}{}{}\n", prefix, reading.name, shown(reading),
                    reading.sample > 0 ? ", from a sample of " + withSeparators(reading.sample) : "",

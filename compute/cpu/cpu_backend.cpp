@@ -14,7 +14,7 @@
 #include "cpu/block_census.h"
 #include "cpu/host.h"
 #include "cpu/simd_push.h"
-#include "physics/birth.h"
+#include "kernel/births/birth.h"
 #include "support/error.h"
 #include "support/stopwatch.h"
 
@@ -110,8 +110,8 @@ public:
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             const std::vector<Real> table(launch.timeTable.begin(), launch.timeTable.end());
             const std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
-            const EventArguments events = launch.events(&ledger_, log_.get());
-            const PushArguments<Real> arguments = launch.arguments(kernel_, arrays, table.data(), &ledger_.losses);
+            const EventArguments events = launch.events(&counters_, log_.get());
+            const PushArguments<Real> arguments = launch.arguments(kernel_, arrays, table.data(), &counters_.losses);
             inParallel(launch.range, Row<Real>::size, [&](ParticleRange part) {
                 BlockJob<Real> job{kernel_, *program_, arguments, launch.fixed, events, walls};
                 job.arguments.range = part;
@@ -123,11 +123,11 @@ public:
 
     void finish() override {}
     double secondsOf(const std::function<void()>& work) override { return wallSecondsOf(work); }
-    Ledger ledger() override { return ledger_; }
-    void setLedger(const Ledger& ledger) override { ledger_ = ledger; }
+    Counters counters() override { return counters_; }
+    void setCounters(const Counters& counters) override { counters_ = counters; }
 
     std::vector<Hit> takeHits() override {
-        std::vector<Hit> hits(std::min(Count(std::exchange(ledger_.logged, 0)), hitLogCapacity));
+        std::vector<Hit> hits(std::min(Count(std::exchange(counters_.logged, 0)), hitLogCapacity));
         if (!hits.empty()) log_->copyOut(hits.data(), 0, hits.size() * sizeof(Hit));
         return hits;
     }
@@ -192,7 +192,7 @@ private:
     KernelSpec kernel_;
     std::optional<BlockProgram> program_;
     int compilations_ = 0;
-    Ledger ledger_{};
+    Counters counters_{};
     std::unique_ptr<Buffer> log_;
 };
 

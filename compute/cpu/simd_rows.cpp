@@ -2,7 +2,7 @@
 #include "cpu/vector_math.h"
 
 #include "cpu/simd_rows.h"
-#include "formula/grid_sampling.h"
+#include "maps/grid_sampling.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd_rows.cpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/interpolation.h"
+#include "kernel/math/interpolation.h"
 
 // Interpolation on the GPU. A particle takes many steps to cross a cell, so its thread keeps the cell's nodes. Some
 // thread of a warp enters a new cell at nearly every step, so entering must take few instructions too.

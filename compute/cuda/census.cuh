@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/census.h"
+#include "kernel/tallies/census.h"
 
 // The body of the census kernel. NVRTC compiles it with the `Field` that was generated from the scene's formulas.
 namespace larmor {

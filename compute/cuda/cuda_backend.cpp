@@ -13,7 +13,7 @@ namespace larmor {
 namespace {
 
 constexpr std::size_t cachedKernels = 32;
-constexpr Count rosterCapacity = 1 << 24;
+constexpr Count listCapacity = 1 << 24;
 constexpr double threadsToFillPipes = 512;  // of one multiprocessor: 128 lanes, each four cycles deep
 
 /// Laid out as a Painter.
@@ -33,7 +33,7 @@ public:
         constexpr double lanesPerMultiprocessor = 128;
         float32Rate_ = 1e3 * queue_.attribute(cudaDevAttrClockRate) * device_.multiprocessors * lanesPerMultiprocessor;
         float64Rate_ = float32Rate_ / queue_.attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
-        setLedger({});
+        setCounters({});
         scratch<std::byte>(1 << 20);
     }
 
@@ -85,15 +85,15 @@ public:
         if (launch.loggedEnd > launch.range.first && !log_) log_ = allocate(hitLogCapacity * sizeof(Hit));
         const bool sorted = sortingPays(launch);
         if (!launch.sparse && !sorted) return pushSome(store, launch, {});
-        if (!roster_) roster_ = allocate((rosterCapacity + 1) * sizeof(unsigned));
-        auto* numbers = reinterpret_cast<unsigned*>(roster_->data());
-        const Roster roster{numbers + rosterCapacity, numbers};
+        if (!activeList_) activeList_ = allocate((listCapacity + 1) * sizeof(unsigned));
+        auto* numbers = reinterpret_cast<unsigned*>(activeList_->data());
+        const ActiveList active{numbers + listCapacity, numbers};
         PushLaunch part = launch;
-        for (Count first = launch.range.first; first < launch.range.end(); first += rosterCapacity) {
-            part.range = launch.range.within({first, rosterCapacity});
-            sorted ? launchSortedRoster(queue_, store, part, roster, scratch<unsigned>(sortingNumbers))
-                   : launchRoster(queue_, store, part, roster);
-            pushSome(store, part, roster);
+        for (Count first = launch.range.first; first < launch.range.end(); first += listCapacity) {
+            part.range = launch.range.within({first, listCapacity});
+            sorted ? listByPlace(queue_, store, part, active, scratch<unsigned>(sortingNumbers))
+                   : listActive(queue_, store, part, active);
+            pushSome(store, part, active);
         }
     }
 
@@ -101,19 +101,19 @@ public:
 
     double secondsOf(const std::function<void()>& work) override { return queue_.secondsOf(work); }
 
-    Ledger ledger() override {
-        Ledger total{};
-        ledger_->copyOut(&total, 0, sizeof total);
+    Counters counters() override {
+        Counters total{};
+        counters_->copyOut(&total, 0, sizeof total);
         return total;
     }
 
-    void setLedger(const Ledger& ledger) override { ledger_->copyIn(&ledger, 0, sizeof ledger); }
+    void setCounters(const Counters& counters) override { counters_->copyIn(&counters, 0, sizeof counters); }
 
     std::vector<Hit> takeHits() override {
-        std::vector<Hit> hits(std::min(Count(ledger().logged), hitLogCapacity));
+        std::vector<Hit> hits(std::min(Count(counters().logged), hitLogCapacity));
         if (hits.empty()) return hits;
         log_->copyOut(hits.data(), 0, hits.size() * sizeof(Hit));
-        clear(&deviceLedger()->logged, sizeof(Ledger::logged));
+        clear(&deviceCounters()->logged, sizeof(Counters::logged));
         return hits;
     }
 
@@ -187,7 +187,7 @@ private:
                bytes > std::size_t(queue_.attribute(cudaDevAttrL2CacheSize));
     }
 
-    void pushSome(const ParticleStore& store, const PushLaunch& launch, Roster roster) {
+    void pushSome(const ParticleStore& store, const PushLaunch& launch, ActiveList active) {
         if (launch.splat != nullptr && !painter_) painter_ = load(paintingKernelSource(spec_));
         const LoadedKernel& kernel = launch.splat != nullptr ? *painter_ : *pusher_;
         const int blockSize = std::min(shape_.blockSize, kernel.traits().largestBlock());
@@ -195,11 +195,11 @@ private:
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
                                      : std::numeric_limits<int>::max();
         const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);
-        const EventArguments events = launch.events(deviceLedger(), log_.get());
+        const EventArguments events = launch.events(deviceCounters(), log_.get());
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
-                launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), &deviceLedger()->losses);
-            arguments.roster = roster;
+                launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), &deviceCounters()->losses);
+            arguments.active = active;
             const auto field = mirrors_.fieldArgument<Real>(spec_.field, launch.fixed);
             if (launch.splat != nullptr) {
                 const PainterArguments painter{*launch.splat, reinterpret_cast<DensityCell*>(launch.image->data())};
@@ -233,7 +233,7 @@ private:
               "launch a kernel");
     }
 
-    Ledger* deviceLedger() { return reinterpret_cast<Ledger*>(ledger_->data()); }
+    Counters* deviceCounters() { return reinterpret_cast<Counters*>(counters_->data()); }
 
     void clear(void* memory, std::size_t bytes) {
         check(cudaMemsetAsync(memory, 0, bytes, queue_.use()), "clear memory");
@@ -268,10 +268,10 @@ private:
     Mirrors mirrors_{queue_};
     double float32Rate_ = 0;
     double float64Rate_ = 0;
-    std::unique_ptr<Buffer> ledger_ = makeDeviceBuffer(queue_, sizeof(Ledger));
+    std::unique_ptr<Buffer> counters_ = makeDeviceBuffer(queue_, sizeof(Counters));
     std::unique_ptr<Buffer> log_;
     std::unique_ptr<Buffer> census_;
-    std::unique_ptr<Buffer> roster_;
+    std::unique_ptr<Buffer> activeList_;
     std::size_t scratchBytes_ = 0;
     std::unique_ptr<Buffer> scratch_;
     std::list<CachedKernel> kernels_;  ///< the last one used first

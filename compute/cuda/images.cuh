@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/splat.h"
+#include "kernel/picture/splat.h"
 
 namespace larmor {
 

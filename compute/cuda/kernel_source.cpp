@@ -18,7 +18,7 @@ std::string preamble(const char* header, const FieldCode& field, bool float64) {
     return fmt::format(
         "#include \"{}\"\n"
         "{}"
-        "#include \"physics/operations.h\"\n"
+        "#include \"kernel/math/operations.h\"\n"
         "using namespace larmor;\n"
         "using Real = {};\n\n{}\n",
         header, field.grids.empty() ? "" : "#include \"cuda/cells.cuh\"\n", typeName(float64), cudaFieldSource(field));
@@ -114,7 +114,7 @@ KernelSource paintingKernelSource(const KernelSpec& kernel) {
 
 KernelSource birthKernelSource(const FieldCode& field, bool float64) {
     return {
-        preamble("physics/birth.h", field, true) +
+        preamble("kernel/births/birth.h", field, true) +
             fmt::format("__global__ void create(ParticleArrays<{}> arrays, SourceSpec source, ParticleRange range,\n"
                         "                       bool again, {}) {{\n"
                         "    const Count id = range.first + Count(blockIdx.x) * blockDim.x + threadIdx.x;\n"

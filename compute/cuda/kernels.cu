@@ -5,16 +5,16 @@
 #include <limits>
 #include <type_traits>
 
+#include "cuda/active_list.cuh"
 #include "cuda/images.cuh"
-#include "cuda/roster.cuh"
-#include "physics/birth.h"
+#include "kernel/births/birth.h"
 
 namespace larmor {
 namespace {
 
 constexpr int blockSize = 256;
 constexpr int splatsABlock = 32 * blockSize;  // many, since each adds its own cells to the image at the end
-static_assert(blockSize == rosterBlockSize && sortingNumbers == Districts::count);
+static_assert(blockSize == listBlockSize && sortingNumbers == Districts::count);
 
 __device__ Count threadNumber() {
     return Count(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -90,24 +90,24 @@ void launchGather(const Queue& queue, const ParticleStore& store, Count first, C
     });
 }
 
-void launchRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster) {
-    check(cudaMemsetAsync(roster.count, 0, sizeof *roster.count, queue.use()), "clear memory");
+void listActive(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active) {
+    check(cudaMemsetAsync(active.count, 0, sizeof *active.count, queue.use()), "clear memory");
     store.visit([&](const auto& arrays) {
-        launch(queue, push.range.count / (rosterTile / blockSize), listParticles, arrays.status + push.range.first,
-               unsigned(push.range.count), push.rebornOnly, roster);
+        launch(queue, push.range.count / (listTile / blockSize), listParticles, arrays.status + push.range.first,
+               unsigned(push.range.count), push.rebornOnly, active);
     });
 }
 
-void launchSortedRoster(const Queue& queue, const ParticleStore& store, const PushLaunch& push, Roster roster,
-                        unsigned* scratch) {
+void listByPlace(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
+                 unsigned* scratch) {
     const auto& [center, radius] = push.extent;
     const Districts districts{center - Vec3d{radius, radius, radius}, (1 << Districts::bits) / (2 * radius)};
     check(cudaMemsetAsync(scratch, 0, sortingNumbers * sizeof *scratch, queue.use()), "clear memory");
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
         const Count count = push.range.count;
         launch(queue, count, takePlaces<Real>, arrays, push.range, districts, scratch, nullptr);
-        launch(queue, 1, allotPlaces, scratch, roster.count);
-        launch(queue, count, takePlaces<Real>, arrays, push.range, districts, scratch, roster.offsets);
+        launch(queue, 1, allotPlaces, scratch, active.count);
+        launch(queue, count, takePlaces<Real>, arrays, push.range, districts, scratch, active.offsets);
     });
 }
 

@@ -8,7 +8,7 @@
 #include "backend/buffer.h"
 #include "cuda/check.h"
 #include "formula/field_program.h"
-#include "physics/profile.h"
+#include "kernel/walls/profile.h"
 
 namespace larmor {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/each_particle.cuh"
-#include "physics/events.h"
+#include "kernel/motion/events.h"
 
 // The body of the push kernel for scenes with walls or late starts. NVRTC compiles it with the `Field` and the `Walls`
 // that were generated from the scene.

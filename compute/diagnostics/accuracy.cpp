@@ -44,7 +44,7 @@ Count affordableParticles(Simulation& simulation, Count steps) {
 }
 
 double distanceBetween(const Model& model, const Vec3d& a, const Vec3d& b) {
-    const auto periodic = std::ranges::find(model.walls, WallAction::Periodic, &Wall<double>::action);
+    const auto periodic = std::ranges::find(model.walls, WallAction::Periodic, &model::Wall::action);
     if (periodic == model.walls.end()) return length(a - b);
     return length(wrapped(*periodic, periodic->center + (a - b), Vec3d{}) - periodic->center);
 }

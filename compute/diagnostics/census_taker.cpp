@@ -80,8 +80,8 @@ std::array<Interval, CensusAxes> CensusTaker::count(const Axes& axes, CensusResu
         own.merge(census.totals);
     }
     CensusTotals<double> all;
-    for (const CensusTotals<double>& part : simulation_.team().gather(std::vector{own})) all.merge(part);
-    simulation_.team().addUp(std::span(census.bins));
+    for (const CensusTotals<double>& part : simulation_.ranks().gather(std::vector{own})) all.merge(part);
+    simulation_.ranks().addUp(std::span(census.bins));
     result.bins.resize(censusBins);
     std::ranges::transform(census.bins, result.bins.begin(),
                            [&](auto bin) { return simulation_.weights().weightOf(bin, bin); });

@@ -74,14 +74,14 @@ void Diagnostics::sample() {
 
     if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_);
     census_ = censusTaker_->take(settings_.phaseSpace, census_.ranges);
-    const Ledger ledger = simulation_.ledger();
+    const Counters counters = simulation_.counters();
     const Weights& weights = simulation_.weights();
     std::vector<double> hits(simulation_.model().walls.size());
-    for (std::size_t i = 0; i < hits.size(); ++i) hits[i] = weights.weightOf(ledger.hits[i], ledger.hitWeights[i]);
+    for (std::size_t i = 0; i < hits.size(); ++i) hits[i] = weights.weightOf(counters.hits[i], counters.hitWeights[i]);
     const bool sameMoment = !history_.empty() && history_.back().time == simulation_.time();
     if (sameMoment || (samples_++ % thinning_ != 0 && history_.size() > 1)) history_.pop_back();
     history_.push_back({simulation_.time(), census_.means, watchList_->drifts(),
-                        weights.weightOf(ledger.losses.particles, ledger.losses.weight), hits});
+                        weights.weightOf(counters.losses.particles, counters.losses.weight), hits});
     if (history_.size() <= historyRows) return;
     for (std::size_t i = 1; 2 * i < history_.size(); ++i) history_[i] = history_[2 * i];
     history_.resize((history_.size() + 1) / 2);

@@ -146,7 +146,7 @@ LostFraction LostFraction::withError(double share, double trials) {
 }
 
 LostFraction LostFraction::of(Simulation& simulation) {
-    const Losses losses = simulation.ledger().losses;
+    const Losses losses = simulation.counters().losses;
     const Weights& weights = simulation.weights();
     // The weights were rounded one by one.
     const double share = Count(losses.particles) == simulation.model().particles()

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "physics/random.h"
+#include "kernel/math/random.h"
 #include "simulation/field_sampler.h"
 #include "simulation/field_slopes.h"
 

@@ -7,7 +7,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "diagnostics/symmetry.h"
-#include "scene/boundaries.h"
+#include "scene/walls.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -19,7 +19,7 @@ TableColumn particlesColumn(const Model& model) {
 
 bool conservesEnergy(const Model& model) {
     const Graph& graph = model.field.graph;
-    const bool periodic = std::ranges::count(model.walls, WallAction::Periodic, &Wall<double>::action) > 0;
+    const bool periodic = std::ranges::count(model.walls, WallAction::Periodic, &model::Wall::action) > 0;
     if (periodic && (model.potentials.electric != Graph::zero || model.potentials.gravity != Graph::zero)) return false;
     return model.potentials.complete && !graph[model.potentials.electric].usesTime &&
            !graph[model.potentials.gravity].usesTime;

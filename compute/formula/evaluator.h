@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "formula/graph.h"
-#include "physics/vec3.h"
+#include "kernel/math/vec3.h"
 
 namespace larmor {
 

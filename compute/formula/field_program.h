@@ -7,7 +7,7 @@
 
 #include "formula/evaluator.h"
 #include "formula/graph.h"
-#include "physics/boris.h"
+#include "kernel/motion/boris.h"
 
 namespace larmor {
 

@@ -8,8 +8,8 @@
 #include <tuple>
 #include <vector>
 
-#include "formula/grid.h"
-#include "physics/operations.h"
+#include "kernel/math/operations.h"
+#include "maps/grid.h"
 
 namespace larmor {
 

@@ -9,7 +9,7 @@
 #include "formula/calculus.h"
 #include "formula/lexer.h"
 #include "formula/readings.h"
-#include "physics/constants.h"
+#include "kernel/math/constants.h"
 #include "support/text.h"
 
 namespace larmor {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "physics/constants.h"
+#include "kernel/math/constants.h"
 #include "support/text.h"
 
 namespace larmor {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "physics/portable.h"
+#include "kernel/math/portable.h"
 
 namespace larmor::lab {
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "kernel/motion/shears.h"
 #include "lab/kernels/boris_layouts.h"
 #include "lab/kernels/boris_step.h"
 #include "lab/kernels/column_matrix.h"
-#include "physics/shears.h"
 
 // The loops of `lab/kernels`, each compiled in a file of its own flags, out of the timer's sight.
 namespace larmor::lab {

@@ -64,7 +64,7 @@ private:
 
     double roomAt(const Vec3d& position) const {
         double least = HUGE_VAL;
-        for (const Wall<double>& wall : model_.walls) least = std::min(least, clearance(wall.shape, wall, position));
+        for (const model::Wall& wall : model_.walls) least = std::min(least, clearance(wall.shape, wall, position));
         return least;
     }
 

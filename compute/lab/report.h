@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "kernel/math/portable.h"
 #include "lab/timer.h"
-#include "physics/portable.h"
 
 namespace larmor::lab {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "physics/portable.h"
+#include "kernel/math/portable.h"
 
 namespace larmor::lab {
 

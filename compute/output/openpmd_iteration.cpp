@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include <fmt/chrono.h>
-#include "fields/openpmd_file.h"
+#include "formats/openpmd/file.h"
 
 namespace larmor {
 namespace {

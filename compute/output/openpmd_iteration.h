@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "fields/hdf5.h"
+#include "formats/hdf5/hdf5.h"
 #include "output/series.h"
 
 namespace larmor {

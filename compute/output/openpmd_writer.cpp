@@ -2,7 +2,7 @@
 #include <map>
 #include <numeric>
 
-#include "fields/openpmd_file.h"
+#include "formats/openpmd/file.h"
 #include "output/openpmd_iteration.h"
 #include "output/snapshot_folder.h"
 #include "support/disk.h"

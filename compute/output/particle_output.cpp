@@ -86,7 +86,7 @@ ParticleOutput::ParticleOutput(Simulation& simulation, const std::string& path, 
       chosen_(choice.subset.among(simulation.model().particles())),
       progress_(earlier.value_or(OutputProgress())) {
     if (choice.details && format_ != SeriesFormat::Csv) throw InputError({"--details"}, "only a .csv file takes these");
-    if (!simulation.team().leads()) return;
+    if (!simulation.ranks().leads()) return;
     checkRoom(snapshots - std::ssize(progress_.snapshots), earlier.has_value());
     if (format_ == SeriesFormat::Csv) {
         writer_ = std::make_unique<CsvWriter>(path, simulation, choice.details,

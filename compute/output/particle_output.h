@@ -29,7 +29,8 @@ struct OutputProgress {
     void transfer(Archive& archive) { archive(snapshots, rows, text); }
 };
 
-/// Takes snapshots of a simulation's particles, a chunk at a time. In a team all take part, and the leader writes.
+/// Takes snapshots of a simulation's particles, a chunk at a time. In a job of several ranks all take part, and the
+/// leader writes.
 class ParticleOutput {
 public:
     /// Refuses that many `snapshots` if they would not fit on the disk. With `earlier`, the work outlives the process.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "physics/kinematics.h"
-#include "physics/particle.h"
+#include "kernel/motion/kinematics.h"
+#include "kernel/motion/particle.h"
 #include "scene/model.h"
 
 // A particle in the user's terms.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "physics/particle.h"
+#include "kernel/motion/particle.h"
 
 namespace larmor {
 

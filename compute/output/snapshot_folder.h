@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "physics/portable.h"
+#include "kernel/math/portable.h"
 #include "support/file_plan.h"
 
 namespace larmor {

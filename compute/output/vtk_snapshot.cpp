@@ -10,7 +10,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "physics/kinematics.h"
+#include "kernel/motion/kinematics.h"
 #include "support/disk.h"
 
 namespace larmor {

@@ -28,7 +28,7 @@ struct FieldModel {
     Field formula;
     /// Where the formula gives B itself: a vector potential of it, which only the diagnostics use.
     VectorEntry potentialOfB = zeroVector;
-    std::vector<Ornament> solids;  ///< its coils, or its planet
+    std::vector<scene::Solid> solids;  ///< its coils, or its planet
 };
 
 const std::vector<FieldModel>& fieldLibrary();

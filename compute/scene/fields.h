@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formula/calculus.h"
-#include "physics/observables.h"
+#include "kernel/tallies/observables.h"
 #include "scene/file_fields.h"
 
 namespace larmor {

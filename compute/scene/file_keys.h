@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "fields/importer.h"
+#include "formats/importer.h"
 #include "scene/quantities.h"
 
 namespace larmor {

@@ -37,8 +37,8 @@ Form readForm(const TableReader& table, const FormFamily& family, std::vector<st
     return form;
 }
 
-std::vector<Ornament> readSolids(const TableReader& top) {
-    std::vector<Ornament> solids;
+std::vector<scene::Solid> readSolids(const TableReader& top) {
+    std::vector<scene::Solid> solids;
     for (const TableReader& table : top.list("solid", wallLimit))
         table.read("look", lookNames, solids.emplace_back(readForm(table, wallForms(), {"look"})).look);
     return solids;

@@ -9,6 +9,6 @@ namespace larmor {
 Form readForm(const TableReader& table, const FormFamily& family, std::vector<std::string> keys);
 
 /// Each [[solid]] of a scene or of a library model.
-std::vector<Ornament> readSolids(const TableReader& top);
+std::vector<scene::Solid> readSolids(const TableReader& top);
 
 }  // namespace larmor

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "physics/sampling.h"
+#include "kernel/births/sampling.h"
 #include "scene/quantities.h"
 
 namespace larmor {

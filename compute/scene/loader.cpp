@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "fields/foreign_formats.h"
-#include "fields/text_lines.h"
+#include "formats/foreign_formats.h"
+#include "formats/text_lines.h"
 #include "scene/file_keys.h"
 #include "scene/reader.h"
 #include "scene/starter_scene.h"

@@ -66,7 +66,7 @@ std::optional<std::size_t> indexOf(const Entry& index) {
 
 std::optional<std::size_t> sectionWallOf(const Scene& scene) {
     if (scene.walls.empty()) return std::nullopt;
-    const auto detector = std::ranges::find(scene.walls, WallAction::Detect, &Boundary::action);
+    const auto detector = std::ranges::find(scene.walls, WallAction::Detect, &scene::Wall::action);
     return indexOf(scene.diagnostics.sectionWall)
         .value_or(detector == scene.walls.end() ? 0 : detector - scene.walls.begin());
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "physics/observables.h"
+#include "kernel/tallies/observables.h"
 #include "scene/quantities.h"
 
 namespace larmor {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/boundaries.h"
+#include "scene/walls.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -58,11 +58,11 @@ Model buildModel(const Scene& scene) {
         population.spec.index = unsigned(model.sources.size());
         model.sources.push_back(population);
     }
-    for (const Boundary& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
+    for (const scene::Wall& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
     for (const Measure& measure : scene.measures) model.measures.push_back(resolveMeasure(measure, scene, quantities));
     checkIndex(scene.diagnostics.sectionWall, scene.walls.size(), "wall");
     if (!scene.diagnostics.cone.text.empty()) model.cone = quantities.number(scene.diagnostics.cone, dimensions::angle);
-    for (const Ornament& solid : scene.solids) model.solids.push_back(resolveSolid(solid, quantities, model.files));
+    for (const scene::Solid& solid : scene.solids) model.solids.push_back(resolveSolid(solid, quantities, model.files));
     model.view = resolveView(scene, quantities);
     if (model.view.clipStart < 0)
         throw InputError(scene.video.start.place,
@@ -75,7 +75,7 @@ bool Model::weighted() const {
 }
 
 const Profile* Model::limiter() const {
-    const auto wall = std::ranges::find(walls, WallShape::Revolved, &Wall<double>::shape);
+    const auto wall = std::ranges::find(walls, WallShape::Revolved, &model::Wall::shape);
     return wall == walls.end() ? nullptr : wall->profile;
 }
 

@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "scene/boundaries.h"
 #include "scene/fields.h"
 #include "scene/measures.h"
 #include "scene/sources.h"
 #include "scene/view_model.h"
+#include "scene/walls.h"
 
 namespace larmor {
 
@@ -25,10 +25,10 @@ struct Model {
     ViewModel view;
     Potentials potentials;
     Pusher pusher = Pusher::Boris;  ///< Boris in a classical scene, where all are one
-    std::vector<Wall<double>> walls;
+    std::vector<model::Wall> walls;
     std::vector<MeasureModel> measures;
-    std::optional<double> cone;  ///< a pitch angle to mark in the plots, in radians
-    std::vector<Solid> solids;   ///< the scene's own
+    std::optional<double> cone;        ///< a pitch angle to mark in the plots, in radians
+    std::vector<model::Solid> solids;  ///< the scene's own
     std::vector<PlacedFile> files;
     StatedFields stated;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/sampling.h"
+#include "kernel/births/sampling.h"
 #include "scene/file_fields.h"
 
 namespace larmor {

@@ -7,7 +7,7 @@
 
 #include "formula/evaluator.h"
 #include "formula/lexer.h"
-#include "physics/constants.h"
+#include "kernel/math/constants.h"
 #include "support/text.h"
 
 namespace larmor {

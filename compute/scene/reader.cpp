@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <tuple>
 
-#include "fields/text_lines.h"
+#include "formats/text_lines.h"
 #include "scene/field_reader.h"
 #include "scene/form_reader.h"
 #include "scene/measures.h"
@@ -96,8 +96,8 @@ Source readSource(const TableReader& table) {
     return source;
 }
 
-Boundary readWall(const TableReader& table) {
-    Boundary wall{.shape = readForm(table, wallForms(), {"name", "action", "role", "direction", "visible"})};
+scene::Wall readWall(const TableReader& table) {
+    scene::Wall wall{.shape = readForm(table, wallForms(), {"name", "action", "role", "direction", "visible"})};
     table.read("name", wall.name);
     table.read("action", wallActionNames, wall.action);
     table.read("role", wallRoleNames, wall.role);

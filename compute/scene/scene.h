@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "physics/observables.h"
-#include "physics/pushers.h"
-#include "physics/walls.h"
+#include "kernel/motion/pushers.h"
+#include "kernel/tallies/observables.h"
+#include "kernel/walls/walls.h"
 #include "scene/view_settings.h"
 
 namespace larmor {
@@ -124,8 +124,10 @@ struct Source {
     bool operator==(const Source&) const = default;
 };
 
+namespace scene {
+
 /// One [[wall]].
-struct Boundary {
+struct Wall {
     std::string name;
     Form shape;
     WallAction action = WallAction::Absorb;
@@ -134,16 +136,18 @@ struct Boundary {
     bool visible = true;
     Entry place;  ///< has no text
 
-    bool operator==(const Boundary&) const = default;
+    bool operator==(const Wall&) const = default;
 };
 
 /// One [[solid]]: it is drawn, but particles pass through it.
-struct Ornament {
+struct Solid {
     Form shape;
     Look look = Look::Steel;
 
-    bool operator==(const Ornament&) const = default;
+    bool operator==(const Solid&) const = default;
 };
+
+}  // namespace scene
 
 /// A number that is measured as the scene runs, beside what theory gives.
 struct Measure {
@@ -190,10 +194,10 @@ struct Scene {
     std::vector<Source> sources;
     ViewSettings view;
     std::string guide;  ///< what to watch, and what to try
-    std::vector<Boundary> walls;
+    std::vector<scene::Wall> walls;
     std::vector<Measure> measures;
     DiagnosticsSettings diagnostics;
-    std::vector<Ornament> solids;
+    std::vector<scene::Solid> solids;
     std::vector<SavedView> cameras;
     std::vector<Keyframe> keyframes;
     VideoSettings video;

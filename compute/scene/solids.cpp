@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "scene/boundaries.h"
 #include "scene/field_library.h"
+#include "scene/walls.h"
 
 namespace larmor {
 namespace {
@@ -19,7 +19,7 @@ Vec3d turned(Vec3d v, const Vec3d& angles) {
     return v;
 }
 
-std::vector<Solid> solidsOf(const Field& field, const Scene& scene, const Quantities& quantities) {
+std::vector<model::Solid> solidsOf(const Field& field, const Scene& scene, const Quantities& quantities) {
     const FieldModel& model = fieldModel(field.model);
     Scene settings{.units = Units::Normalized};
     for (const FieldModel::Setting& setting : model.settings) {
@@ -28,9 +28,9 @@ std::vector<Solid> solidsOf(const Field& field, const Scene& scene, const Quanti
     }
     const Vec3d center = quantities.vector(field.center, dimensions::length);
     const Vec3d angles = quantities.vector(field.rotation, dimensions::angle);
-    std::vector<Solid> solids;
-    for (const Ornament& ornament : model.solids) {
-        Wall<double>& shape = solids.emplace_back(resolveSolid(ornament, Quantities(settings))).shape;
+    std::vector<model::Solid> solids;
+    for (const scene::Solid& solid : model.solids) {
+        model::Wall& shape = solids.emplace_back(resolveSolid(solid, Quantities(settings))).shape;
         shape.center = center + turned(shape.center, angles);
         shape.axis = turned(shape.axis, angles);
     }
@@ -39,8 +39,8 @@ std::vector<Solid> solidsOf(const Field& field, const Scene& scene, const Quanti
 
 }  // namespace
 
-std::vector<Solid> solidsOf(const Scene& scene, const Model& model) {
-    std::vector<Solid> solids = model.solids;
+std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model) {
+    std::vector<model::Solid> solids = model.solids;
     const Quantities quantities(scene);
     for (const Field& field : scene.fields) {
         if (field.type != FieldType::Model) continue;

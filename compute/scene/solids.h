@@ -5,6 +5,6 @@
 namespace larmor {
 
 /// All that is drawn as a surface: the scene's solids, those of its field models, and its visible walls.
-std::vector<Solid> solidsOf(const Scene& scene, const Model& model);
+std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model);
 
 }  // namespace larmor

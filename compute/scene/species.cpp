@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-#include "physics/constants.h"
+#include "kernel/math/constants.h"
 #include "support/resources.h"
 #include "support/text.h"
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "fields/curves.h"
-#include "fields/flux_surfaces.h"
-#include "fields/openpmd.h"
-#include "fields/tables.h"
+#include "formats/curves.h"
+#include "formats/equilibria/flux_surfaces.h"
+#include "formats/openpmd/openpmd.h"
+#include "formats/tables/tables.h"
 #include "scene/file_fields.h"
 #include "scene/reader.h"
 #include "support/input_file.h"

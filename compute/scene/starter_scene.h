@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fields/importer.h"
+#include "formats/importer.h"
 #include "scene/scene.h"
 
 namespace larmor {

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "physics/projection.h"
+#include "kernel/picture/projection.h"
 #include "scene/entry.h"
 
 // The part of a scene that says how it is shown and filmed. None of it changes an orbit.

@@ -189,14 +189,14 @@ std::string writeSource(const Source& source) {
     return table.section("[[source]]");
 }
 
-std::string writeWall(const Boundary& wall) {
+std::string writeWall(const scene::Wall& wall) {
     Pairs table;
     table.add("name", wall.name);
     table.add(wall.shape, wallForms());
     table.add("action", wallActionNames[std::size_t(wall.action)]);
     table.add("role", wallRoleNames, wall.role);
     table.add("direction", crossingsNames, wall.direction);
-    table.addIfSet("visible", wall, &Boundary::visible);
+    table.addIfSet("visible", wall, &scene::Wall::visible);
     return table.section("[[wall]]");
 }
 
@@ -250,7 +250,7 @@ std::string writeView(const ViewSettings& view) {
     return table.section("[view]");
 }
 
-std::string writeSolid(const Ornament& solid) {
+std::string writeSolid(const scene::Solid& solid) {
     Pairs table;
     table.add(solid.shape, wallForms());
     table.add("look", lookNames, solid.look);
@@ -298,9 +298,9 @@ std::string writeScene(const Scene& scene) {
     text += writeParameters(scene.parameters) + writeRun(scene.run);
     for (const Field& field : scene.fields) text += writeField(field);
     for (const Source& source : scene.sources) text += writeSource(source);
-    for (const Boundary& wall : scene.walls) text += writeWall(wall);
+    for (const scene::Wall& wall : scene.walls) text += writeWall(wall);
     for (const Measure& measure : scene.measures) text += writeMeasure(measure);
-    for (const Ornament& solid : scene.solids) text += writeSolid(solid);
+    for (const scene::Solid& solid : scene.solids) text += writeSolid(solid);
     text += writeDiagnostics(scene.diagnostics) + writeView(scene.view) + writeVideo(scene.video);
     for (const SavedView& camera : scene.cameras) text += writeCamera(camera);
     for (const Keyframe& keyframe : scene.keyframes) text += writeKeyframe(keyframe);

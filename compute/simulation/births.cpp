@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "physics/birth.h"
+#include "kernel/births/birth.h"
 
 namespace larmor {
 

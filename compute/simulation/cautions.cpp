@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "physics/wall_hits.h"
-#include "scene/boundaries.h"
+#include "kernel/walls/wall_hits.h"
+#include "scene/walls.h"
 #include "simulation/field_sampler.h"
 #include "simulation/field_slopes.h"
 
@@ -113,7 +113,7 @@ std::vector<std::string> cautionsAboutBirths(const Scene& scene, const Model& mo
             return found == 0 ? 0 : double(found) / double(std::ranges::count_if(births, own));
         };
         for (std::size_t i = 0; i < model.walls.size(); ++i) {
-            const Wall<double>& wall = model.walls[i];
+            const model::Wall& wall = model.walls[i];
             const double share = shareThat([&](const Vec3d& point) { return isBeyond(wall, point); });
             if (share == 0 || wall.action == WallAction::Periodic) continue;
             cautions.push_back(

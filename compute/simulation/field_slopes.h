@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "physics/vec3.h"
+#include "kernel/math/vec3.h"
 
 namespace larmor {
 

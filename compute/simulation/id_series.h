@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "physics/particle.h"
+#include "kernel/motion/particle.h"
 
 namespace larmor {
 

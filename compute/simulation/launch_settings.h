@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backend/backend.h"
-#include "simulation/team.h"
+#include "simulation/communicator.h"
 
 namespace larmor {
 
@@ -21,7 +21,7 @@ struct LaunchSettings {
     int device = 0;
     LaunchShape shape;
     int stepsPerLaunch = 1000;
-    const Team* team = &alone;
+    const Communicator* ranks = &alone;
 
     bool operator==(const LaunchSettings&) const = default;
 };

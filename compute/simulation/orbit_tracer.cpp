@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "physics/drift.h"
+#include "kernel/walls/drift.h"
 
 namespace larmor {
 namespace {
@@ -91,7 +91,7 @@ bool OrbitTracer::passWalls(Particle<double>& p, const Vec3d& u, double time) co
 }
 
 bool meetsWall(const Model& model, const Vec3d& start, const Vec3d& move) {
-    return std::ranges::any_of(model.walls, [&](const Wall<double>& wall) {
+    return std::ranges::any_of(model.walls, [&](const model::Wall& wall) {
         return wall.action != WallAction::Detect && contactWith(wall, start, move).share <= 1;
     });
 }

@@ -23,7 +23,7 @@ double stepForSmoothMotion(const Model& model, const PlanRequest& request) {
     const double acceleration = quantile(request.probes, 0.5, [&](const Probe& probe) {
         return length(sampler.at(probe.state.x, request.startTime).acceleration(model.sources[probe.source]));
     });
-    const double toWalls = quantile(model.walls, 1, [&](const Wall<double>& wall) {
+    const double toWalls = quantile(model.walls, 1, [&](const model::Wall& wall) {
         return std::abs(clearance(wall.shape, wall, request.probes.front().state.x));
     });
     const double radius = std::max(boundsOf(request.probes).radius, toWalls);

@@ -7,7 +7,7 @@
 #include <ranges>
 #include <utility>
 
-#include "physics/birth.h"
+#include "kernel/births/birth.h"
 #include "simulation/cautions.h"
 #include "simulation/field_sampler.h"
 #include "simulation/id_series.h"
@@ -48,7 +48,7 @@ Simulation::Setup Simulation::compile(const Scene& scene) {
 
 KernelSpec Simulation::Setup::kernel() const {
     KernelSpec spec{program->code(), float64, model.relativistic, model.pusher};
-    for (const Wall<double>& wall : model.walls) spec.walls.push_back(wall.shape);
+    for (const model::Wall& wall : model.walls) spec.walls.push_back(wall.shape);
     spec.events = !spec.walls.empty() || std::ranges::any_of(model.sources, &Population::emissionTime) ||
                   (spec.field.hasEdge() && std::ranges::any_of(model.sources, &Population::respawn));
     return spec;
@@ -88,11 +88,11 @@ void Simulation::launchAfresh(Setup next) {
     next.float64 = precision == Precision::Auto
                        ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
                        : precision == Precision::Float64;
-    if (const Count most = capacity(next.float64); team().shareOf(next.model.particles()).count > most) {
+    if (const Count most = capacity(next.float64); ranks().shareOf(next.model.particles()).count > most) {
         throw InputError(fmt::format("{} in {} are past the limit of free memory {}; at most {} would fit",
                                      counted(next.model.particles(), "particle"), next.float64 ? "float64" : "float32",
                                      backend().isCuda() ? "on the " + backend().device() : "on this computer",
-                                     withSeparators(most * team().size())));
+                                     withSeparators(most * ranks().size())));
     }
     Setup last = setup_;
     adopt(std::move(next));
@@ -132,7 +132,7 @@ void Simulation::adopt(Setup next) {
 
 void Simulation::allocateAndCreate() {
     weights_ = Weights::of(model());
-    const ParticleRange share = team().shareOf(model().particles());
+    const ParticleRange share = ranks().shareOf(model().particles());
     const ParticleLayout layout(share.count, float64(), share.first);
     if (!store_.buffer || layout.bytes() != store_.layout.bytes()) {
         store_ = {};
@@ -147,7 +147,7 @@ void Simulation::allocateAndCreate() {
         startingLate_ += startingLate(spec);
         giveBirth(source, spec.range.within(share), false);
     }
-    backend().setLedger({});
+    backend().setCounters({});
     backend().finish();
     step_ = originStep_ = 0;
     originTime_ = 0;
@@ -168,11 +168,11 @@ void Simulation::review() {
 }
 
 void Simulation::read(Count first, std::span<ParticleRecord> records, Count stride) {
-    if (team().size() == 1) return backend().gather(store_, first, stride, records);
+    if (ranks().size() == 1) return backend().gather(store_, first, stride, records);
     const IdSeries own = IdSeries{first, std::ssize(records), stride}.within(store_.layout.range());
     std::vector<ParticleRecord> part(own.count);
     if (own.count > 0) backend().gather(store_, own.first, stride, part);
-    std::ranges::copy(team().gather(std::move(part)), records.begin());
+    std::ranges::copy(ranks().gather(std::move(part)), records.begin());
 }
 
 std::vector<Probe> Simulation::sample(Count size) {
@@ -206,22 +206,22 @@ Birth Simulation::birthOf(Count id, std::optional<Count> bornAt) const {
             step == 0 ? 0 : originTime_ + double(step - originStep_) * plan().dt};
 }
 
-Ledger Simulation::ledger() {
-    Ledger total = backend().ledger();
-    team().addUp(std::span<Ledger>(&total, 1));
+Counters Simulation::counters() {
+    Counters total = backend().counters();
+    ranks().addUp(std::span<Counters>(&total, 1));
     return total;
 }
 
 Count Simulation::lost() {
-    return Count(ledger().losses.particles);
+    return Count(counters().losses.particles);
 }
 
 Count Simulation::waiting() {
-    return startingLate_ == 0 ? 0 : startingLate_ - Count(ledger().started);
+    return startingLate_ == 0 ? 0 : startingLate_ - Count(counters().started);
 }
 
 double Simulation::pushes() {
-    const Losses losses = ledger().losses;
+    const Losses losses = counters().losses;
     const Count alive = model().particles() - waiting() - Count(losses.particles);
     return double(alive) * double(step_) + double(Count(losses.stepsTaken));
 }
@@ -236,11 +236,11 @@ Count Simulation::capacity(bool float64) const {
 }
 
 std::vector<std::string> Simulation::warnings() {
-    const Ledger total = ledger();
+    const Counters total = counters();
     std::vector<std::string> all = warningsFor(model(), plan(), seen_, float64(),
                                                Count(total.losses.particles - total.absorbed - total.losses.offMap));
     all.insert(all.end(), setup_.birthCautions.begin(), setup_.birthCautions.end());
-    if (const Count dropped = team().sum(droppedHits_); dropped > 0) {
+    if (const Count dropped = ranks().sum(droppedHits_); dropped > 0) {
         all.push_back(
             fmt::format("Some hits came too fast to record: {} are counted, but missing from tables and "
                         "plots. Use fewer steps a launch.",

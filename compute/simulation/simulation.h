@@ -41,8 +41,8 @@ struct StandingImage {
 
 class Pacer;
 
-/// A scene running on a back end. It keeps time, and decides what to launch when. In a team, each process pushes
-/// its share, and whatever reads particles or totals gives all of them.
+/// A scene running on a back end. It keeps time, and decides what to launch when. In a job of several ranks, each
+/// process pushes its share, and whatever reads particles or totals gives all of them.
 class Simulation {
 public:
     Simulation(const Scene& scene, const LaunchSettings& launch, Purpose purpose, BufferFactory factory = {});
@@ -80,9 +80,9 @@ public:
     Birth birthOf(Count id, std::optional<Count> bornAt = {}) const;
     const Population& sourceOf(Count id) const;
 
-    Ledger ledger();
+    Counters counters();
 
-    /// Saves or restores all that the steps so far have changed. A team may have another size by then.
+    /// Saves or restores all that the steps so far have changed. There may be another number of ranks by then.
     void transfer(Archive& archive);
 
     /// Lost for good: a particle that has respawned is not.
@@ -103,7 +103,7 @@ public:
     const Model& model() const { return setup_.model; }
     const Plan& plan() const { return setup_.plan; }
     const Weights& weights() const { return weights_; }
-    const Team& team() const { return *launch_.team; }
+    const Communicator& ranks() const { return *launch_.ranks; }
     bool float64() const { return setup_.float64; }
     const LaunchSettings& launch() const { return launch_; }
     const KernelInfo& kernel() const { return kernel_; }

@@ -27,7 +27,7 @@ int Simulation::stepsPerLaunch() const {
 bool Simulation::isSparse(int steps) {
     constexpr double leastLost = 0.2;
     return canLose() && double(steps) * stepCost() > 4 * loadAndStoreCost &&
-           double(backend().ledger().losses.particles) > leastLost * double(store_.layout.count());
+           double(backend().counters().losses.particles) > leastLost * double(store_.layout.count());
 }
 
 /// Null if no launch is to draw.
@@ -109,12 +109,12 @@ void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& 
     launch.loggedEnd =
         all.within({source.spec.range.first, logs ? logged[logged.count] - source.spec.range.first : 0}).end();
     launch.loggedStride = logged.stride;
-    std::vector<Hit> held;  // in a team, until all have pushed
+    std::vector<Hit> held;  // in a job of several ranks, until all have pushed
     for (Count first = all.first; first < launch.loggedEnd; first = launch.range.end()) {
         const double room = double(logged.stride) * hitLogCapacity / (8 * hitsPerPush_ * launch.steps);
         launch.range = {first, std::min(Count(room) + 1, launch.loggedEnd - first)};
         pushWithRebirths(source, launch, pacer, report);
-        const auto total = Count(backend().ledger().logged);
+        const auto total = Count(backend().counters().logged);
         if (total == 0) continue;
         constexpr double leastExpected = 1.0 / 256;
         hitsPerPush_ = std::max({leastExpected, 0.9 * hitsPerPush_,
@@ -123,7 +123,7 @@ void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& 
         droppedHits_ += total - std::ssize(hits);
         std::ranges::sort(hits, {},
                           [&](const Hit& hit) { return std::tuple(hit.id, model().direction() * hit.time, hit.wall); });
-        if (team().size() == 1) {
+        if (ranks().size() == 1) {
             hitSink_(hits);
         } else {
             held.insert(held.end(), hits.begin(), hits.end());
@@ -132,7 +132,7 @@ void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& 
     launch.range = {launch.loggedEnd, all.end() - launch.loggedEnd};
     launch.loggedEnd = 0;
     if (launch.range.count > 0) pushWithRebirths(source, launch, pacer, report);
-    if (logs && team().size() > 1) hitSink_(team().gather(std::move(held)));
+    if (logs && ranks().size() > 1) hitSink_(ranks().gather(std::move(held)));
 }
 
 /// A particle that respawns goes on from the step of its loss, so no result depends on where launches end.
@@ -145,7 +145,7 @@ void Simulation::pushWithRebirths(const Population& source, PushLaunch launch, P
         };
         pacer.run(range, loadAndStoreCost + double(launch.steps) * stepCost(), push, report);
         if (!launch.respawn) return;
-        const auto respawned = Count(backend().ledger().respawned);
+        const auto respawned = Count(backend().counters().respawned);
         if (std::exchange(reborn_, respawned) == respawned) return;
         giveBirth(source, range, true);
         launch.rebornOnly = launch.sparse = true;

@@ -9,32 +9,33 @@ namespace {
 
 constexpr Count particlesPerTransfer = 1 << 20;
 
-bool isPlausible(const Ledger& ledger, Count particles) {
+bool isPlausible(const Counters& counters, Count particles) {
     const auto most = static_cast<unsigned long long>(particles);
-    return ledger.losses.particles <= most && ledger.started <= most && ledger.absorbed <= ledger.losses.particles &&
-           ledger.losses.offMap <= ledger.losses.particles && ledger.respawned < 1ULL << 62;
+    return counters.losses.particles <= most && counters.started <= most &&
+           counters.absorbed <= counters.losses.particles && counters.losses.offMap <= counters.losses.particles &&
+           counters.respawned < 1ULL << 62;
 }
 
 }  // namespace
 
 void Simulation::transfer(Archive& archive) {
-    Ledger total = ledger();
-    Count dropped = team().sum(droppedHits_);
+    Counters total = counters();
+    Count dropped = ranks().sum(droppedHits_);
     archive(step_, originStep_, originTime_, seen_, total, dropped);
     archive.expect(0 <= originStep_ && originStep_ <= step_ && step_ <= stepLimit && std::isfinite(originTime_) &&
                    0 <= dropped && dropped < Count(1) << 62 && isPlausible(total, model().particles()));
     if (archive.restoring()) {
         total.logged = 0;  // the log itself is not saved
         // Only their sums count, so one process takes them all.
-        backend().setLedger(team().leads() ? total : Ledger{});
-        reborn_ = team().leads() ? Count(total.respawned) : 0;
-        droppedHits_ = team().leads() ? dropped : 0;
+        backend().setCounters(ranks().leads() ? total : Counters{});
+        reborn_ = ranks().leads() ? Count(total.respawned) : 0;
+        droppedHits_ = ranks().leads() ? dropped : 0;
     }
     const ParticleLayout& layout = store_.layout;
     for (int i = 0; i < 6; ++i) transferArray(archive, layout.componentOffset(i), layout.realBytes());
     transferArray(archive, layout.componentOffset(6), sizeof(double));
     transferArray(archive, layout.statusOffset(), sizeof(Status));
-    if (archive.restoring()) archive.expect(team().sum(Count(!holdsPlausibleParticles())) == 0);
+    if (archive.restoring()) archive.expect(ranks().sum(Count(!holdsPlausibleParticles())) == 0);
 }
 
 /// A status and a step of birth are used as indices and counts.
@@ -65,7 +66,7 @@ void Simulation::transferArray(Archive& archive, std::size_t offset, std::size_t
         std::vector<std::byte> bytes((archive.restoring() ? chunk : own).count * itemBytes);
         if (!archive.restoring()) {
             if (own.count > 0) store_.memory().copyOut(bytes.data(), place, bytes.size());
-            bytes = team().gather(std::move(bytes));
+            bytes = ranks().gather(std::move(bytes));
         }
         archive.bytes(bytes.data(), bytes.size());
         if (archive.restoring() && own.count > 0)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "physics/wall_hits.h"
+#include "kernel/walls/wall_hits.h"
 
 namespace larmor {
 namespace {
@@ -51,7 +51,7 @@ private:
 
     void addSeed(std::vector<Vec3d>& seeds, const Vec3d& offset) {
         const Vec3d seed = request_.region.center + request_.region.radius * offset;
-        const auto beyond = [&](const Wall<double>& wall) { return isBeyond(wall, seed); };
+        const auto beyond = [&](const model::Wall& wall) { return isBeyond(wall, seed); };
         if (std::ranges::none_of(request_.stops, beyond) && hasField(seed)) seeds.push_back(seed);
     }
 
@@ -101,8 +101,7 @@ private:
             }
             const Vec3d move = (sense * stride / 6) * (a + 2.0 * (b + c) + d);
             double share = 2;
-            for (const Wall<double>& wall : request_.stops)
-                share = std::min(share, contactWith(wall, from, move).share);
+            for (const model::Wall& wall : request_.stops) share = std::min(share, contactWith(wall, from, move).share);
             const bool closes = walked > 4 * stride && distanceToSegment(seed, from, from + move) < 0.05 * stride;
             line.push_back(closes ? seed : from + std::min(share, 1.0) * move);
             if (closes || share <= 1 || length(line.back() - request_.region.center) > fieldLineReach * size) break;

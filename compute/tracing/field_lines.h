@@ -18,7 +18,7 @@ struct FieldLineRequest {
     double time;
     Sphere region;
     int count;
-    std::vector<Wall<double>> stops;  ///< lines end at these, and none starts beyond one
+    std::vector<model::Wall> stops;  ///< lines end at these, and none starts beyond one
 };
 
 /// Seeds lie on rings in a plane that the field crosses squarely or, if there is none, on a sphere. They do not depend

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "physics/drift.h"
+#include "kernel/walls/drift.h"
 
 namespace larmor {
 
@@ -21,7 +21,7 @@ bool OrbitFollower::take(const Population& source, Particle<double>& p, double t
     bool joined = true;
     const auto move = [&](Leg<double> leg, double wholeStepTime) {
         const Vec3d path = (dt / 2) * velocity(p.u, model.inverseC2());
-        if (std::ranges::all_of(model.walls, [&](const Wall<double>& wall) {
+        if (std::ranges::all_of(model.walls, [&](const model::Wall& wall) {
                 return isClear(clearance(wall.shape, wall, p.x), path);
             })) {
             p.x = p.x + path;

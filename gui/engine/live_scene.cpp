@@ -210,9 +210,9 @@ void LiveScene::observe(double elapsed) {
         sinceReview_.lap();
         simulation_->review();
         status_.warnings = simulation_->warnings();
-        const Ledger ledger = simulation_->ledger();
-        status_.lost = Count(ledger.losses.particles);
-        status_.hits.assign(ledger.hits, ledger.hits + scene.walls.size());
+        const Counters counters = simulation_->counters();
+        status_.lost = Count(counters.losses.particles);
+        status_.hits.assign(counters.hits, counters.hits + scene.walls.size());
     }
     if (changed_) status_.capacity = simulation_->capacity(simulation_->float64());
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/portable.h"
+#include "kernel/math/portable.h"
 
 namespace larmor {
 

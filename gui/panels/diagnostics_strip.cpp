@@ -3,7 +3,7 @@
 #include "output/table_file.h"
 #include "plots/plot_files.h"
 #include "plots/table_plot.h"
-#include "scene/boundaries.h"
+#include "scene/walls.h"
 #include "support/output_file.h"
 #include "widgets/controls.h"
 #include "widgets/save_dialog.h"

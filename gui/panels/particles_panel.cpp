@@ -5,7 +5,7 @@
 #include <QCheckBox>
 #include <QRegularExpression>
 
-#include "fields/openpmd.h"
+#include "formats/openpmd/openpmd.h"
 #include "panels/file_rows.h"
 #include "panels/form_defaults.h"
 #include "panels/form_rows.h"

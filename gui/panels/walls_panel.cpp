@@ -6,7 +6,7 @@
 
 #include "panels/form_defaults.h"
 #include "panels/form_rows.h"
-#include "scene/boundaries.h"
+#include "scene/walls.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -36,8 +36,8 @@ void WallsPanel::build(QVBoxLayout& column) {
     hits_.clear();
     const auto adder = [this](const QString& name, const QString& tip, const char* shape, WallAction action) {
         QToolButton* button = smallButton("wall.add." + name, "+ " + name, tip, [=, this] {
-            const Boundary wall{.shape = wallRound(wallForms().kind(shape), document().model(), inView_),
-                                .action = action};
+            const scene::Wall wall{.shape = wallRound(wallForms().kind(shape), document().model(), inView_),
+                                   .action = action};
             document().edit([&](Scene& scene) { scene.walls.push_back(wall); }, Rebuild::Yes);
             scrollToEnd();
         });
@@ -55,13 +55,13 @@ void WallsPanel::build(QVBoxLayout& column) {
 }
 
 void WallsPanel::addWall(QVBoxLayout& column, std::size_t index) {
-    const Boundary& wall = document().scene().walls[index];
+    const scene::Wall& wall = document().scene().walls[index];
     const std::string key = fmt::format("wall.{}", index);
     const QString name = QString::fromStdString(key);
     const FormKind& kind = wallForms().kind(wall.shape.kind);
     QFormLayout* card = addCard(column);
     auto* error = new ErrorLabel;
-    const auto edit = [this, index, error](const std::function<void(Boundary&)>& change) {
+    const auto edit = [this, index, error](const std::function<void(scene::Wall&)>& change) {
         error->report(document().edit([&](Scene& scene) { change(scene.walls[index]); }, Rebuild::Yes));
     };
     QLabel* title = heading(QString::fromStdString(labelOf(wall, index)));
@@ -71,7 +71,7 @@ void WallsPanel::addWall(QVBoxLayout& column, std::size_t index) {
     hits_.back()->setWordWrap(false);
     hits_.back()->setObjectName(name + ".hits");
     QCheckBox* visible = checkBox(name + ".visible", "Drawn", wall.visible,
-                                  [edit](bool checked) { edit([&](Boundary& own) { own.visible = checked; }); });
+                                  [edit](bool checked) { edit([&](scene::Wall& own) { own.visible = checked; }); });
     QToolButton* remove = smallButton(name + ".remove", "×", "Remove this wall, and any measure at it", [this, index] {
         document().edit([&](Scene& scene) { removeWall(scene, index); }, Rebuild::Yes);
     });
@@ -82,7 +82,7 @@ void WallsPanel::addWall(QVBoxLayout& column, std::size_t index) {
         [=, this, &kind](int chosen) {
             const FormKind& next = wallForms().kinds[chosen];
             if (&next == &kind) return;
-            edit([&](Boundary& own) {
+            edit([&](scene::Wall& own) {
                 own.shape = wallRound(next, document().model(),
                                       {inView_.center, inView_.radius / (own.role == WallRole::Obstacle ? 6 : 1)});
                 own.direction = Crossings::Both;
@@ -95,7 +95,7 @@ void WallsPanel::addWall(QVBoxLayout& column, std::size_t index) {
                            [](WallAction action) { return wallActionNames[std::size_t(action)]; });
     QComboBox* action = choiceBox(name + ".action", names,
                                   int(std::ranges::find(actions, wall.action) - actions.begin()), [=](int chosen) {
-                                      edit([&](Boundary& own) {
+                                      edit([&](scene::Wall& own) {
                                           own.action = actions[chosen];
                                           if (own.action == WallAction::Periodic) own.role = WallRole::Container;
                                       });
@@ -103,9 +103,9 @@ void WallsPanel::addWall(QVBoxLayout& column, std::size_t index) {
     QComboBox* side =
         kind.name == "plane"
             ? choiceBox(name + ".direction", {"both ways", "along normal", "against normal"}, int(wall.direction),
-                        [=](int chosen) { edit([&](Boundary& own) { own.direction = Crossings(chosen); }); })
+                        [=](int chosen) { edit([&](scene::Wall& own) { own.direction = Crossings(chosen); }); })
             : choiceBox(name + ".role", wallRoleNames, int(wall.role),
-                        [=](int chosen) { edit([&](Boundary& own) { own.role = WallRole(chosen); }); });
+                        [=](int chosen) { edit([&](scene::Wall& own) { own.role = WallRole(chosen); }); });
     side->setEnabled(wall.action != WallAction::Periodic);
     card->addRow(row({shapes, action, side}, 2));
     card->addRow(error);

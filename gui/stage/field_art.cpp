@@ -17,7 +17,7 @@ FieldPart partOf(bool electric) {
 
 }  // namespace
 
-void FieldArt::update(const Simulation& simulation, const std::vector<Solid>& solids, const Sphere& region,
+void FieldArt::update(const Simulation& simulation, const std::vector<model::Solid>& solids, const Sphere& region,
                       bool hurried) {
     const ViewSettings& view = simulation.scene().view;
     const Model& model = simulation.model();

@@ -10,7 +10,8 @@ namespace larmor {
 class FieldArt {
 public:
     /// With `hurried`, what changes at every frame takes no more than a fifth of the time.
-    void update(const Simulation& simulation, const std::vector<Solid>& solids, const Sphere& region, bool hurried);
+    void update(const Simulation& simulation, const std::vector<model::Solid>& solids, const Sphere& region,
+                bool hurried);
 
     /// Adds the lines and the arrows to `ribbons`, and the slice and its keys to the picture.
     void addTo(Picture& picture, Ribbons& ribbons) const;
@@ -22,7 +23,7 @@ private:
         Count lineCount = 0;
         Axis axis{};
         double sliceAt = 0;
-        std::vector<Solid> solids;
+        std::vector<model::Solid> solids;
 
         bool operator==(const Inputs&) const = default;
     };

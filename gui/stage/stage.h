@@ -55,7 +55,7 @@ private:
     std::optional<PickedOrbit> picked_;
     FieldArt fields_;
     ColorRange colors_;
-    std::vector<Solid> solids_;
+    std::vector<model::Solid> solids_;
     Sphere region_{};  ///< of the field lines and the slice, which hold still as the camera moves
     int generation_ = 0;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/constants.h"
+#include "kernel/math/constants.h"
 #include "view/view_projection.h"
 
 namespace larmor {

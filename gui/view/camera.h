@@ -3,7 +3,7 @@
 #include <QPointF>
 #include <QSizeF>
 
-#include "physics/projection.h"
+#include "kernel/picture/projection.h"
 
 namespace larmor {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "physics/constants.h"
+#include "kernel/math/constants.h"
 
 namespace larmor {
 namespace {

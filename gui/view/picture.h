@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "scene/boundaries.h"
+#include "scene/walls.h"
 #include "tracing/field_lines.h"
 #include "view/overlay.h"
 #include "view/ribbons.h"
@@ -22,7 +22,7 @@ struct Scenery {
     Canvas canvas;
     Camera camera;
     Palette palette;
-    std::vector<Solid> solids;
+    std::vector<model::Solid> solids;
     std::shared_ptr<const Slice> slice;
     bool grid = false;
     std::vector<PlacedFile> files;  ///< whose curves are drawn

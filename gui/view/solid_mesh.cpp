@@ -17,7 +17,7 @@ struct Corner {
 
 class SolidMesher {
 public:
-    SolidMesher(const Scenery& scenery, const Solid& solid, SolidMesh& mesh, Ribbons& edges)
+    SolidMesher(const Scenery& scenery, const model::Solid& solid, SolidMesh& mesh, Ribbons& edges)
         : scenery_(scenery),
           camera_(scenery.camera),
           wall_(solid.shape),
@@ -195,7 +195,7 @@ private:
 
     const Scenery& scenery_;
     const Camera& camera_;
-    const Wall<double>& wall_;
+    const model::Wall& wall_;
     Look look_;
     SolidMesh& mesh_;
     Ribbons& edges_;
@@ -211,7 +211,7 @@ private:
 SolidMesh SolidMesh::of(const Scenery& scenery, Ribbons& edges) {
     SolidMesh mesh;
     mesh.opaque.reserve(std::min<std::size_t>(scenery.solids.size(), 16) * 8192);
-    for (const Solid& solid : scenery.solids) SolidMesher(scenery, solid, mesh, edges).add();
+    for (const model::Solid& solid : scenery.solids) SolidMesher(scenery, solid, mesh, edges).add();
     return mesh;
 }
 

@@ -1,7 +1,7 @@
 #include <QDirIterator>
 #include <csignal>
 
-#include "fields/fixtures.h"
+#include "formats/fixtures.h"
 #include "scene/writer.h"
 #include "testing.h"
 

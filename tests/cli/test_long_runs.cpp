@@ -2,7 +2,7 @@
 #include <csignal>
 #include <random>
 
-#include "fields/fixtures.h"
+#include "formats/fixtures.h"
 #include "testing.h"
 
 using namespace larmor;

@@ -1,6 +1,6 @@
 #include <QRegularExpression>
 
-#include "fields/fixtures.h"
+#include "formats/fixtures.h"
 #include "scene/loader.h"
 #include "testing.h"
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "../fields/fixtures.h"
+#include "../formats/fixtures.h"
 #include "cli/run.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"

@@ -1,6 +1,6 @@
 #include <QProgressDialog>
 
-#include "fields/fixtures.h"
+#include "formats/fixtures.h"
 #include "gui/window_driver.h"
 #include "simulation/field_sampler.h"
 

@@ -81,5 +81,5 @@ private Q_SLOTS:
 };
 
 LARMOR_TEST(TestRandomActions, QApplication)
-#include "fields/importer.h"
+#include "formats/importer.h"
 #include "test_random_actions.moc"

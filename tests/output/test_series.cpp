@@ -9,11 +9,11 @@
 #include <random>
 #include <thread>
 
-#include "fields/hdf5.h"
-#include "fields/openpmd.h"
+#include "formats/hdf5/hdf5.h"
+#include "formats/openpmd/openpmd.h"
+#include "kernel/math/constants.h"
 #include "messages.h"
 #include "output/series.h"
-#include "physics/constants.h"
 #include "support/output_file.h"
 #include "testing.h"
 

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "physics/constants.h"
+#include "kernel/math/constants.h"
 #include "scene/quantities.h"
 #include "scene/species.h"
 #include "simulation/field_sampler.h"

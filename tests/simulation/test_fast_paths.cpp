@@ -3,7 +3,7 @@
 #include <QScopeGuard>
 #include <random>
 
-#include "fields/fixtures.h"
+#include "formats/fixtures.h"
 #include "testing.h"
 
 using namespace larmor;
@@ -151,7 +151,7 @@ private Q_SLOTS:
         compareEndings(endingOf(scene, 200), expected);
     }
 
-    /// A single launch begins with none lost, so it packs nothing. On a GPU the particles overfill one roster.
+    /// A single launch begins with none lost, so it packs nothing. On a GPU the particles overfill one active list.
     void packingTheLiveParticlesChangesNoOrbit() {
         const Count count = onCuda() ? 17'000'003 : 5003;
         const Scene scene = unitScene({"run.dt=0.01", "run.steps=1000", fmt::format("source.0.count={}", count),

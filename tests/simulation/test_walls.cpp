@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 #include <random>
 
-#include "physics/wall_hits.h"
+#include "kernel/walls/wall_hits.h"
 #include "testing.h"
 
 using namespace larmor;
@@ -73,14 +73,14 @@ private Q_SLOTS:
         std::normal_distribution<double> normal;
         const auto draw = [&] { return Vec3d{normal(random), normal(random), normal(random)}; };
         for (int trial = 0; trial < 2000; ++trial) {
-            const Wall<double> wall{WallShape(trial % 4),
-                                    WallAction::Absorb,
-                                    trial % 8 < 4 ? 1.0 : -1.0,
-                                    0.2 * draw(),
-                                    unit(draw()),
-                                    {1, 0.5, 2},
-                                    1.5,
-                                    0.7};
+            const model::Wall wall{WallShape(trial % 4),
+                                   WallAction::Absorb,
+                                   trial % 8 < 4 ? 1.0 : -1.0,
+                                   0.2 * draw(),
+                                   unit(draw()),
+                                   {1, 0.5, 2},
+                                   1.5,
+                                   0.7};
             const Vec3d from = draw();
             const Vec3d move = 2.0 * draw();
             constexpr double strides = 1000;
@@ -105,8 +105,8 @@ private Q_SLOTS:
             start(unitScene({fmt::format(R"(wall=[{{{}, action="reflect"}}])", QTest::currentDataTag()), gas,
                              "source.0.count=1000", "run.dt=0.1", "run.precision=float32"}));
         simulation.advance(500);
-        QVERIFY(simulation.backend().ledger().hits[0] > 20000);
-        const Wall<double>& wall = simulation.model().walls[0];
+        QVERIFY(simulation.backend().counters().hits[0] > 20000);
+        const model::Wall& wall = simulation.model().walls[0];
         const std::vector<ParticleRecord> records = recordsOf(simulation);
         for (Count id = 0; id < 1000; ++id) {
             QVERIFY(clearance(wall.shape, wall, records[id].state.x) > -1e-5);
@@ -135,8 +135,8 @@ private Q_SLOTS:
              "run.dt=0.01", "run.steps=2000"}));
         const std::vector<Hit> hits = hitsOf(simulation);
         // x = sin t rises through 0.5 four times; it falls three times, outside the disc.
-        const Ledger ledger = simulation.backend().ledger();
-        QCOMPARE(std::vector(ledger.hits, ledger.hits + 3), (std::vector{7ULL, 4ULL, 0ULL}));
+        const Counters counters = simulation.backend().counters();
+        QCOMPARE(std::vector(counters.hits, counters.hits + 3), (std::vector{7ULL, 4ULL, 0ULL}));
         QCOMPARE(hits.size(), 11U);
         LARMOR_NEAR(hits.back().time, constants::pi * (6 + 1.0 / 6), 3e-4);
         LARMOR_NEAR(hits.back().state.x, (Vec3d{0.5, std::sqrt(0.75) - 1, 0}), 3e-5);
@@ -151,7 +151,7 @@ private Q_SLOTS:
         QCOMPARE(simulation.waiting(), 490);
         simulation.advance(449);
         QCOMPARE(simulation.lost(), 0);
-        QCOMPARE(simulation.backend().ledger().respawned, 4000U);
+        QCOMPARE(simulation.backend().counters().respawned, 4000U);
         LARMOR_NEAR(meanOf(recordsOf(simulation), [](const ParticleRecord& r) { return r.state.x.x; }), 0.495, 1e-9);
     }
 
@@ -160,10 +160,10 @@ private Q_SLOTS:
                                        "source.0.respawn=true", "source.0.emit_over=3", "run.dt=0.05"});
         Simulation whole = start(scene);
         whole.advance(300);
-        QVERIFY(whole.backend().ledger().respawned > 2000);
+        QVERIFY(whole.backend().counters().respawned > 2000);
         Simulation inParts(scene, {BackendChoice::Cpu}, Purpose::Numbers);
         for (int part = 0; part < 100; ++part) inParts.advance(3);
-        QCOMPARE(inParts.backend().ledger().respawned, whole.backend().ledger().respawned);
+        QCOMPARE(inParts.backend().counters().respawned, whole.backend().counters().respawned);
         const std::vector<ParticleRecord> records = recordsOf(whole);
         const std::vector<ParticleRecord> others = recordsOf(inParts);
         for (std::size_t i = 0; i < records.size(); ++i) LARMOR_NEAR(records[i].state.x, others[i].state.x, 1e-11);

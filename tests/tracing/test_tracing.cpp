@@ -15,7 +15,7 @@ void advance(Simulation& simulation, Follower& follower, Count steps) {
     follower.afterSteps(steps);
 }
 
-std::vector<FieldLine> linesOf(const std::string& field, FieldPart part, const std::vector<Wall<double>>& stops = {}) {
+std::vector<FieldLine> linesOf(const std::string& field, FieldPart part, const std::vector<model::Wall>& stops = {}) {
     return traceFieldLines(buildModel(unitScene({"field.0={" + field + "}"})), {part, 0, {{}, 4}, 24, stops});
 }
 
@@ -100,7 +100,7 @@ private Q_SLOTS:
     }
 
     void aDipolesLinesKeepTheirShellAndEndOnThePlanet() {
-        const Wall<double> planet{.shape = WallShape::Sphere, .side = 1, .axis = {0, 0, 1}, .radius = 1};
+        const model::Wall planet{.shape = WallShape::Sphere, .side = 1, .axis = {0, 0, 1}, .radius = 1};
         const std::vector<FieldLine> lines = linesOf(R"(type="dipole")", &FieldValue::magnetic, {planet});
         QCOMPARE(lines.size(), 24U);
         const auto shell = [](const Vec3d& p) { return std::pow(length(p), 3) / (p.x * p.x + p.y * p.y); };

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "formats/importer.h"
+
+// What is drawn of a file, in its own coordinates.
+namespace larmor {
+
+/// Nested flux surfaces in a few cuts through the torus.
+std::vector<Curve> curvesOf(const Equilibrium& equilibrium);
+std::vector<Curve> curvesOf(const CoilSet& coils);
+
+/// The edges of the map.
+std::vector<Curve> curvesOf(const FieldMap& map);
+
+/// The lowest and the highest corner of the box round a map. It is flat along an axis that the map lacks.
+std::pair<Vec3d, Vec3d> boxRound(const FieldMap& map);
+
+}  // namespace larmor

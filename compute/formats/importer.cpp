@@ -1,0 +1,218 @@
+#include "formats/importer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <filesystem>
+#include <utility>
+
+#include "formats/curves.h"
+#include "formats/foreign_formats.h"
+#include "formats/import_cache.h"
+#include "formats/openpmd/openpmd.h"
+#include "formats/tables/tables.h"
+#include "maps/spline.h"
+#include "support/input_file.h"
+#include "support/resources.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+thread_local ImportWatcher::Callback watcher;
+
+class WatchedImport {
+public:
+    explicit WatchedImport(const std::string& path) : path_(path) {}
+    WatchedImport(const WatchedImport&) = delete;
+    WatchedImport& operator=(const WatchedImport&) = delete;
+    ~WatchedImport() { tell(1); }
+
+    const ImportProgress progress = [this](double share) { tell(std::min(share, 0.999)); };
+
+private:
+    void tell(double share) const {
+        if (watcher) watcher(path_, share);
+    }
+
+    const std::string& path_;
+};
+
+class FileText {
+public:
+    explicit FileText(const std::string& path, TextFile::Extent extent = TextFile::Extent::Whole) {
+        if (!path.starts_with(builtInPrefix)) {
+            text = file_.emplace(path, extent).text();
+            return;
+        }
+        const auto found =
+            std::ranges::find(resources(), "resources/data/" + path.substr(builtInPrefix.size()), &Resource::path);
+        if (found == resources().end()) throw InputError({path}, "there is no such built-in file");
+        text = found->text;
+    }
+
+    std::string_view text;
+
+private:
+    std::optional<TextFile> file_;
+};
+
+using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+Stamp stampOf(const std::string& path) {
+    std::error_code ignored;
+    return {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
+}
+
+FileFormat formatOfText(std::string_view text, const std::string& path) {
+    refuseForeignFormat(text, path);
+    if (text.starts_with("\211HDF\r\n")) return FileFormat::OpenPmd;
+    text = text.substr(0, 1 << 24);  // a file with no line endings is not read to its end
+    if (isMakegrid(text)) return FileFormat::Makegrid;
+    if (isGeqdsk(text)) return FileFormat::Geqdsk;
+    const TableKind kind = tableKindOf(text);
+    return kind == TableKind::None    ? FileFormat::Unknown
+           : kind == TableKind::Field ? FileFormat::FieldTable
+                                      : FileFormat::ParticleTable;
+}
+
+/// Before the rows are read, so that a file far past the limits on its contents is refused at once.
+FileFormat checkedFormatOf(std::string_view text, const std::string& path) {
+    const FileFormat format = formatOfText(text, path);
+    const double limit = format == FileFormat::Geqdsk || format == FileFormat::Makegrid ? 1e9 : 250e9;
+    if (format != FileFormat::OpenPmd && double(text.size()) > limit)
+        throw InputError({path}, "this file is larger than the limit of " + withPrefix(limit, "B") + " for its format");
+    return format;
+}
+
+std::string describeGrid(const std::string& what, std::span<const MapAxis> axes) {
+    std::vector<int> nodes;
+    std::vector<std::string> ranges;
+    for (const MapAxis& axis : axes) {
+        if (axis.along == Coordinate::Phi) continue;
+        nodes.push_back(axis.nodes);
+        const auto end = [&](double value) { return withPrefix(std::abs(value) < 1e-9 * axis.step ? 0 : value, "m"); };
+        ranges.push_back(fmt::format("{} from {} to {}", "xyzr"[int(axis.along)], end(axis.first), end(axis.last())));
+    }
+    return fmt::format("{} on {} nodes: {}.", what, fmt::join(nodes, " × "), fmt::join(ranges, ", "));
+}
+
+void describeMap(const FieldMap& map, ImportReport& report) {
+    Count missing = 0;
+    double peak = 0;
+    for (const Vec3d& value : map.grid->values) {
+        missing += Count(std::isnan(value.x));
+        peak = std::fmax(peak, map.paraxial ? std::abs(value.z) : length(value));
+    }
+    report.facts.push_back(fmt::format(
+        "{} Its peak is {}{}.", describeGrid(map.electric ? "E" : "B", map.axes),
+        withPrefix(peak, map.electric ? "V/m" : "T"),
+        missing == 0 ? "" : fmt::format("; the cells round {} are off the map", counted(missing, "missing node"))));
+}
+
+/// All of the work that no slider changes.
+FieldFile readField(const FieldRequest& request) {
+    const std::string& path = request.path;
+    const WatchedImport import(path);
+    const FileText content(path);
+    FieldFile file{checkedFormatOf(content.text, path)};
+    if (content.text.empty()) throw InputError({path}, "this file is empty");
+    if (file.format == FileFormat::Geqdsk) {
+        const Geqdsk data = readGeqdsk(content.text, path);
+        file.report = {"G-EQDSK equilibrium", {describeGrid("ψ", std::array{data.r, data.z})}};
+        file.equilibrium = equilibriumOf(data, request.equilibrium, path, file.report);
+        file.curves = curvesOf(*file.equilibrium);
+    } else if (file.format == FileFormat::Makegrid) {
+        file.report.format = "MAKEGRID coils";
+        CoilSet coils = readMakegrid(content.text, path, request.options, file.report);
+        file.curves = curvesOf(coils);
+        file.coils = std::make_shared<CoilGrid>(std::move(coils), request.coilGrid, file.report, import.progress);
+    } else if (file.format == FileFormat::Unknown && request.options.columns.empty()) {
+        throw InputError({path}, "this is not a G-EQDSK file, MAKEGRID coils, a table of E or B, or openPMD in HDF5");
+    } else {
+        auto [maps, report] = file.format == FileFormat::OpenPmd
+                                  ? readOpenPmdMeshes(path, request.options, import.progress)
+                                  : readFieldTable(content.text, path, request.options, import.progress);
+        if (file.format != FileFormat::OpenPmd) file.format = FileFormat::FieldTable;
+        file.maps = std::move(maps);
+        file.report = std::move(report);
+        for (const FieldMap& map : file.maps) describeMap(map, file.report);
+        file.curves = curvesOf(file.maps.front());
+    }
+    return file;
+}
+
+std::vector<double> scalesOf(const CoilGrid& grid, const FieldRequest& request) {
+    if (request.groupScales.empty()) return {1};
+    const Count groups = std::ssize(grid.coils().groups);
+    if (std::ssize(request.groupScales) == groups) return request.groupScales;
+    throw InputError(fmt::format("groups has {}, but the file has {}",
+                                 counted(std::ssize(request.groupScales), "scale"), counted(groups, "group")));
+}
+
+FieldFile finishField(FieldFile file, const FieldRequest& request) {
+    if (file.coils) {
+        if (request.groupScales.empty())
+            file.report.assume("The file's currents are in amperes, and not turns.", "groups");
+        file.maps = {file.coils->mapOf(scalesOf(*file.coils, request), request.cubic, file.report)};
+        file.report.facts.insert(file.report.facts.begin() + 1, describeGrid("B is summed", file.maps.front().axes));
+    } else if (request.cubic) {
+        for (FieldMap& map : file.maps) map.grid = std::make_shared<Grid>(splineThrough(*map.grid));
+    }
+    return file;
+}
+
+}  // namespace
+
+FileFormat formatOf(const std::string& path) {
+    return formatOfText(FileText(path, TextFile::Extent::Start).text, path);
+}
+
+std::shared_ptr<const FieldFile> importField(const FieldRequest& request) {
+    struct Finished : FieldFile {
+        std::shared_ptr<const FieldFile> read;  ///< in use for as long as this is
+    };
+    static ImportCache<std::pair<FieldRequest, Stamp>, FieldFile> read;
+    static ImportCache<std::pair<FieldRequest, Stamp>, Finished> finished;
+    const Stamp stamp = stampOf(request.path);
+    return finished.get({request, stamp}, [&] {
+        FieldRequest reading{request.path, request.options, request.equilibrium, request.coilGrid};
+        reading.coilGrid.apart = !request.groupScales.empty();
+        const auto readOnce = [&] { return read.get({reading, stamp}, [&] { return readField(reading); }); };
+        std::shared_ptr<const FieldFile> file = readOnce();
+        reading.coilGrid.wholeTurn = file->coils && !file->coils->hasPeriods(scalesOf(*file->coils, request));
+        if (reading.coilGrid.wholeTurn) file = readOnce();
+        return Finished{finishField(*file, request), file};
+    });
+}
+
+std::shared_ptr<const ParticleFile> importParticles(const std::string& path, const ImportOptions& options) {
+    static ImportCache<std::tuple<std::string, ImportOptions, Stamp>, ParticleFile> cache;
+    return cache.get({path, options, stampOf(path)}, [&] {
+        const WatchedImport import(path);
+        const FileText content(path);
+        const bool openPmd = checkedFormatOf(content.text, path) == FileFormat::OpenPmd;
+        ParticleFile file{openPmd ? readOpenPmdParticles(path, options, import.progress)
+                                  : readParticleTable(content.text, path, options, import.progress),
+                          openPmd ? FileFormat::OpenPmd : FileFormat::ParticleTable};
+        for (const Particle<double>& state : file.states) file.topMotion = std::max(file.topMotion, length(state.u));
+        file.report.assume("The particles start at t = 0, whatever the file's time.");
+        return file;
+    });
+}
+
+ImportWatcher::ImportWatcher(Callback callback) : earlier_(std::exchange(watcher, std::move(callback))) {}
+
+ImportWatcher::~ImportWatcher() {
+    watcher = std::move(earlier_);
+}
+
+std::vector<std::string> linesOf(const ImportReport& report) {
+    std::vector<std::string> lines = report.facts;
+    for (const auto& [text, key] : report.assumptions)
+        lines.push_back("Assumed: " + text + (key.empty() ? "" : " To change this, set " + key + "."));
+    return lines;
+}
+
+}  // namespace larmor

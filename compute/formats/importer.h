@@ -1,0 +1,75 @@
+#pragma once
+
+#include <span>
+
+#include "formats/coils/coil_grid.h"
+#include "formats/equilibria/equilibrium.h"
+#include "formats/particle_list.h"
+
+// Recognises a file from its content and reads it. A file is read again only once it has changed.
+namespace larmor {
+
+/// Starts the path of a file in resources/data.
+inline const std::string builtInPrefix = "builtin:";
+
+enum class FileFormat { Unknown, Geqdsk, Makegrid, FieldTable, ParticleTable, OpenPmd };
+
+/// Throws if the file cannot be read, or is of a known kind that Larmor has no reader for.
+FileFormat formatOf(const std::string& path);
+
+struct FieldRequest {
+    std::string path;
+    ImportOptions options;
+    EquilibriumOptions equilibrium;
+    CoilGridOptions coilGrid;
+    bool cubic = false;
+    std::vector<double> groupScales;  ///< empty: all are 1
+
+    bool operator==(const FieldRequest&) const = default;
+};
+
+struct Curve {
+    enum class Kind { Coil, LesserCoil, FluxSurface, Frame };  ///< beside twisted coils, flat ones are lesser
+
+    Kind kind;
+    std::vector<Vec3d> points;
+};
+
+struct FieldFile {
+    FileFormat format{};
+    ImportReport report;
+    std::vector<FieldMap> maps;
+    std::optional<Equilibrium> equilibrium;
+    std::shared_ptr<const CoilGrid> coils;
+    std::vector<Curve> curves;  ///< to draw
+};
+
+std::shared_ptr<const FieldFile> importField(const FieldRequest& request);
+
+struct ParticleFile : ParticleList {
+    FileFormat format{};
+    double topMotion = 0;  ///< the largest speed or momentum
+};
+
+std::shared_ptr<const ParticleFile> importParticles(const std::string& path, const ImportOptions& options);
+
+/// While it lives, imports on this thread tell it their progress. They start wherever a scene is checked, so no
+/// argument could reach them all.
+class ImportWatcher {
+public:
+    /// It may throw to cancel. Each import ends, however it ends, with a share of 1, which must not throw.
+    using Callback = std::function<void(const std::string& path, double share)>;
+
+    explicit ImportWatcher(Callback callback);
+    ImportWatcher(const ImportWatcher&) = delete;
+    ImportWatcher& operator=(const ImportWatcher&) = delete;
+    ~ImportWatcher();
+
+private:
+    Callback earlier_;
+};
+
+/// The report as lines of text.
+std::vector<std::string> linesOf(const ImportReport& report);
+
+}  // namespace larmor

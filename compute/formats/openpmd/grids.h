@@ -1,0 +1,33 @@
+#pragma once
+
+#include "formats/openpmd/file.h"
+#include "maps/field_map.h"
+
+namespace larmor::openpmd {
+
+/// An axis of a record's arrays.
+struct MeshAxis {
+    std::optional<Coordinate> along;  ///< nothing for the azimuthal modes
+    double offset = 0;                ///< in metres
+    double step = 0;
+};
+
+struct MeshComponent {
+    int index;  ///< in (x, y, z) or (r, φ, z)
+    Component data;
+    std::vector<double> position;  ///< in a cell, along each axis
+};
+
+/// E or B, as either dialect describes it.
+struct MeshRecord {
+    hdf5::Object object;
+    bool electric = false;
+    bool cylindrical = false;
+    std::vector<MeshAxis> axes;             ///< slowest first, as HDF5 stores them
+    std::vector<MeshComponent> components;  ///< at least one, each of the rank of `axes`
+};
+
+/// Checks the sizes, and then reads the values into a map for each position in the cell.
+void addMaps(MeshRecord& record, MapFile& file, Meter& meter);
+
+}  // namespace larmor::openpmd

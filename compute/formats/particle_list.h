@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "formats/import.h"
+#include "kernel/motion/particle.h"
+
+namespace larmor {
+
+/// The particles of one species at one moment, as a file gives them, in SI units. There is at least one, and every
+/// number is finite.
+struct ParticleList {
+    enum class Motion { Velocity, ProperVelocity, Momentum };
+
+    std::vector<Particle<double>> states;  ///< each `u` holds what `motion` says, of one real particle
+    Motion motion = Motion::Velocity;
+    std::vector<double> weights;  ///< empty if the file has none; none is negative, and not all are 0
+    std::optional<double> charge, mass;
+    std::string species;  ///< where the file names one in their place
+    ImportReport report;
+};
+
+}  // namespace larmor

@@ -1,0 +1,104 @@
+#include "formats/tables/samples.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/tables/rows.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+using enum ColumnKind;
+
+void choosePositions(const TableLayout& layout, TableColumns& columns, TableSamples& samples) {
+    samples.cylindrical =
+        columns.hasAny(Position, "r") && !(columns.hasAny(Position, "x") && columns.hasAny(Position, "y"));
+    if (samples.cylindrical && columns.hasAny(Position, "xy"))
+        throw InputError(layout.placeOf(*columns.find(Position, 'r')),
+                         "r goes with z, not with x or y; rename the columns in `columns`");
+    const std::string_view directions = samples.cylindrical ? "rz" : "xyz";
+    const VectorColumns found = columns.takeVector(Position, directions);
+    for (std::size_t i = 0; i < directions.size(); ++i) {
+        if (found[i])
+            samples.positions.push_back({Coordinate(std::string_view("xyzr").find(directions[i])), *found[i]});
+    }
+    if (samples.positions.empty()) throw InputError(layout.placeOf(0), "no column is a coordinate: x, y, z or r");
+}
+
+void chooseFields(const TableLayout& layout, TableColumns& columns, TableSamples& samples) {
+    const std::string_view directions = samples.cylindrical ? "rpz" : "xyz";
+    const std::string_view foreign = samples.cylindrical ? "xy" : "rp";
+    for (const ColumnKind kind : {E, columns.hasAny(B, "xyzrp") ? B : H}) {
+        for (const char direction : foreign) {
+            if (columns.hasAny(kind, directions.substr(0, 2)) || !columns.hasAny(kind, {&direction, 1})) continue;
+            const std::size_t index = *columns.find(kind, direction);
+            throw InputError(
+                layout.placeOf(index),
+                fmt::format("{} does not go with the coordinates {}; rename or skip it in `columns`",
+                            excerpt(layout.headings[index].text), samples.cylindrical ? "r and z" : "x, y and z"));
+        }
+        if (!columns.hasAny(kind, directions)) continue;
+        samples.fields.push_back({kind == E, columns.takeVector(kind, directions)});
+        columns.reportZeros(kind, directions, samples.fields.back().columns);
+    }
+    if (samples.fields.empty())
+        throw InputError(layout.placeOf(0),
+                         "no column is a component of a field, such as Bx, Br, Ez or Hy; name the "
+                         "columns in `columns`");
+}
+
+/// Growing by doubling would copy, and for a moment hold the rows twice. Pages that stay unused cost nothing.
+void reserve(TableSamples& samples, double shareRead) {
+    const auto rows = std::size_t(std::min(1.5 * double(samples.rows) / shareRead, double(mapNodeLimit)));
+    for (TableSamples::Position& position : samples.positions) position.values.reserve(rows);
+    for (TableSamples::Field& field : samples.fields) field.values.reserve(rows);
+}
+
+}  // namespace
+
+TableSamples readSamples(const TableLayout& layout, const ImportOptions& options, const ImportProgress& progress,
+                         ImportReport& report) {
+    TableSamples samples;
+    TableColumns columns(layout, options, report);
+    choosePositions(layout, columns, samples);
+    chooseFields(layout, columns, samples);
+    const bool hasAngle = samples.cylindrical && columns.hasAny(Position, "p");
+    const std::size_t angle = hasAngle ? *columns.take(Position, 'p') : 0;
+    columns.reportUnused();
+
+    constexpr std::size_t rowsForEstimate = 1 << 16;
+    double firstAngle = 0;
+    TableRows rows(layout, options.decimal, progress);
+    while (rows.next()) {
+        for (auto& [along, column, values] : samples.positions) {
+            values.push_back(rows.finiteNumber(column.index));
+            if (std::abs(values.back() * column.inSi) > 1e100)
+                throw InputError(rows.placeOf(column.index), "this coordinate is too large");
+        }
+        for (TableSamples::Field& field : samples.fields) field.values.push_back(rows.vector(field.columns, true));
+        if (hasAngle && samples.rows == 0) firstAngle = rows.finiteNumber(angle);
+        if (hasAngle && std::abs(rows.finiteNumber(angle) - firstAngle) > 1e-6)
+            throw InputError(rows.placeOf(angle),
+                             "tables over r, phi and z are not supported; export the field over "
+                             "x, y and z, or at one angle if it is axisymmetric");
+        if (++samples.rows == rowsForEstimate)
+            reserve(samples, double(rows.cell(0).data() - layout.body.data()) / double(layout.body.size()));
+        if (Count(samples.rows) > mapNodeLimit)
+            throw InputError(rows.placeOf(0),
+                             fmt::format("the table is past the limit of {}", counted(mapNodeLimit, "row")));
+    }
+    if (hasAngle) report.assume("Every row has the same angle; the field is taken to be axisymmetric.");
+    rows.describe(report);
+    return samples;
+}
+
+Place placeOfRow(const TableLayout& layout, std::size_t row, std::size_t column) {
+    TableRows rows(layout, DecimalMark::Auto, {});
+    for (std::size_t i = 0; i <= row; ++i) rows.next();
+    return rows.placeOf(column);
+}
+
+}  // namespace larmor

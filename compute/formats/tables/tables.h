@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include "formats/map_file.h"
+#include "formats/particle_list.h"
+
+// Text tables: CSV with named columns, and the exports of COMSOL, CST and Opera. `name` is the file's, for errors.
+namespace larmor {
+
+enum class TableKind { None, Field, Particles };
+
+/// Judges by the first lines. Rows of numbers under no heading count as a field.
+TableKind tableKindOf(std::string_view text);
+
+/// GPT's tables have a charge and a mass, in SI units.
+bool tableNamesItsSpecies(std::string_view text);
+
+MapFile readFieldTable(std::string_view text, const std::string& name, const ImportOptions& options,
+                       const ImportProgress& progress);
+
+ParticleList readParticleTable(std::string_view text, const std::string& name, const ImportOptions& options,
+                               const ImportProgress& progress);
+
+}  // namespace larmor

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "kernel/motion/particle.h"
+
+// Particles that a file lists.
+namespace larmor {
+
+/// Which row each particle of a source takes. A source with fewer particles than rows takes them evenly.
+struct RowChoice {
+    ParticleRange range;
+    Count rows;
+
+    LARMOR_INLINE Count operator()(Count id) const { return (id - range.first) * rows / range.count; }
+};
+
+struct Listing {
+    const Particle<double>* states;  ///< null if the source draws its particles
+    Count rows;
+    double perMass;  ///< 1/m if the states hold momenta, 1 if they hold γv, or 0 if they hold velocities
+    double inverseC2;
+
+    LARMOR_INLINE Particle<double> stateOf(Count id, const ParticleRange& range) const {
+        const Particle<double> p = states[RowChoice{range, rows}(id)];
+        return {p.x, (perMass > 0 ? perMass : inverseSqrt(1 - dot(p.u, p.u) * inverseC2)) * p.u};
+    }
+
+    bool operator==(const Listing&) const = default;
+};
+
+/// The weights of one source's particles. They are summed as whole numbers of a small quantum, so that no total
+/// depends on the order of its terms.
+struct Weigher {
+    const double* weights;  ///< null if all are alike
+    RowChoice row;
+    double quanta;       ///< in a weight of 1; 0 in a scene with no weights
+    double squareScale;  ///< brings the square of a number of quanta into the range of a total
+
+    LARMOR_INLINE Count operator()(Count id) const {
+        return Count(rint(weights == nullptr ? quanta : quanta * weights[row(id)]));
+    }
+};
+
+}  // namespace larmor

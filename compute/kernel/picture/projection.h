@@ -1,0 +1,87 @@
+#pragma once
+
+#include "kernel/motion/kinematics.h"
+#include "kernel/motion/particle.h"
+
+namespace larmor {
+
+/// A place in an image, in cells, and how far it lies beyond the image's centre, in the view's radii.
+struct Spot {
+    float column, row, away;
+    bool inside;  ///< on the image, and in front of the eye
+};
+
+/// Maps positions to the cells of an image whose row 0 is at the bottom.
+struct Projection {
+    Vec3d center;                    ///< positions are taken relative to this, in the particles' own precision
+    double inverseSize;              ///< and then scaled to about 1, so that float32 serves from there on
+    Vec3<float> right, up, forward;  ///< the cell is (right·p, up·p)/depth from the middle
+    float convergence;               ///< depth = 1 + convergence · forward·p
+    float middleColumn, middleRow;
+    int width, height;
+
+    bool operator==(const Projection&) const = default;
+
+    template <class Real>
+    LARMOR_INLINE Spot spotOf(const Vec3<Real>& position) const {
+        const Vec3<float> p = convert<float>(Real(inverseSize) * (position - convert<Real>(center)));
+        const float away = dot(forward, p);
+        const float depth = 1 + convergence * away;
+        const float shrinking = reciprocal(depth);
+        const float column = dot(right, p) * shrinking + middleColumn;
+        const float row = dot(up, p) * shrinking + middleRow;
+        return {column, row, away,
+                depth > nearestDepth && column >= 0 && column < float(width) && row >= 0 && row < float(height)};
+    }
+
+    /// −1 if the spot is not inside.
+    LARMOR_INLINE int cellOf(const Spot& spot) const {
+        return spot.inside ? int(spot.row) * width + int(spot.column) : -1;
+    }
+
+    static constexpr float nearestDepth = 0.01F;
+};
+
+/// How far away the nearest solid is, in each pixel of a rectangle round the solids.
+struct Occlusion {
+    const float* away;  ///< in the back end's memory
+    float pixelsPerCell;
+    int left, bottom, width, height;
+
+    bool operator==(const Occlusion&) const = default;
+
+    LARMOR_INLINE bool hides(const Spot& spot) const {
+        const int column = int(spot.column * pixelsPerCell) - left;
+        const int row = int(spot.row * pixelsPerCell) - bottom;
+        return unsigned(column) < unsigned(width) && unsigned(row) < unsigned(height) &&
+               spot.away > away[row * width + column];
+    }
+};
+
+enum class ColorBy { Energy, Speed, Source };
+
+/// Gives the particles of one source their place on the colour bar.
+struct Coloring {
+    ColorBy quantity;
+    bool logarithmic;
+    float offset, slope;  ///< place = offset + slope · value, or · log(value)
+    float energyFactor;   ///< mass, in the unit of energy that is shown
+    float inverseC2;
+    unsigned source;
+
+    bool operator==(const Coloring&) const = default;
+
+    LARMOR_INLINE float valueOf(const Vec3<float>& u) const {
+        return quantity == ColorBy::Energy ? energyFactor * kineticEnergyPerMass(u, inverseC2)
+                                           : length(velocity(u, inverseC2));
+    }
+
+    /// From 0 to 1.
+    LARMOR_INLINE float placeOf(const Vec3<float>& u) const {
+        const float value = valueOf(u);
+        const float place = offset + slope * (logarithmic ? roughLog(value) : value);
+        return place > 0 ? (place < 1 ? place : 1) : 0;
+    }
+};
+
+}  // namespace larmor

@@ -1,0 +1,81 @@
+#include "scene/walls.h"
+
+#include <fmt/format.h>
+
+#include "scene/form_values.h"
+
+namespace larmor {
+namespace {
+
+model::Wall geometryOf(const FormValues& values) {
+    const auto point = [&](const char* key) { return values.vector(key, dimensions::length); };
+    const auto size = [&](const char* key) { return values.positive(key, dimensions::length); };
+    if (values.is("box")) {
+        const Vec3d half = 0.5 * values.edges(false);
+        return {.shape = WallShape::Box, .center = point("min") + half, .axis = {0, 0, 1}, .half = half};
+    }
+    if (values.is("plane")) {
+        return {.shape = WallShape::Plane,
+                .center = point("center"),
+                .axis = values.direction("normal"),
+                .radius = values.has("radius") ? size("radius") : 0};
+    }
+    model::Wall wall{
+        .shape = WallShape::Sphere, .center = point("center"), .axis = {0, 0, 1}, .radius = size("radius")};
+    if (values.is("sphere")) return wall;
+    wall.shape = values.is("torus") ? WallShape::Torus : WallShape::Cylinder;
+    wall.axis = values.direction("axis");
+    wall.extent = values.is("torus") ? size("minor_radius") : size("length") / 2;
+    if (values.is("torus") && wall.extent >= wall.radius)
+        values.fail("minor_radius", "this must be less than the radius");
+    return wall;
+}
+
+model::Wall limiterAmong(std::span<const PlacedFile> files, const Place& place) {
+    const PlacedFile& placed = equilibriumAmong(files, place);
+    const Profile* profile = placed.file->equilibrium->limiter;
+    if (profile == nullptr)
+        throw InputError(place, fmt::format("the file's limiter cannot be a wall: it encloses no area, or is past the "
+                                            "limit of {} corners; the import report counts its points",
+                                            Profile::cornerLimit));
+    return {.shape = WallShape::Revolved,
+            .center = placed.center,
+            .axis = placed.axes[2],
+            .radius = profile->high.r,
+            .extent = 1,
+            .profile = profile};
+}
+
+}  // namespace
+
+model::Wall resolveWall(const scene::Wall& wall, const Quantities& quantities, std::span<const PlacedFile> files) {
+    model::Wall wall =
+        wall.shape.kind == "limiter" ? limiterAmong(files, wall.place.place) : geometryOf({wall.shape, quantities});
+    const auto fail = [&](const char* key, const char* cause) {
+        Place place = wall.place.place;
+        place.key += (place.key.empty() ? "" : ".") + std::string(key);
+        throw InputError(place, cause);
+    };
+    const bool plane = wall.shape == WallShape::Plane;
+    wall.action = wall.action;
+    if (wall.action == WallAction::Periodic && (wall.shape != WallShape::Box || wall.role == WallRole::Obstacle))
+        fail("action", "only a box that is a container can be periodic");
+    if (wall.action == WallAction::Detect && !plane) fail("action", "only a plane can count crossings");
+    if (wall.direction != Crossings::Both && !plane) fail("direction", "only a plane has a direction");
+    if (plane) {
+        wall.side = wall.direction == Crossings::Both ? 0 : wall.direction == Crossings::Along ? 1 : -1;
+    } else {
+        wall.side = wall.role == WallRole::Obstacle ? 1 : -1;
+    }
+    return wall;
+}
+
+model::Solid resolveSolid(const scene::Solid& solid, const Quantities& quantities, std::span<const PlacedFile> files) {
+    return {resolveWall({.shape = solid.shape, .role = WallRole::Obstacle}, quantities, files), solid.look};
+}
+
+std::string labelOf(const scene::Wall& wall, std::size_t index) {
+    return wall.name.empty() ? fmt::format("wall {}", index) : wall.name;
+}
+
+}  // namespace larmor

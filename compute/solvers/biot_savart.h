@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernel/math/vec3.h"
+
+namespace larmor {
+
+struct CoilPoint {
+    Vec3d place;
+    double current;  ///< from here to the next point; 0 at a coil's end
+};
+
+struct CoilGroup {
+    int number = 0;
+    std::string name;
+    std::vector<std::vector<CoilPoint>> coils;
+};
+
+/// The sum of Biot and Savart's law over straight segments, in float64.
+Vec3d coilField(const CoilGroup& group, const Vec3d& point);
+
+/// The same at many points, with SIMD in float32. Within `core` of a wire, the field is tamed.
+void coilFields(const CoilGroup& group, std::span<const Vec3d> points, double core, std::span<Vec3d> fields);
+
+}  // namespace larmor
