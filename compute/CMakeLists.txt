@@ -63,11 +63,13 @@ larmor_layer(solvers USES larmor_kernel PRIVATE hwy::hwy)
 
 larmor_layer(formula USES larmor_maps)
 
+larmor_layer(processes USES larmor_formula)
+
 larmor_layer(formats USES larmor_formula larmor_solvers PRIVATE TBB::tbb HDF5::HDF5)
 
-larmor_layer(scene USES larmor_formats PRIVATE tomlplusplus::tomlplusplus)
+larmor_layer(scene USES larmor_formats larmor_processes PRIVATE tomlplusplus::tomlplusplus)
 
-larmor_layer(backend USES larmor_formula)
+larmor_layer(backend USES larmor_processes)
 
 larmor_layer(cpu USES larmor_backend PRIVATE TBB::tbb hwy::hwy)
 # Below AVX2, the baseline's SSE2 loops are as good as any, and each target costs build time.

@@ -10,14 +10,17 @@
 
 #include "backend/buffer.h"
 #include "backend/particle_layout.h"
-#include "formula/field_program.h"
+#include "formula/program.h"
 #include "kernel/births/sampling.h"
-#include "kernel/motion/events.h"
+#include "kernel/motion/launch.h"
+#include "kernel/motion/pushers.h"
 #include "kernel/picture/splat.h"
 #include "kernel/tallies/census.h"
 #include "support/error.h"
 
 namespace larmor {
+
+struct ProcessKind;
 
 constexpr int warpThreads = 32;
 
@@ -37,12 +40,17 @@ struct LaunchShape {
 
 /// What a push kernel is specialised for.
 struct KernelSpec {
-    FieldCode field;
+    ProgramCode field;
     bool float64 = false;
     bool relativistic = false;
     Pusher pusher = Pusher::Boris;
-    bool events = false;  ///< particles may start or meet a wall within a launch; without, the step loop is bare
+    bool events = false;  ///< particles may start or meet a wall within a launch
     std::vector<WallShape> walls;
+    std::vector<const ProcessKind*> processes;
+
+    /// Whether its legs are WatchedLegs from the start.
+    bool isWatched() const { return events || field.hasEdge() || !processes.empty(); }
+    bool changesEnergy() const { return field.electric || !processes.empty(); }
 
     bool operator==(const KernelSpec&) const = default;
 };
@@ -86,7 +94,7 @@ struct PushLaunch {
     std::span<const double> fixed;
     std::span<const double> timeTable;
     std::span<const model::Wall> walls;
-    Count loggedEnd = 0;  ///< like the next two and the stride, as in EventArguments
+    Count loggedEnd = 0;  ///< like the stride, as in HitLog
     bool respawn = false;
     bool rebornOnly = false;
     Weigher weigher{};
@@ -104,18 +112,24 @@ struct PushLaunch {
         return result;
     }
 
-    EventArguments events(Counters* counters, Buffer* log) const {
-        Hit* hits = log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr;
-        return {counters, hits, hitLogCapacity, loggedEnd, loggedStride, respawn, rebornOnly};
-    }
-
     template <class Real>
     PushArguments<Real> arguments(const KernelSpec& kernel, const ParticleArrays<Real>& arrays, const Real* table,
-                                  Losses* losses) const {
-        const StepConstants<Real> constants{Real(lengthScale), Real(1 / lengthScale), Real(dt / lengthScale),
-                                            Real(inverseC2)};
-        PushArguments<Real> result{arrays, range, constants, steps, firstStep, startTime, dt, table, losses};
-        result.weigher = weigher;
+                                  Counters* counters, Buffer* log) const {
+        PushArguments<Real> result{
+            .arrays = arrays,
+            .range = range,
+            .constants = {Real(lengthScale), Real(1 / lengthScale), Real(dt / lengthScale), Real(inverseC2)},
+            .steps = steps,
+            .firstStep = firstStep,
+            .startTime = startTime,
+            .dt = dt,
+            .timeTable = table,
+            .counters = counters,
+            .weigher = weigher,
+            .log = {log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr, hitLogCapacity, loggedEnd,
+                    loggedStride},
+            .respawn = respawn,
+            .rebornOnly = rebornOnly};
         if (kernel.field.isConstant() && !kernel.relativistic) {
             result.constantKick = UniformKick<Real>::in(interpret<Real>(kernel.field, {}, fixed, {}));
             result.shears = Shears<Real>::in(interpret<double>(kernel.field, {}, fixed, {}), steps);
@@ -125,8 +139,8 @@ struct PushLaunch {
 };
 
 /// Field code that does not depend on time, with its coefficients.
-struct FrozenField {
-    FieldCode code;
+struct FrozenProgram {
+    ProgramCode code;
     std::vector<double> fixed;
 };
 
@@ -134,15 +148,15 @@ struct FrozenField {
 struct BirthLaunch {
     const SourceSpec& source;
     ParticleRange range;
-    const FrozenField* field;  ///< as kernel/births/birth.h asks; null if the source needs none
-    bool again;                ///< only of the spent
+    const FrozenProgram* field;  ///< as kernel/births/birth.h asks; null if the source needs none
+    bool again;                  ///< only of the spent
 };
 
 /// A census of some particles of one source.
 struct CensusLaunch {
     ParticleRange range;
     CensusSpec<double> spec;
-    const FieldCode& code;  ///< of the field that an Observer asks for
+    const ProgramCode& code;  ///< its outputs are the Surroundings
     std::span<const double> fixed;
     std::span<const double> timed;
 

@@ -1,29 +1,48 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
+#include <vector>
 
 #include "kernel/motion/particle.h"
+#include "support/number_type.h"
 
 namespace larmor {
 
-/// Where the arrays of `count` particles lie in one buffer: x, y, z, ux, uy, uz, loss time, status.
+/// What a scene needs to know of each particle.
+struct ColumnChoice {
+    bool float64 = false;
+    bool lateBirths = false;
+    bool walls = false;
+};
+
+/// One number for every particle.
+struct ParticleColumn {
+    std::string_view name;
+    NumberType type;
+    std::size_t offset = 0;  ///< in the buffer
+
+    /// Of the particle that is `index` places from the buffer's first.
+    std::size_t offsetOf(Count index) const { return offset + index * bytesOf(type); }
+};
+
+/// Where the named columns of some particles lie in one buffer.
 class ParticleLayout {
 public:
     ParticleLayout() = default;
-    /// The buffer holds the ids from `first` on.
-    ParticleLayout(Count count, bool float64, Count first = 0);
+    ParticleLayout(ParticleRange range, const ColumnChoice& choice);
 
-    Count count() const { return count_; }
-    ParticleRange range() const { return {first_, count_}; }
+    Count count() const { return range_.count; }
+    ParticleRange range() const { return range_; }
     bool float64() const { return float64_; }
-    std::size_t realBytes() const { return float64_ ? sizeof(double) : sizeof(float); }
+    std::size_t bytes() const { return bytes_; }
+    const std::vector<ParticleColumn>& columns() const { return columns_; }
 
-    std::size_t componentOffset(int component) const { return component * stride_ * realBytes(); }
-    std::size_t statusOffset() const { return componentOffset(6) + stride_ * sizeof(double); }
-    std::size_t bytes() const { return statusOffset() + stride_ * sizeof(Status); }
+    /// Null if the scene has no need of it.
+    const ParticleColumn* find(std::string_view name) const;
 
     /// The most particles that `bytes` hold.
-    static Count capacity(double bytes, bool float64);
+    static Count capacity(double bytes, const ColumnChoice& choice);
 
     /// Calls `function` with the ParticleArrays at `base`, in this layout's precision.
     template <class Function>
@@ -37,23 +56,12 @@ public:
 
 private:
     template <class Real>
-    ParticleArrays<Real> arrays(std::byte* base) const {
-        const auto at = [&](int component) { return reinterpret_cast<Real*>(base + componentOffset(component)); };
-        // Indexed by id.
-        return {at(0) - first_,
-                at(1) - first_,
-                at(2) - first_,
-                at(3) - first_,
-                at(4) - first_,
-                at(5) - first_,
-                reinterpret_cast<double*>(at(6)) - first_,
-                reinterpret_cast<Status*>(base + statusOffset()) - first_};
-    }
+    ParticleArrays<Real> arrays(std::byte* base) const;
 
-    Count first_ = 0;
-    Count count_ = 0;
-    std::size_t stride_ = 0;
+    ParticleRange range_{};
     bool float64_ = false;
+    std::vector<ParticleColumn> columns_;
+    std::size_t bytes_ = 0;
 };
 
 }  // namespace larmor

@@ -34,7 +34,7 @@ private:
         OutputProgress output;
         Checksum hits;
 
-        void transfer(Archive& archive) { archive(identity, backend, step, finished, pushSeconds, output, hits); }
+        void transfer(Archive& archive);
     };
 
     void checkRanks();

@@ -8,6 +8,17 @@
 
 namespace larmor {
 
+void Run::Saved::transfer(Archive& archive) {
+    identity.transfer(archive);
+    archive("run/backend", backend);
+    archive("run/step", step);
+    archive("run/finished", finished);
+    archive("run/push_seconds", pushSeconds);
+    output.transfer(archive);
+    archive("hits/bytes", hits.bytes);
+    archive("hits/crc", hits.crc);
+}
+
 void Run::startFromCheckpoint() {
     const std::string& path = options_.checkpoint;
     const Communicator& ranks = simulation_.ranks();
@@ -21,9 +32,11 @@ void Run::startFromCheckpoint() {
         if (options_.resume) tell(ranks, fmt::format("note: there is no {} yet, so the run starts from step 0", path));
         return openFiles();
     }
-    restoreCheckpoint(path, [&](Archive& archive) {
-        Saved earlier;
-        archive(earlier);
+    const RunShape shape{std::size_t(simulation_.model().particles()), simulation_.float64(),
+                         simulation_.scene().measures.size()};
+    restoreCheckpoint(path, shape, [&](Archive& archive) {
+        Saved earlier{.identity = saved_.identity, .step = -1};
+        earlier.transfer(archive);
         archive.expect(earlier.step >= 0 && earlier.output.rows >= 0 && earlier.output.rows < Count(1) << 62);
         if (!options_.resume) {
             if (earlier.finished) return openFiles();
@@ -49,8 +62,8 @@ void Run::startFromCheckpoint() {
 }
 
 void Run::transferState(Archive& archive) {
-    archive(simulation_);
-    if (diagnostics_) archive(*diagnostics_);
+    simulation_.transfer(archive);
+    if (diagnostics_) diagnostics_->transfer(archive);
 }
 
 /// A launch ends there anyway, so checkpoints change no result.
@@ -77,7 +90,7 @@ void Run::checkpointIfDue(bool last) {
         if (hits_) saved_.hits = hits_->file().secure();
         files_.reserve();
         saveCheckpoint(ranks.leads() ? options_.checkpoint : "", [&](Archive& archive) {
-            archive(saved_);
+            saved_.transfer(archive);
             transferState(archive);
         });
         checkpointSeconds_ = sinceCheckpoint_.lap();

@@ -18,7 +18,8 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
                 .sources = whole.sources,
                 .walls = whole.walls,
                 .measures = whole.measures,
-                .diagnostics = whole.diagnostics};
+                .diagnostics = whole.diagnostics,
+                .processes = whole.processes};
     changePaths(scene, [](const std::string& path) {
         return fmt::format("/{:08x}", Checksum().add(MappedFile(path).bytes()).crc);
     });
@@ -39,6 +40,11 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
              {"--measure", flag(options.measure)}}};
 }
 
+void RunIdentity::transfer(Archive& archive) {
+    archive("run/scene", scene);
+    for (auto& [name, value] : settings) archive("run/settings/" + name, value);
+}
+
 void RunIdentity::requireSameAs(const RunIdentity& saved, const std::string& path) const {
     const Scene now = readScene(scene, path), then = readScene(saved.scene, path);
     if (now != then) {
@@ -50,10 +56,9 @@ void RunIdentity::requireSameAs(const RunIdentity& saved, const std::string& pat
         throw InputError({path}, fmt::format("this checkpoint is of another scene: the {} differ", part));
     }
     for (const auto& [name, value] : saved.settings) {
-        const auto found = settings.find(name);
-        if (found != settings.end() && found->second != value)
+        if (settings.at(name) != value)
             throw InputError({path}, fmt::format("this checkpoint is of another run: {} was {}, and is now {}", name,
-                                                 value, found->second));
+                                                 value, settings.at(name)));
     }
 }
 

@@ -14,7 +14,8 @@ struct RunIdentity {
     /// Throws an InputError that names a difference.
     void requireSameAs(const RunIdentity& saved, const std::string& path) const;
 
-    void transfer(Archive& archive) { archive(scene, settings); }
+    /// Restores only the settings that it has.
+    void transfer(Archive& archive);
 };
 
 }  // namespace larmor

@@ -12,10 +12,10 @@ template <class Real>
 Census countBlocks(const ParticleArrays<Real>& arrays, ParticleRange range, const CensusLaunch& launch,
                    const BlockProgram& program) {
     const CensusSpec<Real> spec = launch.specIn<Real>();
-    std::vector<Row<Real>> rows(program.rows);
-    fillRows(rows.data() + FieldCode::firstFixed, launch.fixed, Row<Real>::size);
-    fillRows(rows.data() + launch.code.firstTimed(), launch.timed, Row<Real>::size);
-    const FieldRows<Real> fieldOf(program, rows.data());
+    BlockValues<Real> values(program, launch.fixed, range.count);
+    Row<Real>* rows = values.rows();
+    const std::vector<Real> timed(launch.timed.begin(), launch.timed.end());
+    const NamedRows<Surroundings<Real>, Real> fieldOf(values.outputs());
     Census census;
     CensusTotals<Real> totals;
     for (Count first = range.first; first < range.end(); first += Row<Real>::size) {
@@ -26,7 +26,7 @@ Census countBlocks(const ParticleArrays<Real>& arrays, ParticleRange range, cons
             rows[1].lane[i] = position.y;
             rows[2].lane[i] = position.z;
         }
-        runRows(program, rows.data(), Row<Real>::lanesFor(count));
+        values.run(timed.data(), count);
         for (int i = 0; i < count; ++i) {
             if (arrays.status[first + i] != Status::Alive) continue;
             const Count weight = spec.weightOf(first + i);

@@ -6,9 +6,9 @@
 namespace larmor {
 namespace {
 
-std::vector<int> countReaders(const FieldCode& code, const std::vector<FieldCode::Instruction>& instructions) {
+std::vector<int> countReaders(const ProgramCode& code, const std::vector<ProgramCode::Instruction>& instructions) {
     std::vector<int> readers(code.firstResult() + instructions.size());
-    for (const auto& [op, operands, grid] : instructions) {
+    for (const auto& [op, operands, sample] : instructions) {
         for (int i = 0; i < infoOf(op).operands; ++i) ++readers[operands[i]];
     }
     for (const int output : code.outputs) ++readers[output];
@@ -17,14 +17,14 @@ std::vector<int> countReaders(const FieldCode& code, const std::vector<FieldCode
 
 /// Folds each product that only one sum reads into that sum, which saves a pass over the block. The product is left
 /// behind as a leaf, to keep the numbering.
-std::vector<FieldCode::Instruction> fuseMultiplyAdds(const FieldCode& code) {
-    std::vector<FieldCode::Instruction> instructions = code.instructions;
+std::vector<ProgramCode::Instruction> fuseMultiplyAdds(const ProgramCode& code) {
+    std::vector<ProgramCode::Instruction> instructions = code.instructions;
     const std::vector<int> readers = countReaders(code, instructions);
-    for (FieldCode::Instruction& sum : instructions) {
+    for (ProgramCode::Instruction& sum : instructions) {
         for (int side = 0; side < 2 && sum.op == Op::Add; ++side) {
             const int value = sum.operands[side];
             if (value < code.firstResult() || readers[value] != 1) continue;
-            FieldCode::Instruction& product = instructions[value - code.firstResult()];
+            ProgramCode::Instruction& product = instructions[value - code.firstResult()];
             if (product.op != Op::Multiply) continue;
             sum = {Op::MultiplyAdd, {product.operands[0], product.operands[1], sum.operands[1 - side]}};
             product.op = Op::Constant;
@@ -54,17 +54,18 @@ void chooseForm(BlockProgram::Instruction& instruction, int held) {
 
 }  // namespace
 
-BlockProgram::BlockProgram(const FieldCode& code) : rows(code.firstResult()), grids(code.grids) {
-    const std::vector<FieldCode::Instruction> fused = fuseMultiplyAdds(code);
+BlockProgram::BlockProgram(ProgramCode source)
+    : code(std::move(source)), outputs(code.outputs.size()), rows(code.firstResult()) {
+    const std::vector<ProgramCode::Instruction> fused = fuseMultiplyAdds(code);
     std::vector<int> readersLeft = countReaders(code, fused);
     std::vector<int> rowOf(readersLeft.size());
     std::iota(rowOf.begin(), rowOf.end(), 0);
     std::vector<int> freeRows;
     int held = -1;  // the value that the last instruction left in registers
     for (std::size_t index = 0; index < fused.size(); ++index) {
-        const auto& [op, operands, grid] = fused[index];
+        const auto& [op, operands, sample] = fused[index];
         if (op == Op::Constant) continue;
-        Instruction instruction{op, 0, operands, grid};
+        Instruction instruction{op, 0, operands, sample};
         chooseForm(instruction, held);
         if (!instruction.loads && readersLeft[held] == (instruction.form == Form::Square ? 2 : 1))
             instructions.back().stores = false;
@@ -77,7 +78,7 @@ BlockProgram::BlockProgram(const FieldCode& code) : rows(code.firstResult()), gr
         const std::size_t result = code.firstResult() + index;
         held = instruction.form == Form::InMemory ? -1 : int(result);
         if (op == Op::Sample) {
-            for (int output = 0; output < gridOutputs; ++output) rowOf[result + output] = rows++;
+            for (std::size_t term = 0; term < code.samples[sample].terms.size(); ++term) rowOf[result + term] = rows++;
         } else {
             if (freeRows.empty()) freeRows.push_back(rows++);
             rowOf[result] = freeRows.back();

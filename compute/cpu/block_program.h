@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "formula/field_program.h"
+#include "formula/program.h"
 
 namespace larmor {
 
@@ -27,18 +27,18 @@ struct BlockProgram {
         Op op;
         int result;
         std::array<int, 3> operands;
-        int grid;  ///< of a sample, whose results take the rows from `result` on
+        int sample;  ///< if it is one; its terms take the rows from `result` on
         Form form = Form::InMemory;
         bool loads = true;   ///< its first operand, which is not the last result
         bool stores = true;  ///< its result, which more than the next instruction reads
     };
 
-    explicit BlockProgram(const FieldCode& code);
+    explicit BlockProgram(ProgramCode source);
 
+    ProgramCode code;
     std::vector<Instruction> instructions;
-    std::array<int, 6> outputs{};
+    std::vector<int> outputs;
     int rows;
-    std::vector<GridLookup> grids;
 };
 
 }  // namespace larmor

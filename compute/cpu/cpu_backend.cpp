@@ -94,8 +94,8 @@ public:
     }
 
     void create(const ParticleStore& store, const BirthLaunch& launch) override {
-        const FrozenField none;
-        const FrozenField& frozen = launch.field != nullptr ? *launch.field : none;
+        const FrozenProgram none;
+        const FrozenProgram& frozen = launch.field != nullptr ? *launch.field : none;
         store.visit([&](const auto& arrays) {
             inParallel(launch.range, 1024, [&](ParticleRange part) {
                 const Interpreter<double> field(frozen.code, frozen.fixed);
@@ -110,12 +110,12 @@ public:
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             const std::vector<Real> table(launch.timeTable.begin(), launch.timeTable.end());
             const std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
-            const EventArguments events = launch.events(&counters_, log_.get());
-            const PushArguments<Real> arguments = launch.arguments(kernel_, arrays, table.data(), &counters_.losses);
+            const PushArguments<Real> arguments =
+                launch.arguments(kernel_, arrays, table.data(), &counters_, log_.get());
             inParallel(launch.range, Row<Real>::size, [&](ParticleRange part) {
-                BlockJob<Real> job{kernel_, *program_, arguments, launch.fixed, events, walls};
+                BlockJob<Real> job{kernel_, *program_, arguments, launch.fixed, walls};
                 job.arguments.range = part;
-                kernel_.events ? pushBlocksWithEvents(job) : pushBlocks(job);
+                pushBlocks(job);
             });
         });
         if (launch.splat != nullptr) splat(store, launch.range, *launch.splat, *launch.image);

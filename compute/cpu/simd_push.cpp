@@ -6,6 +6,10 @@
 #include <cstring>
 #include <vector>
 
+#include "cpu/block_stages.h"
+#include "kernel/motion/legs.h"
+#include "kernel/motion/step_loop.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd_push.cpp"
 #include <hwy/foreach_target.h>
@@ -14,6 +18,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace larmor::HWY_NAMESPACE {
 
+#include "cpu/block_lanes.h"
 #include "cpu/lanes.h"
 
 /// Out of line, so that nothing else competes for the registers.
@@ -59,158 +64,112 @@ HWY_FLATTEN void advanceByShears(const ParticleArrays<Real>& block, int lanes, c
     }
 }
 
-template <class Real, bool Relativistic, bool Electric, Pusher Scheme>
-class BlockPusher {
+/// Takes particles from their starts to the end of the launch, or to their loss.
+template <class Real>
+class WatchedPush {
 public:
-    BlockPusher(const BlockJob<Real>& job, const Mover<Real, Relativistic, Electric, Scheme>& mover)
-        : job_(job), mover_(mover), arguments_(job.arguments), storage_(job.program.rows + extraRows) {
-        fillRows(rows() + FieldCode::firstFixed, job.fixed, lanesFor(arguments_.range.count));
+    explicit WatchedPush(const BlockJob<Real>& job) : job_(job), lanes_(job), program_(job.kernel.field, job.fixed) {}
+
+    /// Blocks are filled with the particles that take part.
+    void add(Count id, int start) {
+        members_.push_back({id, start});
+        if (members_.size() == Row<Real>::size) flush();
     }
 
-    void run() {
-        for (Count first = arguments_.range.first; first < arguments_.range.end(); first += Row<Real>::size) {
-            const int count = int(std::min<Count>(Row<Real>::size, arguments_.range.end() - first));
-            const Status* status = arguments_.arrays.status + first;
-            const int alive = int(std::count(status, status + count, Status::Alive));
-            if (alive == 0) continue;
-            load(first, count);
-            if (arguments_.shears.steps > 0) {
-                advanceByShears(block(), count, arguments_.shears, Real(arguments_.dt));
-            } else {
-                advance(0, arguments_.steps, lanesFor(count));
-            }
-            if (alive == count && allFinite(count)) {
-                storeAll(first, count);
-            } else {
-                storeOrReplay(first, count);
-            }
+    void flush() {
+        const PushArguments<Real>& arguments = job_.arguments;
+        const WallList<Real> walls{job_.walls.data(), int(job_.walls.size())};
+        const WatchedLegs<Real, WallList<Real>, CarefulLeg<Real, Interpreter<Real>, WallList<Real>>> legs{
+            arguments.constants.drift,
+            walls,
+            {arguments, program_, walls, job_.kernel.pusher, job_.kernel.field.timedCount}};
+        std::ranges::stable_sort(members_, {}, &Member::start);
+        for (std::span<const Member> left = members_; !left.empty(); left = lanes_.waiting()) {
+            lanes_.startWith(left);
+            withMover(job_, [&](const auto& mover) { takeSteps(lanes_, mover, legs, BlockStages<Real>{job_}); });
+            for (int i = 0; i < lanes_.count(); ++i)
+                arguments.arrays.store(lanes_.idOf(i), arguments.scaledUp(lanes_.at(i).p));
         }
+        members_.clear();
     }
 
 private:
-    // Before the program's rows, which start with x, y and z, come u and 1/γ.
-    static constexpr int extraRows = 4;
-
-    static int lanesFor(Count count) { return Row<Real>::lanesFor(count); }
-
-    Row<Real>* rows() { return storage_.data() + extraRows; }
-
-    ParticleArrays<Real> block() {
-        Row<Real>* r = storage_.data();
-        return {r[4].lane, r[5].lane, r[6].lane, r[0].lane, r[1].lane, r[2].lane, nullptr, nullptr};
-    }
-
-    void load(Count first, int count) {
-        const ParticleArrays<Real> from = arguments_.arrays;
-        const ParticleArrays<Real> to = block();
-#pragma GCC ivdep
-        for (int i = 0; i < count; ++i) copy(from, first + i, to, i);
-        for (int i = count; i < lanesFor(count); ++i) copy(to, 0, to, i);
-    }
-
-    void storeAll(Count first, int count) {
-        const ParticleArrays<Real> from = block();
-        const ParticleArrays<Real> to = arguments_.arrays;
-#pragma GCC ivdep
-        for (int i = 0; i < count; ++i) copy(from, i, to, first + i);
-    }
-
-    bool allFinite(int count) {
-        const ParticleArrays<Real> state = block();
-        int failed = 0;
-#pragma GCC ivdep
-        for (int i = 0; i < count; ++i) failed += isFinite(state.load(i)) ? 0 : 1;
-        return failed == 0;
-    }
-
-    /// Stores the live particles that stayed finite. The others start again and take one step at a time, to find the
-    /// last state that was.
-    void storeOrReplay(Count first, int count) {
-        const ParticleArrays<Real>& arrays = arguments_.arrays;
-        std::vector<int> failed;
-        for (int i = 0; i < count; ++i) {
-            if (arrays.status[first + i] != Status::Alive) continue;
-            if (isFinite(block().load(i))) {
-                copy(block(), i, arrays, first + i);
-            } else {
-                failed.push_back(i);
-            }
-        }
-        const Interpreter<Real> field(job_.kernel.field, job_.fixed);
-        for (int step = 0; step < arguments_.steps && !failed.empty(); ++step) {
-            const int left = int(failed.size());
-            for (int i = 0; i < lanesFor(left); ++i) copy(arrays, first + failed[i < left ? i : 0], block(), i);
-            advance(step, 1, lanesFor(left));
-            for (int i = 0; i < left; ++i) {
-                const Count id = first + failed[i];
-                if (isFinite(block().load(i))) {
-                    copy(block(), i, arrays, id);
-                } else {
-                    arguments_.markFailed(id, step, field.isOffMap(mover_.middleOfStep(arrays.load(id)), nullptr));
-                }
-            }
-            std::erase_if(failed, [&](int i) { return arrays.status[first + i] != Status::Alive; });
-        }
-    }
-
-    void advance(int firstStep, int steps, int lanes) {
-        const FieldCode& code = job_.kernel.field;
-        const auto mover = mover_;
-        Real* inverseGamma = storage_[3].lane;
-        forEachLane(lanes, [=](Particle<Real>& p, int i) {
-            inverseGamma[i] = mover.inverseGammaOf(p);
-            mover.begin(p, inverseGamma[i]);
-        });
-        const FieldRows<Real> fieldOf(job_.program, rows());
-        for (int step = firstStep; step < firstStep + steps; ++step) {
-            fillRows(rows() + code.firstTimed(),
-                     std::span(arguments_.timeTable + step * code.timedCount, code.timedCount), lanes);
-            const Real share = step + 1 < firstStep + steps ? 1 : 0.5;
-            if (code.isUniform()) {
-                const ScaledField<Real> field = fieldOf(0);
-                if constexpr (Relativistic) {
-                    forEachLane(lanes, [=](Particle<Real>& p, int i) { mover.step(p, field, inverseGamma[i], share); });
-                } else {
-                    const auto kick = UniformKick<Real>::in(field);
-                    forEachLane(lanes, [=](Particle<Real>& p, int /*lane*/) { mover.step(p, kick, share); });
-                }
-            } else {
-                runRows(job_.program, rows(), lanes);
-                forEachLane(lanes,
-                            [=](Particle<Real>& p, int i) { mover.step(p, fieldOf(i), inverseGamma[i], share); });
-            }
-        }
-        forEachLane(lanes, [=](Particle<Real>& p, int /*lane*/) { mover.end(p); });
-    }
-
-    template <class Function>
-    __attribute__((flatten)) void forEachLane(int lanes, Function function) {
-        const ParticleArrays<Real> state = block();
-        lanes &= -Row<Real>::widestVector;
-#pragma GCC ivdep
-        for (int i = 0; i < lanes; ++i) {
-            Particle<Real> p = state.load(i);
-            function(p, i);
-            state.store(i, p);
-        }
-    }
-
-    static void copy(const ParticleArrays<Real>& from, Count i, const ParticleArrays<Real>& to, Count j) {
-        to.store(j, from.load(i));
-    }
+    using Member = typename BlockLanes<Real, true>::Member;
 
     const BlockJob<Real>& job_;
-    Mover<Real, Relativistic, Electric, Scheme> mover_;
-    const PushArguments<Real>& arguments_;
-    std::vector<Row<Real>> storage_;
+    BlockLanes<Real, true> lanes_;
+    Interpreter<Real> program_;
+    std::vector<Member> members_;
 };
 
+/// Stores the live particles of a block that have stayed finite, and lists the others.
+template <class Real>
+void storeBlock(const ParticleArrays<Real> block, const ParticleArrays<Real> arrays, ParticleRange range,
+                std::vector<Count>& failed) {
+    int unusual = 0;
+#pragma GCC ivdep
+    for (int i = 0; i < range.count; ++i)
+        unusual += isFinite(block.load(i)) & (arrays.status[range.first + i] == Status::Alive) ? 0 : 1;
+    if (unusual == 0) {
+#pragma GCC ivdep
+        for (int i = 0; i < range.count; ++i) arrays.store(range.first + i, block.load(i));
+        return;
+    }
+    for (int i = 0; i < range.count; ++i) {
+        if (arrays.status[range.first + i] != Status::Alive) continue;
+        isFinite(block.load(i)) ? arrays.store(range.first + i, block.load(i)) : failed.push_back(range.first + i);
+    }
+}
+
+/// Returns the particles that failed, which are left as they were.
+template <class Real>
+std::vector<Count> pushFreely(const BlockJob<Real>& job) {
+    const PushArguments<Real>& arguments = job.arguments;
+    const StepConstants<Real> constants = arguments.constants;
+    BlockLanes<Real, false> lanes(job);
+    std::vector<Count> failed;
+    for (Count first = arguments.range.first; first < arguments.range.end(); first += Row<Real>::size) {
+        const ParticleRange block = arguments.range.within({first, Row<Real>::size});
+        const Status* status = arguments.arrays.status + first;
+        if (std::find(status, status + block.count, Status::Alive) == status + block.count) continue;
+        lanes.startWith(first, int(block.count));
+        if (arguments.shears.steps > 0) {
+            advanceByShears(lanes.particles(), lanes.count(), arguments.shears, Real(arguments.dt));
+        } else {
+            withMover(job, [&](const auto mover) {
+                lanes.each([=](Lane<Real>& lane) {
+                    lane.p.x = constants.inverseLengthScale * lane.p.x;
+                    lane.inverseGamma = mover.inverseGammaOf(lane.p.u);
+                });
+                takeSteps(lanes, mover, FreeLegs<Real>{constants.drift}, CompiledStages<Real>{});
+            });
+            lanes.each([=](Lane<Real>& lane) { lane.p.x = constants.lengthScale * lane.p.x; });
+        }
+        storeBlock(lanes.particles(), arguments.arrays, block, failed);
+    }
+    return failed;
+}
+
+template <class Real>
+void push(const BlockJob<Real>& job) {
+    const PushArguments<Real>& arguments = job.arguments;
+    const bool free = !job.kernel.isWatched() && !job.observer;
+    const std::vector<Count> failed = free ? pushFreely(job) : std::vector<Count>();
+    if (free && failed.empty()) return;
+    WatchedPush<Real> watched(job);
+    for (const Count id : failed) watched.add(id, 0);
+    for (Count id = arguments.range.first; !free && id < arguments.range.end(); ++id) {
+        if (const int start = arguments.join(id); start >= 0 && start < arguments.steps) watched.add(id, start);
+    }
+    watched.flush();
+}
+
 void pushFloat32(const BlockJob<float>& job) {
-    withMover(job, [&](const auto& mover) { BlockPusher(job, mover).run(); });
+    push(job);
 }
 
 void pushFloat64(const BlockJob<double>& job) {
-    withMover(job, [&](const auto& mover) { BlockPusher(job, mover).run(); });
+    push(job);
 }
 
 }  // namespace larmor::HWY_NAMESPACE

@@ -2,7 +2,6 @@
 #include "cpu/vector_math.h"
 
 #include "cpu/simd_rows.h"
-#include "maps/grid_sampling.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd_rows.cpp"
@@ -25,16 +24,12 @@ void applyToRow(Real* result, const Real* a, const Real* b, const Real* c, int l
 }
 
 template <class Real>
-HWY_NOINLINE void runInMemory(const BlockProgram& program, const BlockProgram::Instruction& instruction, Real* out,
-                              const Real* a, const Real* b, const Real* c, int lanes) {
-    switch (instruction.op) {
+HWY_NOINLINE void runInMemory(Op op, Real* out, const Real* a, const Real* b, const Real* c, int lanes) {
+    switch (op) {
 #define LARMOR_CASE(name, ...) \
     case Op::name: applyToRow<Op::name>(out, a, b, c, lanes); break;
         LARMOR_OPERATIONS(LARMOR_CASE)
 #undef LARMOR_CASE
-        case Op::Sample:
-            sampleGrid<Real>(program.grids[instruction.grid], {a, b, c}, lanes, out, Row<Real>::size);
-            break;
         default: break;
     }
 }
@@ -53,9 +48,11 @@ HWY_INLINE Lanes<Real> inverseRoots(Lanes<Real> values) {
     return values;
 }
 
-/// Runs the program on as many lanes as `Vectors` registers hold, from `first` in row 0.
+/// Runs the program on as many lanes as `Vectors` registers hold, from lane `start`.
 template <int Vectors, class Real>
-HWY_NOINLINE void runTile(const BlockProgram& program, Real* first) {
+HWY_NOINLINE void runTile(const BlockProgram& program, Row<Real>* rows, KeptCells<Real>* cells, int start) {
+    constexpr int lanes = Vectors * vectorBytes / sizeof(Real);
+    Real* const first = rows->lane + start;
     using enum BlockProgram::Form;
     Lanes<Real> held[Vectors]{};
     for (const BlockProgram::Instruction& instruction : program.instructions) {
@@ -64,8 +61,13 @@ HWY_NOINLINE void runTile(const BlockProgram& program, Real* first) {
         const auto& [rowA, rowB, rowC] = instruction.operands;
         const Lanes<Real>*a = vectorsOf(rowA), *b = vectorsOf(rowB), *c = vectorsOf(rowC);
         if (instruction.form == InMemory) {
-            runInMemory(program, instruction, lanesOf(instruction.result), lanesOf(rowA), lanesOf(rowB), lanesOf(rowC),
-                        Vectors * vectorBytes / sizeof(Real));
+            if (instruction.op == Op::Sample) {
+                sampleRows(cells[instruction.sample], start, lanes, {lanesOf(rowA), lanesOf(rowB), lanesOf(rowC)},
+                           lanesOf(instruction.result));
+            } else {
+                runInMemory(instruction.op, lanesOf(instruction.result), lanesOf(rowA), lanesOf(rowB), lanesOf(rowC),
+                            lanes);
+            }
             LARMOR_EACH(held[i] = Lanes<Real>{});  // or they would be saved round the call
             continue;
         }
@@ -86,20 +88,20 @@ HWY_NOINLINE void runTile(const BlockProgram& program, Real* first) {
 }
 
 template <class Real>
-void runProgram(const BlockProgram& program, Row<Real>* rows, int lanes) {
+void runProgram(const BlockProgram& program, Row<Real>* rows, KeptCells<Real>* cells, int lanes) {
     constexpr int vectors = vectorBytes == 64 ? 16 : 8;  // half of the registers
     constexpr int tile = vectors * vectorBytes / sizeof(Real);
     int first = 0;
-    for (; first + tile <= lanes; first += tile) runTile<vectors>(program, rows->lane + first);
-    for (; first < lanes; first += Row<Real>::widestVector) runTile<64 / vectorBytes>(program, rows->lane + first);
+    for (; first + tile <= lanes; first += tile) runTile<vectors>(program, rows, cells, first);
+    for (; first < lanes; first += Row<Real>::widestVector) runTile<64 / vectorBytes>(program, rows, cells, first);
 }
 
-void runFloat32(const BlockProgram& program, Row<float>* rows, int lanes) {
-    runProgram(program, rows, lanes);
+void runFloat32(const BlockProgram& program, Row<float>* rows, KeptCells<float>* cells, int lanes) {
+    runProgram(program, rows, cells, lanes);
 }
 
-void runFloat64(const BlockProgram& program, Row<double>* rows, int lanes) {
-    runProgram(program, rows, lanes);
+void runFloat64(const BlockProgram& program, Row<double>* rows, KeptCells<double>* cells, int lanes) {
+    runProgram(program, rows, cells, lanes);
 }
 
 }  // namespace larmor::HWY_NAMESPACE
@@ -111,13 +113,36 @@ namespace larmor {
 HWY_EXPORT(runFloat32);
 HWY_EXPORT(runFloat64);
 
-void runRows(const BlockProgram& program, Row<float>* rows, int lanes) {
-    HWY_DYNAMIC_DISPATCH(runFloat32)(program, rows, lanes);
+template <class Real>
+BlockValues<Real>::BlockValues(const BlockProgram& program, std::span<const double> fixed, Count count)
+    : program_(program), rows_(program.rows) {
+    const int lanes = lanesFor(count);
+    for (Row<Real>* row = rows() + ProgramCode::firstFixed; const double value : fixed)
+        std::fill_n(row++->lane, lanes, Real(value));
+    for (const auto& [grid, terms] : program.code.samples) {
+        const GridLookup& lookup = program.code.grids[grid];
+        const int numbers = 3 << (lookup.grid->cubic ? 2 : 1) * lookup.grid->rank;
+        cells_.push_back({lookup, terms, std::vector(lanes, -1)});
+        cells_.back().nodes.resize(numbers * lanes / Row<Real>::widestVector);
+    }
+    for (const int row : program.outputs) outputs_.push_back(rows_[row].lane);
 }
 
-void runRows(const BlockProgram& program, Row<double>* rows, int lanes) {
-    HWY_DYNAMIC_DISPATCH(runFloat64)(program, rows, lanes);
+template <class Real>
+void BlockValues<Real>::run(const Real* timed, int count) {
+    const ProgramCode& code = program_.code;
+    const int lanes = lanesFor(count);
+    for (int i = 0; i < code.timedCount; ++i) std::fill_n(rows_[code.firstTimed() + i].lane, lanes, timed[i]);
+    if (code.isUniform()) return;
+    if constexpr (std::is_same_v<Real, float>) {
+        HWY_DYNAMIC_DISPATCH(runFloat32)(program_, rows(), cells_.data(), lanes);
+    } else {
+        HWY_DYNAMIC_DISPATCH(runFloat64)(program_, rows(), cells_.data(), lanes);
+    }
 }
+
+template class BlockValues<float>;
+template class BlockValues<double>;
 
 }  // namespace larmor
 #endif

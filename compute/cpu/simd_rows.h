@@ -21,30 +21,70 @@ struct alignas(64) Row {
     Real lane[size];
 };
 
-/// Gives each value a row of its own.
-template <class Real, class Value>
-LARMOR_INLINE void fillRows(Row<Real>* rows, std::span<const Value> values, int lanes) {
-    for (const Value value : values) std::fill_n(rows++->lane, lanes, Real(value));
-}
-
-/// Runs a program over a block, with the widest SIMD that the CPU has.
-void runRows(const BlockProgram& program, Row<float>* rows, int lanes);
-void runRows(const BlockProgram& program, Row<double>* rows, int lanes);
-
-/// Reads the field of each particle from the rows that a program leaves it in.
+/// Each lane's present cell of one grid. A particle takes many steps to cross a cell, so its nodes are kept in rows, in
+/// the run's precision, where whole vectors of lanes can be interpolated at once.
 template <class Real>
-class FieldRows {
+struct KeptCells {
+    struct alignas(64) Chunk {
+        Real lane[Row<Real>::widestVector];
+    };
+
+    const GridLookup& lookup;
+    const std::vector<GridTerm>& terms;
+    std::vector<int> firstNodes;  ///< in the grid; −1 for a lane that keeps no cell yet
+    std::vector<Chunk> nodes;     ///< by vector of lanes, then by channel, then by node
+};
+
+/// Interpolates for `lanes` lanes from `first` on, at `point`. Term k goes to `results[k * Row::size]`.
+void sampleRows(KeptCells<float>& cells, int first, int lanes, const Vec3<const float*>& point, float* results);
+void sampleRows(KeptCells<double>& cells, int first, int lanes, const Vec3<const double*>& point, double* results);
+
+/// A program's values for a block of particles. Rows 0 to 2 are the scaled position.
+template <class Real>
+class BlockValues {
 public:
-    FieldRows(const BlockProgram& program, const Row<Real>* rows) {
-        std::ranges::transform(program.outputs, out_.begin(), [&](int row) { return rows[row].lane; });
+    /// For at most `count` particles at a time.
+    BlockValues(const BlockProgram& program, std::span<const double> fixed, Count count);
+
+    /// A block that is nearly full is run whole, which is faster than vector by vector.
+    static int lanesFor(Count count) {
+        return count > Row<Real>::size / 2 ? Row<Real>::size : Row<Real>::lanesFor(count);
     }
 
-    LARMOR_INLINE ScaledField<Real> operator()(int i) const {
-        return {{out_[0][i], out_[1][i], out_[2][i]}, {out_[3][i], out_[4][i], out_[5][i]}};
-    }
+    Row<Real>* rows() { return rows_.data(); }
+
+    /// The row of each output.
+    const Real* const* outputs() const { return outputs_.data(); }
+
+    /// With the widest SIMD that the CPU has. `timed` is a row of the time table.
+    void run(const Real* timed, int count);
 
 private:
-    std::array<const Real*, 6> out_{};
+    const BlockProgram& program_;
+    std::vector<Row<Real>> rows_;
+    std::vector<KeptCells<Real>> cells_;  ///< for each sample
+    std::vector<const Real*> outputs_;
+};
+
+/// Reads one struct of outputs for each lane.
+template <class Named, class Real>
+class NamedRows {
+public:
+    explicit NamedRows(const Real* const* outputs) { std::copy_n(outputs, size, rows_); }
+
+    LARMOR_INLINE Named operator()(int lane) const { return named<Named>(OfLane{rows_, lane}); }
+
+private:
+    static constexpr int size = sizeof(Named) / sizeof(Real);
+
+    struct OfLane {
+        const Real* const* rows;
+        int lane;
+
+        LARMOR_INLINE Real operator[](int output) const { return rows[output][lane]; }
+    };
+
+    const Real* rows_[size]{};
 };
 
 }  // namespace larmor

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/motion/mover.h"
+#include "kernel/motion/launch.h"
 
 // The kernels that list the particles of a launch.
 namespace larmor {

@@ -99,13 +99,19 @@ private:
     Real origin_[3]{notANumber<Real>().x};
 };
 
+/// The straight line from `start` by `change`, at `share` of the way, differentiated `Order` times.
+template <int Order, class Real>
+__device__ __forceinline__ Vec3<Real> alongLine(const Vec3<Real>& start, const Vec3<Real>& change, Real share) {
+    if constexpr (Order == 0) return start + share * change;
+    return (Real(Order == 1) + 0 * share) * change;  // so that a share that is not a number still shows
+}
+
 /// A `Small` grid nearly fits in the L2 cache, and gains 2% from whole lines. A large one would lose 17%.
 template <class Real, int Rank, bool Small>
 class LinearCell {
 public:
-    __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point,
-                                                   CellGate& gate) {
-        const Vec3<Real> share = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
+    __device__ __forceinline__ void moveTo(const GridView<Real>& grid, const Vec3<Real>& point, CellGate& gate) {
+        share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
             const unsigned first = x + grid.nodes[0] * (y + grid.nodes[1] * z);
             for (int i = 0; i < edges; ++i) {
                 const PaddedNode<Real>* node =
@@ -114,17 +120,24 @@ public:
                 change_[i] = loadNode<Small>(node + 1) - start_[i];
             }
         });
+    }
+
+    /// Differentiated that often along each axis.
+    template <int U, int V, int W>
+    __device__ __forceinline__ Vec3<Real> at(const GridView<Real>& /*grid*/) const {
         Vec3<Real> value[edges];
-        for (int i = 0; i < edges; ++i) value[i] = start_[i] + share.x * change_[i];
-        for (int i = 0; i < edges / 2; ++i) value[i] = value[2 * i] + share.y * (value[2 * i + 1] - value[2 * i]);
-        if constexpr (Rank == 3) value[0] = value[0] + share.z * (value[1] - value[0]);
-        return {value[0], 0, 0};
+        for (int i = 0; i < edges; ++i) value[i] = alongLine<U>(start_[i], change_[i], share_.x);
+        for (int i = 0; i < edges / 2; ++i)
+            value[i] = alongLine<V>(value[2 * i], value[2 * i + 1] - value[2 * i], share_.y);
+        if constexpr (Rank == 3) value[0] = alongLine<W>(value[0], value[1] - value[0], share_.z);
+        return value[0];
     }
 
 private:
     static constexpr int edges = 1 << (Rank - 1);  // along the first axis
 
     CellPlace<Real, Rank> place_;
+    Vec3<Real> share_{};
     Vec3<Real> start_[edges]{}, change_[edges]{};
 };
 
@@ -132,34 +145,26 @@ private:
 template <class Real, int Rank>
 class CubicCell {
 public:
-    __device__ __forceinline__ GridSample<Real> at(const GridView<Real>& grid, const Vec3<Real>& point,
-                                                   CellGate& gate) {
-        const int width = grid.nodes[0] + 2, depth = grid.nodes[1] + 2;
-        const auto fetch = [&](int row, int i) { return loadNode(first_ + width * (row % 4 + depth * (row / 4)) + i); };
-        const Vec3<Real> share = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
-            first_ = grid.values + (x + width * (y + depth * z));
+    __device__ __forceinline__ void moveTo(const GridView<Real>& grid, const Vec3<Real>& point, CellGate& gate) {
+        share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
+            first_ = grid.values + (x + (grid.nodes[0] + 2) * (y + (grid.nodes[1] + 2) * z));
 #pragma unroll
-            for (int i = 0; keeps && i < 4 * rows; ++i) kept_[i] = fetch(i / 4, i % 4);
+            for (int i = 0; keeps && i < 4 * rows; ++i) kept_[i] = fetch(grid, i / 4, i % 4);
         });
-        constexpr SplineWeights<Real> flat{{1}, {}};
-        const auto u = SplineWeights<Real>::at(share.x);
-        const auto v = Rank > 1 ? SplineWeights<Real>::at(share.y) : flat;
-        const auto w = Rank > 2 ? SplineWeights<Real>::at(share.z) : flat;
-        GridSample<Real> sum{};
+    }
+
+    template <int U, int V, int W>
+    __device__ __forceinline__ Vec3<Real> at(const GridView<Real>& grid) const {
+        using Weights = NodeWeights<4, Real>;
+        const Weights u = Weights::at(share_.x, U);
+        const Weights v = Rank > 1 ? Weights::at(share_.y, V) : Weights{{1}};
+        const Weights w = Rank > 2 ? Weights::at(share_.z, W) : Weights{{1}};
+        Vec3<Real> sum{};
 #pragma unroll
         for (int row = 0; row < rows; ++row) {
             Vec3<Real> value{};
-            Real rise = 0;
-            for (int i = 0; i < 4; ++i) {
-                const Vec3<Real> node = keeps ? kept_[4 * row + i] : fetch(row, i);
-                value = value + u.value[i] * node;
-                rise += u.slope[i] * node.x;
-            }
-            sum.value = sum.value + (v.value[row % 4] * w.value[row / 4]) * value;
-            if constexpr (Rank == 2) {
-                sum.slopeU += v.value[row] * rise;
-                sum.slopeV += v.slope[row] * value.x;
-            }
+            for (int i = 0; i < 4; ++i) value = value + u.each[i] * (keeps ? kept_[4 * row + i] : fetch(grid, row, i));
+            sum = sum + (v.each[row % 4] * w.each[row / 4]) * value;
         }
         return sum;
     }
@@ -168,7 +173,12 @@ private:
     static constexpr int rows = 1 << 2 * (Rank - 1);
     static constexpr bool keeps = 3 * rows * sizeof(Real) <= 192;  // of a thread's 255 registers
 
+    __device__ __forceinline__ Vec3<Real> fetch(const GridView<Real>& grid, int row, int i) const {
+        return loadNode(first_ + (grid.nodes[0] + 2) * (row % 4 + (grid.nodes[1] + 2) * (row / 4)) + i);
+    }
+
     CellPlace<Real, Rank> place_;
+    Vec3<Real> share_{};
     const PaddedNode<Real>* first_ = nullptr;
     Vec3<Real> kept_[keeps ? 4 * rows : 1]{};
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/math/outputs.h"
 #include "kernel/tallies/census.h"
 
 // The body of the census kernel. NVRTC compiles it with the `Field` that was generated from the scene's formulas.
@@ -41,13 +42,14 @@ __device__ __forceinline__ void countParticles(const ParticleArrays<Real>& array
         const Particle<Real> p = arrays.load(id);
         if (arrays.status[id] != Status::Alive) continue;
         const Count weight = spec.weightOf(id);
-        totals.add(spec, p, field.at(spec.inverseLengthScale * p.x, timed), weight, [&](int bin) {
-            if (weight == 1) {
-                atomicAdd(bins + bin, 1U);
-            } else {
-                addAtomically(out.bins[bin], weight);  // a shared bin is too short for quanta
-            }
-        });
+        totals.add(spec, p, named<Surroundings<Real>>(field.at(spec.inverseLengthScale * p.x, timed)), weight,
+                   [&](int bin) {
+                       if (weight == 1) {
+                           atomicAdd(bins + bin, 1U);
+                       } else {
+                           addAtomically(out.bins[bin], weight);  // a shared bin is too short for quanta
+                       }
+                   });
     }
     LARMOR_NO_UNROLL
     for (int distance = warp / 2; distance > 0; distance /= 2) totals.merge(fromLaneAbove(totals, distance));

@@ -195,10 +195,9 @@ private:
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
                                      : std::numeric_limits<int>::max();
         const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);
-        const EventArguments events = launch.events(deviceCounters(), log_.get());
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
-                launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), &deviceCounters()->losses);
+                launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), deviceCounters(), log_.get());
             arguments.active = active;
             const auto field = mirrors_.fieldArgument<Real>(spec_.field, launch.fixed);
             if (launch.splat != nullptr) {
@@ -207,9 +206,8 @@ private:
             }
             std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
             for (Wall<Real>& wall : walls) wall.profile = mirrors_.of(wall.profile);
-            if (walls.empty()) walls.emplace_back();  // a kernel's array cannot have no size
-            // A kernel with no events takes only the first two.
-            run(kernel, blocks, blockSize, {&arguments, field.data(), &events, walls.data()});
+            run(kernel, blocks, blockSize,
+                {&arguments, field.data(), walls.data()});  // a kernel with no walls takes two
         });
     }
 

@@ -15,7 +15,7 @@ struct KernelSource {
 };
 
 /// Whether a field has too many coefficients to be among a kernel's arguments.
-bool isPassedByAddress(const FieldCode& field, bool float64);
+bool isPassedByAddress(const ProgramCode& field, bool float64);
 
 KernelSource pushKernelSource(const KernelSpec& kernel);
 
@@ -23,9 +23,9 @@ KernelSource pushKernelSource(const KernelSpec& kernel);
 KernelSource paintingKernelSource(const KernelSpec& kernel);
 
 /// For a source whose births depend on the field, or on a density.
-KernelSource birthKernelSource(const FieldCode& field, bool float64);
+KernelSource birthKernelSource(const ProgramCode& field, bool float64);
 
-KernelSource censusKernelSource(const FieldCode& field, bool float64);
+KernelSource censusKernelSource(const ProgramCode& field, bool float64);
 
 /// The threads of each block of the census kernel.
 constexpr int censusBlockSize = 256;

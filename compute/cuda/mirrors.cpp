@@ -32,7 +32,7 @@ const Profile* Mirrors::of(const Profile* profile) {
 }
 
 template <class Real>
-std::vector<std::byte> Mirrors::fieldArgument(const FieldCode& code, std::span<const double> fixed) {
+std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span<const double> fixed) {
     using Padded = PaddedNode<Real>;
     std::vector<GridView<Real>> views;
     for (const GridLookup& lookup : code.grids) {
@@ -66,7 +66,7 @@ std::vector<std::byte> Mirrors::fieldArgument(const FieldCode& code, std::span<c
     return {address.begin(), address.end()};
 }
 
-template std::vector<std::byte> Mirrors::fieldArgument<float>(const FieldCode&, std::span<const double>);
-template std::vector<std::byte> Mirrors::fieldArgument<double>(const FieldCode&, std::span<const double>);
+template std::vector<std::byte> Mirrors::fieldArgument<float>(const ProgramCode&, std::span<const double>);
+template std::vector<std::byte> Mirrors::fieldArgument<double>(const ProgramCode&, std::span<const double>);
 
 }  // namespace larmor

@@ -7,7 +7,7 @@
 
 #include "backend/buffer.h"
 #include "cuda/check.h"
-#include "formula/field_program.h"
+#include "formula/program.h"
 #include "kernel/walls/profile.h"
 
 namespace larmor {
@@ -22,9 +22,9 @@ public:
     /// Profiles last as long as the program.
     const Profile* of(const Profile* profile);
 
-    /// The bytes of a kernel's SceneField, or of its address, which holds until the next call. For float and double.
+    /// The bytes of a kernel's SceneProgram, or of its address, which holds until the next call. For float and double.
     template <class Real>
-    std::vector<std::byte> fieldArgument(const FieldCode& code, std::span<const double> fixed);
+    std::vector<std::byte> fieldArgument(const ProgramCode& code, std::span<const double> fixed);
 
 private:
     struct Mirror {

@@ -1,154 +1,83 @@
 #pragma once
 
-#include "cuda/each_particle.cuh"
+#include "cuda/shears.cuh"
+#include "cuda/thread_lanes.cuh"
+#include "kernel/motion/step_loop.h"
+#include "kernel/processes/process.h"
+#include "kernel/walls/careful_leg.h"
 
-// The body of the push kernel. NVRTC compiles it with the `Field` that was generated from the scene's formulas.
+// The body of the push kernel. NVRTC compiles it with a `Scene` that was generated for it, which names the types of
+// the Motion, the Stages and the Program, and says whether legs are `watched`.
 namespace larmor {
 
-/// Takes `steps` steps in registers, from step `first` of the launch.
-template <bool Relativistic, Pusher Scheme, class Real, class Field>
-__device__ __forceinline__ void advance(Particle<Real>& p, const PushArguments<Real>& arguments, const Field& field,
-                                        int first, int steps) {
-    const Mover<Real, Relativistic, Field::electric, Scheme> mover{arguments.constants};
-    const Real inverseGamma = mover.inverseGammaOf(p);
-    const Real* timed = arguments.timeTable + first * Field::timedCount;
-    mover.begin(p, inverseGamma);
-    // Unrolling hides the loop's own three instructions, which matter only beside a short step. Each copy adds
-    // about 30 ms to the wait after an edit.
-    constexpr int copies = Field::stepCost < 40 ? 16 : Field::stepCost < 100 ? 2 : 1;
-    typename Field::Memory memory;
-    const auto step = [&](Real driftShare) {
-        if constexpr (Field::constant && !Relativistic) {
-            mover.step(p, arguments.constantKick, driftShare);
-        } else {
-            mover.step(p, field.at(p.x, timed, memory), inverseGamma, driftShare);
-            timed += Field::timedCount;
-        }
-    };
-    int left = steps;
-    for (; copies > 1 && left > copies; left -= copies) {
-#pragma unroll
-        for (int i = 0; i < copies; ++i) step(1);
-    }
-#pragma unroll 1
-    for (; left > 0; --left) step(left > 1 ? 1 : 0.5);
-    mover.end(p);
+template <class Scene, bool Watched, bool HasWalls, class Real, class Legs>
+__device__ __forceinline__ Lane<Real> fly(const PushArguments<Real>& arguments, const typename Scene::Program& program,
+                                          const Legs& legs, const Particle<Real>& p, Count id, int step) {
+    const typename Scene::Motion motion{arguments.constants.inverseC2};
+    const Lane<Real> lane{.p = arguments.scaledDown(p), .inverseGamma = motion.inverseGammaOf(p.u), .lastU = p.u};
+    ThreadLanes<Real, typename Scene::Program, Watched, HasWalls> lanes(arguments, program, lane, id, step);
+    takeSteps(lanes, motion, legs, typename Scene::Stages{{Real(arguments.dt / 2), arguments.constants.inverseC2}});
+    return lanes.lane();
 }
 
-/// Changes neither value. But as one 64-bit operand they take an even and an odd register, which lie in different
-/// banks.
-__device__ __forceinline__ void pairUp([[maybe_unused]] float& even, [[maybe_unused]] float& odd) {
-    const unsigned zero = threadIdx.z;  // which the compiler cannot know
-    asm("{ .reg .b64 both; mov.b64 both, {%0, %1}; mad.wide.u32 both, %2, %2, both; mov.b64 {%0, %1}, both; }"
-        : "+f"(even), "+f"(odd)
-        : "r"(zero));
+/// Takes a particle from `step` to the end of the launch, or to its loss. Returns whether it is alive.
+template <class Scene, class Real, class Walls>
+__device__ __forceinline__ bool flyWatched(const PushArguments<Real>& arguments, const typename Scene::Program& program,
+                                           const Walls& walls, Count id, int step) {
+    using Careful = CarefulLeg<Real, typename Scene::Program, Walls>;
+    const WatchedLegs<Real, Walls, Careful> legs{
+        arguments.constants.drift, walls, {arguments, program, walls, Scene::pusher, Scene::Program::timedCount}};
+    const Lane<Real> end =
+        fly<Scene, true, Walls::present>(arguments, program, legs, arguments.arrays.load(id), id, step);
+    if (end.phase == Lane<Real>::gone) return false;
+    arguments.arrays.store(id, arguments.scaledUp(end.p));
+    return true;
 }
 
-/// A bank serves one operand a cycle. Left to the compiler, one bank may hold nine of a step's eleven.
-__device__ __forceinline__ void spreadOverBanks(Gyration<float>& gyration) {
-    pairUp(gyration.now.x, gyration.now.y);
-    pairUp(gyration.sum.y, gyration.sum.x);
-    pairUp(gyration.now.z, gyration.sum.z);
+template <class Scene, class Real>
+__device__ __noinline__ bool flyAgain(const PushArguments<Real>& arguments, const typename Scene::Program& program,
+                                      Count id) {
+    return flyWatched<Scene>(arguments, program, NoWalls(), id, 0);
 }
 
-__device__ __forceinline__ void spreadOverBanks(Gyration<double>& /*gyration*/) {}
-
-template <class Real>
-__device__ __forceinline__ void advanceByShears(Particle<Real>& p, const PushArguments<Real>& arguments) {
-    const Shears<Real>& shears = arguments.shears;
-    Gyration<Real> gyration = shears.enter(p.u);
-    constexpr int copies = 32;
-    int left = shears.steps;
-    spreadOverBanks(gyration);
-#pragma unroll 1
-    for (; left >= copies; left -= copies) {
-#pragma unroll
-        for (int i = 0; i < copies; ++i) shears.step(gyration);
-    }
-    spreadOverBanks(gyration);
-#pragma unroll 4
-    for (; left > 0; --left) shears.step(gyration);
-    shears.leave(gyration, Real(arguments.dt), p);
-}
-
-/// Starts a failed particle again and takes one step at a time, to find its last finite state.
-template <bool Relativistic, Pusher Scheme, class Real, class Field>
-__device__ __noinline__ void replay(Count id, const PushArguments<Real>& arguments, const Field& field) {
+template <class Scene, class Real, class Survived>
+__device__ __forceinline__ void flyFreely(const PushArguments<Real>& arguments, const typename Scene::Program& program,
+                                          Count id, const Survived& survived) {
     Particle<Real> p = arguments.arrays.load(id);
-    for (int step = 0; step < arguments.steps; ++step) {
-        Particle<Real> next = p;
-        advance<Relativistic, Scheme>(next, arguments, field, step, 1);
-        if (!isFinite(next)) {
-            const Mover<Real, Relativistic, Field::electric, Scheme> mover{arguments.constants};
-            arguments.markFailed(id, step, field.isOffMap(mover.middleOfStep(p), arguments.timeTable));
-            break;
-        }
-        p = next;
+    // A lost particle steps on, unsaved. Skipping it would make every load wait for the status.
+    const bool alive = arguments.arrays.status[id] == Status::Alive;
+    if (Scene::Program::constant && !Scene::Motion::relativistic && arguments.shears.steps > 0) {
+        advanceByShears(p, arguments);
+    } else {
+        p = arguments.scaledUp(
+            fly<Scene, false, false>(arguments, program, FreeLegs<Real>{arguments.constants.drift}, p, id, 0).p);
     }
-    arguments.arrays.store(id, p);
+    if (isFinite(p) & alive) {
+        arguments.arrays.store(id, p);
+        survived(id, p);
+    } else if (alive && flyAgain<Scene>(arguments, program, id)) {
+        survived(id, arguments.arrays.load(id));
+    }
 }
 
-/// As `advance` for a whole launch, but stops before a step whose middle lies off a map. Returns the steps taken. Maps
-/// lose too many particles to replay them.
-template <bool Relativistic, Pusher Scheme, class Real, class Field>
-__device__ __forceinline__ int advanceOnMap(Particle<Real>& p, const PushArguments<Real>& arguments,
-                                            const Field& field) {
-    const Mover<Real, Relativistic, Field::electric, Scheme> mover{arguments.constants};
-    const Real inverseGamma = mover.inverseGammaOf(p);
-    typename Field::Memory memory;
-    mover.begin(p, inverseGamma);
-    // A warp pays for a fetch whenever one of its threads makes one, so those that reach a new cell wait for others.
-    constexpr int stepsAFetch = Field::stepCost < 200 ? 3 : 1;
-    int step = 0;
-    bool going = arguments.steps > 0;
-    while (going) {
-#pragma unroll
-        for (int i = 0; i < stepsAFetch; ++i) {
-            memory.gate = {i == 0};
-            const ScaledField<Real> here = field.at(p.x, arguments.timeTable + step * Field::timedCount, memory);
-            if (memory.gate.waiting) break;
-            going = !memory.offMap;
-            if (!going) break;
-            mover.step(p, here, inverseGamma, 1);
-            going = ++step < arguments.steps;
-            if (!going) break;
-        }
-        memory.offMap = false;
-    }
-    p.x = p.x - (Real(0.5) * arguments.constants.drift * mover.inverseGammaOf(p)) * p.u;
-    mover.end(p);
-    return step;
-}
-
-/// Calls `survived(id, p)` for each particle that is still alive at the end.
-template <bool Relativistic, Pusher Scheme, class Real, class Field, class Survived>
-__device__ __forceinline__ void pushParticles(const PushArguments<Real>& arguments, const Field& field,
+/// Calls `survived(id, p)` for each particle that has taken steps, and is alive at the end.
+template <class Scene, class Real, class Walls, class Survived>
+__device__ __forceinline__ void pushParticles(const PushArguments<Real>& arguments,
+                                              const typename Scene::Program& program, const Walls& walls,
                                               const Survived& survived) {
-    forEachParticle(arguments, [&](Count id) {
-        Particle<Real> p = arguments.arrays.load(id);
-        // A lost particle steps on, unsaved. Skipping it would make every load wait for the status.
-        const bool alive = arguments.arrays.status[id] == Status::Alive;
-        if constexpr (Field::hasEdge) {
-            if (!alive) return;
-            const int taken = advanceOnMap<Relativistic, Scheme>(p, arguments, field);
-            if (taken < arguments.steps && isFinite(p)) {
-                arguments.markFailed(id, taken, true);
-                if (taken > 0) arguments.arrays.store(id, p);
-                return;
-            }
-        } else if (Field::constant && !Relativistic && arguments.shears.steps > 0) {
-            advanceByShears(p, arguments);
+    const ActiveList active = arguments.active;
+    const Count count = active.count != nullptr ? *active.count : arguments.range.count;
+    const Count stride = Count(gridDim.x) * blockDim.x;
+    for (Count i = Count(blockIdx.x) * blockDim.x + threadIdx.x; i < count; i += stride) {
+        const Count id = arguments.range.first + (active.count != nullptr ? active.offsets[i] : i);
+        if constexpr (Scene::watched) {
+            const int step = arguments.join(id);
+            if (step >= 0 && step < arguments.steps && flyWatched<Scene>(arguments, program, walls, id, step))
+                survived(id, arguments.arrays.load(id));
         } else {
-            advance<Relativistic, Scheme>(p, arguments, field, 0, arguments.steps);
+            flyFreely<Scene>(arguments, program, id, survived);
         }
-        if (isFinite(p) & alive) {
-            arguments.arrays.store(id, p);
-            survived(id, p);
-        } else if (alive) {
-            replay<Relativistic, Scheme>(id, arguments, field);
-            if (arguments.arrays.status[id] == Status::Alive) survived(id, arguments.arrays.load(id));
-        }
-    });
+    }
 }
 
 }  // namespace larmor

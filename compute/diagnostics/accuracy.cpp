@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernel/walls/wall_hits.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
 

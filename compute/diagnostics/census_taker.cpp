@@ -34,8 +34,8 @@ Interval rangeFor(Observable what, const Interval& range, const Interval& found)
 CensusTaker::CensusTaker(Simulation& simulation, const Observatory& observatory)
     : simulation_(simulation),
       observatory_(observatory),
-      program_(observatory.field(), int(simulation.model().parameters.size())),
-      coefficients_(program_, simulation.model().parameters, 1, simulation.plan().scaling.lengthScale) {}
+      program_(observatory.program(int(simulation.model().parameters.size()))),
+      coefficients_(program_, simulation.model().parameters, {simulation.plan().scaling.lengthScale}) {}
 
 CensusResult CensusTaker::take(const std::array<Observable, 2>& phaseSpace,
                                const std::array<Interval, CensusAxes>& last) {

@@ -32,8 +32,8 @@ private:
 
     Simulation& simulation_;
     const Observatory& observatory_;
-    FieldProgram program_;
-    FieldCoefficients coefficients_;
+    Program program_;
+    ProgramCoefficients coefficients_;
 };
 
 }  // namespace larmor

@@ -103,14 +103,32 @@ void Diagnostics::measureEveryParticle(const std::function<void()>& meanwhile) {
 }
 
 void Diagnostics::transfer(Archive& archive) {
-    archive(*watchList_, census_.ranges, history_, thinning_, samples_, section_);
-    const auto fitsTheWalls = [&](const Moment& row) { return row.hits.size() == simulation_.model().walls.size(); };
-    archive.expect(thinning_ >= 1 && thinning_ < 1 << 30 && samples_ >= 0 && samples_ <= stepLimit &&
-                   std::ranges::all_of(history_, fitsTheWalls));
-    for (Gauge& gauge : gauges_) archive(gauge);
-    for (Gauge& gauge : gauges_) {
-        if (archive.goesOn()) gauge.transferSpread(archive);  // a checkpoint may end without these
+    watchList_->transfer(archive);
+    for (int axis = 0; const std::string name : {"energy", "pitch", "across", "up"}) {
+        archive("ranges/" + name + "/low", census_.ranges[axis].low);
+        archive("ranges/" + name + "/high", census_.ranges[axis++].high);
     }
+    const auto describeMoment = [](Moment& moment, const auto& member) {
+        member("time", moment.time);
+        for (int i = 0; i < invariantCount; ++i)
+            member("mean/" + observables()[std::size_t(invariant(i))].name, moment.means[i]);
+        member("drift/energy", moment.drifts.energy);
+        member("drift/mu", moment.drifts.magneticMoment);
+        member("drift/momentum", moment.drifts.canonicalMomentum);
+        member("lost", moment.lost);
+        member("hits", moment.hits);
+    };
+    archive.table("history", history_, describeMoment, {.hits = std::vector<double>(simulation_.model().walls.size())});
+    archive("history/thinning", thinning_);
+    archive("history/samples", samples_);
+    archive.expect(thinning_ >= 1 && thinning_ < 1 << 30 && samples_ >= 0 && samples_ <= stepLimit);
+    archive.table("section", section_, [](SectionPoint& point, const auto& member) {
+        member("across", point.across);
+        member("up", point.up);
+        member("id", point.id);
+        member("time", point.time);
+    });
+    for (std::size_t i = 0; i < gauges_.size(); ++i) gauges_[i].transfer(archive, "measures/" + std::to_string(i));
 }
 
 std::vector<Reading> Diagnostics::readings() const {

@@ -43,8 +43,6 @@ private:
         Drifts drifts;
         double lost;  ///< like the hits, in particles or their weight
         std::vector<double> hits;
-
-        void transfer(Archive& archive) { archive(time, means, drifts, lost, hits); }
     };
 
     struct SectionPoint {

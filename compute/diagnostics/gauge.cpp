@@ -44,8 +44,9 @@ Gauge::Values Gauge::evaluate(const Sighting& seen) const {
 void Gauge::add(Count id, const Values& values, double weight) {
     if (!std::isfinite(values.measured) || (model_.theory && !std::isfinite(values.theory))) return;
     constexpr unsigned long long goldenRatio = 0x9E3779B97F4A7C15;  // in 64 bits; it spreads any stride evenly
-    Batch& batch = batches_[(id * goldenRatio >> 32) % batches_.size()];
-    batch = {batch.sum + weight * values.measured, batch.weight + weight};
+    const std::size_t batch = (id * goldenRatio >> 32) % batchSums_.size();
+    batchSums_[batch] += weight * values.measured;
+    batchWeights_[batch] += weight;
     ++seen_;
     sums_.measured += weight * values.measured;
     sums_.theory += weight * values.theory;
@@ -76,7 +77,7 @@ void Gauge::beginLook(bool everyParticle) {
     if (!isOfTheMoment()) return;
     everyParticle_ = everyParticle;
     sums_ = {};
-    batches_ = {};
+    batchSums_ = batchWeights_ = {};
     weight_ = 0;
     seen_ = 0;
 }
@@ -100,6 +101,22 @@ bool Gauge::wants(const Hit& hit) const {
 
 void Gauge::seeHit(const Sighting& hit) {
     measure_.statistic == Statistic::Period ? addChange(hit) : add(hit.id, evaluate(hit), hit.weight);
+}
+
+void Gauge::transfer(Archive& archive, const std::string& group) {
+    archive(group + "/start_step", startStep_);
+    archive.table(group + "/last", last_, [](Last& last, const auto& member) {
+        member("born_at", last.bornAt);
+        member("time", last.time);
+        member("measured", last.measured);
+    });
+    archive(group + "/measured", sums_.measured);
+    archive(group + "/theory", sums_.theory);
+    archive(group + "/weight", weight_);
+    archive(group + "/doubtful_weight", doubtfulWeight_);
+    archive(group + "/seen", seen_);
+    archive(group + "/batch_sums", batchSums_);
+    archive(group + "/batch_weights", batchWeights_);
 }
 
 Reading Gauge::reading() const {
@@ -133,10 +150,10 @@ bool Gauge::isSampled() const {
 
 double Gauge::standardError() const {
     double squares = 0, weight = 0, filled = 0;
-    for (const Batch& batch : batches_) {
-        squares += std::pow(batch.sum - batch.weight * sums_.measured / weight_, 2);
-        weight += batch.weight;
-        filled += double(batch.weight > 0);
+    for (std::size_t i = 0; i < batchSums_.size(); ++i) {
+        squares += std::pow(batchSums_[i] - batchWeights_[i] * sums_.measured / weight_, 2);
+        weight += batchWeights_[i];
+        filled += double(batchWeights_[i] > 0);
     }
     return filled > 1 ? std::sqrt(squares * filled / (filled - 1)) / weight : 0;
 }

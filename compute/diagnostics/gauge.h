@@ -44,8 +44,7 @@ public:
 
     Reading reading() const;
 
-    void transfer(Archive& archive) { archive(startStep_, last_, sums_, weight_, doubtfulWeight_); }
-    void transferSpread(Archive& archive) { archive(batches_, seen_); }
+    void transfer(Archive& archive, const std::string& group);
 
 private:
     struct Values {
@@ -57,11 +56,6 @@ private:
         Count bornAt;
         double time;
         double measured;
-    };
-
-    /// Particles are dealt into batches, whose scatter gives the error even where one particle is seen many times.
-    struct Batch {
-        double sum, weight;
     };
 
     Values evaluate(const Sighting& seen) const;
@@ -82,7 +76,8 @@ private:
     mutable std::vector<double> inputs_;
     mutable Evaluator evaluator_;
     bool everyParticle_ = false;
-    std::array<Batch, 64> batches_{};
+    /// Particles are dealt into batches, whose scatter gives the error even where one particle is seen many times.
+    std::array<double, 64> batchSums_{}, batchWeights_{};
     Count seen_ = 0;
     Values sums_{};
     double weight_ = 0;

@@ -7,8 +7,7 @@
 namespace larmor {
 namespace {
 
-FieldGraph observedField(const Model& model, const std::optional<Symmetry<double>>& symmetry) {
-    FieldGraph field{model.field.graph, model.field.components};
+Surroundings<NodeId> surroundingsIn(Graph& graph, const Model& model, const std::optional<Symmetry<double>>& symmetry) {
     const Symmetry<double> motion = symmetry.value_or(Symmetry<double>{});
     // The motion is linear in the position: its value at the origin, and a slope along each axis.
     const auto componentsOf = [](const Vec3d& v) { return std::array{v.x, v.y, v.z}; };
@@ -16,16 +15,12 @@ FieldGraph observedField(const Model& model, const std::optional<Symmetry<double
                             cross(motion.spin, {0, 0, 1})};
     NodeId chi = Graph::zero;
     for (int i = 0; i < 3; ++i) {
-        NodeId along = field.graph.constant(componentsOf(motion.at({}))[i]);
+        NodeId along = graph.constant(componentsOf(motion.at({}))[i]);
         for (int k = 0; k < 3; ++k)
-            along =
-                field.graph.make(Op::Add, along, (componentsOf(slopes[k])[i] * Symbol{field.graph, Graph::x + k}).id);
-        chi = field.graph.make(Op::Add, chi, field.graph.make(Op::Multiply, along, model.potentials.vector[i]));
+            along = graph.make(Op::Add, along, (componentsOf(slopes[k])[i] * Symbol{graph, Graph::x + k}).id);
+        chi = graph.make(Op::Add, chi, graph.make(Op::Multiply, along, model.potentials.vector[i]));
     }
-    field.components[0] = model.potentials.electric;
-    field.components[1] = model.potentials.gravity;
-    field.components[2] = chi;
-    return field;
+    return {named<Vec3<NodeId>>(model.field.components, 3), model.potentials.electric, model.potentials.gravity, chi};
 }
 
 }  // namespace
@@ -39,8 +34,13 @@ Observatory::Observatory(const Model& model, const Plan& plan)
       energyUnit_(model.energyUnit()),
       normalized_(model.normalized),
       symmetry_(findSymmetry(model, plan)),
-      field_(observedField(model, symmetry_)),
-      evaluator_(field_.graph, field_.components, model.parameters) {}
+      graph_(model.field.graph),
+      surroundings_(surroundingsIn(graph_, model, symmetry_)),
+      evaluator_(graph_, nodesOf(surroundings_), model.parameters) {}
+
+Program Observatory::program(int parameterCount) const {
+    return {graph_, parameterCount, surroundings_};
+}
 
 Observer<double> Observatory::observerOf(const Population& source) const {
     return {source.charge / source.mass, inverseC2_, symmetry_.value_or(Symmetry<double>{{NAN, NAN, NAN}})};
@@ -48,8 +48,10 @@ Observer<double> Observatory::observerOf(const Population& source) const {
 
 Observation Observatory::observe(const Population& source, const Particle<double>& p, double time) {
     evaluator_.evaluate(p.x, time);
-    const auto value = [&](int i) { return evaluator_[field_.components[i]]; };
-    const ScaledField<double> field{{value(0), value(1), value(2)}, {value(3), value(4), value(5)}};
+    const auto nodes = nodesOf(surroundings_);
+    std::array<double, nodes.size()> values{};
+    for (std::size_t i = 0; i < nodes.size(); ++i) values[i] = evaluator_[nodes[i]];
+    const auto field = named<Surroundings<double>>(values);
     const Observer<double> observer = observerOf(source);
     Observation seen{};
     for (std::size_t i = 0; i < observableCount; ++i)

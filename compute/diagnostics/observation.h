@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "diagnostics/table.h"
-#include "formula/evaluator.h"
+#include "formula/program.h"
 #include "simulation/plan.h"
 
 namespace larmor {
@@ -27,8 +27,8 @@ public:
 
     Observation observe(const Population& source, const Particle<double>& p, double time);
 
-    /// The field that an Observer asks for.
-    const FieldGraph& field() const { return field_; }
+    /// Its outputs are the Surroundings.
+    Program program(int parameterCount) const;
     Observer<double> observerOf(const Population& source) const;
     const std::optional<Symmetry<double>>& symmetry() const { return symmetry_; }
 
@@ -44,7 +44,8 @@ private:
     double energyUnit_;
     bool normalized_;
     std::optional<Symmetry<double>> symmetry_;
-    FieldGraph field_;
+    Graph graph_;
+    Surroundings<NodeId> surroundings_;
     Evaluator evaluator_;
 };
 

@@ -59,6 +59,18 @@ const std::vector<Sighting>& WatchList::look() {
     return latest_;
 }
 
+void WatchList::transfer(Archive& archive) {
+    archive.table("watched", first_, [](Sighting& seen, const auto& member) {
+        member("born_at", seen.bornAt);
+        member("time", seen.time);
+        member("age", seen.age);
+        for (std::size_t i = 0; i < observableCount; ++i) {
+            member("now/" + observables()[i].name, seen.now.values[i]);
+            member("at_birth/" + observables()[i].name, seen.atBirth.values[i]);
+        }
+    });
+}
+
 Drifts WatchList::drifts() const {
     using enum Observable;
     Ratio energy, moment, momentum;

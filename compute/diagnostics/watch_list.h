@@ -39,7 +39,7 @@ public:
     /// Since each was first seen, as of the last look.
     Drifts drifts() const;
 
-    void transfer(Archive& archive) { archive(first_); }
+    void transfer(Archive& archive);
 
     /// These need not be on the list.
     std::vector<Sighting> aliveAmong(const IdSeries& ids);

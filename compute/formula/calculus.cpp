@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "support/error.h"
 
@@ -47,6 +48,20 @@ Symbol slopeOf(Op op, Symbol a, Symbol f) {
     }
 }
 
+NodeId sampleDerivative(Graph& graph, const Node& sample, const std::array<NodeId, 3>& changes) {
+    if (std::reduce(sample.term.orders.begin(), sample.term.orders.end()) == highestOrder)
+        throw InputError("a map has only first and second derivatives");
+    const GridLookup lookup = graph.grids()[std::size_t(sample.value)];
+    NodeId sum = Graph::zero;
+    for (int axis = 0; axis < lookup.grid->rank; ++axis) {
+        GridTerm term = sample.term;
+        ++term.orders[axis];
+        const NodeId slope = graph.sample(lookup, sample.operands, term);
+        sum = graph.make(Op::Add, sum, graph.make(Op::Multiply, slope, changes[axis]));
+    }
+    return sum;
+}
+
 NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes) {
     const Node node = graph[id];
     const Symbol f{graph, id};
@@ -66,6 +81,7 @@ NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& change
         case Op::Min: return graph.make(Op::Select, graph.make(Op::Less, a.id, b.id), da.id, db.id);
         case Op::Max: return graph.make(Op::Select, graph.make(Op::Less, b.id, a.id), da.id, db.id);
         case Op::Select: return graph.make(Op::Select, a.id, db.id, dc.id);
+        case Op::Sample: return sampleDerivative(graph, node, changes);
         case Op::Elliptic:
             if (b.id != Graph::one) throw InputError("cel can be differentiated only where its p is 1");
             return ellipticDerivative(a, c, da, dc).id;

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "formula/field_program.h"
+#include "formula/program.h"
 
 namespace larmor {
 
-/// CUDA source for `struct SceneField`, which the push kernel calls. It holds no text that a user typed.
-std::string cudaFieldSource(const FieldCode& code);
+/// CUDA source for `struct SceneProgram`, which a kernel calls. It holds no text that a user typed.
+std::string cudaSourceOf(const ProgramCode& code);
 
 }  // namespace larmor

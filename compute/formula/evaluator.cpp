@@ -15,7 +15,7 @@ Evaluator::Evaluator(const Graph& graph, std::span<const NodeId> roots, std::spa
         } else if (!node.usesPosition && !node.usesTime) {
             steady_.push_back({id, node.op, node.operands});
         } else if (id > Graph::time) {
-            varying_.push_back({id, node.op, node.operands, int(node.value), node.output});
+            varying_.push_back({id, node.op, node.operands, int(node.value), node.term});
         }
     }
     setParameters(parameters);
@@ -40,12 +40,13 @@ void Evaluator::run(const Step& step) {
         values_[step.id] = applyOp(step.op, values_[a], values_[b], values_[c]);
         return;
     }
-    auto& [lookup, point, outputs] = samples_[step.grid];
-    if (const Vec3d now{values_[a], values_[b], values_[c]}; now != point) {
-        point = now;
-        lookup.sample(point, outputs.data());
+    LastSample& last = samples_[step.grid];
+    if (const Vec3d point{values_[a], values_[b], values_[c]}; point != last.point || step.term.orders != last.orders) {
+        last.point = point;
+        last.orders = step.term.orders;
+        last.value = last.lookup.at(point, last.orders);
     }
-    values_[step.id] = outputs[step.output];
+    values_[step.id] = channelOf(last.value, step.term.channel);
 }
 
 bool Evaluator::isOffMap() const {

@@ -27,14 +27,16 @@ private:
         NodeId id;
         Op op;
         std::array<NodeId, 3> operands;
-        int grid, output;  ///< of a sample
+        int grid;  ///< of a sample, like the term
+        GridTerm term;
     };
 
-    /// A grid's last answer, which its other outputs share.
+    /// A grid's last answer, which its other channels share.
     struct LastSample {
         GridLookup lookup;
         Vec3d point = notANumber<double>();
-        std::array<double, gridOutputs> outputs{};
+        Orders orders{};
+        Vec3d value{};
     };
 
     void run(const Step& step);

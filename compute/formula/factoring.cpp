@@ -60,10 +60,12 @@ public:
     /// Operands must have been rewritten first.
     void rewrite(NodeId id) { sums_[id] = graph_[id].usesPosition ? rewriteVarying(id) : sumOf(termOf(id)); }
 
-    /// first · firstFactor + second · secondFactor
-    NodeId emitScaled(NodeId first, NodeId firstFactor, NodeId second, NodeId secondFactor) {
-        Sum sum = distribute(sums_.at(first), termOf(firstFactor), 1);
-        if (second != Graph::zero) sum = add(sum, distribute(sums_.at(second), termOf(secondFactor), 1), 1);
+    NodeId emitScaled(const ScaledSum& terms) {
+        Sum sum;
+        for (const auto& [node, factor] : terms) {
+            const Sum scaled = distribute(sums_.at(node), termOf(factor), 1);
+            if (!scaled.empty()) sum = sum.empty() ? scaled : add(sum, scaled, 1);
+        }
         return emit(sum);
     }
 
@@ -246,14 +248,16 @@ private:
 
 }  // namespace
 
-std::array<NodeId, 6> factorField(FieldGraph& field, NodeId factor, NodeId lengthScale, NodeId gravityFactor) {
-    Factoring factoring(field.graph, lengthScale);
-    for (const NodeId id : field.graph.reachableFrom(field.roots())) factoring.rewrite(id);
-    std::array<NodeId, 6> components{};
-    for (std::size_t i = 0; i < components.size(); ++i)
-        components[i] =
-            factoring.emitScaled(field.components[i], factor, i < 3 ? field.gravity[i] : Graph::zero, gravityFactor);
-    return components;
+std::vector<NodeId> factorSums(Graph& graph, std::span<const ScaledSum> sums, NodeId lengthScale) {
+    std::vector<NodeId> roots;
+    for (const ScaledSum& sum : sums) {
+        for (const ScaledNode& term : sum) roots.push_back(term.node);
+    }
+    Factoring factoring(graph, lengthScale);
+    for (const NodeId id : graph.reachableFrom(roots)) factoring.rewrite(id);
+    std::vector<NodeId> results;
+    for (const ScaledSum& sum : sums) results.push_back(factoring.emitScaled(sum));
+    return results;
 }
 
 }  // namespace larmor

@@ -63,10 +63,10 @@ NodeId Graph::make(Op op, NodeId a, NodeId b, NodeId c) {
                    std::ranges::any_of(operands, [&](NodeId id) { return nodes_[id].usesTime; })});
 }
 
-NodeId Graph::sample(const GridLookup& lookup, const std::array<NodeId, 3>& point, int output) {
+NodeId Graph::sample(const GridLookup& lookup, const std::array<NodeId, 3>& point, const GridTerm& term) {
     const auto index = std::ranges::find(grids_, lookup) - grids_.begin();
     if (index == std::ssize(grids_)) grids_.push_back(lookup);
-    return intern({Op::Sample, point, double(index), true, false, output});
+    return intern({Op::Sample, point, double(index), true, false, term});
 }
 
 NodeId Graph::remake(NodeId id, const std::array<NodeId, 3>& operands) {
@@ -90,7 +90,7 @@ std::vector<NodeId> Graph::reachableFrom(std::span<const NodeId> roots) const {
 
 NodeId Graph::intern(const Node& node) {
     const auto [entry, isNew] =
-        known_.try_emplace({node.op, node.operands, std::bit_cast<std::uint64_t>(node.value), node.output}, size());
+        known_.try_emplace({node.op, node.operands, std::bit_cast<std::uint64_t>(node.value), node.term}, size());
     if (isNew) nodes_.push_back(node);
     return entry->second;
 }

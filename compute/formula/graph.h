@@ -33,7 +33,7 @@ struct Node {
     double value;                    ///< a constant's value, or the index of a parameter or of a sample's grid
     bool usesPosition;
     bool usesTime;
-    int output = 0;  ///< of a sample: which member of its GridSample
+    GridTerm term;  ///< of a sample
 };
 
 /// Expressions of position, time and parameters. Equal subexpressions are one node, constants are folded in float64,
@@ -49,7 +49,7 @@ public:
     NodeId make(Op op, NodeId a, NodeId b = zero, NodeId c = zero);
 
     /// `point` is in cells, and zero along an axis that the grid lacks.
-    NodeId sample(const GridLookup& lookup, const std::array<NodeId, 3>& point, int output);
+    NodeId sample(const GridLookup& lookup, const std::array<NodeId, 3>& point, const GridTerm& term);
 
     /// The operation of node `id`, on other operands.
     NodeId remake(NodeId id, const std::array<NodeId, 3>& operands);
@@ -66,7 +66,7 @@ private:
     NodeId intern(const Node& node);
 
     std::vector<Node> nodes_;
-    std::map<std::tuple<Op, std::array<NodeId, 3>, std::uint64_t, int>, NodeId> known_;
+    std::map<std::tuple<Op, std::array<NodeId, 3>, std::uint64_t, GridTerm>, NodeId> known_;
     std::vector<GridLookup> grids_;
 };
 

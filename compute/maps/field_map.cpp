@@ -14,7 +14,7 @@ Vec3d FieldMap::at(const Vec3d& point) const {
     std::array<double, 3> cells{};
     for (std::size_t i = 0; i < axes.size(); ++i)
         cells[i] = (coordinates[std::size_t(axes[i].along)] - axes[i].first) / axes[i].step;
-    const Vec3d v = GridLookup{grid}.at({cells[0], cells[1], cells[2]}).value;
+    const Vec3d v = GridLookup{grid}.at({cells[0], cells[1], cells[2]});
     if (paraxial) return {v.x * point.x, v.x * point.y, v.z};
     return cylindrical ? turnedAboutZ(v, phi) : v;
 }

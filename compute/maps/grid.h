@@ -17,23 +17,34 @@ struct Grid {
     bool cubic = false;
 };
 
-constexpr int gridOutputs = 5;  ///< the numbers in a GridSample
+/// How often to differentiate along each axis of a grid, in cells.
+using Orders = std::array<int, 3>;
+
+constexpr int highestOrder = 2;  ///< along all axes together
+
+/// One of a grid's three numbers, or a derivative of it.
+struct GridTerm {
+    int channel = 0;
+    Orders orders{};
+
+    auto operator<=>(const GridTerm&) const = default;
+};
 
 /// A grid as a formula reads it.
 struct GridLookup {
     std::shared_ptr<const Grid> grid;
     bool zeroOutside = false;  ///< or else a particle that gets there is lost
 
-    /// For float and double. Writes `gridOutputs` numbers.
-    template <class Real>
-    void sample(const Vec3<Real>& point, Real* results) const;
-
-    GridSample<double> at(const Vec3d& point) const;
+    Vec3d at(const Vec3d& point, const Orders& orders = {}) const;
 
     /// In multiply-adds, waiting for memory included.
     int cost() const { return grid->cubic ? 25 << 2 * grid->rank : 50 * grid->rank; }
 
     bool operator==(const GridLookup&) const = default;
 };
+
+inline double channelOf(const Vec3d& node, int channel) {
+    return channel == 0 ? node.x : channel == 1 ? node.y : node.z;
+}
 
 }  // namespace larmor

@@ -4,9 +4,52 @@
 #include <cmath>
 #include <list>
 #include <mutex>
+#include <numeric>
 #include <span>
+#include <utility>
 
 namespace larmor {
+namespace {
+
+/// The one of a few points in a cell that is farthest from its edges, so that no rounding can change its side.
+Profile::Point witnessIn(const Profile& profile, const Profile::Edges& edges, PlanePoint middle, PlanePoint size) {
+    Profile::Point best{};
+    double farthest = -1;
+    for (const PlanePoint& way : {PlanePoint{0, 0}, {0.41, 0.23}, {-0.19, 0.43}, {-0.37, -0.29}, {0.31, -0.47}}) {
+        const Profile::Point point{float(middle.r + way.r * size.r), float(middle.z + way.z * size.z)};
+        const double distance = std::abs(profile.distanceFrom<double>(edges, point.r, point.z));
+        if (distance > std::exchange(farthest, std::max(farthest, distance))) best = point;
+    }
+    return best;
+}
+
+void indexEdges(Profile& profile) {
+    const auto [low, high] = std::pair(profile.low, profile.high);
+    const PlanePoint size{(double(high.r) - low.r) / Profile::cells, (double(high.z) - low.z) / Profile::cells};
+    const double reach = 0.51 * std::hypot(size.r, size.z);  // from a cell's middle
+    int used = profile.corners;
+    std::iota(profile.listed, profile.listed + used, 0);
+    profile.all = {{float(low.r - 77.7 * size.r), float(low.z - 31.3 * size.z)}, 0, short(used), 1};
+    for (int cell = 0; cell < Profile::cells * Profile::cells; ++cell) {
+        const int row = cell / Profile::cells, column = cell % Profile::cells;
+        const PlanePoint middle{low.r + (column + 0.5) * size.r, low.z + (row + 0.5) * size.z};
+        const double distance = profile.distanceFrom(profile.all, middle.r, middle.z);
+        const bool far = std::abs(distance) > 2 * reach;
+        profile.room[row][column] = far ? float(distance - std::copysign(reach, distance)) : 0;
+        Profile::Edges& edges = profile.near[row][column] = profile.all;
+        if (far || used + profile.corners > Profile::listedLimit) continue;
+        edges.first = used;
+        for (int edge = 0; edge < profile.corners; ++edge) {
+            if (std::abs(profile.distanceFrom({{}, edge, 1, 1}, middle.r, middle.z)) <= std::abs(distance) + 2 * reach)
+                profile.listed[used++] = edge;
+        }
+        edges.count = short(used - edges.first);
+        edges.witness = witnessIn(profile, edges, middle, size);
+        edges.side = short(profile.offsetFrom<double>(profile.all, edges.witness.r, edges.witness.z).z);
+    }
+}
+
+}  // namespace
 
 std::pair<PlanePoint, PlanePoint> boxRound(const Outline& outline) {
     const auto [inner, outer] = std::ranges::minmax(outline, {}, &PlanePoint::r);
@@ -34,14 +77,7 @@ const Profile* profileOf(const Outline& outline) {
     std::ranges::copy(corners, profile.corner);
     profile.low = {float(low.r), float(low.z)};
     profile.high = {float(high.r), float(high.z)};
-    const double width = (high.r - low.r) / Profile::cells, height = (high.z - low.z) / Profile::cells;
-    const double reach = 0.51 * std::hypot(width, height);
-    for (int row = 0; row < Profile::cells; ++row) {
-        for (int column = 0; column < Profile::cells; ++column) {
-            const double distance = profile.exactDistance(low.r + (column + 0.5) * width, low.z + (row + 0.5) * height);
-            profile.room[row][column] = float(std::copysign(std::max(std::abs(distance) - reach, 0.0), distance));
-        }
-    }
+    indexEdges(profile);
     return &profile;
 }
 

@@ -1,7 +1,9 @@
 #include "output/checkpoint.h"
 
-#include <cstring>
+#include <set>
 
+#include "formats/hdf5/hdf5.h"
+#include "output/checkpoint_format_1.h"
 #include "support/error.h"
 #include "support/mapped_file.h"
 #include "support/output_file.h"
@@ -10,58 +12,90 @@ namespace larmor {
 namespace {
 
 constexpr std::string_view kind = "Larmor checkpoint ";
-constexpr std::string_view heading = "Larmor checkpoint 1\n";
+constexpr std::string_view headingOfFormat1 = "Larmor checkpoint 1\n", heading = "Larmor checkpoint 2\n";
+constexpr std::size_t headingBytes = 512;
+
+hdf5::Type hdf5TypeOf(NumberType type) {
+    using enum hdf5::Type;
+    return type == NumberType::UInt8     ? UInt8
+           : type == NumberType::Int64   ? Int64
+           : type == NumberType::Float32 ? Float
+                                         : Double;
+}
 
 class Saver final : public Archive {
 public:
     explicit Saver(const std::string& path) {
-        if (!path.empty()) file_.emplace(path);
-        write(heading);
+        if (!path.empty()) root_ = hdf5::Object::createFile(file_.emplace(path).workingPath(), path, headingBytes);
     }
 
     bool restoring() const override { return false; }
-    void bytes(void* data, std::size_t size) override { write({static_cast<const char*>(data), size}); }
+    std::optional<std::size_t> savedSize(const std::string& /*name*/) const override { return std::nullopt; }
     void expect(bool /*plausible*/) const override {}
 
+    void transfer(const Part& part, void* items) override {
+        if (!root_) return;
+        for (std::size_t end = 0; (end = part.name.find('/', end + 1)) != std::string::npos;) {
+            if (groups_.insert(part.name.substr(0, end)).second) root_->addGroup(part.name.substr(0, end));
+        }
+        const hdf5::Object list = part.first == 0
+                                      ? root_->addDataset(part.name, hdf5TypeOf(part.type), Count(part.size))
+                                      : root_->child(part.name);
+        if (part.count > 0) list.write(Count(part.first), Count(part.count), hdf5TypeOf(part.type), items);
+    }
+
     void commit() {
-        if (!file_) return;
-        file_->write({reinterpret_cast<const char*>(&sum_), sizeof sum_});
+        if (!root_) return;
+        root_->close();
+        const Checksum sum = Checksum().add(MappedFile(file_->workingPath()).bytes().substr(headingBytes));
+        file_->write(std::string(heading).append(reinterpret_cast<const char*>(&sum), sizeof sum));
         file_->secure();
         file_->commit();
     }
 
 private:
-    std::size_t bytesLeft() const override { return 0; }
-
-    void write(std::string_view more) {
-        if (!file_) return;
-        file_->write(more);
-        sum_.add(more);
-    }
-
     std::optional<OutputFile> file_;
-    Checksum sum_;
+    std::optional<hdf5::Object> root_;
+    std::set<std::string> groups_;
 };
 
 class Restorer final : public Archive {
 public:
-    explicit Restorer(const std::string& path) : path_(path), file_(path), rest_(file_.bytes()) {
-        if (!rest_.starts_with(kind)) fail("this is not a checkpoint of Larmor's");
-        if (!rest_.starts_with(heading))
-            fail("this checkpoint is of a newer format than 1; open it with a newer Larmor");
-        Checksum stored;
-        if (rest_.size() < heading.size() + sizeof stored) fail("this checkpoint is cut short");
-        std::memcpy(&stored, &rest_[rest_.size() - sizeof stored], sizeof stored);
-        rest_.remove_suffix(sizeof stored);
-        if (Checksum().add(rest_) != stored) fail("this checkpoint is cut short or damaged: its checksum is wrong");
-        rest_.remove_prefix(heading.size());
+    Restorer(const std::string& path, const RunShape& shape) : path_(path), file_(path) {
+        const std::string_view bytes = file_.bytes();
+        if (!bytes.starts_with(kind)) fail("this is not a checkpoint of Larmor's");
+        if (bytes.starts_with(heading)) {
+            checkSum(bytes.substr(std::min(headingBytes, bytes.size())), bytes.substr(heading.size()));
+            root_ = hdf5::Object::openFile(path);
+        } else if (bytes.starts_with(headingOfFormat1)) {
+            const std::string_view summed = bytes.substr(0, bytes.size() - sizeof(Checksum));
+            checkSum(summed, bytes.substr(summed.size()));
+            ofFormat1_ = listsOfFormat1(summed.substr(std::min(headingOfFormat1.size(), summed.size())), shape);
+        } else {
+            fail("this checkpoint is of a newer format than 2; open it with a newer Larmor");
+        }
     }
 
     bool restoring() const override { return true; }
 
-    void bytes(void* data, std::size_t size) override {
-        if (size > rest_.size()) fail("this checkpoint is cut short");
-        rest_.remove_prefix(rest_.copy(static_cast<char*>(data), size));
+    std::optional<std::size_t> savedSize(const std::string& name) const override {
+        if (const auto found = ofFormat1_.find(name); found != ofFormat1_.end()) return found->second.size;
+        const std::optional<hdf5::Object> list = root_ ? root_->find(name) : std::nullopt;
+        if (!list) return std::nullopt;
+        list->checkStored();
+        expect(list->shape().size() == 1);
+        return list->shape()[0];
+    }
+
+    void transfer(const Part& part, void* items) override {
+        const std::optional<std::size_t> size = savedSize(part.name);
+        expect(size.value_or(part.size) == part.size);
+        if (!size || part.count == 0) return;
+        if (root_)
+            return root_->child(part.name).read(Count(part.first), Count(part.count), hdf5TypeOf(part.type), items);
+        const SavedList& list = ofFormat1_.at(part.name);
+        expect(list.type == part.type);
+        list.read(part.first, part.count, items);
     }
 
     void expect(bool plausible) const override {
@@ -69,13 +103,19 @@ public:
     }
 
 private:
-    std::size_t bytesLeft() const override { return rest_.size(); }
+    /// `stored` starts with the checksum.
+    void checkSum(std::string_view summed, std::string_view stored) const {
+        const Checksum sum = Checksum().add(summed);
+        if (!stored.starts_with({reinterpret_cast<const char*>(&sum), sizeof sum}))
+            fail("this checkpoint is cut short or damaged: its checksum is wrong");
+    }
 
     [[noreturn]] void fail(const std::string& cause) const { throw InputError({path_}, cause); }
 
     const std::string& path_;
     MappedFile file_;
-    std::string_view rest_;
+    std::optional<hdf5::Object> root_;
+    std::map<std::string, SavedList> ofFormat1_;
 };
 
 }  // namespace
@@ -86,8 +126,8 @@ void saveCheckpoint(const std::string& path, const Contents& contents) {
     saver.commit();
 }
 
-void restoreCheckpoint(const std::string& path, const Contents& contents) {
-    Restorer restorer(path);
+void restoreCheckpoint(const std::string& path, const RunShape& shape, const Contents& contents) {
+    Restorer restorer(path, shape);
     contents(restorer);
 }
 

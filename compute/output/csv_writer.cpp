@@ -39,7 +39,7 @@ void CsvWriter::write(std::span<const ParticleRow> rows) {
     std::vector<Line> lines(rows.size());
     std::ranges::transform(rows, lines.begin(), [](const ParticleRow& row) {
         return Line{row.id,    nameOf(row.status), row.time,
-                    row.state, wallOf(row.status), isLost(row.status) ? std::nullopt : std::optional(row.bornAt)};
+                    row.state, row.wall,           isLost(row.status) ? std::nullopt : std::optional(row.bornAt)};
     });
     writeLines(lines);
 }

@@ -179,7 +179,7 @@ void OpenPmdIteration::append(std::span<const ParticleRow> rows) {
     put(species.reals[7], reals, &ParticleRow::time);
     std::vector<std::uint64_t> integers(rows.size());
     put(species.id, integers, &ParticleRow::id);
-    put(species.status, integers, [](const ParticleRow& row) { return std::uint64_t(row.status); });
+    put(species.status, integers, [](const ParticleRow& row) { return std::uint64_t(row.statusCode()); });
     species.written += std::ssize(rows);
 }
 

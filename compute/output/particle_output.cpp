@@ -62,6 +62,16 @@ SeriesFormat seriesFormatOf(const std::string& path) {
     throw InputError({path}, fmt::format("Larmor writes .csv, .h5 (openPMD) or .pvd (VTK), not {}", extension));
 }
 
+void OutputProgress::transfer(Archive& archive) {
+    archive.table("output/snapshots", snapshots, [](SnapshotMoment& moment, const auto& member) {
+        member("step", moment.step);
+        member("time", moment.time);
+    });
+    archive("output/rows", rows);
+    archive("output/bytes", text.bytes);
+    archive("output/crc", text.crc);
+}
+
 void planParticleOutput(FilePlan& plan, const std::string& path, const OutputChoice& choice) {
     if (path.empty()) return;
     plan.writes(path, "the output");
@@ -134,12 +144,12 @@ void ParticleOutput::forEachChunk(const std::function<void(double)>& progress,
             simulation_.read(ids[done], records, ids.stride);
             rows.clear();
             for (Count i = 0; i < std::ssize(records) && writer_; ++i) {
-                const auto& [state, lossTime, status, bornAt] = records[i];
+                const auto& [state, lossTime, status, bornAt, wall] = records[i];
                 if (choice_.onlyLost && !isLost(status)) continue;
                 const Count id = ids[done + i];
                 const Population& source = simulation_.sourceOf(id);
                 rows.push_back({id, source.spec.index, status, isLost(status) ? lossTime : simulation_.time(), state,
-                                source.weightOf(id), bornAt});
+                                source.weightOf(id), bornAt, wall});
             }
             take(rows);
         }

@@ -26,7 +26,7 @@ struct OutputProgress {
     Count rows = 0;
     Checksum text;  ///< of a CSV file
 
-    void transfer(Archive& archive) { archive(snapshots, rows, text); }
+    void transfer(Archive& archive);
 };
 
 /// Takes snapshots of a simulation's particles, a chunk at a time. In a job of several ranks all take part, and the

@@ -8,7 +8,7 @@
 namespace larmor {
 
 inline const char* nameOf(Status status) {
-    if (wallOf(status) >= 0) return "absorbed";
+    if (status == Status::Absorbed) return "absorbed";
     if (status == Status::OffMap) return "left-map";
     return status == Status::Alive ? "alive" : status == Status::Waiting ? "waiting" : "non-finite";
 }

@@ -43,6 +43,10 @@ struct ParticleRow {
     Particle<double> state;
     double weight;
     Count bornAt;
+    int wall = -1;  ///< that absorbed it
+
+    /// As openPMD and VTK files give it: each wall has a status of its own.
+    int statusCode() const { return int(status) + (wall > 0 ? wall : 0); }
 };
 
 /// Streams snapshots of particles to a file. What stands under the file's name is replaced only by commit(); a writer

@@ -124,7 +124,7 @@ void VtkSnapshot::append(std::span<const ParticleRow> rows) {
     const double inverseC2 = header_.inverseC2;
     next([](const ParticleRow& row) { return std::int64_t(row.id); });
     next([](const ParticleRow& row) { return std::uint32_t(row.source); });
-    next([](const ParticleRow& row) { return std::uint8_t(row.status); });
+    next([](const ParticleRow& row) { return std::uint8_t(row.statusCode()); });
     next([](const ParticleRow& row) { return row.time; });
     next([&](const ParticleRow& row) { return velocity(row.state.u, inverseC2); });
     next([&](const ParticleRow& row) {

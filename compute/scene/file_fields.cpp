@@ -28,7 +28,7 @@ public:
     void add(const FieldMap& map) {
         const VectorNode point = pointOn(map.axes, map.periods);
         VectorNode value{};
-        for (int i = 0; i < 3; ++i) value[i] = graph_.sample({map.grid, zeroOutside_}, point, i);
+        for (int i = 0; i < 3; ++i) value[i] = graph_.sample({map.grid, zeroOutside_}, point, {i});
         if (map.paraxial)
             value = {graph_.make(Op::Multiply, value[0], Graph::x), graph_.make(Op::Multiply, value[0], Graph::y),
                      value[2]};
@@ -39,13 +39,13 @@ public:
 
     void add(const Equilibrium& equilibrium) {
         const VectorNode point = pointOn(std::array{equilibrium.r, equilibrium.z}, 1);
-        const auto output = [&](int i) {
-            return Symbol{graph_, graph_.sample({equilibrium.grid, zeroOutside_}, point, i)};
+        const auto output = [&](int channel, const Orders& orders = {}) {
+            return Symbol{graph_, graph_.sample({equilibrium.grid, zeroOutside_}, point, {channel, orders})};
         };
         const Symbol r{graph_, cylinder_.nodeOf("r")};
-        const Symbol radial = -output(4) / equilibrium.z.step / r;
+        const Symbol radial = -output(0, {0, 1, 0}) / equilibrium.z.step / r;
         const Symbol toroidal = output(1) / r;
-        const Symbol vertical = output(3) / equilibrium.r.step / r;
+        const Symbol vertical = output(0, {1, 0, 0}) / equilibrium.r.step / r;
         result.magnetic = cylinder_.toCartesian({radial.id, toroidal.id, vertical.id});
         result.potential = cylinder_.toCartesian({Graph::zero, (output(0) / r).id, Graph::zero});
         const Symbol flux = (output(0) - equilibrium.fluxOnAxis) / (equilibrium.fluxAtEdge - equilibrium.fluxOnAxis);

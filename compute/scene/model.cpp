@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "processes/process_kind.h"
 #include "scene/walls.h"
 #include "support/text.h"
 
@@ -17,6 +18,19 @@ void resolveRun(const RunSettings& run, const Quantities& quantities, Model& mod
     if (!run.duration.text.empty()) {
         if (!run.steps.text.empty()) throw InputError(run.duration.place, "give steps or duration, but not both");
         model.duration = quantities.positive(run.duration, dimensions::time);
+    }
+}
+
+void resolveProcess(const scene::Process& process, const Quantities& quantities, Model& model) {
+    const ProcessKind& kind = *std::ranges::find(processKinds(), process.type, &ProcessKind::type);
+    model.processes.push_back(&kind);
+    Scope scope = quantities.scope();
+    scope.allowPosition = scope.allowTime = true;
+    for (const auto& [name, dimension] : kind.keys) {
+        const Entry& entry = process.values.at(name);
+        const Expression input = parseFormula(entry.text, entry.place, scope, model.field.graph, dimension);
+        checkDimension(input, dimension, entry.place);
+        model.processInputs.push_back(input.node);
     }
 }
 
@@ -59,6 +73,7 @@ Model buildModel(const Scene& scene) {
         model.sources.push_back(population);
     }
     for (const scene::Wall& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
+    for (const scene::Process& process : scene.processes) resolveProcess(process, quantities, model);
     for (const Measure& measure : scene.measures) model.measures.push_back(resolveMeasure(measure, scene, quantities));
     checkIndex(scene.diagnostics.sectionWall, scene.walls.size(), "wall");
     if (!scene.diagnostics.cone.text.empty()) model.cone = quantities.number(scene.diagnostics.cone, dimensions::angle);

@@ -11,6 +11,8 @@
 
 namespace larmor {
 
+struct ProcessKind;
+
 /// A checked scene, in numbers: SI units, or the scene's own if it is normalized.
 struct Model {
     bool normalized = false;
@@ -31,6 +33,8 @@ struct Model {
     std::vector<model::Solid> solids;  ///< the scene's own
     std::vector<PlacedFile> files;
     StatedFields stated;
+    std::vector<const ProcessKind*> processes;
+    std::vector<NodeId> processInputs;  ///< of one after another, in the field's graph
 
     /// Whether a particle may count for more than another.
     bool weighted() const;

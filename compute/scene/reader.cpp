@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "formats/text_lines.h"
+#include "processes/process_kind.h"
 #include "scene/field_reader.h"
 #include "scene/form_reader.h"
 #include "scene/measures.h"
@@ -105,6 +106,20 @@ scene::Wall readWall(const TableReader& table) {
     table.read("visible", wall.visible);
     wall.place.place = placeOf(table.table().source(), table.path());
     return wall;
+}
+
+scene::Process readProcess(const TableReader& table) {
+    std::vector<std::string> types, keys{"type"};
+    for (const ProcessKind& kind : processKinds()) types.push_back(kind.type);
+    table.require("type");
+    if (types.empty()) table.fail("type", "this version of Larmor has no collisions");
+    const ProcessKind& kind = processKinds()[table.choiceOf("type", types)];
+    for (const ProcessKind::Key& key : kind.keys) keys.push_back(key.name);
+    table.allowOnly(keys);
+    scene::Process process{kind.type};
+    for (const ProcessKind::Key& key : kind.keys)
+        process.values[key.name] = entryOf(table.require(key.name), table.pathOf(key.name));
+    return process;
 }
 
 Measure readMeasure(const TableReader& table) {
@@ -221,7 +236,7 @@ Scene readScene(std::string_view text, const std::string& fileName, const std::v
                                        format > sceneFormat ? ", which is newer" : ""));
     }
     top.allowOnly({"format", "title", "description", "units", "c", "parameters", "run", "field", "source", "view",
-                   "guide", "wall", "measure", "diagnostics", "solid", "camera", "keyframe", "video"});
+                   "guide", "wall", "measure", "diagnostics", "solid", "camera", "keyframe", "video", "collision"});
 
     Scene scene;
     top.read("title", scene.title);
@@ -236,6 +251,7 @@ Scene readScene(std::string_view text, const std::string& fileName, const std::v
     readPresentation(top, scene);
     top.read("guide", scene.guide);
     for (const TableReader& table : top.list("wall", wallLimit)) scene.walls.push_back(readWall(table));
+    for (const TableReader& table : top.list("collision", processLimit)) scene.processes.push_back(readProcess(table));
     for (const TableReader& table : top.list("measure", measureLimit)) scene.measures.push_back(readMeasure(table));
     if (const toml::node* node = top.find("diagnostics")) scene.diagnostics = readDiagnostics({*node, "diagnostics"});
     changePaths(scene, [&](const std::string& path) {

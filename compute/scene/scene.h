@@ -147,6 +147,14 @@ struct Solid {
     bool operator==(const Solid&) const = default;
 };
 
+/// One [[collision]]. Its keys are those of its ProcessKind.
+struct Process {
+    std::string type;
+    std::map<std::string, Entry> values;
+
+    bool operator==(const Process&) const = default;
+};
+
 }  // namespace scene
 
 /// A number that is measured as the scene runs, beside what theory gives.
@@ -201,6 +209,7 @@ struct Scene {
     std::vector<SavedView> cameras;
     std::vector<Keyframe> keyframes;
     VideoSettings video;
+    std::vector<scene::Process> processes;
 
     bool operator==(const Scene&) const = default;
 };
@@ -210,6 +219,7 @@ constexpr int parameterLimit = 256;
 constexpr int fieldLimit = 256;
 constexpr int sourceLimit = 256;
 constexpr int definitionLimit = 256;
+constexpr int processLimit = 16;
 constexpr int measureLimit = 16;
 constexpr int plotLimit = 4;
 constexpr Count trackedLimit = 1'000'000;

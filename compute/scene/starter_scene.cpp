@@ -50,7 +50,7 @@ std::string tokamakText(const Equilibrium& equilibrium) {
         std::min(80e3, constants::elementaryCharge * rigidity * rigidity / (2 * constants::deuteronMass));
     // A stream that starts with the current drifts inward, away from the wall.
     const bool withCurrent =
-        (equilibrium.sample(equilibrium.axis).value.y > 0) == (equilibrium.fluxOnAxis > equilibrium.fluxAtEdge);
+        (equilibrium.sample(equilibrium.axis).y > 0) == (equilibrium.fluxOnAxis > equilibrium.fluxAtEdge);
     const double lap = 2 * constants::pi * equilibrium.axis.r / std::sqrt(chargeToMass * energy);
     const Profile* wall = equilibrium.limiter;
     const double bottom = wall != nullptr ? wall->low.z : low.z, top = wall != nullptr ? wall->high.z : high.z;

@@ -48,24 +48,24 @@ model::Wall limiterAmong(std::span<const PlacedFile> files, const Place& place) 
 
 }  // namespace
 
-model::Wall resolveWall(const scene::Wall& wall, const Quantities& quantities, std::span<const PlacedFile> files) {
+model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, std::span<const PlacedFile> files) {
     model::Wall wall =
-        wall.shape.kind == "limiter" ? limiterAmong(files, wall.place.place) : geometryOf({wall.shape, quantities});
+        typed.shape.kind == "limiter" ? limiterAmong(files, typed.place.place) : geometryOf({typed.shape, quantities});
     const auto fail = [&](const char* key, const char* cause) {
-        Place place = wall.place.place;
+        Place place = typed.place.place;
         place.key += (place.key.empty() ? "" : ".") + std::string(key);
         throw InputError(place, cause);
     };
     const bool plane = wall.shape == WallShape::Plane;
-    wall.action = wall.action;
-    if (wall.action == WallAction::Periodic && (wall.shape != WallShape::Box || wall.role == WallRole::Obstacle))
+    wall.action = typed.action;
+    if (wall.action == WallAction::Periodic && (wall.shape != WallShape::Box || typed.role == WallRole::Obstacle))
         fail("action", "only a box that is a container can be periodic");
     if (wall.action == WallAction::Detect && !plane) fail("action", "only a plane can count crossings");
-    if (wall.direction != Crossings::Both && !plane) fail("direction", "only a plane has a direction");
+    if (typed.direction != Crossings::Both && !plane) fail("direction", "only a plane has a direction");
     if (plane) {
-        wall.side = wall.direction == Crossings::Both ? 0 : wall.direction == Crossings::Along ? 1 : -1;
+        wall.side = typed.direction == Crossings::Both ? 0 : typed.direction == Crossings::Along ? 1 : -1;
     } else {
-        wall.side = wall.role == WallRole::Obstacle ? 1 : -1;
+        wall.side = typed.role == WallRole::Obstacle ? 1 : -1;
     }
     return wall;
 }

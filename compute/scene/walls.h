@@ -6,7 +6,7 @@
 namespace larmor {
 
 /// Checks a wall, and works out its numbers.
-model::Wall resolveWall(const scene::Wall& wall, const Quantities& quantities, std::span<const PlacedFile> files);
+model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, std::span<const PlacedFile> files);
 
 namespace model {
 

@@ -200,6 +200,13 @@ std::string writeWall(const scene::Wall& wall) {
     return table.section("[[wall]]");
 }
 
+std::string writeProcess(const scene::Process& process) {
+    Pairs table;
+    table.add("type", process.type);
+    for (const auto& [name, entry] : process.values) table.add(name, entry);
+    return table.section("[[collision]]");
+}
+
 std::string writeMeasure(const Measure& measure) {
     Pairs table;
     table.addRaw("name", quoteText(measure.name));
@@ -299,6 +306,7 @@ std::string writeScene(const Scene& scene) {
     for (const Field& field : scene.fields) text += writeField(field);
     for (const Source& source : scene.sources) text += writeSource(source);
     for (const scene::Wall& wall : scene.walls) text += writeWall(wall);
+    for (const scene::Process& process : scene.processes) text += writeProcess(process);
     for (const Measure& measure : scene.measures) text += writeMeasure(measure);
     for (const scene::Solid& solid : scene.solids) text += writeSolid(solid);
     text += writeDiagnostics(scene.diagnostics) + writeView(scene.view) + writeVideo(scene.video);

@@ -9,19 +9,22 @@ namespace larmor {
 
 Births::Births(const Model& model) {
     for (const Population& source : model.sources) {
-        std::optional<FrozenField>& frozen = fields_.emplace_back();
+        std::optional<FrozenProgram>& frozen = fields_.emplace_back();
         if (!source.spec.needsField()) continue;
-        FieldGraph field{model.field.graph, {source.density.node}};
-        for (int i = 3; i < 6 && source.spec.velocity.aboutField; ++i)
-            field.components[i] = substitute(field.graph, model.field.components[i], {{Graph::time, Graph::zero}});
-        const FieldProgram program(std::move(field), int(model.parameters.size()));
-        const FieldCoefficients coefficients(program, model.parameters, 1, 1);
+        Graph graph = model.field.graph;
+        const auto atStart = [&](int i) {
+            return substitute(graph, model.field.components[i], {{Graph::time, Graph::zero}});
+        };
+        Birthplace<NodeId> place{.density = source.density.node};
+        if (source.spec.velocity.aboutField) place.magnetic = {atStart(3), atStart(4), atStart(5)};
+        const Program program(std::move(graph), int(model.parameters.size()), place);
+        const ProgramCoefficients coefficients(program, model.parameters, {});
         frozen = {program.code(), coefficients.fixed()};
     }
 }
 
 Particle<double> Births::state(const SourceSpec& source, Count id, Count bornAt) const {
-    const FrozenField* field = fieldOf(source.index);
+    const FrozenProgram* field = fieldOf(source.index);
     if (field == nullptr) return birthState(source, id, bornAt, NoBirthField());
     return birthState(source, id, bornAt, Interpreter<double>(field->code, field->fixed));
 }

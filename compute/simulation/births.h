@@ -15,7 +15,7 @@ public:
     explicit Births(const Model& model);
 
     /// Null if the source needs none.
-    const FrozenField* fieldOf(std::size_t source) const { return fields_[source] ? &*fields_[source] : nullptr; }
+    const FrozenProgram* fieldOf(std::size_t source) const { return fields_[source] ? &*fields_[source] : nullptr; }
 
     /// Works out again how a life began.
     Particle<double> state(const SourceSpec& source, Count id, Count bornAt) const;
@@ -24,7 +24,7 @@ public:
     std::vector<Probe> sample(const Model& model, Count size) const;
 
 private:
-    std::vector<std::optional<FrozenField>> fields_;
+    std::vector<std::optional<FrozenProgram>> fields_;
 };
 
 /// A source's part in a fair sample of about `size`. Each id is a multiple of the stride.

@@ -101,7 +101,7 @@ Sphere boundsOf(std::span<const Probe> probes) {
     return {center, quantile(probes, 1 - strays, [&](const Probe& probe) { return length(probe.state.x - center); })};
 }
 
-Plan makePlan(const Model& model, const FieldProgram& program, const PlanRequest& request) {
+Plan makePlan(const Model& model, const Program& program, const PlanRequest& request) {
     const bool ends = request.purpose == Purpose::Numbers;
     const std::optional<double> duration = ends ? model.duration : std::nullopt;
     const double fixedHorizon = ends && model.dt ? std::abs(*model.dt) * double(model.steps) : HUGE_VAL;

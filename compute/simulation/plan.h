@@ -39,7 +39,7 @@ struct PlanRequest {
     std::optional<double> playbackSpeed;
 };
 
-Plan makePlan(const Model& model, const FieldProgram& program, const PlanRequest& request);
+Plan makePlan(const Model& model, const Program& program, const PlanRequest& request);
 
 /// A sphere round all but the strays. Its radius is 0 if the probes coincide.
 Sphere boundsOf(std::span<const Probe> probes);

@@ -17,20 +17,21 @@ double scaleNear(double distance) {
     return distance > 0 ? std::exp2(2 * std::round(std::log2(distance) / 2)) : 1;
 }
 
-bool fieldSurvivesFloat32(const Model& model, const FieldProgram& program, Waypoints waypoints, double startTime,
-                          double dt, double lengthScale) {
+bool fieldSurvivesFloat32(const Model& model, const Program& program, Waypoints waypoints, double startTime, double dt,
+                          double lengthScale) {
     constexpr std::size_t trials = 64;
     constexpr double tolerance = 1e-3;
-    std::map<std::size_t, FieldCoefficients> coefficients;
+    std::map<std::size_t, ProgramCoefficients> coefficients;
     std::size_t tried = 0;
     std::size_t failed = 0;
     for (std::size_t i = 0; i < waypoints.size(); i += waypoints.size() / trials + 1, ++tried) {
         const auto& [time, probe] = waypoints[i];
         const Population& source = model.sources[probe.source];
-        FieldCoefficients& own = coefficients
-                                     .try_emplace(probe.source, program, model.parameters,
-                                                  source.charge / source.mass * dt / 2, lengthScale, dt / 2)
-                                     .first->second;
+        ProgramCoefficients& own =
+            coefficients
+                .try_emplace(probe.source, program, model.parameters,
+                             ProgramCoefficients::Scales{lengthScale, source.charge / source.mass, dt})
+                .first->second;
         std::vector<double> timed;
         own.appendTimed(startTime + std::copysign(time, dt), timed);
         const Vec3d position = (1 / lengthScale) * probe.state.x;
@@ -103,8 +104,7 @@ bool roundingShows(const Model& model, std::span<const Probe> probes, double dt,
     return double(steps) * std::min(share, halfLastPlace) * (length(center) + radius) > 1e-3 * radius;
 }
 
-Scaling chooseScaling(const Model& model, const FieldProgram& program, Waypoints waypoints, double startTime,
-                      double dt) {
+Scaling chooseScaling(const Model& model, const Program& program, Waypoints waypoints, double startTime, double dt) {
     const auto distance = [](const Survey::Waypoint& point) { return length(point.probe.state.x); };
     const double typical = scaleNear(quantile(waypoints, 0.5, distance));
     for (const double scale : {typical, scaleNear(quantile(waypoints, 1, distance)), 1.0}) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "formula/field_program.h"
+#include "formula/program.h"
 #include "simulation/survey.h"
 
 namespace larmor {
@@ -19,7 +19,7 @@ inline const std::string stepsRoundedAway =
 bool roundingShows(const Model& model, std::span<const Probe> probes, double dt, Count steps);
 
 /// Picks the kernel's unit of length, and tries the field's code in float32 along the surveyed orbits.
-Scaling chooseScaling(const Model& model, const FieldProgram& program, std::span<const Survey::Waypoint> waypoints,
+Scaling chooseScaling(const Model& model, const Program& program, std::span<const Survey::Waypoint> waypoints,
                       double startTime, double dt);
 
 }  // namespace larmor

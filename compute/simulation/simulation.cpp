@@ -39,7 +39,8 @@ Simulation::Simulation(const Scene& scene, const LaunchSettings& launch, Purpose
 Simulation::Setup Simulation::compile(const Scene& scene) {
     Setup setup{scene, buildModel(scene)};
     requireParticles(setup.model);
-    setup.program = std::make_shared<FieldProgram>(setup.model.field, int(setup.model.parameters.size()));
+    setup.program =
+        std::make_shared<Program>(setup.model.field, int(setup.model.parameters.size()), setup.model.processInputs);
     setup.births = std::make_shared<Births>(setup.model);
     setup.birthSample = setup.births->sample(setup.model, planningSample);
     setup.birthCautions = cautionsAboutBirths(scene, setup.model, setup.birthSample);
@@ -51,7 +52,13 @@ KernelSpec Simulation::Setup::kernel() const {
     for (const model::Wall& wall : model.walls) spec.walls.push_back(wall.shape);
     spec.events = !spec.walls.empty() || std::ranges::any_of(model.sources, &Population::emissionTime) ||
                   (spec.field.hasEdge() && std::ranges::any_of(model.sources, &Population::respawn));
+    spec.processes = model.processes;
     return spec;
+}
+
+ColumnChoice Simulation::Setup::columns(bool inFloat64) const {
+    const auto bearsLate = [](const Population& source) { return source.emissionTime > 0 || source.respawn; };
+    return {inFloat64, std::ranges::any_of(model.sources, bearsLate), !model.walls.empty()};
 }
 
 void Simulation::update(const Scene& scene) {
@@ -62,8 +69,9 @@ void Simulation::update(const Scene& scene) {
         scene.run.precision != last.run.precision) {
         launchAfresh(std::move(next));
     } else if (scene.fields != last.fields || scene.parameters != last.parameters || scene.run != last.run ||
-               next.model.field.graph.grids() != model().field.graph.grids() || next.model.walls != model().walls ||
-               scene.view.speed != last.view.speed || scene.view.stepsPerFrame != last.view.stepsPerFrame) {
+               scene.processes != last.processes || next.model.field.graph.grids() != model().field.graph.grids() ||
+               next.model.walls != model().walls || scene.view.speed != last.view.speed ||
+               scene.view.stepsPerFrame != last.view.stepsPerFrame) {
         continueWith(std::move(next), sample(planningSample));
     } else {
         setup_.scene = scene;
@@ -88,7 +96,8 @@ void Simulation::launchAfresh(Setup next) {
     next.float64 = precision == Precision::Auto
                        ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
                        : precision == Precision::Float64;
-    if (const Count most = capacity(next.float64); ranks().shareOf(next.model.particles()).count > most) {
+    if (const Count most = capacityFor(next.columns(next.float64));
+        ranks().shareOf(next.model.particles()).count > most) {
         throw InputError(fmt::format("{} in {} are past the limit of free memory {}; at most {} would fit",
                                      counted(next.model.particles(), "particle"), next.float64 ? "float64" : "float32",
                                      backend().isCuda() ? "on the " + backend().device() : "on this computer",
@@ -125,15 +134,16 @@ void Simulation::adopt(Setup next) {
     ++epoch_;
     coefficients_.clear();
     for (const Population& source : model().sources) {
-        coefficients_.emplace_back(*setup_.program, model().parameters, source.charge / source.mass * plan().dt / 2,
-                                   plan().scaling.lengthScale, plan().dt / 2);
+        coefficients_.emplace_back(
+            *setup_.program, model().parameters,
+            ProgramCoefficients::Scales{plan().scaling.lengthScale, source.charge / source.mass, plan().dt});
     }
 }
 
 void Simulation::allocateAndCreate() {
     weights_ = Weights::of(model());
     const ParticleRange share = ranks().shareOf(model().particles());
-    const ParticleLayout layout(share.count, float64(), share.first);
+    const ParticleLayout layout(share, setup_.columns(float64()));
     if (!store_.buffer || layout.bytes() != store_.layout.bytes()) {
         store_ = {};
         store_.buffer = factory_ ? factory_(backend(), layout.bytes()) : backend().allocate(layout.bytes());
@@ -226,13 +236,15 @@ double Simulation::pushes() {
     return double(alive) * double(step_) + double(Count(losses.stepsTaken));
 }
 
-Count Simulation::capacity(bool float64) const {
+Count Simulation::capacityFor(const ColumnChoice& columns) const {
     constexpr double usable = 0.92;  // the rest is for images, the driver and the desktop
     const Count fitting =
-        ParticleLayout::capacity(usable * (opened_.backend->freeBytes() + double(store_.layout.bytes())), float64);
+        ParticleLayout::capacity(usable * (opened_.backend->freeBytes() + double(store_.layout.bytes())), columns);
     // Free memory wavers, so a figure is rounded down to two digits; and what is held already fits.
     const auto unit = Count(std::pow(10.0, std::max(0.0, std::floor(std::log10(double(fitting) + 1)) - 1)));
-    return std::max(fitting / unit * unit, float64 && !store_.layout.float64() ? 0 : store_.layout.count());
+    return std::max(
+        fitting / unit * unit,
+        ParticleLayout(store_.layout.range(), columns).bytes() <= store_.layout.bytes() ? store_.layout.count() : 0);
 }
 
 std::vector<std::string> Simulation::warnings() {

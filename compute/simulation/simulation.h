@@ -95,12 +95,14 @@ public:
     double pushes();
 
     /// The most particles that would fit if the present ones were freed.
-    Count capacity(bool float64) const;
+    Count capacity(bool float64) const { return capacityFor(setup_.columns(float64)); }
 
     std::vector<std::string> warnings();
 
     const Scene& scene() const { return setup_.scene; }
     const Model& model() const { return setup_.model; }
+    const Program& program() const { return *setup_.program; }
+    KernelSpec kernelSpec() const { return setup_.kernel(); }
     const Plan& plan() const { return setup_.plan; }
     const Weights& weights() const { return weights_; }
     const Communicator& ranks() const { return *launch_.ranks; }
@@ -138,7 +140,7 @@ private:
     struct Setup {
         Scene scene;
         Model model;
-        std::shared_ptr<const FieldProgram> program;
+        std::shared_ptr<const Program> program;
         std::shared_ptr<const Births> births;
         std::vector<Probe> birthSample;
         std::vector<std::string> birthCautions;
@@ -146,6 +148,7 @@ private:
         bool float64 = false;
 
         KernelSpec kernel() const;
+        ColumnChoice columns(bool inFloat64) const;
     };
 
     using PartDone = std::function<void(ParticleRange)>;
@@ -155,8 +158,8 @@ private:
     void continueWith(Setup next, std::vector<Probe> probes);
     void adopt(Setup next);
     void allocateAndCreate();
-    void transferArray(Archive& archive, std::size_t offset, std::size_t itemBytes);
-    bool holdsPlausibleParticles();
+    Count capacityFor(const ColumnChoice& columns) const;
+    void transferColumn(Archive& archive, const ParticleColumn& column);
     bool isSparse(int steps);
     std::shared_ptr<StandingImage> blankStandingImage();
     void giveBirth(const Population& source, ParticleRange range, bool again);
@@ -170,8 +173,8 @@ private:
     ParticleStore store_;  // after the back end, which must outlive it
     Setup setup_;
     KernelInfo kernel_;
-    std::vector<FieldCoefficients> coefficients_;  ///< for each source
-    std::vector<SourceSpec> specs_;                ///< the model's, with their emission in steps
+    std::vector<ProgramCoefficients> coefficients_;  ///< for each source
+    std::vector<SourceSpec> specs_;                  ///< the model's, with their emission in steps
     Weights weights_;
     Count startingLate_ = 0;
     Count reborn_ = 0;

@@ -41,7 +41,7 @@ std::shared_ptr<StandingImage> Simulation::blankStandingImage() {
 }
 
 void Simulation::giveBirth(const Population& source, ParticleRange range, bool again) {
-    const FrozenField* field = setup_.births->fieldOf(source.spec.index);
+    const FrozenProgram* field = setup_.births->fieldOf(source.spec.index);
     const double tries = field == nullptr ? 0 : (field->code.stepCost() + creationCost / 4) / source.density.acceptance;
     SourceSpec spec = specs_[source.spec.index];
     if (source.file) {
@@ -69,26 +69,24 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
         const bool sparse = isSparse(batch);
         const auto image = step_ + batch == firstStep + steps ? blankStandingImage() : nullptr;
         for (const Population& source : model().sources) {
-            FieldCoefficients& coefficients = coefficients_[source.spec.index];
+            ProgramCoefficients& coefficients = coefficients_[source.spec.index];
             table.clear();
             for (int i = 0; i < batch && setup_.program->code().timedCount > 0; ++i)
                 coefficients.appendTimed(originTime_ + (double(step_ - originStep_ + i) + 0.5) * plan().dt, table);
-            PushLaunch launch{source.spec.range.within(share),
-                              batch,
-                              step_,
-                              time(),
-                              plan().dt,
-                              plan().scaling.lengthScale,
-                              model().inverseC2(),
-                              coefficients.fixed(),
-                              table,
-                              model().walls,
-                              0,
-                              source.respawn,
-                              false,
-                              weights_.weigherOf(source, backend())};
-            launch.sparse = sparse;
-            launch.extent = plan().extent;
+            PushLaunch launch{.range = source.spec.range.within(share),
+                              .steps = batch,
+                              .firstStep = step_,
+                              .startTime = time(),
+                              .dt = plan().dt,
+                              .lengthScale = plan().scaling.lengthScale,
+                              .inverseC2 = model().inverseC2(),
+                              .fixed = coefficients.fixed(),
+                              .timeTable = table,
+                              .walls = model().walls,
+                              .respawn = source.respawn,
+                              .weigher = weights_.weigherOf(source, backend()),
+                              .sparse = sparse,
+                              .extent = plan().extent};
             if (image) {
                 launch.splat = &image->specs[source.spec.index];
                 launch.image = image->cells;

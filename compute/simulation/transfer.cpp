@@ -16,12 +16,62 @@ bool isPlausible(const Counters& counters, Count particles) {
            counters.respawned < 1ULL << 62;
 }
 
+void transferCounters(Archive& archive, Counters& counters) {
+    archive("counters/lost", counters.losses.particles);
+    archive("counters/steps_taken", counters.losses.stepsTaken);
+    archive("counters/left_map", counters.losses.offMap);
+    archive("counters/lost_weight", counters.losses.weight);
+    archive("counters/lost_squares", counters.losses.squares);
+    archive("counters/absorbed", counters.absorbed);
+    archive("counters/started", counters.started);
+    archive("counters/respawned", counters.respawned);
+    archive("counters/respawned_off_map", counters.respawnedOffMap);
+    archive("counters/hits", counters.hits);
+    archive("counters/hit_weights", counters.hitWeights);
+}
+
+void transferExtremes(Archive& archive, Extremes& extremes) {
+    archive("extremes/gyro_angle", extremes.gyroAngle);
+    archive("extremes/change_angle", extremes.changeAngle);
+    archive("extremes/speed", extremes.speed);
+    archive("extremes/steps_rounded_away", extremes.stepsRoundedAway);
+    archive("extremes/rare_encounters", extremes.rareEncounters);
+}
+
+/// True of a column that the scene has no need of.
+template <class Item, class Test>
+bool holdsForAll(const ParticleStore& store, std::string_view name, const Test& test) {
+    const ParticleColumn* column = store.layout.find(name);
+    for (Count first = 0; column != nullptr && first < store.layout.count(); first += particlesPerTransfer) {
+        std::vector<Item> items(std::min(particlesPerTransfer, store.layout.count() - first));
+        store.memory().copyOut(items.data(), column->offsetOf(first), items.size() * sizeof(Item));
+        if (!std::ranges::all_of(items, test)) return false;
+    }
+    return true;
+}
+
+/// These numbers are used as indices and counts, or say that another column is.
+bool holdsPlausibleParticles(const ParticleStore& store, std::size_t walls) {
+    const auto isPlausible = [&, lateBirths = store.layout.find("born_at") != nullptr](Status status) {
+        return status == Status::Alive || status == Status::NotFinite || status == Status::OffMap ||
+               (status == Status::Waiting && lateBirths) || (status == Status::Absorbed && walls > 0);
+    };
+    return holdsForAll<Status>(store, "status", isPlausible) &&
+           holdsForAll<unsigned char>(store, "wall", [&](unsigned char wall) { return wall < walls; }) &&
+           holdsForAll<Count>(store, "born_at", [](Count step) { return step >= 0 && step <= stepLimit; });
+}
+
 }  // namespace
 
 void Simulation::transfer(Archive& archive) {
     Counters total = counters();
     Count dropped = ranks().sum(droppedHits_);
-    archive(step_, originStep_, originTime_, seen_, total, dropped);
+    archive("clock/step", step_);
+    archive("clock/origin_step", originStep_);
+    archive("clock/origin_time", originTime_);
+    transferExtremes(archive, seen_);
+    transferCounters(archive, total);
+    archive("counters/dropped_hits", dropped);
     archive.expect(0 <= originStep_ && originStep_ <= step_ && step_ <= stepLimit && std::isfinite(originTime_) &&
                    0 <= dropped && dropped < Count(1) << 62 && isPlausible(total, model().particles()));
     if (archive.restoring()) {
@@ -31,46 +81,31 @@ void Simulation::transfer(Archive& archive) {
         reborn_ = ranks().leads() ? Count(total.respawned) : 0;
         droppedHits_ = ranks().leads() ? dropped : 0;
     }
-    const ParticleLayout& layout = store_.layout;
-    for (int i = 0; i < 6; ++i) transferArray(archive, layout.componentOffset(i), layout.realBytes());
-    transferArray(archive, layout.componentOffset(6), sizeof(double));
-    transferArray(archive, layout.statusOffset(), sizeof(Status));
-    if (archive.restoring()) archive.expect(ranks().sum(Count(!holdsPlausibleParticles())) == 0);
+    for (const ParticleColumn& column : store_.layout.columns()) transferColumn(archive, column);
+    if (archive.restoring())
+        archive.expect(ranks().sum(Count(!holdsPlausibleParticles(store_, model().walls.size()))) == 0);
 }
 
-/// A status and a step of birth are used as indices and counts.
-bool Simulation::holdsPlausibleParticles() {
-    const ParticleLayout& layout = store_.layout;
-    for (Count first = 0; first < layout.count(); first += particlesPerTransfer) {
-        std::vector<Status> statuses(std::min(particlesPerTransfer, layout.count() - first));
-        std::vector<double> births(statuses.size());
-        store_.memory().copyOut(statuses.data(), layout.statusOffset() + first, statuses.size());
-        store_.memory().copyOut(births.data(), layout.componentOffset(6) + first * sizeof(double),
-                                births.size() * sizeof(double));
-        for (std::size_t i = 0; i < statuses.size(); ++i) {
-            const Status status = statuses[i];
-            if (status == Status::Spent || status == Status::Reborn || wallOf(status) >= std::ssize(model().walls))
-                return false;
-            if (!isLost(status) && !(births[i] >= 0 && births[i] <= double(stepLimit))) return false;
-        }
-    }
-    return true;
-}
-
-void Simulation::transferArray(Archive& archive, std::size_t offset, std::size_t itemBytes) {
+/// The leader saves all particles, and each rank restores its own.
+void Simulation::transferColumn(Archive& archive, const ParticleColumn& column) {
     const ParticleRange share = store_.layout.range();
+    const auto particles = std::size_t(model().particles());
+    const std::string name = "particles/" + std::string(column.name);
+    if (archive.restoring() && !archive.savedSize(name)) return;
     for (Count first = 0; first < model().particles(); first += particlesPerTransfer) {
         const ParticleRange chunk{first, std::min(particlesPerTransfer, model().particles() - first)};
         const ParticleRange own = chunk.within(share);
-        const std::size_t place = offset + (own.first - share.first) * itemBytes;
-        std::vector<std::byte> bytes((archive.restoring() ? chunk : own).count * itemBytes);
+        const std::size_t place = column.offsetOf(own.first - share.first);
+        std::vector<std::byte> bytes(own.count * bytesOf(column.type));
         if (!archive.restoring()) {
             if (own.count > 0) store_.memory().copyOut(bytes.data(), place, bytes.size());
-            bytes = ranks().gather(std::move(bytes));
+            archive.transfer({name, column.type, particles, std::size_t(first), std::size_t(chunk.count)},
+                             ranks().gather(std::move(bytes)).data());
+        } else if (own.count > 0) {
+            archive.transfer({name, column.type, particles, std::size_t(own.first), std::size_t(own.count)},
+                             bytes.data());
+            store_.memory().copyIn(bytes.data(), place, bytes.size());
         }
-        archive.bytes(bytes.data(), bytes.size());
-        if (archive.restoring() && own.count > 0)
-            store_.memory().copyIn(&bytes[(own.first - first) * itemBytes], place, own.count * itemBytes);
     }
 }
 

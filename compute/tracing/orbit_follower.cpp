@@ -2,68 +2,93 @@
 
 #include <algorithm>
 
-#include "kernel/walls/drift.h"
+#include "cpu/simd_push.h"
 
 namespace larmor {
 
 double OrbitFollower::timeOf(Count step) const {
-    return simulation_->time() + double(step - simulation_->step()) * simulation_->plan().dt;
+    return simulation_.time() + double(step - simulation_.step()) * simulation_.plan().dt;
 }
 
-bool OrbitFollower::take(const Population& source, Particle<double>& p, double time, double dt, const OrbitSink& sink) {
-    const Model& model = simulation_->model();
-    const WalledDrift<double> drift{model.walls.data(), int(model.walls.size()), dt, model.inverseC2(), model.pusher};
-    const auto fieldAt = [&](const Vec3d& position, double /*when*/) {
-        const FieldValue field = sampler_.at(position, time + dt / 2);
-        return ScaledField<double>{(dt / 2) * field.acceleration(source),
-                                   (dt / 2 * source.charge / source.mass) * field.magnetic};
-    };
+ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Count from, Count to,
+                                     const OrbitSink& sink) const {
+    const Model& model = simulation_.model();
+    const Population& source = simulation_.sourceOf(id);
+    const int sense = to < from ? -1 : 1;
+    const double dt = sense * simulation_.plan().dt, lengthScale = simulation_.plan().scaling.lengthScale;
+    ProgramCoefficients coefficients(simulation_.program(), model.parameters,
+                                     {lengthScale, source.charge / source.mass, dt});
+
+    // The particle is alone in its columns, so its id there is 0.
+    ParticleRecord own{start};
+    unsigned char wall = 0;
+    auto& [x, u] = own.state;
+    const ParticleArrays<double> arrays{&x.x, &x.y,          &x.z,        &u.x,        &u.y,
+                                        &u.z, &own.lossTime, &own.status, &own.bornAt, &wall};
+    Counters counters{};
+    std::array<Hit, 64> hits{};
     bool joined = true;
-    const auto move = [&](Leg<double> leg, double wholeStepTime) {
-        const Vec3d path = (dt / 2) * velocity(p.u, model.inverseC2());
-        if (std::ranges::all_of(model.walls, [&](const model::Wall& wall) {
-                return isClear(clearance(wall.shape, wall, p.x), path);
-            })) {
-            p.x = p.x + path;
-            return true;
-        }
-        return drift.take(p, leg, fieldAt, [&](int wall, const Particle<double>& state, double when) {
-            if (model.walls[wall].action == WallAction::Detect) return;
-            sink({wholeStepTime + when * dt, state, joined});
-            joined = model.walls[wall].action != WallAction::Periodic;
-        }) < 0;
+    const auto give = [&](double time, const Particle<double>& state) {
+        sink({time, state, std::exchange(joined, true)});
     };
-    if (!move({0, 0.5}, time)) return false;
-    p.u = kickWith<true>(model.pusher, p.u, fieldAt(p.x, 0), model.inverseC2());
-    if (!isFinite(p) || !move({-0.5, 0}, time + dt)) return false;
-    sink({time + dt, p, joined});
-    return true;
+    const auto giveHits = [&] {
+        for (const Hit& hit :
+             std::span(hits).first(std::min<std::size_t>(std::exchange(counters.logged, 0), hits.size()))) {
+            if (model.walls[hit.wall].action == WallAction::Detect) continue;
+            give(hit.time, hit.state);
+            joined = model.walls[hit.wall].action != WallAction::Periodic;
+        }
+    };
+    constexpr Count longestLaunch = 256;
+    for (Count step = from; step != to && own.status == Status::Alive;) {
+        const int steps = int(std::min(std::abs(to - step), longestLaunch));
+        std::vector<double> table;
+        for (int i = 0; i < steps && kernel_.field.timedCount > 0; ++i)
+            coefficients.appendTimed(timeOf(step) + (i + 0.5) * dt, table);
+        const PushLaunch launch{.range = {0, 1},
+                                .steps = steps,
+                                .firstStep = step,
+                                .startTime = timeOf(step),
+                                .dt = dt,
+                                .lengthScale = lengthScale,
+                                .inverseC2 = model.inverseC2(),
+                                .fixed = coefficients.fixed(),
+                                .walls = model.walls,
+                                .respawn = source.respawn};
+        const std::vector<Wall<double>> walls = launch.scaledWalls<double>();
+        BlockJob<double> job{kernel_, program_, launch.arguments(kernel_, arrays, table.data(), &counters, nullptr),
+                             launch.fixed, walls};
+        job.arguments.log = {
+            .hits = hits.data(), .capacity = std::ssize(hits), .end = 1, .stride = 1, .periodicToo = true};
+        job.observer = [&](Count /*id*/, int taken, const Particle<double>& state) {
+            giveHits();
+            if (taken > 0) give(timeOf(step + sense * taken), state);
+        };
+        pushBlocks(job);
+        giveHits();
+        step += sense * steps;
+    }
+    return own;
 }
 
-void OrbitFollower::retrace(Count id, const ParticleRecord& before, Count steps, const OrbitSink& sink) {
-    const Population& source = simulation_->sourceOf(id);
+void OrbitFollower::retrace(Count id, const ParticleRecord& before, Count steps, const OrbitSink& sink) const {
     const bool waiting = before.status == Status::Waiting;
-    Count step = waiting ? before.bornAt : simulation_->step() - steps;
-    if (isLost(before.status) || step > simulation_->step()) return;
-    Particle<double> p = before.state;
-    if (waiting) sink({timeOf(step), p, false});
-    for (; step < simulation_->step(); ++step) {
-        if (take(source, p, timeOf(step), simulation_->plan().dt, sink)) continue;
-        if (!source.respawn || (!isFinite(p) && !sampler_.wasOffMap())) return;
-        p = simulation_->birthOf(id, step + 1).state;
-        sink({timeOf(step + 1), p, false});
+    const Count first = waiting ? before.bornAt : simulation_.step() - steps;
+    if (isLost(before.status) || first > simulation_.step()) return;
+    if (waiting) sink({timeOf(first), before.state, false});
+    for (ParticleRecord end = record(id, before.state, first, simulation_.step(), sink); end.status == Status::Spent;) {
+        const Particle<double> reborn = simulation_.birthOf(id, end.bornAt).state;
+        sink({timeOf(end.bornAt), reborn, false});
+        end = record(id, reborn, end.bornAt, simulation_.step(), sink);
     }
 }
 
-void OrbitFollower::recall(Count id, const ParticleRecord& now, Count steps, const OrbitSink& sink) {
+void OrbitFollower::recall(Count id, const ParticleRecord& now, Count steps, const OrbitSink& sink) const {
     if (now.status != Status::Alive) return;
-    Particle<double> p = now.state;
-    std::vector<OrbitPoint> points{{simulation_->time(), p, true}};
-    const OrbitSink keep = [&](const OrbitPoint& point) { points.push_back(point); };
-    const Count first = std::max({simulation_->step() - steps, simulation_->steadySince(), now.bornAt});
-    for (Count step = simulation_->step(); step > first; --step) {
-        if (!take(simulation_->sourceOf(id), p, timeOf(step), -simulation_->plan().dt, keep)) break;
-    }
+    std::vector<OrbitPoint> points{{simulation_.time(), now.state, true}};
+    record(id, now.state, simulation_.step(),
+           std::max({simulation_.step() - steps, simulation_.steadySince(), now.bornAt}),
+           [&](const OrbitPoint& point) { points.push_back(point); });
     for (std::size_t i = points.size(); i-- > 0;)
         sink({points[i].time, points[i].state, i + 1 < points.size() && points[i + 1].joined});
 }

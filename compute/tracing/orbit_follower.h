@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "simulation/field_sampler.h"
+#include "cpu/block_program.h"
 #include "simulation/simulation.h"
 
 namespace larmor {
@@ -15,28 +15,32 @@ struct OrbitPoint {
 
 using OrbitSink = std::function<void(const OrbitPoint&)>;
 
-/// Takes the steps of single particles again on the host, since a launch keeps only where they end. Serves until the
-/// simulation's fields change; a copy serves another thread.
+/// Records the steps of single particles, since a launch keeps only where they end. Each goes through the step loop
+/// again on the host, in float64, with an observer among the stages. Serves any thread, until the simulation's fields
+/// change.
 class OrbitFollower {
 public:
-    explicit OrbitFollower(const Simulation& simulation) : simulation_(&simulation), sampler_(simulation.model()) {}
+    explicit OrbitFollower(const Simulation& simulation)
+        : simulation_(simulation), kernel_(simulation.kernelSpec()), program_(kernel_.field) {}
 
     /// Gives each point of the last `steps` steps. `before` is the particle as it was before them.
-    void retrace(Count id, const ParticleRecord& before, Count steps, const OrbitSink& sink);
+    void retrace(Count id, const ParticleRecord& before, Count steps, const OrbitSink& sink) const;
 
     /// Finds the particle's past by going backward from `now`: at most `steps`, and no further than its birth or the
     /// last change of the fields. Gives the earliest point first.
-    void recall(Count id, const ParticleRecord& now, Count steps, const OrbitSink& sink);
+    void recall(Count id, const ParticleRecord& now, Count steps, const OrbitSink& sink) const;
 
 private:
     double timeOf(Count step) const;
 
-    /// Takes one step, and gives the points where it meets walls and where it ends. Returns false if the particle is
-    /// lost.
-    bool take(const Population& source, Particle<double>& p, double time, double dt, const OrbitSink& sink);
+    /// Goes from one step to another, forward or backward, and gives the points after each step and at each wall.
+    /// Returns
+    /// the particle as that leaves it.
+    ParticleRecord record(Count id, const Particle<double>& start, Count from, Count to, const OrbitSink& sink) const;
 
-    const Simulation* simulation_;
-    FieldSampler sampler_;
+    const Simulation& simulation_;
+    KernelSpec kernel_;
+    BlockProgram program_;
 };
 
 }  // namespace larmor

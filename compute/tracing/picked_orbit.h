@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "diagnostics/observation.h"
+#include "simulation/field_sampler.h"
 #include "tracing/orbit_follower.h"
 
 namespace larmor {

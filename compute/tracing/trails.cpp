@@ -18,7 +18,7 @@ void Trails::follow(Count count, double duration) {
     beforeSteps();
     // Enough to fill a trail at the automatic step, and no more than a moment's work.
     const auto steps = Count(std::min(duration / std::abs(simulation_.plan().dt), 4.0 * double(capacity())));
-    extendEach([&](OrbitFollower& follower, Count id, const ParticleRecord& now, const OrbitSink& sink) {
+    extendEach([&](const OrbitFollower& follower, Count id, const ParticleRecord& now, const OrbitSink& sink) {
         follower.recall(id, now, steps, sink);
     });
 }
@@ -44,16 +44,15 @@ void Trails::beforeSteps() {
 }
 
 void Trails::afterSteps(Count steps) {
-    extendEach([&](OrbitFollower& follower, Count id, const ParticleRecord& before, const OrbitSink& sink) {
+    extendEach([&](const OrbitFollower& follower, Count id, const ParticleRecord& before, const OrbitSink& sink) {
         follower.retrace(id, before, steps, sink);
     });
 }
 
 void Trails::extendEach(const Work& work) {
     if (trails_.empty()) return;
-    const OrbitFollower original(simulation_);
+    const OrbitFollower follower(simulation_);
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, trails_.size(), 4), [&](const auto& part) {
-        OrbitFollower follower = original;
         for (std::size_t i = part.begin(); i < part.end(); ++i) {
             Trail& trail = trails_[i];
             work(follower, trail.id, records_[i], [&](const OrbitPoint& point) { add(trail, point); });

@@ -32,7 +32,7 @@ public:
     std::size_t capacity() const;
 
 private:
-    using Work = std::function<void(OrbitFollower&, Count id, const ParticleRecord&, const OrbitSink&)>;
+    using Work = std::function<void(const OrbitFollower&, Count id, const ParticleRecord&, const OrbitSink&)>;
 
     void choose(Count count);
     void extendEach(const Work& work);

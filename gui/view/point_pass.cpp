@@ -1,6 +1,8 @@
 #include "view/point_pass.h"
 
+#include <array>
 #include <bit>
+#include <utility>
 
 #include "view/shared_buffer.h"
 
@@ -9,7 +11,8 @@ namespace {
 
 // Keeps each draw call far below a desktop's watchdog, and its count within 32 bits.
 constexpr Count particlesPerDraw = 1 << 21;
-constexpr int components = 6;
+/// In the order of the shader's attributes.
+constexpr std::array shownColumns{"x", "y", "z", "ux", "uy", "uz", "status"};
 
 /// The leading 24 bits. A cast to float and back would do, but GCC 12's vectoriser drops such a pair of casts.
 double highPart(double value) {
@@ -43,7 +46,7 @@ void PointPass::draw(Simulation& simulation, const Scenery& view, const ColorSca
     }
     // While an attribute names a buffer, deleting that buffer does not free it.
     gl().glBindBuffer(GL_ARRAY_BUFFER, copy_.name());
-    for (int i = 0; i <= components; ++i) gl().glVertexAttribIPointer(i, 1, GL_UNSIGNED_INT, 0, nullptr);
+    for (GLuint i = 0; i < shownColumns.size(); ++i) gl().glVertexAttribIPointer(i, 1, GL_UNSIGNED_INT, 0, nullptr);
     checkGl("draw the points");
 }
 
@@ -68,29 +71,24 @@ void PointPass::setColoring(const Coloring& coloring, const Palette& palette) {
 }
 
 void PointPass::drawRange(const ParticleStore& store, ParticleRange range) {
-    const auto itemBytes = [&](int array) { return array < components ? store.layout.realBytes() : sizeof(Status); };
-    const auto offsetIn = [&](const ParticleLayout& layout, int array, Count index) {
-        return (array < components ? layout.componentOffset(array) : layout.statusOffset()) + index * itemBytes(array);
-    };
     auto& buffer = dynamic_cast<SharedBuffer&>(store.memory());
-    const ParticleLayout copied(range.count, store.layout.float64());
+    const ParticleLayout copied(range, {store.layout.float64()});
     gl().glBindBuffer(GL_ARRAY_BUFFER, buffer.interop() ? buffer.openGlName() : copy_.name());
-    if (!buffer.interop()) {
-        staging_.resize(copied.bytes());
-        for (int array = 0; array <= components; ++array) {
-            buffer.copyOut(&staging_[offsetIn(copied, array, 0)], offsetIn(store.layout, array, range.first),
-                           range.count * itemBytes(array));
+    if (!buffer.interop()) staging_.resize(copied.bytes());
+    for (GLuint attribute = 0; const char* name : shownColumns) {
+        const ParticleColumn& column = *store.layout.find(name);
+        std::size_t offset = column.offsetOf(range.first);
+        if (!buffer.interop()) {
+            const std::size_t staged = copied.find(name)->offset;
+            buffer.copyOut(&staging_[staged], std::exchange(offset, staged), range.count * bytesOf(column.type));
         }
-        gl().glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(staging_.size()), staging_.data(), GL_STREAM_DRAW);
-    }
-    for (int array = 0; array <= components; ++array) {
-        const std::size_t offset =
-            buffer.interop() ? offsetIn(store.layout, array, range.first) : offsetIn(copied, array, 0);
-        gl().glEnableVertexAttribArray(array);
-        gl().glVertexAttribIPointer(array, itemBytes(array) == sizeof(double) ? 2 : 1,
-                                    array < components ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, 0,
+        gl().glEnableVertexAttribArray(attribute);
+        gl().glVertexAttribIPointer(attribute++, column.type == NumberType::Float64 ? 2 : 1,
+                                    column.type == NumberType::UInt8 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_INT, 0,
                                     reinterpret_cast<const void*>(offset));
     }
+    if (!buffer.interop())
+        gl().glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(staging_.size()), staging_.data(), GL_STREAM_DRAW);
     gl().glDrawArrays(GL_POINTS, 0, GLsizei(range.count));
     gl().glFlush();
 }

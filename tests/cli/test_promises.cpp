@@ -80,6 +80,40 @@ private Q_SLOTS:
         QCOMPARE(shell_->rowsOf("tables/energy.csv").size(), 1 + 101);
     }
 
+    void aCheckpointOfEveryKindOfStateEndsAsAnUnbrokenRun() {
+        const auto run = [&](const QString& folder, const QString& more) {
+            return shell_->run("larmor-cli",
+                               QProcess::splitCommand(QString("run every-state/scene.toml --every 4 --details "
+                                                              "--measure --json -o %1/out.csv --tables %1/tables ")
+                                                          .arg(folder) +
+                                                      more));
+        };
+        QDir(shell_->pathOf("")).mkdir("whole");
+        const QJsonObject whole = run("whole", "--steps 40").json();
+        // From format 1, and then from the format 2 that this leaves.
+        LARMOR_CONTAINS(run("every-state", "--steps 20 --checkpoint every-state/run.ckpt --resume").errors,
+                        "going on from step 10");
+        const Outcome resumed = run("every-state", "--steps 40 --checkpoint every-state/run.ckpt --resume");
+        LARMOR_CONTAINS(resumed.errors, "going on from step 20");
+        for (const char* key : {"lost", "alive", "waiting", "respawned", "walls"})
+            QCOMPARE(resumed.json()[key], whole[key]);
+        QVERIFY(whole["lost"] == 4 && whole["respawned"].toInt() > 2);
+        LARMOR_NEAR(resumed.json()["measures"][0]["measured"].toDouble(), whole["measures"][0]["measured"].toDouble(),
+                    1e-12);
+        for (const QString name : {"out.csv", "tables/all-hits.csv", "tables/section.csv", "tables/energy.csv",
+                                   "tables/energy-drift.csv", "tables/hits.csv"}) {
+            const QList<QStringList> found = shell_->rowsOf("every-state/" + name),
+                                     expected = shell_->rowsOf("whole/" + name);
+            QCOMPARE(found.size(), expected.size());
+            for (int row = 0; row < found.size(); ++row) {
+                for (int i = 0; i < found[row].size(); ++i) {
+                    if (found[row][i] != expected[row].at(i))
+                        LARMOR_NEAR(std::stod(found[row][i].toStdString()), expected[row][i].toDouble(), 1e-12);
+                }
+            }
+        }
+    }
+
     void labResultsOpenWhole() {
         const QJsonObject saved = QJsonDocument::fromJson(shell_->read("results.json").toUtf8()).object();
         const QJsonObject again =

@@ -10,7 +10,7 @@ class TestNvrtc : public QObject {
 
 private Q_SLOTS:
     void everyKindOfKernelCompiles() {
-        FieldCode everything{.fixedCount = 1, .timedCount = 1, .electric = true};
+        ProgramCode everything{.fixedCount = 1, .timedCount = 1, .electric = true};
         for (int op = int(Op::Time) + 1; op <= int(Op::WrapAngle); ++op) {
             everything.instructions.push_back(
                 {Op(op), {everything.firstResult() + int(everything.instructions.size()) - 1, 0, 3}});
@@ -20,10 +20,11 @@ private Q_SLOTS:
                 {std::make_shared<Grid>(Grid{.rank = 1 + kind / 2, .cubic = kind % 2 == 1}), kind == 0});
             everything.instructions.push_back(
                 {Op::Sample, {everything.firstResult() + int(everything.instructions.size()) - 1, 1, 2}, kind});
-            everything.instructions.resize(everything.instructions.size() + gridOutputs - 1, {Op::Constant});
+            everything.samples.push_back({kind, {{0}, {1, {1, 0, 0}}, {2, {2, 0, 0}}}});
+            everything.instructions.resize(everything.instructions.size() + 2, {Op::Constant});
         }
-        everything.outputs.fill(everything.firstResult() + int(everything.instructions.size()) - 1);
-        const FieldCode uniform{.fixedCount = 1, .outputs = {3, 3, 3, 3, 3, 3}};
+        everything.outputs.assign(6, everything.firstResult() + int(everything.instructions.size()) - 1);
+        const ProgramCode uniform{.fixedCount = 1, .outputs = {3, 3, 3, 3, 3, 3}};
         using enum WallShape;
         const std::vector<WallShape> walls{Box, Sphere, Cylinder, Torus, Plane, Revolved};
         std::vector<KernelSource> sources{birthKernelSource(uniform, false), censusKernelSource(everything, false),
@@ -52,7 +53,9 @@ private Q_SLOTS:
         LARMOR_CONTAINS(compiled.ptx, ".target sm_90");
     }
 
-    void tooOldAnArchitectureIsAnError() { QVERIFY_THROWS_EXCEPTION(Error, compileKernel(pushKernelSource({}), 11)); }
+    void tooOldAnArchitectureIsAnError() {
+        QVERIFY_THROWS_EXCEPTION(Error, compileKernel({"__global__ void nothing() {}", "nothing"}, 11));
+    }
 };
 
 LARMOR_TEST(TestNvrtc, QCoreApplication)

@@ -1,4 +1,5 @@
 #include <fmt/ranges.h>
+#include <complex>
 #include <random>
 
 #include "diagnostics/diagnostics.h"
@@ -54,6 +55,39 @@ private Q_SLOTS:
         LARMOR_CONTAINS(errorOf(withFile(whole.toStdString(), {"field.0.B_unit=mT"})),
                         "field.0.B_unit: this key does not apply");
         LARMOR_CONTAINS(errorOf(unitScene({"wall=[{shape='limiter'}]"})), "needs a field from a G-EQDSK file");
+    }
+
+    void aProfileKnowsItsInsideAndNeverOverstatesItsDistance() {
+        std::mt19937 random(3);
+        std::uniform_real_distribution<float> share;
+        for (const int corners : {4, 37, 555}) {
+            // A star, whose points on the axes lie on the edges and the diagonals of cells.
+            Outline outline;
+            for (int i = 0; i < corners; ++i) {
+                const std::complex<double> corner =
+                    std::polar(corners == 4 ? 1 : 0.9 + 0.1 * share(random), 2 * constants::pi * i / corners);
+                outline.push_back({float(2 + corner.real()), float(corner.imag())});
+            }
+            const Profile& profile = *profileOf(outline);
+            for (int trial = 0; trial < 2000; ++trial) {
+                const auto point = 2.0F + std::polar(0.65F + 0.4F * share(random), 7 * share(random));
+                double winding = 0, nearest = HUGE_VAL;
+                for (int i = 0; i < corners; ++i) {
+                    const auto offset = [&](const PlanePoint& c) {
+                        return std::complex<double>(c.r - point.real(), c.z - point.imag());
+                    };
+                    const std::complex<double> a = offset(outline[i]), b = offset(outline[(i + 1) % corners]);
+                    winding += std::arg(b / a);
+                    nearest = std::min(nearest, std::abs(a + std::clamp((-a / (b - a)).real(), 0.0, 1.0) * (b - a)));
+                }
+                const double exact = winding > 1 ? -nearest : nearest;
+                for (const double found : {profile.signedDistance<double>(point.real(), point.imag()),
+                                           double(profile.signedDistance(point.real(), point.imag()))}) {
+                    QVERIFY(found * exact >= 0 && std::abs(found) < nearest + 1e-6);
+                    if (nearest < 0.005 && profile.holds(point.real(), point.imag())) LARMOR_NEAR(found, exact, 1e-6);
+                }
+            }
+        }
     }
 
     void toroidalMomentumIsKeptToSecondOrder() {
@@ -130,7 +164,7 @@ private Q_SLOTS:
                               "wall=[{shape='limiter'}]",
                               precision};
             for (const ParticleRecord& record : recordsAtEnd(withFile(Solovev::text(), settings))) {
-                QCOMPARE(record.status, absorbedBy(0));
+                QCOMPARE(record.wall, 0);
                 LARMOR_NEAR(diamond(record.state.x), 0.8, 1e-5);
                 LARMOR_NEAR(record.state.x, (Vec3d{2, 0, 0.1} + record.lossTime * record.state.u), 1e-5);
             }

@@ -41,13 +41,17 @@ private Q_SLOTS:
             const GridLookup spline{std::make_shared<Grid>(splineThrough(grid))};
             const Vec3d p{6 + (grid.nodes[0] - 7) * share(random), (grid.nodes[1] - 1) * share(random),
                           (grid.nodes[2] - 1) * share(random)};
-            LARMOR_NEAR(spline.at(p).value, cubic(p), 1e-9);
-            if (grid.rank == 2) {
-                LARMOR_NEAR(spline.at(p).slopeU, 3 * a.x * std::pow(dot(a, p) - 2, 2), 1e-9);
-                LARMOR_NEAR(spline.at(p).slopeV, 3 * a.y * std::pow(dot(a, p) - 2, 2), 1e-9);
+            LARMOR_NEAR(spline.at(p), cubic(p), 1e-9);
+            for (int i = 0; i < grid.rank; ++i) {
+                Orders orders{};
+                ++orders[i];
+                LARMOR_NEAR(spline.at(p, orders).x, 3 * channelOf(a, i) * std::pow(dot(a, p) - 2, 2), 1e-9);
+                const int j = int(random() % grid.rank);
+                ++orders[j];
+                LARMOR_NEAR(spline.at(p, orders).x, 6 * channelOf(a, i) * channelOf(a, j) * (dot(a, p) - 2), 1e-9);
             }
-            QCOMPARE(std::isnan(spline.at({4.5, 0, 0}).value.x), trial % 2 == 1);
-            QVERIFY(std::isnan(spline.at({-0.01, 0, 0}).value.x));
+            QCOMPARE(std::isnan(spline.at({4.5, 0, 0}).x), trial % 2 == 1);
+            QVERIFY(std::isnan(spline.at({-0.01, 0, 0}).x));
         }
     }
 
@@ -67,11 +71,45 @@ private Q_SLOTS:
         Vec3d p{1, 2, 1};
         for (int step = 0; step < 5000; ++step) {
             const Vec3d next = p + (step % 7 == 0 ? 2 : 0.3) * Vec3d{share(random), share(random), share(random)};
-            const Vec3d found = lookup.at(next).value;
+            const Vec3d found = lookup.at(next);
             const double beyond =
                 std::max({std::abs(next.x - 1.5) - 1.5, std::abs(next.y - 2) - 2, std::abs(next.z - 1) - 1});
             if (beyond > 2e-3) QVERIFY(std::isnan(found.x));
             if (beyond <= 0) LARMOR_NEAR(found, tents(p = next), 1e-12);
+        }
+    }
+
+    void aKernelDifferentiatesAMapTwice() {
+        for (const bool cubic : {false, true}) {
+            // Both kinds of map hold f = xyz exactly, and the spline x³ too. E is (∂f/∂x, ∂²f/∂x², ∂²f/∂y∂z).
+            Grid grid{3, {6, 6, 6}};
+            for (int i = 0; i < 216; ++i) {
+                const Vec3d p = 0.5 * convert<double>(Vec3<int>{i % 6, i / 6 % 6, i / 36});
+                grid.values.push_back({0, p.x * p.y * p.z + (cubic ? p.x * p.x * p.x : 0), 0});
+            }
+            FieldGraph field;
+            Graph& graph = field.graph;
+            const auto inCells = [&](NodeId axis) { return (2 * Symbol{graph, axis}).id; };
+            const NodeId f = graph.sample({std::make_shared<Grid>(cubic ? splineThrough(grid) : grid)},
+                                          {inCells(Graph::x), inCells(Graph::y), inCells(Graph::z)}, {1});
+            const VectorNode slope = gradient(graph, f);
+            field.components = {slope[0], differentiate(graph, slope[0], Graph::x),
+                                differentiate(graph, slope[1], Graph::z)};
+            LARMOR_CONTAINS(inputErrorOf([&] { differentiate(graph, field.components[1], Graph::x); }),
+                            "first and second");
+
+            // From rest, one step of 1 with q/m = 1 leaves u = E.
+            const Vec3d p{0.7, 1.3, 2.2};
+            Simulation simulation =
+                start(unitScene({"source.0.position=[0.7, 1.3, 2.2]", "source.0.velocity=[0, 0, 0]"}));
+            const Program program(field, 0);
+            const ProgramCoefficients coefficients(program, {}, {1, 1, 1});
+            simulation.backend().prepare({.field = program.code(), .float64 = true}, {});
+            simulation.backend().push(
+                simulation.store(),
+                {.range = {0, 1}, .steps = 1, .dt = 1, .lengthScale = 1, .fixed = coefficients.fixed()});
+            LARMOR_NEAR(recordsOf(simulation)[0].state.u,
+                        (Vec3d{p.y * p.z + (cubic ? 3 * p.x * p.x : 0), cubic ? 6 * p.x : 0, p.x}), 1e-11);
         }
     }
 

@@ -86,9 +86,9 @@ Vec3d onBackend(const std::array<std::string, 3>& electric, const Point& point, 
     return (0.5 / dt) * (records.front().state.u + records.back().state.u);
 }
 
-FieldCode codeOf(const Scene& scene) {
+ProgramCode codeOf(const Scene& scene) {
     const Model model = buildModel(scene);
-    return FieldProgram(model.field, int(model.parameters.size())).code();
+    return Program(model.field, int(model.parameters.size())).code();
 }
 
 }  // namespace
@@ -179,9 +179,9 @@ private Q_SLOTS:
     }
 
     void smallPowersBecomeMultiplications() {
-        const FieldCode code = codeOf(unitScene({R"(field.0.B=["k*x*z/(x^2+y^2+z^2)^2.5", "y^-3", "z**4"])"}));
+        const ProgramCode code = codeOf(unitScene({R"(field.0.B=["k*x*z/(x^2+y^2+z^2)^2.5", "y^-3", "z**4"])"}));
         const auto count = [&](Op op) {
-            return std::ranges::count(code.instructions, op, &FieldCode::Instruction::op);
+            return std::ranges::count(code.instructions, op, &ProgramCode::Instruction::op);
         };
         QCOMPARE(count(Op::Power) + count(Op::Divide) + count(Op::Sqrt), 0);
         QCOMPARE(count(Op::InverseSqrt), 1);

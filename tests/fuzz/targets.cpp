@@ -10,6 +10,7 @@
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
+#include "scene/loader.h"
 #include "scene/quantities.h"
 #include "scene/reader.h"
 #include "scene/writer.h"
@@ -59,8 +60,8 @@ void readFormula(std::string_view bytes) {
     Scene scene = blank;
     scene.fields[0].magnetic[2].text = bytes;
     const Model model = buildModel(scene);
-    const FieldProgram program(model.field, int(model.parameters.size()));
-    FieldCoefficients coefficients(program, model.parameters, 0.5, 2);
+    const Program program(model.field, int(model.parameters.size()));
+    ProgramCoefficients coefficients(program, model.parameters, {2, 1, 1});
     std::vector<double> timed;
     coefficients.appendTimed(0.25, timed);
     interpret<float>(program.code(), {0.3, -0.7, 1.1}, coefficients.fixed(), timed);
@@ -180,44 +181,28 @@ Seeds coils() {
                 "end\n"};
 }
 
-/// A run that saves every kind of state.
-void runWithCheckpoint(Count steps, const std::string& checkpoint) {
-    static const Scene scene = readScene(R"(units = "normalized"
-        run = { dt = 0.25 }
-        field = [{ type = "uniform", B = [0, 0, 1] }]
-        source = [{ charge = 1, mass = 1, count = 2, velocity = [1, 0, 0.5], emit_over = 1, respawn = true },
-                  { charge = 1, mass = 1, count = 2, velocity = [1, 0, -2], emit_over = 3 }]
-        wall = [{ shape = "plane", center = [0, 0, 0.2], normal = [0, 0, 1], action = "count" },
-                { shape = "sphere", radius = 1.5 }]
-        measure = [{ name = "rate", of = "z", statistic = "rate" }, { name = "period", statistic = "period", wall = 0 }])",
-                                         "checkpoint");
-    RunOptions options;
-    options.launch = onOneCore;
-    options.output = scratchPath("out.csv");
-    options.tables = scratchPath("tables");
-    options.checkpoint = checkpoint;
-    options.every = 4;
-    options.resume = options.measure = options.choice.details = true;
-    Scene longer = scene;
-    longer.run.steps = {std::to_string(steps)};
-    Run(longer, options).execute("", [](double /*share*/) {});
-}
+constexpr const char* savedRun = "tests/data/format-1/every-state";
 
+/// Of format 1, whose reader is Larmor's own. Past its checksum, one of format 2 is HDF5's to parse.
 Seeds checkpoints() {
-    static const std::string seed = [] {
-        runWithCheckpoint(8, scratchPath("seed.ckpt"));
-        const MappedFile file(scratchPath("seed.ckpt"));
-        return std::string(file.bytes().substr(0, file.bytes().size() - sizeof(Checksum)));
-    }();
-    return {seed};
+    const MappedFile file(fs::path(savedRun) / "run.ckpt");
+    return {std::string(file.bytes().substr(0, file.bytes().size() - sizeof(Checksum)))};
 }
 
 /// Adds the checksum, which would otherwise stop nearly every input at the door.
 void readCheckpoint(std::string_view bytes) {
-    checkpoints();  // the output that the run goes on from
+    fs::remove_all(scratchPath("run"));
+    fs::copy(savedRun, scratchPath("run"), fs::copy_options::recursive);
     const Checksum sum = Checksum().add(bytes);
-    saveWholeFile(scratchPath("run.ckpt"), std::string(bytes).append(reinterpret_cast<const char*>(&sum), sizeof sum));
-    runWithCheckpoint(12, scratchPath("run.ckpt"));
+    RunOptions options;
+    options.launch = onOneCore;
+    options.output = scratchPath("run/out.csv");
+    options.tables = scratchPath("run/tables");
+    options.checkpoint = scratchPath("run/run.ckpt");
+    options.every = 4;
+    options.resume = options.measure = options.choice.details = true;
+    saveWholeFile(options.checkpoint, std::string(bytes).append(reinterpret_cast<const char*>(&sum), sizeof sum));
+    Run(loadScene(scratchPath("run/scene.toml"), {"run.steps=12"}), options).execute("", [](double /*share*/) {});
 }
 
 void readResults(std::string_view bytes) {

@@ -106,7 +106,7 @@ private Q_SLOTS:
 
     void particlesPastFourBillionHaveTheirOwnNumbers() {
         QVERIFY(ParticleRandom(0, 0, 7)() != ParticleRandom(0, 0, 7 + (Count(1) << 32))());
-        QVERIFY(ParticleLayout(Count(5) << 30, false).statusOffset() == std::size_t(160) << 30);
+        QVERIFY(ParticleLayout({0, Count(5) << 30}, {}).find("status")->offset == std::size_t(160) << 30);
     }
 };
 

@@ -54,9 +54,10 @@ void writeSnapshot(SeriesWriter& writer, Count step, const std::vector<Count>& c
         for (Count i = 0; i < counts[source]; ++i) {
             const Count id = std::ssize(rows);
             const double n = id, s = step;
-            const Status status = id % 10 == 3 ? absorbedBy(2) : id % 10 == 4 ? Status::Waiting : Status::Alive;
+            const Status status = id % 10 == 3 ? Status::Absorbed : id % 10 == 4 ? Status::Waiting : Status::Alive;
             const Particle<double> state{{n + s, 2 * n, -n / 2 - s}, 1e7 * Vec3d{n + 1, s, -2 * n}};
-            rows.push_back({id, source, status, isLost(status) ? 0.125 : momentOf(step).time, state, 1 + n, 0});
+            rows.push_back({id, source, status, isLost(status) ? 0.125 : momentOf(step).time, state, 1 + n, 0,
+                            isLost(status) ? 2 : -1});
         }
     }
     writer.begin(momentOf(step), counts);
@@ -133,7 +134,8 @@ private slots:
         }
         rows[1].status = Status::NotFinite;
         rows[1].state.x.x = NAN;
-        rows[2].status = absorbedBy(1);
+        rows[2].status = Status::Absorbed;
+        rows[2].wall = 1;
         rows[3].status = Status::Waiting;
         SeriesHeader header = someHeader();
         header.scene += std::string(1 << 20, '#');

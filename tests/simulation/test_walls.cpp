@@ -54,7 +54,7 @@ private Q_SLOTS:
             const ParticleRecord end = recordsAtEnd(
                 freeFlight(fmt::format(R"({{shape="sphere", radius=50}}, {{{}}})", QTest::currentDataTag()),
                            {"run.dt=0.7", "run.steps=20", fmt::format("run.precision={}", precision)}))[0];
-            QCOMPARE(wallOf(end.status), 1);
+            QCOMPARE(end.wall, 1);
             LARMOR_NEAR(end.lossTime, distance, tolerance);
             LARMOR_NEAR(end.state.x, (Vec3d{distance, 0, 0}), tolerance);
         }

@@ -49,14 +49,14 @@ public:
         result_.limiter = profileOf(file_.limiter);
         report_.facts.push_back(fmt::format("The magnetic axis is at R = {:.4f} m, Z = {:.4f} m, where Bφ = {:.5g} T.",
                                             result_.axis.r, result_.axis.z,
-                                            result_.sample(result_.axis).value.y / result_.axis.r));
+                                            result_.sample(result_.axis).y / result_.axis.r));
         report_.facts.push_back(fmt::format("The limiter has {}{}.", counted(std::ssize(file_.limiter), "point"),
                                             result_.limiter != nullptr ? "" : ", so it cannot be a wall"));
         return result_;
     }
 
 private:
-    double psiAt(const PlanePoint& point) const { return result_.sample(point).value.x; }
+    double psiAt(const PlanePoint& point) const { return result_.sample(point).x; }
 
     bool encloses(const PlanePoint& point) const {
         return plasma_ == nullptr || plasma_->signedDistance(point.r, point.z) < 0;
@@ -120,14 +120,11 @@ private:
                 std::tie(deepest, axis) = std::pair(depth, nodeOf(file_, i));
         }
         for (int i = 0; i < 20; ++i) {
-            constexpr double h = 1e-4;  // cells
-            const GridSample<double> at = result_.sample(axis);
-            const GridSample<double> right = result_.sample({axis.r + h * file_.r.step, axis.z});
-            const GridSample<double> up = result_.sample({axis.r, axis.z + h * file_.z.step});
-            const double uu = right.slopeU - at.slopeU, uv = up.slopeU - at.slopeU, vv = up.slopeV - at.slopeV;
-            const double factor = h / (uu * vv - uv * uv);
-            axis.r -= file_.r.step * std::clamp(factor * (vv * at.slopeU - uv * at.slopeV), -1.0, 1.0);
-            axis.z -= file_.z.step * std::clamp(factor * (uu * at.slopeV - uv * at.slopeU), -1.0, 1.0);
+            const auto psi = [&](int byR, int byZ) { return result_.sample(axis, {byR, byZ, 0}).x; };
+            const double u = psi(1, 0), v = psi(0, 1), uu = psi(2, 0), uv = psi(1, 1), vv = psi(0, 2);
+            const double determinant = uu * vv - uv * uv;
+            axis.r -= file_.r.step * std::clamp((vv * u - uv * v) / determinant, -1.0, 1.0);
+            axis.z -= file_.z.step * std::clamp((uu * v - uv * u) / determinant, -1.0, 1.0);
         }
         result_.axis = axis;
         result_.fluxOnAxis = psiAt(axis);
@@ -154,9 +151,9 @@ private:
         for (std::size_t i = 0; i < loop.size(); ++i) {
             const PlanePoint &from = loop[i], &to = loop[(i + 1) % loop.size()];
             const PlanePoint middle{(from.r + to.r) / 2, (from.z + to.z) / 2};
-            const GridSample<double> at = result_.sample(middle);
-            circulation +=
-                (at.slopeV / file_.z.step * (to.r - from.r) - at.slopeU / file_.r.step * (to.z - from.z)) / middle.r;
+            const double byR = result_.sample(middle, {1, 0, 0}).x / file_.r.step;
+            const double byZ = result_.sample(middle, {0, 1, 0}).x / file_.z.step;
+            circulation += (byZ * (to.r - from.r) - byR * (to.z - from.z)) / middle.r;
         }
         return std::abs(circulation) / constants::vacuumPermeability;
     }
@@ -193,9 +190,9 @@ private:
             const double flux = (file_.psi[i] - result_.fluxOnAxis) / (result_.fluxAtEdge - result_.fluxOnAxis);
             // Beyond an X-point ψ has the plasma's values again.
             const double outward = encloses(nodeOf(file_, i)) ? flux : 1 + std::abs(flux - 1);
-            nodes_.values[i] = {
-                fluxFactor * file_.psi[i],
-                toroidalFactor * f.at({std::clamp(outward, 0.0, 1.0) * (file_.r.nodes - 1), 0, 0}).value.x, outward};
+            nodes_.values[i] = {fluxFactor * file_.psi[i],
+                                toroidalFactor * f.at({std::clamp(outward, 0.0, 1.0) * (file_.r.nodes - 1), 0, 0}).x,
+                                outward};
         }
     }
 
@@ -210,8 +207,8 @@ private:
 
 }  // namespace
 
-GridSample<double> Equilibrium::sample(const PlanePoint& point) const {
-    return GridLookup{grid}.at({(point.r - r.first) / r.step, (point.z - z.first) / z.step, 0});
+Vec3d Equilibrium::sample(const PlanePoint& point, const Orders& orders) const {
+    return GridLookup{grid}.at({(point.r - r.first) / r.step, (point.z - z.first) / z.step, 0}, orders);
 }
 
 /// Along rays from the axis, up to where the flux is reached or, at an X-point, stops rising.
@@ -225,7 +222,7 @@ Outline Equilibrium::surface(double flux) const {
         };
         double reached = 0, last = 0;
         for (double stride = std::max(r.step, z.step) / 2; stride > 1e-4 * r.step;) {
-            const double next = (sample(along(reached + stride)).value.x - fluxOnAxis) / (fluxAtEdge - fluxOnAxis);
+            const double next = (sample(along(reached + stride)).x - fluxOnAxis) / (fluxAtEdge - fluxOnAxis);
             if (next < flux && next > last) {
                 reached += stride;
                 last = next;

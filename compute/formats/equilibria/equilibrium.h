@@ -22,7 +22,7 @@ struct Equilibrium {
     double fluxOnAxis, fluxAtEdge;  ///< R·Aφ
     const Profile* limiter;         ///< null if the file has none
 
-    GridSample<double> sample(const PlanePoint& point) const;
+    Vec3d sample(const PlanePoint& point, const Orders& orders = {}) const;
 
     /// The surface at a normalised flux, which is 0 on the axis and 1 at the edge.
     Outline surface(double flux) const;

@@ -15,7 +15,7 @@
 
 #include "kernel/math/portable.h"
 
-// The part of HDF5 that openPMD needs, with owners and exceptions. Any thread may call it.
+// The part of HDF5 that openPMD and checkpoints need, with owners and exceptions. Any thread may call it.
 namespace larmor::hdf5 {
 
 /// Held round every call, since the library may be built without thread safety. It also stops the library printing.
@@ -45,7 +45,7 @@ private:
     hid_t id_;
 };
 
-enum class Type { Double, UInt8, UInt32, UInt64 };
+enum class Type { Double, Float, Int64, UInt8, UInt32, UInt64 };
 
 using Shape = std::vector<Count>;
 
@@ -56,8 +56,8 @@ using RunVisitor = std::function<void(Count first, std::span<const double> value
 class Object {
 public:
     static Object openFile(const std::string& path);
-    /// Messages call the file `shownName`.
-    static Object createFile(const std::string& path, const std::string& shownName);
+    /// Messages call the file `shownName`. HDF5 leaves its first `ownBytes` alone: 0, or a power of two from 512.
+    static Object createFile(const std::string& path, const std::string& shownName, std::size_t ownBytes = 0);
 
     hid_t id() const { return handle_; }
     const std::string& path() const { return path_; }
@@ -87,6 +87,8 @@ public:
     /// Visits the real part of `factor` times each element, a block at a time and in no fixed order.
     void read(std::complex<double> factor, const RunVisitor& visit) const;
     std::string readText() const;
+    /// Part of a list.
+    void read(Count first, Count count, Type type, void* items) const;
 
     // Writing.
     Object addGroup(const std::string& name) const;
@@ -100,6 +102,7 @@ public:
     void setList(const char* attribute, const std::vector<double>& values, Type type = Type::Double) const;
     void write(Count first, std::span<const double> values) const;
     void write(Count first, std::span<const std::uint64_t> values) const;
+    void write(Count first, Count count, Type type, const void* items) const;
     /// Of a root whose other objects are gone. Unlike the destructor, it reports what could not be written.
     void close();
 

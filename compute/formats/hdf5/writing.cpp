@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "formats/hdf5/hdf5.h"
 
@@ -10,6 +11,8 @@ constexpr std::size_t inlineTextLimit = 32'000;  // an object's header takes no 
 
 hid_t storedType(Type type) {
     switch (type) {
+        case Type::Float: return H5T_IEEE_F32LE;
+        case Type::Int64: return H5T_STD_I64LE;
         case Type::UInt8: return H5T_STD_U8LE;
         case Type::UInt32: return H5T_STD_U32LE;
         case Type::UInt64: return H5T_STD_U64LE;
@@ -32,13 +35,15 @@ Handle Object::textType(std::size_t bytes) const {
     return type;
 }
 
-Object Object::createFile(const std::string& path, const std::string& shownName) {
+Object Object::createFile(const std::string& path, const std::string& shownName, std::size_t ownBytes) {
     const Lock lock;
     Object root(shownName, true);
     const Handle access = root.fileAccess();
     // With no buffer, a full disk fails the write itself, and not the dataset's destructor.
     root.check(H5Pset_sieve_buf_size(access, 0));
-    root.handle_ = root.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, root.creation(H5P_FILE_CREATE), access));
+    const Handle creation = root.creation(H5P_FILE_CREATE);
+    root.check(H5Pset_userblock(creation, ownBytes));
+    root.handle_ = root.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
     return root;
 }
 
@@ -161,6 +166,20 @@ void Object::write(Count first, std::span<const double> values) const {
 void Object::write(Count first, std::span<const std::uint64_t> values) const {
     const Lock lock;
     writeRaw(first, values.size(), H5T_NATIVE_UINT64, values.data());
+}
+
+static_assert(std::endian::native == std::endian::little, "items are handed over as they are stored");
+
+void Object::write(Count first, Count count, Type type, const void* items) const {
+    const Lock lock;
+    writeRaw(first, count, storedType(type), items);
+}
+
+void Object::read(Count first, Count count, Type type, void* items) const {
+    const Lock lock;
+    const hsize_t size = count;
+    check(H5Dread(handle_, storedType(type), own(H5Screate_simple(1, &size, nullptr)), range(first, count), H5P_DEFAULT,
+                  items));
 }
 
 void Object::close() {

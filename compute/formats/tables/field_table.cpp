@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstdint>
 
+#include "formats/tables/axial_symmetry.h"
 #include "formats/tables/axis.h"
 #include "formats/tables/resampling.h"
 #include "formats/tables/samples.h"
 #include "formats/tables/tables.h"
-#include "maps/axial_symmetry.h"
 #include "support/text.h"
 
 namespace larmor {

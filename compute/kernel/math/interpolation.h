@@ -21,12 +21,6 @@ struct GridView {
 };
 
 template <class Real>
-struct GridSample {
-    Vec3<Real> value;
-    Real slopeU, slopeV;  ///< of value.x along each axis of a cubic grid that has two
-};
-
-template <class Real>
 LARMOR_INLINE Vec3<Real> notANumber() {
 #ifdef __CUDA_ARCH__
     const Real missing = __int_as_float(0x7FFFFFFF);
@@ -36,25 +30,28 @@ LARMOR_INLINE Vec3<Real> notANumber() {
     return {missing, missing, missing};
 }
 
-template <class Real>
-LARMOR_INLINE GridSample<Real> zeroIfMissing(const GridSample<Real>& sample) {
-    return sample.value.x == sample.value.x ? sample : GridSample<Real>{};
-}
-
 /// A point on a grid's edge may be rounded this far beyond it, in cells.
 constexpr float edgeSlack = 1e-3F;
 
-/// The four cubic B-splines that reach into a cell, and their slopes.
-template <class Real>
-struct SplineWeights {
-    Real value[4], slope[4];
+/// What each node counts for along one axis. `Reach` is 2 in a linear grid, and 4 for cubic B-splines. `Number` is a
+/// `Real`, or a SIMD vector of them.
+template <int Reach, class Real, class Number = Real>
+struct NodeWeights {
+    Number each[Reach];
 
-    LARMOR_INLINE static SplineWeights at(Real t) {
+    /// At `t` of the way across a cell, differentiated `order` times. If t is not a number, neither is the first.
+    LARMOR_INLINE static NodeWeights at(const Number& t, int order) {
         constexpr Real sixth = Real(1) / 6, half = Real(0.5);
-        const Real s = 1 - t;
-        return {{sixth * s * s * s, 4 * sixth + t * t * (half * t - 1), 4 * sixth + s * s * (half * s - 1),
-                 sixth * t * t * t},
-                {-half * s * s, t * (3 * half * t - 2), s * (2 - 3 * half * s), half * t * t}};
+        const Number s = 1 - t, zero = 0 * t;
+        if constexpr (Reach == 2) {
+            if (order == 0) return {{s, t}};
+            return order == 1 ? NodeWeights{{zero - 1, zero + 1}} : NodeWeights{{zero, zero}};
+        } else {
+            if (order == 2) return {{s, 3 * t - 2, 3 * s - 2, t}};
+            if (order == 1) return {{-half * s * s, t * (3 * half * t - 2), s * (2 - 3 * half * s), half * t * t}};
+            return {{sixth * s * s * s, 4 * sixth + t * t * (half * t - 1), 4 * sixth + s * s * (half * s - 1),
+                     sixth * t * t * t}};
+        }
     }
 };
 

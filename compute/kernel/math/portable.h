@@ -7,8 +7,10 @@
 
 #ifdef __CUDACC__
 #define LARMOR_INLINE __host__ __device__ __forceinline__
+#define LARMOR_OUT_OF_LINE __host__ __device__ __noinline__
 #else
 #define LARMOR_INLINE inline __attribute__((always_inline))
+#define LARMOR_OUT_OF_LINE __attribute__((noinline))
 #endif
 
 // Before a loop that seldom runs: each copy of its body makes a user wait longer for the compiler.

@@ -17,18 +17,9 @@ enum class Status : unsigned char {
     Waiting,  ///< for the step at which its source emits it
     Spent,    ///< absorbed, and about to respawn; like the next, never seen between launches
     Reborn,
-    OffMap,   ///< it left a field map
-    Absorbed  ///< by wall 0; the other walls follow
+    OffMap,  ///< it left a field map
+    Absorbed
 };
-
-LARMOR_INLINE Status absorbedBy(int wall) {
-    return Status(int(Status::Absorbed) + wall);
-}
-
-/// The wall that absorbed a particle; negative if none has.
-LARMOR_INLINE int wallOf(Status status) {
-    return int(status) - int(Status::Absorbed);
-}
 
 LARMOR_INLINE bool isLost(Status status) {
     return status == Status::NotFinite || status >= Status::OffMap;
@@ -45,15 +36,20 @@ struct ParticleRecord {
     Particle<double> state;
     double lossTime;  ///< 0 unless lost
     Status status;
-    Count bornAt;  ///< the step at which this life began; 0 once lost
+    Count bornAt;   ///< the step at which this life began
+    int wall = -1;  ///< that absorbed it
 };
 
-/// A view of particles stored as a structure of arrays.
+/// The columns of the particles, indexed by id. ParticleLayout names them.
 template <class Real>
 struct ParticleArrays {
     Real *x, *y, *z, *ux, *uy, *uz;
-    double* lossTime;  ///< until the particle is lost, the step at which its life begins
+    double* lossTime;
     Status* status;
+    Count* bornAt;        ///< null if every life begins at step 0
+    unsigned char* wall;  ///< null if there are no walls
+
+    LARMOR_INLINE Count birthStepOf(Count i) const { return bornAt != nullptr ? bornAt[i] : 0; }
 
     LARMOR_INLINE Particle<Real> load(Count i) const { return {{x[i], y[i], z[i]}, {ux[i], uy[i], uz[i]}}; }
 
@@ -68,11 +64,11 @@ struct ParticleArrays {
 
     LARMOR_INLINE ParticleRecord record(Count i) const {
         const Particle<Real> p = load(i);
-        const bool lost = isLost(status[i]);
         return {{convert<double>(p.x), convert<double>(p.u)},
-                lost ? lossTime[i] : 0,
+                lossTime[i],
                 status[i],
-                lost ? 0 : Count(lossTime[i])};
+                birthStepOf(i),
+                status[i] == Status::Absorbed ? wall[i] : -1};
     }
 };
 

@@ -42,7 +42,7 @@ struct CensusTotals {
 
     /// Counts a particle in, and calls `count(bin)` for each histogram.
     template <class CountBin>
-    LARMOR_INLINE void add(const CensusSpec<Real>& spec, const Particle<Real>& p, const ScaledField<Real>& field,
+    LARMOR_INLINE void add(const CensusSpec<Real>& spec, const Particle<Real>& p, const Surroundings<Real>& field,
                            Count weight, const CountBin& count) {
         for (int i = 0; i < invariantCount; ++i) {
             const Real value = spec.observer(invariant(i), p, field);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/motion/boris.h"
+#include "kernel/motion/kinematics.h"
 #include "kernel/motion/particle.h"
 
 namespace larmor {
@@ -38,8 +38,16 @@ struct Symmetry {
     bool operator==(const Symmetry&) const = default;
 };
 
-/// Works out observables. Its field is a ScaledField whose b is B, and whose e holds the electric potential, the
-/// gravitational potential, and the vector potential times the symmetry's motion.
+/// What must be known of the fields at a particle, to observe it.
+template <class Number>
+struct Surroundings {
+    Vec3<Number> magnetic;
+    Number electricPotential;
+    Number gravitationalPotential;
+    Number vectorPotential;  ///< times the symmetry's motion
+};
+
+/// Works out observables.
 template <class Real>
 struct Observer {
     Real chargeToMass;
@@ -47,9 +55,9 @@ struct Observer {
     Symmetry<Real> symmetry;
 
     /// Not a number where it has no meaning, as the pitch angle has none where B = 0.
-    LARMOR_INLINE Real operator()(Observable what, const Particle<Real>& p, const ScaledField<Real>& field) const {
+    LARMOR_INLINE Real operator()(Observable what, const Particle<Real>& p, const Surroundings<Real>& field) const {
         const Vec3<Real> v = velocity(p.u, inverseC2);
-        const Vec3<Real> along = inverseSqrt(dot(field.b, field.b)) * field.b;
+        const Vec3<Real> along = inverseSqrt(dot(field.magnetic, field.magnetic)) * field.magnetic;
         const Vec3<Real> sideways = cross(p.u, along);
         const auto axisDistance = [&] { return sqrt(p.x.x * p.x.x + p.x.y * p.x.y); };
         switch (what) {
@@ -68,12 +76,15 @@ struct Observer {
             case Observable::ParallelVelocity: return dot(v, along);
             case Observable::PerpendicularVelocity: return length(cross(v, along));
             case Observable::Pitch: return atan2(length(sideways), dot(p.u, along));
-            case Observable::FieldStrength: return length(field.b);
+            case Observable::FieldStrength: return length(field.magnetic);
             case Observable::Energy: return kineticEnergyPerMass(p.u, inverseC2);
             case Observable::TotalEnergy:
-                return kineticEnergyPerMass(p.u, inverseC2) + chargeToMass * field.e.x + field.e.y;
-            case Observable::MagneticMoment: return dot(sideways, sideways) * inverseSqrt(dot(field.b, field.b)) / 2;
-            case Observable::CanonicalMomentum: return dot(symmetry.at(p.x), p.u) + chargeToMass * field.e.z;
+                return kineticEnergyPerMass(p.u, inverseC2) + chargeToMass * field.electricPotential +
+                       field.gravitationalPotential;
+            case Observable::MagneticMoment:
+                return dot(sideways, sideways) * inverseSqrt(dot(field.magnetic, field.magnetic)) / 2;
+            case Observable::CanonicalMomentum:
+                return dot(symmetry.at(p.x), p.u) + chargeToMass * field.vectorPotential;
         }
         return 0;
     }

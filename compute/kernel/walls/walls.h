@@ -31,6 +31,10 @@ namespace model {
 using Wall = larmor::Wall<double>;
 }  // namespace model
 
+/// A shape that is known when the code is compiled.
+template <WallShape Shape>
+struct ShapeTag {};
+
 /// The same wall in another precision, with its lengths multiplied by `scale`.
 template <class Real>
 LARMOR_INLINE Wall<Real> scaled(const Wall<double>& wall, double scale) {

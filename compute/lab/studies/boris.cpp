@@ -10,7 +10,7 @@ namespace {
 
 std::string larmorSource() {
     const Model model = buildModel(crossedFields(1));
-    return pushKernelSource({FieldProgram(model.field, int(model.parameters.size())).code()}).text;
+    return pushKernelSource({Program(model.field, int(model.parameters.size())).code()}).text;
 }
 
 std::vector<Variant> borisVariants() {
@@ -49,7 +49,7 @@ std::vector<Variant> borisVariants() {
                  .label = "Larmor's own kernel",
                  .runs = Runs::Gpu,
                  .kernel = "push",
-                 .call = "@KERNEL@<<<@LAUNCH@>>>(arguments, SceneField{});",
+                 .call = "@KERNEL@<<<@LAUNCH@>>>(arguments, SceneProgram{});",
                  .handout = "larmor",
                  .generated = larmorSource},
                 {"cpu-naive", "CPU, naive scalar loop", Runs::Scalar, "boris_naive.h", "borisNaive",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/import.h"
 #include "maps/field_map.h"
 
 // What symmetry about the z axis adds to a map.

@@ -1,4 +1,4 @@
-#include "maps/axial_symmetry.h"
+#include "formats/tables/axial_symmetry.h"
 
 #include <fmt/format.h>
 

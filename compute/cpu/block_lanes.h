@@ -1,0 +1,227 @@
+// Included once for each instruction set, inside its namespace.
+
+/// The lanes of the step loop, on the CPU: a block of particles, with a row for each member of a Lane. A function of
+/// one lane becomes a loop, which the compiler vectorises. All lanes are at the same step.
+template <class Real, bool Watched>
+class BlockLanes {
+public:
+    using Number = Real;
+
+    /// A particle, and the step at which it joins the launch.
+    struct Member {
+        Count id;
+        int start;
+    };
+
+    explicit BlockLanes(const BlockJob<Real>& job)
+        : arguments_(job.arguments),
+          code_(job.kernel.field),
+          lookEvery_(stepsBetweenLooks(code_.stepCost())),
+          values_(job.program, job.fixed, job.arguments.range.count) {}
+
+    int count() const { return count_; }
+    int step() const { return step_; }
+    Count idOf(int i) const { return ids_[i]; }
+    Lane<Real> at(int i) { return load(rows_, values_.rows(), i); }
+    Vec3<Real*> velocities() { return {rows_.ux.lane, rows_.uy.lane, rows_.uz.lane}; }
+    const Real* const* outputs() const { return values_.outputs(); }
+    bool areDue() const { return count_ > 0 && step_ < arguments_.steps; }
+
+    ParticleArrays<Real> particles() {
+        Row<Real>* place = values_.rows();
+        return {place[0].lane, place[1].lane, place[2].lane, rows_.ux.lane, rows_.uy.lane, rows_.uz.lane};
+    }
+
+    /// Starts with consecutive particles, as they are stored.
+    void startWith(Count first, int count) {
+        const ParticleArrays<Real> from = arguments_.arrays, to = particles();
+#pragma GCC ivdep
+        for (int i = 0; i < count; ++i) to.store(i, from.load(first + i));
+        step_ = 0;
+        count_ = count;
+        pad();
+    }
+
+    /// Starts with the earliest of `members`, which are in order of their start. The others join as their steps come.
+    void startWith(std::span<const Member> members) {
+        waiting_ = members;
+        step_ = members.front().start;
+        count_ = 0;
+        admit();
+        findPending();
+    }
+
+    /// Those that had not joined when the last lane was lost.
+    std::span<const Member> waiting() const { return waiting_; }
+
+    void evaluate() { values_.run(arguments_.timeTable + step_ * code_.timedCount, count_); }
+
+    template <class Function>
+    void each(const Function& function) {
+        over(rows_, values_.rows(), 0, Row<Real>::lanesFor(count_),
+             [function](Lane<Real>& lane, int /*i*/) { function(lane); });
+        pendingIsKnown_ = false;
+    }
+
+    template <class Function>
+    void pending(const Function& function) {
+        if (!pendingIsKnown_) findPending();
+        for (int i = 0; i < stretches_; ++i) {
+            over(rows_, values_.rows(), pending_[i].first, pending_[i].second, [function](Lane<Real>& lane, int /*i*/) {
+                if (lane.isPending()) function(lane);
+            });
+        }
+    }
+
+    /// One lane at a time. The last takes the place of one that is gone, so the lost cost nothing.
+    template <class Function>
+    void rarely(const Function& function) {
+        bool any = false;
+        for (; stretches_ > 0; --stretches_) {
+            const auto [first, end] = pending_[stretches_ - 1];
+            for (int i = std::min(end, count_) - 1; i >= first; --i) {
+                if (!(rows_.phase.lane[i] > 0)) continue;
+                any = true;
+                Lane<Real> lane = function(at(i), ids_[i], step_);
+                if (lane.phase == Lane<Real>::gone) {
+                    lane = at(--count_);
+                    ids_[i] = ids_[count_];
+                }
+                store(rows_, values_.rows(), i, lane);
+            }
+        }
+        if (any) pad();
+    }
+
+    template <class Motion, class Function>
+    void withField(const Motion& /*motion*/, const Function& function) {
+        const NamedRows<ScaledField<Real>, Real> fieldOf(outputs());
+        const int end = Row<Real>::lanesFor(count_);
+        pendingIsKnown_ = false;
+        if constexpr (!Motion::relativistic) {
+            if (code_.isUniform()) {
+                return over(rows_, values_.rows(), 0, end,
+                            [function, kick = UniformKick<Real>::in(fieldOf(0))](Lane<Real>& lane, int /*i*/) {
+                                function(lane, kick);
+                            });
+            }
+        }
+        over(rows_, values_.rows(), 0, end,
+             [function, fieldOf](Lane<Real>& lane, int i) { function(lane, fieldOf(i)); });
+    }
+
+    template <class Step>
+    void repeat(const Step& step) {
+        do {
+            step(step_ + 1 < arguments_.steps && (!Watched || (step_ + 1) % lookEvery_ != 0));
+            ++step_;
+            if constexpr (Watched) admit();
+        } while (Watched ? !findPending() : step_ < arguments_.steps);
+    }
+
+private:
+    struct Rows {
+        Row<Real> ux, uy, uz, inverseGamma, phase, slack, lastUx, lastUy, lastUz;
+    };
+
+    LARMOR_INLINE static Lane<Real> load(const Rows& rows, const Row<Real>* place, int i) {
+        Lane<Real> lane{{{place[0].lane[i], place[1].lane[i], place[2].lane[i]},
+                         {rows.ux.lane[i], rows.uy.lane[i], rows.uz.lane[i]}},
+                        rows.inverseGamma.lane[i]};
+        if constexpr (Watched) {
+            lane.phase = rows.phase.lane[i];
+            lane.slack = rows.slack.lane[i];
+            lane.lastU = {rows.lastUx.lane[i], rows.lastUy.lane[i], rows.lastUz.lane[i]};
+        }
+        return lane;
+    }
+
+    /// The compiler leaves out what has not changed since it was loaded.
+    LARMOR_INLINE static void store(Rows& rows, Row<Real>* place, int i, const Lane<Real>& lane) {
+        if constexpr (Watched) {
+            rows.phase.lane[i] = lane.phase;
+            rows.slack.lane[i] = lane.slack;
+            rows.lastUx.lane[i] = lane.lastU.x;
+            rows.lastUy.lane[i] = lane.lastU.y;
+            rows.lastUz.lane[i] = lane.lastU.z;
+        }
+        rows.inverseGamma.lane[i] = lane.inverseGamma;
+        rows.ux.lane[i] = lane.p.u.x;
+        rows.uy.lane[i] = lane.p.u.y;
+        rows.uz.lane[i] = lane.p.u.z;
+        place[0].lane[i] = lane.p.x.x;
+        place[1].lane[i] = lane.p.x.y;
+        place[2].lane[i] = lane.p.x.z;
+    }
+
+    template <class Function>
+    HWY_NOINLINE HWY_FLATTEN static void over(Rows& __restrict rows, Row<Real>* __restrict place, int first, int end,
+                                              const Function function) {
+        const int lanes = (end - first) & -Row<Real>::widestVector;
+#pragma GCC ivdep
+        for (int k = 0; k < lanes; ++k) {
+            Lane<Real> lane = load(rows, place, first + k);
+            function(lane, first + k);
+            store(rows, place, first + k, lane);
+        }
+    }
+
+    /// Lists the stretches of whole vectors that hold a pending lane.
+    bool findPending() {
+        constexpr int width = Row<Real>::widestVector;
+        const Real* phases = rows_.phase.lane;
+        stretches_ = 0;
+        pendingIsKnown_ = true;
+        if (!holdsPending(phases, Row<Real>::lanesFor(count_))) return false;
+        for (int first = 0; first < count_; first += width) {
+            if (!holdsPending(phases + first, width)) continue;
+            if (stretches_ == 0 || pending_[stretches_ - 1].second != first) pending_[stretches_++].first = first;
+            pending_[stretches_ - 1].second = first + width;
+        }
+        return true;
+    }
+
+    static bool holdsPending(const Real* phases, int lanes) {
+        namespace hn = hwy::HWY_NAMESPACE;
+        const hn::CappedTag<Real, Row<Real>::widestVector> tag;
+        auto most = hn::Zero(tag);
+        for (int i = 0; i < lanes; i += int(hn::Lanes(tag))) most = hn::Max(most, hn::Load(tag, phases + i));
+        return !hn::AllFalse(tag, hn::Gt(most, hn::Zero(tag)));
+    }
+
+    void admit() {
+        const int before = count_;
+        for (; !waiting_.empty() && waiting_.front().start == step_; waiting_ = waiting_.subspan(1)) {
+            const Particle<Real> p = arguments_.arrays.load(ids_[count_] = waiting_.front().id);
+            store(rows_, values_.rows(), count_++,
+                  {.p = arguments_.scaledDown(p),
+                   .inverseGamma = inverseGamma(p.u, arguments_.constants.inverseC2),
+                   .lastU = p.u});
+        }
+        if (count_ > before) pad();
+    }
+
+    /// Idle lanes hold a real particle, since the maths functions are slow on nonsense.
+    void pad() {
+        const Lane<Real> first = at(0);
+        for (int i = count_; i < Row<Real>::lanesFor(count_); ++i) store(rows_, values_.rows(), i, first);
+        const int end = BlockValues<Real>::lanesFor(count_);
+        for (int axis = 0; axis < 3; ++axis) {
+            Real* row = values_.rows()[axis].lane;
+            std::fill(row + count_, row + end, row[0]);
+        }
+    }
+
+    const PushArguments<Real>& arguments_;
+    const ProgramCode& code_;
+    int lookEvery_;
+    BlockValues<Real> values_;
+    Rows rows_{};
+    Count ids_[Row<Real>::size]{};
+    std::span<const Member> waiting_;
+    std::pair<int, int> pending_[Row<Real>::size / Row<Real>::widestVector];
+    int stretches_ = 0;
+    bool pendingIsKnown_ = false;
+    int count_ = 0;
+    int step_ = 0;
+};

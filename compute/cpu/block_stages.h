@@ -1,0 +1,78 @@
+#pragma once
+
+#include "cpu/simd_push.h"
+#include "kernel/motion/mover.h"
+#include "kernel/walls/careful_leg.h"
+#include "processes/process_kind.h"
+
+// The parts of the step loop that the GPU compiles for its scene. The CPU looks them up, once for a block.
+namespace larmor {
+
+template <class Real>
+struct WallList {
+    static constexpr bool present = true;
+    static constexpr bool slackShowsFailure = false;
+
+    const Wall<Real>* each;
+    int count;
+
+    static WallShape among(WallShape shape) { return shape; }
+
+    template <class Visit>
+    LARMOR_INLINE void forEach(const Visit& visit) const {
+        using enum WallShape;
+        for (const Wall<Real>* wall = each; wall != each + count; ++wall) {
+            switch (wall->shape) {
+                case Box: visit(ShapeTag<Box>(), *wall); break;
+                case Sphere: visit(ShapeTag<Sphere>(), *wall); break;
+                case Cylinder: visit(ShapeTag<Cylinder>(), *wall); break;
+                case Torus: visit(ShapeTag<Torus>(), *wall); break;
+                case Plane: visit(ShapeTag<Plane>(), *wall); break;
+                case Revolved: visit(ShapeTag<Revolved>(), *wall); break;
+            }
+        }
+    }
+};
+
+template <class Real>
+struct BlockStages {
+    const BlockJob<Real>& job;
+
+    bool haveObservers() const { return bool(job.observer); }
+    bool haveProcesses() const { return !job.kernel.processes.empty(); }
+
+    template <class Lanes>
+    void observe(Lanes& lanes) const {
+        for (int i = 0; i < lanes.count(); ++i)
+            job.observer(lanes.idOf(i), lanes.step(), job.arguments.scaledUp(lanes.at(i).p));
+    }
+
+    template <class Lanes>
+    void actForHalfAStep(Lanes& lanes) const {
+        ProcessBlock<Real> block{lanes.count(),
+                                 lanes.velocities(),
+                                 lanes.outputs() + fieldOutputs,
+                                 {Real(job.arguments.dt / 2), job.arguments.constants.inverseC2}};
+        for (const ProcessKind* process : job.kernel.processes) {
+            std::get<void (*)(const ProcessBlock<Real>&)>(process->onCpu)(block);
+            block.inputs += process->keys.size();
+        }
+    }
+};
+
+/// Calls `function` with the Mover that the job's kernel names.
+template <class Real, class Function>
+void withMover(const BlockJob<Real>& job, const Function& function) {
+    const KernelSpec& kernel = job.kernel;
+    const Real inverseC2 = job.arguments.constants.inverseC2;
+#define LARMOR_CASE(scheme, ...) \
+    if (kernel.pusher == Pusher::scheme) return function(Mover<Real, true, true, Pusher::scheme>{inverseC2});
+    LARMOR_OTHER_PUSHERS(LARMOR_CASE)
+#undef LARMOR_CASE
+    if (kernel.relativistic && kernel.changesEnergy()) return function(Mover<Real, true, true>{inverseC2});
+    if (kernel.relativistic) return function(Mover<Real, true, false>{inverseC2});
+    if (kernel.changesEnergy()) return function(Mover<Real, false, true>{inverseC2});
+    function(Mover<Real, false, false>{inverseC2});
+}
+
+}  // namespace larmor

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "kernel/math/outputs.h"
+#include "kernel/motion/launch.h"
+#include "kernel/motion/legs.h"
+
+namespace larmor {
+
+/// The lanes of the step loop, on the GPU: one particle, in one thread's registers.
+template <class Real, class Program, bool Watched, bool HasWalls>
+class ThreadLanes {
+public:
+    using Number = Real;
+
+    __device__ __forceinline__ ThreadLanes(const PushArguments<Real>& arguments, const Program& program,
+                                           const Lane<Real>& lane, Count id, int step)
+        : arguments_(arguments), program_(program), lane_(lane), id_(id), step_(step), nextLook_(step) {}
+
+    __device__ __forceinline__ const Lane<Real>& lane() const { return lane_; }
+    __device__ __forceinline__ const typename Program::Results& outputs() const { return outputs_; }
+    __device__ __forceinline__ bool areDue() const {
+        return step_ < arguments_.steps && lane_.phase != Lane<Real>::gone;
+    }
+
+    __device__ __forceinline__ void evaluate() {
+        outputs_ = program_.at(lane_.p.x, arguments_.timeTable + step_ * Program::timedCount, memory_);
+    }
+
+    template <class Function>
+    __device__ __forceinline__ void each(const Function& function) {
+        if (!waitsForCell()) function(lane_);
+    }
+
+    template <class Function>
+    __device__ __forceinline__ void pending(const Function& function) {
+        if (lane_.isPending()) function(lane_);
+    }
+
+    template <class Function>
+    __device__ __forceinline__ void rarely(const Function& function) {
+        if (lane_.isPending()) lane_ = function(lane_, id_, step_);
+    }
+
+    template <class Motion, class Function>
+    __device__ __forceinline__ void withField(const Motion& /*motion*/, const Function& function) {
+        if constexpr (Program::constant && !Motion::relativistic) {
+            function(lane_, arguments_.constantKick);
+        } else if (!waitsForCell()) {
+            function(lane_, named<ScaledField<Real>>(outputs_));
+        }
+    }
+
+    template <class Step>
+    __device__ __forceinline__ void repeat(const Step& step) {
+        if constexpr (Watched) {
+            repeatUntilPending(step);
+        } else {
+            repeatToEnd(step);
+        }
+    }
+
+private:
+    /// A warp pays for a fetch whenever one of its threads makes one, so those that reach a new cell wait for others.
+    /// With walls, they would then fall out of step in their looks.
+    static constexpr bool waitsToFetch = Watched && !HasWalls && Program::hasEdge && Program::stepCost < 200;
+
+    __device__ __forceinline__ bool waitsForCell() const {
+        if constexpr (waitsToFetch) return memory_.gate.waiting;
+        return false;
+    }
+
+    template <class Step>
+    __device__ __forceinline__ void repeatToEnd(const Step& step) {
+        // Unrolling hides the loop's own three instructions, which matter only beside a short step. Each copy adds
+        // about 30 ms to the wait after an edit.
+        constexpr int copies = Program::stepCost < 40 ? 16 : Program::stepCost < 100 ? 2 : 1;
+        int left = arguments_.steps;
+        for (; copies > 1 && left > copies; left -= copies) {
+#pragma unroll
+            for (int i = 0; i < copies; ++i, ++step_) step(true);
+        }
+#pragma unroll 1
+        for (; left > 0; --left, ++step_) step(left > 1);
+        step_ = arguments_.steps;
+    }
+
+    template <class Step>
+    __device__ __forceinline__ void repeatUntilPending(const Step& step) {
+        constexpr int turns = waitsToFetch ? 3 : HasWalls ? 2 : 1;
+        if (!HasWalls) nextLook_ = arguments_.steps;
+        if (step_ == nextLook_) nextLook_ = smaller(step_ + stepsBetweenLooks(Program::stepCost), arguments_.steps);
+        for (bool going = true; going;) {
+#pragma unroll
+            for (int turn = 0; turn < turns; ++turn) {
+                if constexpr (waitsToFetch) memory_.gate = {turn == 0};
+                step(step_ + 1 != nextLook_);
+                if (waitsForCell()) break;
+                ++step_;
+                // The warp leaves together, or one thread would wait outside for the others' next look.
+                going = HasWalls ? !__any_sync(__activemask(), lane_.isPending()) : !lane_.isPending();
+                if (!going) break;
+            }
+        }
+    }
+
+    const PushArguments<Real>& arguments_;
+    const Program& program_;
+    Lane<Real> lane_;
+    Count id_;
+    int step_, nextLook_;
+    typename Program::Memory memory_;
+    typename Program::Results outputs_{};
+};
+
+}  // namespace larmor

@@ -1,0 +1,165 @@
+#include "formula/program.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+/// These follow the scene's parameters.
+enum HiddenParameter { Kick, LengthScale, HalfStep };
+
+std::vector<double> withHiddenParameters(std::span<const double> parameters,
+                                         const ProgramCoefficients::Scales& scales) {
+    std::vector<double> all(parameters.begin(), parameters.end());
+    all.insert(all.end(), {scales.chargeToMass * scales.dt / 2, scales.length, scales.dt / 2});
+    return all;
+}
+
+/// Adds one instruction for all of the `nodes` that read the same grid at the same point as `first`.
+void addSample(ProgramCode& code, const Graph& graph, NodeId first, std::span<const NodeId> nodes,
+               std::vector<int>& valueOf) {
+    const Node& node = graph[first];
+    const GridLookup& lookup = graph.grids()[std::size_t(node.value)];
+    ProgramCode::Sample sample{int(std::ranges::find(code.grids, lookup) - code.grids.begin())};
+    if (sample.grid == std::ssize(code.grids)) code.grids.push_back(lookup);
+    const std::size_t index = code.instructions.size();
+    for (const NodeId id : nodes) {
+        if (graph[id].op != Op::Sample || graph[id].value != node.value || graph[id].operands != node.operands)
+            continue;
+        valueOf[id] = code.firstResult() + int(index + sample.terms.size());
+        sample.terms.push_back(graph[id].term);
+    }
+    const auto [a, b, c] = node.operands;
+    code.instructions.push_back({Op::Sample, {valueOf[a], valueOf[b], valueOf[c]}, int(code.samples.size())});
+    code.instructions.resize(index + sample.terms.size(), {Op::Constant});
+    code.samples.push_back(std::move(sample));
+}
+
+}  // namespace
+
+int ProgramCode::stepCost() const {
+    constexpr int moverCost = 30;
+    int cost = moverCost + timedCount;
+    for (const auto& [op, operands, sample] : instructions)
+        cost += op == Op::Sample ? grids[samples[sample].grid].cost() : infoOf(op).cost;
+    return cost;
+}
+
+Program::Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs)
+    : graph_(std::move(field.graph)) {
+    const NodeId kick = graph_.parameter(parameterCount + Kick);
+    const NodeId halfStep = graph_.parameter(parameterCount + HalfStep);
+    std::vector<ScaledSum> sums;
+    for (const NodeId component : field.components) sums.push_back({{component, kick}});
+    for (int i = 0; i < 3; ++i) sums[i].push_back({field.gravity[i], halfStep});
+    for (const NodeId input : inputs) sums.push_back({{input}});
+    const std::vector<NodeId> outputs = compile(sums, parameterCount);
+    code_.electric = named<ScaledField<NodeId>>(outputs).e != Vec3<NodeId>{};
+}
+
+std::vector<NodeId> Program::compile(std::span<const ScaledSum> sums, int parameterCount) {
+    std::vector<NodeId> outputs = factorSums(graph_, sums, graph_.parameter(parameterCount + LengthScale));
+
+    // The coefficients are the nodes free of position that an output or an instruction reads.
+    std::vector<NodeId> varying;
+    coefficients_.assign(outputs.begin(), outputs.end());
+    for (const NodeId id : graph_.reachableFrom(outputs)) {
+        const Node& node = graph_[id];
+        if (!node.usesPosition || id <= Graph::z) continue;
+        varying.push_back(id);
+        coefficients_.insert(coefficients_.end(), node.operands.begin(),
+                             node.operands.begin() + infoOf(node.op).operands);
+    }
+    std::vector<bool> seen(graph_.size());
+    std::erase_if(coefficients_, [&](NodeId id) {
+        const bool drop = graph_[id].usesPosition || seen[id];
+        seen[id] = true;
+        return drop;
+    });
+    if (coefficients_.size() > coefficientLimit) {
+        throw InputError("the fields need more than the limit of " + counted(coefficientLimit, "distinct coefficient"));
+    }
+    const auto timed = std::ranges::stable_partition(coefficients_, [&](NodeId id) { return !graph_[id].usesTime; });
+    code_.timedCount = int(timed.size());
+    code_.fixedCount = int(coefficients_.size()) - code_.timedCount;
+
+    std::vector<int> valueOf(graph_.size());
+    int values = 0;
+    for (const NodeId id : {Graph::x, Graph::y, Graph::z}) valueOf[id] = values++;
+    for (const NodeId id : coefficients_) valueOf[id] = values++;
+    for (const NodeId id : varying) {
+        const auto [a, b, c] = graph_[id].operands;
+        if (graph_[id].op != Op::Sample) {
+            valueOf[id] = code_.firstResult() + int(code_.instructions.size());
+            code_.instructions.push_back({graph_[id].op, {valueOf[a], valueOf[b], valueOf[c]}});
+        } else if (valueOf[id] == 0) {
+            addSample(code_, graph_, id, varying, valueOf);
+        }
+    }
+    for (const NodeId id : outputs) code_.outputs.push_back(valueOf[id]);
+    return outputs;
+}
+
+ProgramCoefficients::ProgramCoefficients(const Program& program, std::span<const double> parameters,
+                                         const Scales& scales)
+    : evaluator_(program.graph_, program.coefficients_, withHiddenParameters(parameters, scales)),
+      timed_(program.coefficients_.begin() + program.code_.fixedCount, program.coefficients_.end()) {
+    for (int i = 0; i < program.code_.fixedCount; ++i) fixed_.push_back(evaluator_[program.coefficients_[i]]);
+}
+
+void ProgramCoefficients::appendTimed(double time, std::vector<double>& table) {
+    evaluator_.evaluate({}, time);
+    for (const NodeId id : timed_) table.push_back(evaluator_[id]);
+}
+
+bool ProgramCode::hasEdge() const {
+    return std::ranges::count(grids, false, &GridLookup::zeroOutside) > 0;
+}
+
+template <class Real>
+Interpreter<Real>::Interpreter(const ProgramCode& code, std::span<const double> fixed)
+    : code_(code), values_(code.firstResult() + code.instructions.size()), outputs_(code.outputs.size()) {
+    std::ranges::copy(fixed, values_.begin() + ProgramCode::firstFixed);
+}
+
+template <class Real>
+const Real* Interpreter<Real>::at(const Vec3<Real>& scaledPosition, const Real* timed) const {
+    values_[0] = scaledPosition.x;
+    values_[1] = scaledPosition.y;
+    values_[2] = scaledPosition.z;
+    if (timed != nullptr) std::copy_n(timed, code_.timedCount, values_.begin() + code_.firstTimed());
+    offMap_ = false;
+    for (Real* next = values_.data() + code_.firstResult(); const auto& [op, operands, index] : code_.instructions) {
+        const Real a = values_[operands[0]], b = values_[operands[1]], c = values_[operands[2]];
+        if (op == Op::Sample) {
+            const auto& [grid, terms] = code_.samples[index];
+            Vec3d found{};
+            for (std::size_t i = 0; i < terms.size(); ++i) {
+                if (i == 0 || terms[i].orders != terms[i - 1].orders)
+                    found = code_.grids[grid].at({a, b, c}, terms[i].orders);
+                next[i] = Real(channelOf(found, terms[i].channel));
+            }
+            offMap_ |= isnan(*next);
+        } else if (op != Op::Constant) {
+            *next = applyOp(op, a, b, c);
+        }
+        ++next;
+    }
+    for (std::size_t i = 0; i < outputs_.size(); ++i) outputs_[i] = values_[code_.outputs[i]];
+    return outputs_.data();
+}
+
+template <class Real>
+bool Interpreter<Real>::isOffMap(const Vec3<Real>& scaledPosition, const Real* timed) const {
+    at(scaledPosition, timed);
+    return offMap_;
+}
+
+template class Interpreter<float>;
+template class Interpreter<double>;
+
+}  // namespace larmor

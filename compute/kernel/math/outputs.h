@@ -1,0 +1,26 @@
+#pragma once
+
+#include "kernel/math/portable.h"
+
+// A program's outputs are named by a struct of numbers, such as ScaledField. Filled with the nodes of a graph, that
+// struct says what to compile (see Program); filled with reals, it is what a kernel reads.
+namespace larmor {
+
+template <class Real, int Size>
+struct Outputs {
+    Real each[Size];
+
+    LARMOR_INLINE Real operator[](int i) const { return each[i]; }
+};
+
+/// The outputs from `next` on, as the members of a struct.
+template <class Named, class List, class... Numbers>
+LARMOR_INLINE Named named(const List& outputs, int next = 0, Numbers... taken) {
+    if constexpr ((sizeof...(Numbers) + 1) * sizeof(outputs[0]) > sizeof(Named)) {
+        return Named{taken...};
+    } else {
+        return named<Named>(outputs, next + 1, taken..., outputs[next]);
+    }
+}
+
+}  // namespace larmor

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "kernel/motion/lane.h"
+#include "kernel/walls/walls.h"
+
+// The drifts of the step loop. `to` is where a leg ends, in steps from the whole step that it passes: ½, or 0.
+namespace larmor {
+
+/// Always fused on the GPU, so that a leg gives the same bits wherever it is taken.
+template <class Real>
+LARMOR_INLINE Vec3<Real> moved(const Vec3<Real>& x, Real stride, const Vec3<Real>& u) {
+#ifdef __CUDA_ARCH__
+    return {fma(stride, u.x, x.x), fma(stride, u.y, x.y), fma(stride, u.z, x.z)};
+#else
+    return x + stride * u;
+#endif
+}
+
+/// For a launch in which nothing can befall a particle on the way. Only its first and last legs are pending, and each
+/// is half a step. A particle that has failed shows at the end, and takes the launch again with WatchedLegs.
+template <class Real>
+struct FreeLegs {
+    Real drift;
+
+    LARMOR_INLINE void beforeKick(Lane<Real>& /*lane*/) const {}
+
+    LARMOR_INLINE void begin(Lane<Real>& lane, Real inverseGamma, bool onward) const {
+        lane.p.x = moved(lane.p.x, (onward ? drift : 0) * inverseGamma, lane.p.u);
+    }
+
+    template <class Lanes>
+    LARMOR_INLINE void finish(Lanes& lanes, Real /*to*/) const {
+        lanes.each(
+            [half = drift / 2](Lane<Real>& lane) { lane.p.x = moved(lane.p.x, half * lane.inverseGamma, lane.p.u); });
+    }
+};
+
+/// A particle looks at the walls now and then. Between looks it only counts its path against the room that it found.
+/// A leg that could reach a wall, or that is not finite, goes to `careful`.
+template <class Real, class Walls, class Careful>
+struct WatchedLegs {
+    Real drift;
+    const Walls& walls;
+    Careful careful;
+
+    LARMOR_INLINE void beforeKick(Lane<Real>& lane) const { lane.lastU = lane.p.u; }
+
+    LARMOR_INLINE void begin(Lane<Real>& lane, Real inverseGamma, bool onward) const {
+        const Real stride = drift * inverseGamma;
+        if constexpr (Walls::present) lane.slack = slackAfter(lane.slack, stride, lane.p.u);
+        const bool clear =
+            onward & (!Walls::present | (lane.slack > 0)) & (Walls::slackShowsFailure || isFinite(lane.p));
+        moveIf(clear, lane, stride);
+        lane.phase = clear ? Lane<Real>::atMidStep : Lane<Real>::justKicked;
+    }
+
+    template <class Lanes>
+    LARMOR_INLINE void finish(Lanes& lanes, Real to) const {
+        if constexpr (Walls::present) look(lanes);
+        lanes.pending([to, step = drift](Lane<Real>& lane) {
+            const Real stride = (to - lane.legStart()) * step * lane.inverseGamma;
+            const bool clear = isFinite(lane.p) & (!Walls::present | isClear(lane.slack, stride * lane.p.u));
+            // Half of the room, since rounding may double a move.
+            lane.slack = clear ? slackAfter(lane.slack / 2, stride, lane.p.u) : 0;
+            moveIf(clear, lane, stride);
+            lane.phase = clear ? Lane<Real>::atMidStep : lane.phase;
+        });
+        lanes.rarely([&](const Lane<Real>& lane, Count id, int step) { return careful(lane, id, step, to); });
+    }
+
+    template <class Lanes>
+    LARMOR_INLINE void look(Lanes& lanes) const {
+        lanes.pending([](Lane<Real>& lane) { lane.slack = openSpace; });
+        walls.forEach([&]<WallShape Shape>(ShapeTag<Shape> /*tag*/, const Wall<Real>& wall) {
+            lanes.pending(
+                [wall](Lane<Real>& lane) { lane.slack = smaller(lane.slack, clearance(Shape, wall, lane.p.x)); });
+        });
+    }
+
+    /// `slack`, less at least the length of a move. Not above 0 if the move is not finite.
+    LARMOR_INLINE static Real slackAfter(Real slack, Real stride, const Vec3<Real>& u) {
+        return slack - fabs(stride) * (fabs(u.x) + fabs(u.y) + fabs(u.z));
+    }
+
+    LARMOR_INLINE static void moveIf(bool clear, Lane<Real>& lane, Real stride) {
+        if (clear) lane.p.x = moved(lane.p.x, stride, lane.p.u);
+    }
+};
+
+/// A warp's looks cost no more than one thread's if they come together, and so do a SIMD vector's.
+LARMOR_INLINE constexpr int stepsBetweenLooks(int stepCost) {
+    return stepCost < 100 ? 64 : 16;
+}
+
+}  // namespace larmor

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "kernel/motion/mover.h"
+
+namespace larmor {
+
+/// The step loop, for a GPU thread and for a block of particles on the CPU.
+///
+/// A step is half a drift, the kick with the field at mid-step, and half a drift. The two half drifts between kicks are
+/// taken as one straight *leg*. A leg that is surely clear is taken on the spot; any other is left pending, which ends
+/// the run of steps until it has been finished.
+///
+/// - `lanes` hold the particles and the step number, evaluate the program, and apply a function of one Lane to each.
+///   `repeat` says whether the leg after each kick may go `onward`, and returns once some leg is pending.
+/// - `legs` move the particles: FreeLegs or WatchedLegs.
+/// - `stages` are all else. Processes act for half a step on either side of the kick, which keeps the step of second
+///   order. Observers see each whole step, so they split the legs.
+template <class Lanes, class Motion, class Legs, class Stages>
+LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs, const Stages& stages) {
+    using Real = typename Lanes::Number;
+    while (true) {
+        if (stages.haveObservers()) {
+            legs.finish(lanes, 0);
+            stages.observe(lanes);
+            lanes.each([](Lane<Real>& lane) { lane.phase = Lane<Real>::atWholeStep; });
+        }
+        legs.finish(lanes, Real(lanes.areDue() ? 0.5 : 0));
+        if (!lanes.areDue()) return;
+        lanes.repeat([&](bool mayGoOn) {
+            const bool onward = mayGoOn && !stages.haveObservers();
+            lanes.evaluate();
+            if (Motion::changesEnergy && stages.haveProcesses()) {
+                lanes.each([=](Lane<Real>& lane) { legs.beforeKick(lane); });
+                stages.actForHalfAStep(lanes);
+                lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) { motion.kick(lane, field); });
+                stages.actForHalfAStep(lanes);
+                lanes.each([=](Lane<Real>& lane) {
+                    lane.inverseGamma = motion.inverseGammaOf(lane.p.u);
+                    legs.begin(lane, lane.inverseGamma, onward);
+                });
+            } else {
+                lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) {
+                    legs.beforeKick(lane);
+                    legs.begin(lane, motion.kick(lane, field), onward);
+                });
+            }
+        });
+    }
+}
+
+}  // namespace larmor

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "kernel/math/outputs.h"
+#include "kernel/motion/boris.h"
+#include "kernel/motion/lane.h"
+
+// A process changes a particle's velocity, besides the Lorentz force. It is a struct, templated on `Real`. Its members
+// are its inputs, as the program gives them at mid-step, and it has one function:
+//
+//     LARMOR_INLINE void act(Vec3<Real>& u, const ProcessStep<Real>& step) const;
+namespace larmor {
+
+template <class Real>
+struct ProcessStep {
+    Real dt;  ///< the time to act for, which is negative in a run that goes backward
+    Real inverseC2;
+};
+
+/// The program's outputs before the first process's inputs.
+constexpr int fieldOutputs = sizeof(ScaledField<float>) / sizeof(float);
+
+/// The stages of a kernel that was compiled for its scene.
+template <class Real, class... Processes>
+struct CompiledStages {
+    ProcessStep<Real> halfStep;
+
+    LARMOR_INLINE static constexpr bool haveObservers() { return false; }
+    LARMOR_INLINE static constexpr bool haveProcesses() { return sizeof...(Processes) > 0; }
+
+    template <class Lanes>
+    LARMOR_INLINE void observe(Lanes& /*lanes*/) const {}
+
+    template <class Lanes>
+    LARMOR_INLINE void actForHalfAStep([[maybe_unused]] Lanes& lanes) const {
+        if constexpr (sizeof...(Processes) > 0) {
+            lanes.each([&](Lane<Real>& lane) {
+                int first = fieldOutputs;
+                ((named<Processes>(lanes.outputs(), first).act(lane.p.u, halfStep),
+                  first += int(sizeof(Processes) / sizeof(Real))),
+                 ...);
+            });
+        }
+    }
+};
+
+}  // namespace larmor
