@@ -48,6 +48,7 @@ public:
         step_ = members.front().start;
         count_ = 0;
         admit();
+        pad();
         findPending();
     }
 
@@ -76,12 +77,10 @@ public:
     /// One lane at a time. The last takes the place of one that is gone, so the lost cost nothing.
     template <class Function>
     void rarely(const Function& function) {
-        bool any = false;
         for (; stretches_ > 0; --stretches_) {
             const auto [first, end] = pending_[stretches_ - 1];
             for (int i = std::min(end, count_) - 1; i >= first; --i) {
                 if (!(rows_.phase.lane[i] > 0)) continue;
-                any = true;
                 Lane<Real> lane = function(at(i), ids_[i], step_);
                 if (lane.phase == Lane<Real>::gone) {
                     lane = at(--count_);
@@ -90,7 +89,6 @@ public:
                 store(rows_, values_.rows(), i, lane);
             }
         }
-        if (any) pad();
     }
 
     template <class Motion, class Function>
@@ -172,9 +170,9 @@ private:
         const Real* phases = rows_.phase.lane;
         stretches_ = 0;
         pendingIsKnown_ = true;
-        if (!holdsPending(phases, Row<Real>::lanesFor(count_))) return false;
+        if (!holdsPending(phases, count_)) return false;
         for (int first = 0; first < count_; first += width) {
-            if (!holdsPending(phases + first, width)) continue;
+            if (!holdsPending(phases + first, std::min(width, count_ - first))) continue;
             if (stretches_ == 0 || pending_[stretches_ - 1].second != first) pending_[stretches_++].first = first;
             pending_[stretches_ - 1].second = first + width;
         }
@@ -185,12 +183,13 @@ private:
         namespace hn = hwy::HWY_NAMESPACE;
         const hn::CappedTag<Real, Row<Real>::widestVector> tag;
         auto most = hn::Zero(tag);
-        for (int i = 0; i < lanes; i += int(hn::Lanes(tag))) most = hn::Max(most, hn::Load(tag, phases + i));
+        const int width = int(hn::Lanes(tag)), last = (lanes - 1) / width * width;
+        for (int i = 0; i < last; i += width) most = hn::Max(most, hn::Load(tag, phases + i));
+        most = hn::Max(most, hn::IfThenElseZero(hn::FirstN(tag, lanes - last), hn::Load(tag, phases + last)));
         return !hn::AllFalse(tag, hn::Gt(most, hn::Zero(tag)));
     }
 
     void admit() {
-        const int before = count_;
         for (; !waiting_.empty() && waiting_.front().start == step_; waiting_ = waiting_.subspan(1)) {
             const Particle<Real> p = arguments_.arrays.load(ids_[count_] = waiting_.front().id);
             store(rows_, values_.rows(), count_++,
@@ -198,18 +197,13 @@ private:
                    .inverseGamma = inverseGamma(p.u, arguments_.constants.inverseC2),
                    .lastU = p.u});
         }
-        if (count_ > before) pad();
     }
 
     /// Idle lanes hold a real particle, since the maths functions are slow on nonsense.
     void pad() {
         const Lane<Real> first = at(0);
-        for (int i = count_; i < Row<Real>::lanesFor(count_); ++i) store(rows_, values_.rows(), i, first);
-        const int end = BlockValues<Real>::lanesFor(count_);
-        for (int axis = 0; axis < 3; ++axis) {
-            Real* row = values_.rows()[axis].lane;
-            std::fill(row + count_, row + end, row[0]);
-        }
+        for (int i = count_; i < BlockValues<Real>::lanesFor(count_ + std::ssize(waiting_)); ++i)
+            store(rows_, values_.rows(), i, first);
     }
 
     const PushArguments<Real>& arguments_;

@@ -34,6 +34,13 @@ struct WallList {
     }
 };
 
+// Compiled once, and not for each instruction set.
+#define LARMOR_CAREFUL_LEG(Real)                                                                                     \
+    template Lane<Real> takeLegWithCare(const PushArguments<Real>&, const Interpreter<Real>&, const WallList<Real>&, \
+                                        Pusher, int, Lane<Real>, Count, int, Real)
+extern LARMOR_CAREFUL_LEG(float);
+extern LARMOR_CAREFUL_LEG(double);
+
 template <class Real>
 struct BlockStages {
     const BlockJob<Real>& job;

@@ -56,10 +56,11 @@ struct WatchedLegs {
 
     template <class Lanes>
     LARMOR_INLINE void finish(Lanes& lanes, Real to) const {
+        lanes.pending([](Lane<Real>& lane) { lane.slack = openSpace; });
         if constexpr (Walls::present) look(lanes);
         lanes.pending([to, step = drift](Lane<Real>& lane) {
             const Real stride = (to - lane.legStart()) * step * lane.inverseGamma;
-            const bool clear = isFinite(lane.p) & (!Walls::present | isClear(lane.slack, stride * lane.p.u));
+            const bool clear = isFinite(lane.p) & isClear(lane.slack, stride * lane.p.u);
             // Half of the room, since rounding may double a move.
             lane.slack = clear ? slackAfter(lane.slack / 2, stride, lane.p.u) : 0;
             moveIf(clear, lane, stride);
@@ -70,7 +71,6 @@ struct WatchedLegs {
 
     template <class Lanes>
     LARMOR_INLINE void look(Lanes& lanes) const {
-        lanes.pending([](Lane<Real>& lane) { lane.slack = openSpace; });
         walls.forEach([&]<WallShape Shape>(ShapeTag<Shape> /*tag*/, const Wall<Real>& wall) {
             lanes.pending(
                 [wall](Lane<Real>& lane) { lane.slack = smaller(lane.slack, clearance(Shape, wall, lane.p.x)); });

@@ -53,6 +53,8 @@ LARMOR_OUT_OF_LINE Lane<Real> takeLegWithCare(const PushArguments<Real>& push, c
         push.arrays.wall[id] = static_cast<unsigned char>(wall);
         const int stepsTaken = stepAround(leg.from) + 1;
         end(Status::Absorbed, lane.p, step + double(leg.from), stepsTaken, stepsTaken);
+    } else {
+        lane.p.x = lane.p.x + ((to - leg.from) * constants.drift * lane.inverseGamma) * lane.p.u;
     }
     return lane;
 }
