@@ -62,7 +62,7 @@ private:
             for (int lane = 0; lane < lanes_; ++lane) {
                 const int cell = int(smaller(larger(along[lane], Real(0)), lastCell));
                 const Real share = along[lane] - Real(cell);
-                shares_[axis].lane[lane] = (share >= -edgeSlack) & (share <= 1 + edgeSlack) ? share : Real(NAN);
+                shares_[axis].lane[lane] = ((share >= -edgeSlack) & (share <= 1 + edgeSlack)) ? share : Real(NAN);
                 found_[lane] = (axis > 0 ? found_[lane] : 0) + cell * steps[axis];
             }
         }
@@ -121,7 +121,7 @@ private:
                         Weights::at(*reinterpret_cast<const Vector*>(shares_[axis].lane + lane), orders[axis]);
             }
             Vector value = weighted<Rank>(nodes + term.channel * cellNodes, weights);
-            if (cells_.lookup.zeroOutside) value = value == value ? value : Vector{};
+            if (cells_.lookup.zeroOutside) value = value >= -Real(INFINITY) ? value : Vector{};
             *reinterpret_cast<Vector*>(results) = value;
             results += Row<Real>::size;
         }

@@ -109,7 +109,7 @@ void storeBlock(const ParticleArrays<Real> block, const ParticleArrays<Real> arr
     int unusual = 0;
 #pragma GCC ivdep
     for (int i = 0; i < range.count; ++i)
-        unusual += isFinite(block.load(i)) & (arrays.status[range.first + i] == Status::Alive) ? 0 : 1;
+        unusual += int(!isFinite(block.load(i))) + int(arrays.status[range.first + i] != Status::Alive);
     if (unusual == 0) {
 #pragma GCC ivdep
         for (int i = 0; i < range.count; ++i) arrays.store(range.first + i, block.load(i));

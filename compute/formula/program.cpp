@@ -54,6 +54,7 @@ Program::Program(FieldGraph field, int parameterCount, std::span<const NodeId> i
     const NodeId kick = graph_.parameter(parameterCount + Kick);
     const NodeId halfStep = graph_.parameter(parameterCount + HalfStep);
     std::vector<ScaledSum> sums;
+    sums.reserve(field.components.size() + inputs.size());
     for (const NodeId component : field.components) sums.push_back({{component, kick}});
     for (int i = 0; i < 3; ++i) sums[i].push_back({field.gravity[i], halfStep});
     for (const NodeId input : inputs) sums.push_back({{input}});

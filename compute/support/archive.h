@@ -83,8 +83,9 @@ public:
             });
         }
         if (restoring()) return;
-        for (auto& [name, column] : std::get<0>(columns)) list(group + "/" + name, NumberType::Int64, column.items);
-        for (auto& [name, column] : std::get<1>(columns)) list(group + "/" + name, NumberType::Float64, column.items);
+        const std::string prefix = group + "/";
+        for (auto& [name, column] : std::get<0>(columns)) list(prefix + name, NumberType::Int64, column.items);
+        for (auto& [name, column] : std::get<1>(columns)) list(prefix + name, NumberType::Float64, column.items);
     }
 
     /// The same, for rows that are found by a particle's id.

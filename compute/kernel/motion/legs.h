@@ -50,8 +50,8 @@ struct WatchedLegs {
         if constexpr (Walls::present) lane.slack = slackAfter(lane.slack, stride, lane.p.u);
         const bool clear =
             onward & (!Walls::present | (lane.slack > 0)) & (Walls::slackShowsFailure || isFinite(lane.p));
+        lane.phase = Real(!clear) * Lane<Real>::justKicked;  // in this form, the GPU's test of it folds away
         moveIf(clear, lane, stride);
-        lane.phase = clear ? Lane<Real>::atMidStep : Lane<Real>::justKicked;
     }
 
     template <class Lanes>
@@ -60,7 +60,8 @@ struct WatchedLegs {
         if constexpr (Walls::present) look(lanes);
         lanes.pending([to, step = drift](Lane<Real>& lane) {
             const Real stride = (to - lane.legStart()) * step * lane.inverseGamma;
-            const bool clear = isFinite(lane.p) & isClear(lane.slack, stride * lane.p.u);
+            const bool finite = isFinite(lane.p), roomy = isClear(lane.slack, stride * lane.p.u);
+            const bool clear = finite & roomy;
             // Half of the room, since rounding may double a move.
             lane.slack = clear ? slackAfter(lane.slack / 2, stride, lane.p.u) : 0;
             moveIf(clear, lane, stride);
