@@ -1,4 +1,6 @@
 #include "cuda/nvrtc.h"
+#include "processes/process_kind.h"
+#include "support/input_file.h"
 #include "testing.h"
 
 using namespace larmor;
@@ -41,6 +43,10 @@ private Q_SLOTS:
                          walls},
               KernelSpec{uniform, false, true, Pusher::HigueraCary, true, walls}})
             sources.push_back(pushKernelSource(kernel));
+        const ProcessKind drag{.structName = "LinearDrag",
+                               .header = readWholeFile("tests/processes/linear_drag.h", 10'000)};
+        sources.push_back(
+            pushKernelSource({.field = {.fixedCount = 1, .outputs = std::vector(8, 3)}, .processes = {&drag, &drag}}));
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::vector<char> cubin = compileKernel(sources[i], i % 2 == 0 ? 90 : 75).cubin;
             QVERIFY(std::string_view(cubin.data(), cubin.size()).starts_with("\177ELF"));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/map_file.h"
 #include "formats/openpmd/file.h"
-#include "maps/field_map.h"
 
 namespace larmor::openpmd {
 
