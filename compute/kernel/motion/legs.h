@@ -50,7 +50,12 @@ struct WatchedLegs {
         if constexpr (Walls::present) lane.slack = slackAfter(lane.slack, stride, lane.p.u);
         const bool clear =
             onward & (!Walls::present | (lane.slack > 0)) & (Walls::slackShowsFailure || isFinite(lane.p));
-        lane.phase = Real(!clear) * Lane<Real>::justKicked;  // in this form, the GPU's test of it folds away
+#ifdef __CUDA_ARCH__
+        lane.phase =
+            Real(!clear) * Lane<Real>::justKicked;  // its test then folds away; but GCC would not vectorise this
+#else
+        lane.phase = clear ? Lane<Real>::atMidStep : Lane<Real>::justKicked;
+#endif
         moveIf(clear, lane, stride);
     }
 
