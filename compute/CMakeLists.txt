@@ -100,6 +100,8 @@ larmor_layer(tracing USES larmor_diagnostics PRIVATE TBB::tbb)
 
 larmor_layer(output USES larmor_diagnostics PRIVATE TBB::tbb HDF5::HDF5)
 
+larmor_layer(run USES larmor_output)
+
 add_subdirectory(larmor)
 
 file(GLOB lab_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lab/*.cpp lab/studies/*.cpp)
@@ -124,7 +126,7 @@ else()
   target_sources(larmor_lab PRIVATE lab/without_toolkit.cpp)
 endif()
 
-larmor_layer(cli ALONE cli/cluster.cpp EXCEPT cli/main.cpp USES larmor_output larmor_lab PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+larmor_layer(cli ALONE cli/cluster.cpp EXCEPT cli/main.cpp USES larmor_run larmor_lab PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_options(larmor_cli PRIVATE ${LARMOR_COLD})
 if(MPI_C_FOUND)
   set_source_files_properties(cli/cluster.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
@@ -136,5 +138,5 @@ endif()
 add_executable(larmor-cli cli/main.cpp)
 target_link_libraries(larmor-cli PRIVATE larmor_cli)
 if(NOT PROJECT_IS_TOP_LEVEL)
-  set_target_properties(larmor_lab larmor_tracing larmor_cli larmor-cli PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(larmor_lab larmor_tracing larmor_run larmor_cli larmor-cli PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -16,6 +16,10 @@ target_precompile_headers(larmor_gui PRIVATE ${LARMOR_COMMON_HEADERS} <QApplicat
 
 # Each folder is one unit. Only the engine, the stage and the view work on every frame.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+add_custom_command(OUTPUT layers.checked
+  COMMAND ${CMAKE_COMMAND} -DGUI=${CMAKE_CURRENT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/gui_layers.cmake
+  COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+  DEPENDS ${headers} ${sources} ${PROJECT_SOURCE_DIR}/cmake/gui_layers.cmake VERBATIM)
 list(REMOVE_ITEM sources main.cpp)
 set(folders "")
 foreach(source IN LISTS sources)
@@ -38,5 +42,5 @@ endforeach()
 file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*/*.png)
 qt_add_resources(larmor_gui pictures BASE ${PROJECT_SOURCE_DIR}/resources FILES ${pictures} PREFIX /)
 
-add_executable(larmor main.cpp)
+add_executable(larmor main.cpp layers.checked)
 target_link_libraries(larmor PRIVATE larmor_gui)

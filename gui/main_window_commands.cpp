@@ -141,9 +141,13 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
     addSwitch(
         view, &toolbar, "Plots", Icon::Plots, Qt::Key_P,
         [](const Scene& scene) { return !scene.diagnostics.plots.empty(); },
-        [hidden = std::vector{PlotKind::Energy, PlotKind::EnergyHistogram}](Scene& scene, bool on) mutable {
+        [hidden = std::vector<std::string>{"energy", "energy-histogram"}](Scene& scene, bool on) mutable {
             if (!on) hidden = scene.diagnostics.plots;
-            scene.diagnostics.plots = on ? hidden : std::vector<PlotKind>();
+            std::erase_if(hidden, [known = plotNamesOf(scene)](const std::string& plot) {
+                return std::ranges::count(known, plot) == 0;
+            });
+            if (on && hidden.empty()) hidden = {"energy"};
+            scene.diagnostics.plots = on ? hidden : std::vector<std::string>();
         });
     addSwitch(
         view, nullptr, "Light theme", {}, Qt::CTRL | Qt::Key_L,

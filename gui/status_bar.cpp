@@ -31,8 +31,9 @@ void StatusBar::present(const EngineStatus& status, double framesPerSecond, bool
     backend_->setText(QString::fromStdString(backend));
     backend_->setToolTip(backend_->text());
     particles_->setText(QString::fromStdString(
-        fmt::format("{} as {}{}", counted(status.particles, "particle"), drawModeNames[std::size_t(status.draw)],
-                    status.lost > 0 ? ", " + withSeparators(status.lost) + " lost" : "")));
+        fmt::format("{} as {}{}{}", counted(status.particles, "particle"), drawModeNames[std::size_t(status.draw)],
+                    status.lost > 0 ? ", " + withSeparators(status.lost) + " lost" : "",
+                    status.stopped > 0 ? ", " + withSeparators(status.stopped) + " stopped" : "")));
     time_->setText(QString::fromStdString("t = " + status.timeText(status.time)));
     frames_->setText(!playing ? "paused"
                               : QString("%1 frames/s%2")

@@ -86,6 +86,7 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
     simulation/test_plan.cpp
   ON_EACH_BACKEND
     diagnostics/test_diagnostics.cpp
+    diagnostics/test_tallies.cpp
     processes/test_processes.cpp
     simulation/test_births.cpp
     simulation/test_fast_paths.cpp

@@ -15,7 +15,7 @@
 #include "kernel/motion/launch.h"
 #include "kernel/motion/pushers.h"
 #include "kernel/picture/splat.h"
-#include "kernel/tallies/census.h"
+#include "kernel/tallies/observer.h"
 #include "support/error.h"
 
 namespace larmor {
@@ -38,15 +38,25 @@ struct LaunchShape {
     bool operator==(const LaunchShape&) const = default;
 };
 
+/// The program of some tallies, and of a condition to stop on.
+struct ObserverCode {
+    ProgramCode program;
+    ObserverShape shape;
+
+    bool isPresent() const { return !program.outputs.empty(); }
+    bool operator==(const ObserverCode&) const = default;
+};
+
 /// What a push kernel is specialised for.
 struct KernelSpec {
     ProgramCode field;
     bool float64 = false;
     bool relativistic = false;
     Pusher pusher = Pusher::Boris;
-    bool events = false;  ///< particles may start or meet a wall within a launch
+    bool events = false;  ///< particles may start, stop or meet a wall within a launch
     std::vector<WallShape> walls;
     std::vector<const ProcessKind*> processes;
+    ObserverCode observer;
 
     /// Whether its legs are WatchedLegs from the start.
     bool isWatched() const { return events || field.hasEdge() || !processes.empty(); }
@@ -82,6 +92,25 @@ struct ParticleStore {
 /// The hits that a back end holds until they are taken.
 constexpr Count hitLogCapacity = 1 << 20;
 
+/// The numbers that an ObserverCode needs for one source.
+struct ObserverLaunch {
+    std::span<const double> fixed;
+    std::span<const double> timeTable;
+    std::span<const Tally<double>> tallies;
+
+    /// There is always one more, for a kernel's array cannot be empty.
+    template <class Real>
+    std::vector<Tally<Real>> talliesIn() const {
+        std::vector<Tally<Real>> result(tallies.size() + 1);
+        std::ranges::transform(tallies, result.begin(), [](const Tally<double>& tally) {
+            Tally<Real> own{{}, tally.wall, tally.outside, tally.totals, tally.misses};
+            for (int i = 0; const auto& [low, slope, bins] : tally.axes) own.axes[i++] = {Real(low), Real(slope), bins};
+            return own;
+        });
+        return result;
+    }
+};
+
 /// Some steps of some particles of one source.
 struct PushLaunch {
     ParticleRange range;
@@ -94,6 +123,7 @@ struct PushLaunch {
     std::span<const double> fixed;
     std::span<const double> timeTable;
     std::span<const model::Wall> walls;
+    ObserverLaunch observer{};
     Count loggedEnd = 0;  ///< like the stride, as in HitLog
     bool respawn = false;
     bool rebornOnly = false;
@@ -112,6 +142,15 @@ struct PushLaunch {
         return result;
     }
 
+    /// The field's time table, and then the observer's.
+    template <class Real>
+    std::vector<Real> tables() const {
+        std::vector<Real> both(timeTable.begin(), timeTable.end());
+        both.insert(both.end(), observer.timeTable.begin(), observer.timeTable.end());
+        return both;
+    }
+
+    /// `table` is where the kernel finds the `tables`.
     template <class Real>
     PushArguments<Real> arguments(const KernelSpec& kernel, const ParticleArrays<Real>& arrays, const Real* table,
                                   Counters* counters, Buffer* log) const {
@@ -124,6 +163,7 @@ struct PushLaunch {
             .startTime = startTime,
             .dt = dt,
             .timeTable = table,
+            .observerTable = table + timeTable.size(),
             .counters = counters,
             .weigher = weigher,
             .log = {log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr, hitLogCapacity, loggedEnd,
@@ -152,33 +192,14 @@ struct BirthLaunch {
     bool again;                  ///< only of the spent
 };
 
-/// A census of some particles of one source.
-struct CensusLaunch {
+/// Some particles of one source, to be tallied as they are now.
+struct SnapshotLaunch {
     ParticleRange range;
-    CensusSpec<double> spec;
-    const ProgramCode& code;  ///< its outputs are the Surroundings
-    std::span<const double> fixed;
-    std::span<const double> timed;
-
-    template <class Real>
-    CensusSpec<Real> specIn() const {
-        const auto& [shift, spin, center] = spec.observer.symmetry;
-        CensusSpec<Real> result{{Real(spec.observer.chargeToMass),
-                                 Real(spec.observer.inverseC2),
-                                 {convert<Real>(shift), convert<Real>(spin), convert<Real>(center)}},
-                                Real(spec.inverseLengthScale),
-                                spec.across,
-                                spec.up};
-        std::ranges::copy(spec.low, result.low);
-        std::ranges::copy(spec.slope, result.slope);
-        result.weigher = spec.weigher;
-        return result;
-    }
-};
-
-struct Census {
-    CensusTotals<double> totals;
-    std::vector<unsigned long long> bins = std::vector<unsigned long long>(censusBins);
+    const ObserverCode& code;
+    ObserverLaunch observer;
+    int slotCount;  ///< of all the tallies
+    double lengthScale;
+    Weigher weigher;
 };
 
 using DensityHistogram = std::array<unsigned, densityBins>;
@@ -201,6 +222,7 @@ public:
     virtual double operationsPerSecond(bool float64) const = 0;
 
     virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
+    virtual void clear(Buffer& buffer, std::size_t bytes) = 0;
 
     /// Where kernels can read `bytes` of the host's that never change, for as long as those live.
     virtual const void* mirror(const std::shared_ptr<const void>& host, std::size_t bytes) = 0;
@@ -224,13 +246,13 @@ public:
     /// Empties the log, in no particular order. The counters say beforehand how many did not fit.
     virtual std::vector<Hit> takeHits() = 0;
 
-    /// Adds the live particles of a range to `census`.
-    virtual void count(const ParticleStore& store, const CensusLaunch& launch, Census& census) = 0;
+    /// Enters each live particle once in every tally.
+    virtual void tally(const ParticleStore& store, const SnapshotLaunch& launch) = 0;
 
     /// Reads particles first, first + stride, ...
     virtual void gather(const ParticleStore& store, Count first, Count stride, std::span<ParticleRecord> records) = 0;
 
-    virtual void clearImage(Buffer& image, int cells) = 0;
+    void clearImage(Buffer& image, int cells) { clear(image, cells * sizeof(DensityCell)); }
     virtual void splat(const ParticleStore& store, ParticleRange range, const SplatSpec& spec, Buffer& image) = 0;
     virtual DensityHistogram histogram(Buffer& image, int cells) = 0;
     virtual PickKey pick(const ParticleStore& store, ParticleRange range, const PickSpec& click) = 0;

@@ -5,14 +5,14 @@
 #include <utility>
 
 #include "cli/commands.h"
-#include "cli/interrupt.h"
-#include "cli/progress_bar.h"
 #include "cuda/cuda_backend.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
 #include "support/file_plan.h"
+#include "support/interrupt.h"
 #include "support/output_file.h"
+#include "support/progress_bar.h"
 #include "support/text.h"
 
 namespace larmor {

@@ -98,7 +98,7 @@ void runAsRank(const std::function<void(const Communicator&, int)>& /*work*/) {
 
 }  // namespace
 
-void runInTeam(const std::function<void(const Communicator&, int localRank)>& work) {
+void runOnRanks(const std::function<void(const Communicator&, int localRank)>& work) {
     startedAmongOthers() ? runAsRank(work) : work(alone, 0);
 }
 

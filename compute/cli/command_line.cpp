@@ -6,11 +6,11 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "cli/interrupt.h"
-#include "cli/progress_bar.h"
 #include "lab/studies.h"
 #include "scene/field_library.h"
 #include "scene/loader.h"
+#include "support/interrupt.h"
+#include "support/progress_bar.h"
 #include "support/text.h"
 
 namespace larmor {

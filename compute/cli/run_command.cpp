@@ -5,11 +5,11 @@
 
 #include "cli/cluster.h"
 #include "cli/import_notes.h"
-#include "cli/interrupt.h"
-#include "cli/run.h"
 #include "cli/run_summary.h"
 #include "cli/scan.h"
 #include "cuda/cuda_backend.h"
+#include "run/run.h"
+#include "support/interrupt.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -114,7 +114,7 @@ void runOnce(const RunOptions& options) {
 }  // namespace
 
 void runCommand(const RunOptions& options) {
-    runInTeam([&](const Communicator& ranks, int localRank) {
+    runOnRanks([&](const Communicator& ranks, int localRank) {
         checkFileOptions(options);
         RunOptions own = options;
         LaunchSettings& launch = own.launch;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "cli/import_notes.h"
-#include "cli/interrupt.h"
-#include "cli/progress_bar.h"
 #include "diagnostics/accuracy.h"
 #include "scene/walls.h"
+#include "support/interrupt.h"
+#include "support/progress_bar.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -46,7 +46,7 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
                      {"device", simulation.backend().device()},
                      {"precision", simulation.float64() ? "float64" : "float32"},
                      {"particles", particles},
-                     {"alive", particles - lost - simulation.waiting()},
+                     {"alive", particles - simulation.ended() - simulation.waiting()},
                      {"lost", lost},
                      {"steps", simulation.step()},
                      {"dt", simulation.plan().dt},
@@ -57,6 +57,7 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
                      {"lost_fraction", fraction.value},
                      {"lost_fraction_error", fraction.error},
                      {"waiting", simulation.waiting()},
+                     {"stopped", counters.stopped},
                      {"respawned", counters.respawned},
                      {"walls", JsonValue::array()},
                      {"measures", JsonValue::array()},
@@ -101,6 +102,7 @@ void printSummary(const JsonValue& summary, Run& run) {
     if (summary["lost"] > 0)
         fmt::print(" ({:.4g}% ± {:.2g}%{})", 100 * double(summary["lost_fraction"]),
                    100 * double(summary["lost_fraction_error"]), simulation.model().weighted() ? " by weight" : "");
+    if (summary["stopped"] > 0) fmt::print(", {} stopped", withSeparators(summary["stopped"]));
     if (summary["waiting"] > 0) fmt::print(", and {} not yet emitted", withSeparators(summary["waiting"]));
     fmt::print("{}\n", simulation.step() < simulation.plan().steps ? ", so the run stopped early" : "");
     fmt::print("{} in {} on {} ({}){}: {} G pushes/s\n", withPrefix(run.pushSeconds(), "s"),

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "cli/json_value.h"
-#include "cli/run.h"
+#include "run/run.h"
 
 namespace larmor {
 

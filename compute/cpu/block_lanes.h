@@ -17,11 +17,11 @@ public:
         : arguments_(job.arguments),
           code_(job.kernel.field),
           lookEvery_(stepsBetweenLooks(code_.stepCost())),
-          values_(job.program, job.fixed, job.arguments.range.count) {}
+          values_(job.programs.field, job.launch.fixed, job.arguments.range.count) {}
 
     int count() const { return count_; }
     int step() const { return step_; }
-    Count idOf(int i) const { return ids_[i]; }
+    const Member& memberAt(int i) const { return *members_[i]; }
     Lane<Real> at(int i) { return load(rows_, values_.rows(), i); }
     Vec3<Real*> velocities() { return {rows_.ux.lane, rows_.uy.lane, rows_.uz.lane}; }
     const Real* const* outputs() const { return values_.outputs(); }
@@ -64,6 +64,12 @@ public:
         pendingIsKnown_ = false;
     }
 
+    /// Calls `function(lane, i)`, which changes no lane.
+    template <class Function>
+    void inspect(const Function& function) {
+        over(rows_, values_.rows(), 0, Row<Real>::lanesFor(count_), function);
+    }
+
     template <class Function>
     void pending(const Function& function) {
         if (!pendingIsKnown_) findPending();
@@ -77,17 +83,21 @@ public:
     /// One lane at a time. The last takes the place of one that is gone, so the lost cost nothing.
     template <class Function>
     void rarely(const Function& function) {
-        for (; stretches_ > 0; --stretches_) {
-            const auto [first, end] = pending_[stretches_ - 1];
-            for (int i = std::min(end, count_) - 1; i >= first; --i) {
-                if (!(rows_.phase.lane[i] > 0)) continue;
-                Lane<Real> lane = function(at(i), ids_[i], step_);
-                if (lane.phase == Lane<Real>::gone) {
-                    lane = at(--count_);
-                    ids_[i] = ids_[count_];
-                }
-                store(rows_, values_.rows(), i, lane);
+        int found[Row<Real>::size], count = 0;
+        for (const auto& [first, end] : std::span(pending_, std::exchange(stretches_, 0))) {
+            for (int i = first; i < std::min(end, count_); ++i) {
+                found[count] = i;  // with no branch, which would often be mispredicted
+                count += int(rows_.phase.lane[i] > 0);
             }
+        }
+        while (count > 0) {
+            const int i = found[--count];
+            Lane<Real> lane = function(at(i), members_[i]->id, step_);
+            if (lane.phase == Lane<Real>::gone) {
+                lane = at(--count_);
+                members_[i] = members_[count_];
+            }
+            store(rows_, values_.rows(), i, lane);
         }
     }
 
@@ -191,7 +201,8 @@ private:
 
     void admit() {
         for (; !waiting_.empty() && waiting_.front().start == step_; waiting_ = waiting_.subspan(1)) {
-            const Particle<Real> p = arguments_.arrays.load(ids_[count_] = waiting_.front().id);
+            members_[count_] = &waiting_.front();
+            const Particle<Real> p = arguments_.arrays.load(waiting_.front().id);
             store(rows_, values_.rows(), count_++,
                   {.p = arguments_.scaledDown(p),
                    .inverseGamma = inverseGamma(p.u, arguments_.constants.inverseC2),
@@ -211,7 +222,7 @@ private:
     int lookEvery_;
     BlockValues<Real> values_;
     Rows rows_{};
-    Count ids_[Row<Real>::size]{};
+    const Member* members_[Row<Real>::size]{};
     std::span<const Member> waiting_;
     std::pair<int, int> pending_[Row<Real>::size / Row<Real>::widestVector];
     int stretches_ = 0;

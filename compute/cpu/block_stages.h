@@ -34,25 +34,21 @@ struct WallList {
     }
 };
 
+template <class Real>
+using HostObserver = Observer<Real, Interpreter<Real>, ObserverShape>;
+
 // Compiled once, and not for each instruction set.
 #define LARMOR_CAREFUL_LEG(Real)                                                                                     \
     template Lane<Real> takeLegWithCare(const PushArguments<Real>&, const Interpreter<Real>&, const WallList<Real>&, \
-                                        Pusher, int, Lane<Real>, Count, int, Real)
+                                        HostObserver<Real>, Pusher, int, Lane<Real>, Count, int, Real)
 extern LARMOR_CAREFUL_LEG(float);
 extern LARMOR_CAREFUL_LEG(double);
 
 template <class Real>
-struct BlockStages {
+struct BlockProcesses {
     const BlockJob<Real>& job;
 
-    bool haveObservers() const { return bool(job.observer); }
-    bool haveProcesses() const { return !job.kernel.processes.empty(); }
-
-    template <class Lanes>
-    void observe(Lanes& lanes) const {
-        for (int i = 0; i < lanes.count(); ++i)
-            job.observer(lanes.idOf(i), lanes.step(), job.arguments.scaledUp(lanes.at(i).p));
-    }
+    bool arePresent() const { return !job.kernel.processes.empty(); }
 
     template <class Lanes>
     void actForHalfAStep(Lanes& lanes) const {

@@ -7,11 +7,10 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
 #include <optional>
 #include <utility>
 
-#include "cpu/block_census.h"
+#include "cpu/block_snapshot.h"
 #include "cpu/host.h"
 #include "cpu/simd_push.h"
 #include "kernel/births/birth.h"
@@ -73,6 +72,8 @@ public:
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return makeHostBuffer(bytes); }
 
+    void clear(Buffer& buffer, std::size_t bytes) override { std::memset(buffer.data(), 0, bytes); }
+
     const void* mirror(const std::shared_ptr<const void>& host, std::size_t /*bytes*/) override { return host.get(); }
 
     std::unique_ptr<Buffer> borrow(unsigned /*openGlBuffer*/) override {
@@ -80,9 +81,8 @@ public:
     }
 
     KernelInfo prepare(const KernelSpec& kernel, const LaunchShape& shape) override {
-        if (!program_ || kernel != kernel_) {
-            program_.emplace(kernel.field);
-            kernel_ = kernel;
+        if (!kernel_ || kernel != kernel_->spec) {
+            kernel_.emplace(kernel);
             ++compilations_;
         }
         const int threads = cpuThreadsFor(shape.threads);
@@ -108,12 +108,11 @@ public:
     void push(const ParticleStore& store, const PushLaunch& launch) override {
         if (launch.loggedEnd > launch.range.first && !log_) log_ = makeHostBuffer(hitLogCapacity * sizeof(Hit));
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
-            const std::vector<Real> table(launch.timeTable.begin(), launch.timeTable.end());
-            const std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
-            const PushArguments<Real> arguments =
-                launch.arguments(kernel_, arrays, table.data(), &counters_, log_.get());
+            const std::vector<Real> table = launch.tables<Real>();
+            const BlockJob<Real> whole(*kernel_, launch,
+                                       launch.arguments(kernel_->spec, arrays, table.data(), &counters_, log_.get()));
             inParallel(launch.range, Row<Real>::size, [&](ParticleRange part) {
-                BlockJob<Real> job{kernel_, *program_, arguments, launch.fixed, walls};
+                BlockJob<Real> job = whole;
                 job.arguments.range = part;
                 pushBlocks(job);
             });
@@ -132,16 +131,10 @@ public:
         return hits;
     }
 
-    void count(const ParticleStore& store, const CensusLaunch& launch, Census& census) override {
-        const BlockProgram program(launch.code);
-        std::mutex mutex;
+    void tally(const ParticleStore& store, const SnapshotLaunch& launch) override {
+        const BlockProgram program(launch.code.program);
         store.visit([&](const auto& arrays) {
-            inParallel(launch.range, 1 << 14, [&](ParticleRange part) {
-                const Census own = countBlocks(arrays, part, launch, program);
-                const std::scoped_lock lock(mutex);
-                census.totals.merge(own.totals);
-                std::ranges::transform(census.bins, own.bins, census.bins.begin(), std::plus());
-            });
+            inParallel(launch.range, 1 << 14, [&](ParticleRange part) { tallyBlocks(arrays, part, launch, program); });
         });
     }
 
@@ -150,8 +143,6 @@ public:
             for (Count i = 0; i < std::ssize(records); ++i) records[i] = arrays.record(first + i * stride);
         });
     }
-
-    void clearImage(Buffer& image, int cells) override { std::memset(image.data(), 0, cells * sizeof(DensityCell)); }
 
     void splat(const ParticleStore& store, ParticleRange range, const SplatSpec& spec, Buffer& image) override {
         const SharedImage shared{reinterpret_cast<DensityCell*>(image.data())};
@@ -189,8 +180,7 @@ private:
     }
 
     tbb::task_arena arena_{cpuCores()};
-    KernelSpec kernel_;
-    std::optional<BlockProgram> program_;
+    std::optional<BlockKernel> kernel_;
     int compilations_ = 0;
     Counters counters_{};
     std::unique_ptr<Buffer> log_;

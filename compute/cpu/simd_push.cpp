@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "cpu/block_stages.h"
@@ -19,6 +21,7 @@ HWY_BEFORE_NAMESPACE();
 namespace larmor::HWY_NAMESPACE {
 
 #include "cpu/block_lanes.h"
+#include "cpu/block_observer.h"
 #include "cpu/lanes.h"
 
 /// Out of line, so that nothing else competes for the registers.
@@ -68,7 +71,12 @@ HWY_FLATTEN void advanceByShears(const ParticleArrays<Real>& block, int lanes, c
 template <class Real>
 class WatchedPush {
 public:
-    explicit WatchedPush(const BlockJob<Real>& job) : job_(job), lanes_(job), program_(job.kernel.field, job.fixed) {}
+    explicit WatchedPush(const BlockJob<Real>& job)
+        : job_(job),
+          lanes_(job),
+          program_(job.kernel.field, job.launch.fixed),
+          walls_(job.launch.template scaledWalls<Real>()),
+          observer_(job, members_) {}
 
     /// Blocks are filled with the particles that take part.
     void add(Count id, int start) {
@@ -78,18 +86,21 @@ public:
 
     void flush() {
         const PushArguments<Real>& arguments = job_.arguments;
-        const WallList<Real> walls{job_.walls.data(), int(job_.walls.size())};
-        const WatchedLegs<Real, WallList<Real>, CarefulLeg<Real, Interpreter<Real>, WallList<Real>>> legs{
-            arguments.constants.drift,
-            walls,
-            {arguments, program_, walls, job_.kernel.pusher, job_.kernel.field.timedCount}};
+        const WallList<Real> walls{walls_.data(), int(walls_.size())};
+        const WatchedLegs<Real, WallList<Real>, CarefulLeg<Real, Interpreter<Real>, WallList<Real>, HostObserver<Real>>>
+            legs{arguments.constants.drift,
+                 walls,
+                 {arguments, program_, walls, observer_.atWalls(), job_.kernel.pusher, job_.kernel.field.timedCount}};
         std::ranges::stable_sort(members_, {}, &Member::start);
         for (std::span<const Member> left = members_; !left.empty(); left = lanes_.waiting()) {
             lanes_.startWith(left);
-            withMover(job_, [&](const auto& mover) { takeSteps(lanes_, mover, legs, BlockStages<Real>{job_}); });
+            withMover(job_, [&](const auto& mover) {
+                takeSteps(lanes_, mover, legs, BlockProcesses<Real>{job_}, observer_);
+            });
             for (int i = 0; i < lanes_.count(); ++i)
-                arguments.arrays.store(lanes_.idOf(i), arguments.scaledUp(lanes_.at(i).p));
+                arguments.arrays.store(lanes_.memberAt(i).id, arguments.scaledUp(lanes_.at(i).p));
         }
+        observer_.endBlock();
         members_.clear();
     }
 
@@ -99,7 +110,9 @@ private:
     const BlockJob<Real>& job_;
     BlockLanes<Real, true> lanes_;
     Interpreter<Real> program_;
+    std::vector<Wall<Real>> walls_;
     std::vector<Member> members_;
+    BlockObserver<Real> observer_;
 };
 
 /// Stores the live particles of a block that have stayed finite, and lists the others.
@@ -141,7 +154,7 @@ std::vector<Count> pushFreely(const BlockJob<Real>& job) {
                     lane.p.x = constants.inverseLengthScale * lane.p.x;
                     lane.inverseGamma = mover.inverseGammaOf(lane.p.u);
                 });
-                takeSteps(lanes, mover, FreeLegs<Real>{constants.drift}, CompiledStages<Real>{});
+                takeSteps(lanes, mover, FreeLegs<Real>{constants.drift}, CompiledProcesses<Real>{}, NoObserver());
             });
             lanes.each([=](Lane<Real>& lane) { lane.p.x = constants.lengthScale * lane.p.x; });
         }
@@ -153,7 +166,7 @@ std::vector<Count> pushFreely(const BlockJob<Real>& job) {
 template <class Real>
 void push(const BlockJob<Real>& job) {
     const PushArguments<Real>& arguments = job.arguments;
-    const bool free = !job.kernel.isWatched() && !job.observer;
+    const bool free = !job.kernel.isWatched() && !job.recorder;
     const std::vector<Count> failed = free ? pushFreely(job) : std::vector<Count>();
     if (free && failed.empty()) return;
     WatchedPush<Real> watched(job);

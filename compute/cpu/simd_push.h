@@ -8,15 +8,25 @@
 
 namespace larmor {
 
+struct BlockKernel {
+    explicit BlockKernel(KernelSpec from) : spec(std::move(from)) {}
+
+    KernelSpec spec;
+    BlockProgram field{spec.field};
+    BlockProgram observer{spec.observer.program};
+};
+
 template <class Real>
 struct BlockJob {
-    const KernelSpec& kernel;
-    const BlockProgram& program;
+    BlockJob(const BlockKernel& compiled, const PushLaunch& from, const PushArguments<Real>& numbers)
+        : programs(compiled), launch(from), arguments(numbers) {}
+
+    const BlockKernel& programs;
+    const KernelSpec& kernel = programs.spec;
+    const PushLaunch& launch;
     PushArguments<Real> arguments;
-    std::span<const double> fixed;
-    std::span<const Wall<Real>> walls;
-    /// If set, this stage sees each particle where it joins the launch, and after each step.
-    std::function<void(Count id, int step, const Particle<Real>&)> observer;
+    /// If set, this sees each particle where its kick is about to be.
+    std::function<void(int step, const Particle<Real>&)> recorder;
 };
 
 /// Pushes the job's particles on this thread, a block at a time, with the widest SIMD that the CPU has.

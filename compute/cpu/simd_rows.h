@@ -4,6 +4,7 @@
 #include <span>
 
 #include "cpu/block_program.h"
+#include "kernel/motion/particle.h"
 
 namespace larmor {
 
@@ -39,7 +40,7 @@ struct KeptCells {
 void sampleRows(KeptCells<float>& cells, int first, int lanes, const Vec3<const float*>& point, float* results);
 void sampleRows(KeptCells<double>& cells, int first, int lanes, const Vec3<const double*>& point, double* results);
 
-/// A program's values for a block of particles. Rows 0 to 2 are the scaled position.
+/// A program's values for a block of particles. The first rows are its inputs: the scaled position, then a Passage.
 template <class Real>
 class BlockValues {
 public:
@@ -52,6 +53,11 @@ public:
     }
 
     Row<Real>* rows() { return rows_.data(); }
+
+    /// The inputs, as an observer has them.
+    ParticleArrays<Real> particles() {
+        return {rows_[0].lane, rows_[1].lane, rows_[2].lane, rows_[3].lane, rows_[4].lane, rows_[5].lane};
+    }
 
     /// The row of each output.
     const Real* const* outputs() const { return outputs_.data(); }
@@ -72,17 +78,10 @@ class NamedRows {
 public:
     explicit NamedRows(const Real* const* outputs) { std::copy_n(outputs, size, rows_); }
 
-    LARMOR_INLINE Named operator()(int lane) const { return named<Named>(OfLane{rows_, lane}); }
+    LARMOR_INLINE Named operator()(int lane) const { return named<Named>(OutputsOfLane<Real>{rows_, lane}); }
 
 private:
     static constexpr int size = sizeof(Named) / sizeof(Real);
-
-    struct OfLane {
-        const Real* const* rows;
-        int lane;
-
-        LARMOR_INLINE Real operator[](int output) const { return rows[output][lane]; }
-    };
 
     const Real* rows_[size]{};
 };

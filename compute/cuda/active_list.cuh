@@ -16,7 +16,7 @@ static __global__ void listParticles(const Status* status, unsigned count, bool 
         if (threadIdx.x == 0) size = 0;
         __syncthreads();
         for (unsigned i = first + threadIdx.x; i < smaller(first + listTile, count); i += listBlockSize) {
-            if (rebornOnly ? status[i] == Status::Reborn : !isLost(status[i])) found[atomicAdd(&size, 1U)] = i;
+            if (rebornOnly ? status[i] == Status::Reborn : !hasEnded(status[i])) found[atomicAdd(&size, 1U)] = i;
         }
         __syncthreads();
         if (threadIdx.x == 0) start = atomicAdd(active.count, size);
@@ -54,7 +54,7 @@ __global__ void takePlaces(ParticleArrays<Real> arrays, ParticleRange range, Dis
                            unsigned* offsets) {
     for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < range.count; i += gridDim.x * blockDim.x) {
         const Count id = range.first + i;
-        if (isLost(arrays.status[id])) continue;
+        if (hasEnded(arrays.status[id])) continue;
         const unsigned place = atomicAdd(nextPlaces + districts.numberAt(arrays.load(id).x), 1U);
         if (offsets != nullptr) offsets[place] = i;
     }

@@ -44,6 +44,7 @@ public:
     double freeBytes() const override { return queue_.freeBytes(); }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return makeDeviceBuffer(queue_, bytes); }
+    void clear(Buffer& buffer, std::size_t bytes) override { zero(buffer.data(), bytes); }
     std::unique_ptr<Buffer> borrow(unsigned openGlBuffer) override { return makeInteropBuffer(queue_, openGlBuffer); }
 
     const void* mirror(const std::shared_ptr<const void>& host, std::size_t bytes) override {
@@ -113,43 +114,30 @@ public:
         std::vector<Hit> hits(std::min(Count(counters().logged), hitLogCapacity));
         if (hits.empty()) return hits;
         log_->copyOut(hits.data(), 0, hits.size() * sizeof(Hit));
-        clear(&deviceCounters()->logged, sizeof(Counters::logged));
+        zero(&deviceCounters()->logged, sizeof(Counters::logged));
         return hits;
     }
 
-    void count(const ParticleStore& store, const CensusLaunch& launch, Census& census) override {
-        const auto kernel = load(censusKernelSource(launch.code, store.layout.float64()));
-        const Count mostBlocks = Count(device_.multiprocessors) * kernel->traits().residentBlocks(censusBlockSize);
-        const Count blocks = std::min((launch.range.count + censusBlockSize - 1) / censusBlockSize, mostBlocks);
-        constexpr std::size_t binBytes = censusBins * sizeof(unsigned long long);
-        constexpr std::size_t mostBlocksAMultiprocessor = 32;
-        if (!census_)
-            census_ =
-                allocate(binBytes + mostBlocksAMultiprocessor * device_.multiprocessors * sizeof(CensusTotals<double>));
-        clear(census_->data(), binBytes);
+    void tally(const ParticleStore& store, const SnapshotLaunch& launch) override {
+        const auto kernel = load(snapshotKernelSource(launch.code, store.layout.float64()));
+        const Count mostBlocks = Count(device_.multiprocessors) * kernel->traits().residentBlocks(snapshotBlockSize);
+        const Count blocks = std::min((launch.range.count + snapshotBlockSize - 1) / snapshotBlockSize, mostBlocks);
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
-            const CensusSpec<Real> spec = launch.specIn<Real>();
-            const Real* timed = upload<Real>(launch.timed);
-            const std::array outputs{census_->data(), census_->data() + binBytes};
-            run(*kernel, blocks, censusBlockSize,
-                {&arrays, &launch.range, &spec, mirrors_.fieldArgument<Real>(launch.code, launch.fixed).data(),
-                 static_cast<const void*>(&timed), static_cast<const void*>(outputs.data())});
-            // The blocks' totals are summed here, in order, so that a census gives the same digits every time.
-            std::vector<CensusTotals<Real>> totals(blocks);
-            census_->copyOut(totals.data(), binBytes, totals.size() * sizeof(CensusTotals<Real>));
-            for (const CensusTotals<Real>& part : totals) census.totals.merge(part);
+            const auto inverseScale = Real(1 / launch.lengthScale);
+            const Real* timed =
+                upload(std::vector<Real>(launch.observer.timeTable.begin(), launch.observer.timeTable.end()));
+            run(*kernel, blocks, snapshotBlockSize,
+                {&arrays, &launch.range, &inverseScale, &launch.weigher, static_cast<const void*>(&timed),
+                 launch.observer.talliesIn<Real>().data(),
+                 mirrors_.fieldArgument<Real>(launch.code.program, launch.observer.fixed, ProgramRole::Observer)
+                     .data()});
         });
-        std::vector<unsigned long long> bins(censusBins);
-        census_->copyOut(bins.data(), 0, binBytes);
-        std::ranges::transform(census.bins, bins, census.bins.begin(), std::plus());
     }
 
     void gather(const ParticleStore& store, Count first, Count stride, std::span<ParticleRecord> records) override {
         launchGather(queue_, store, first, stride, std::ssize(records), scratch<ParticleRecord>(records.size()));
         scratch_->copyOut(records.data(), 0, records.size_bytes());
     }
-
-    void clearImage(Buffer& image, int cells) override { clear(image.data(), cells * sizeof(DensityCell)); }
 
     void splat(const ParticleStore& store, ParticleRange range, const SplatSpec& spec, Buffer& image) override {
         launchSplat(queue_, store, range, spec, reinterpret_cast<DensityCell*>(image.data()));
@@ -158,7 +146,7 @@ public:
     DensityHistogram histogram(Buffer& image, int cells) override {
         DensityHistogram bins{};
         auto* deviceBins = scratch<unsigned>(bins.size());
-        clear(deviceBins, sizeof bins);
+        zero(deviceBins, sizeof bins);
         launchHistogram(queue_, reinterpret_cast<const DensityCell*>(image.data()), cells, deviceBins);
         scratch_->copyOut(bins.data(), 0, sizeof bins);
         return bins;
@@ -197,7 +185,7 @@ private:
         const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
-                launch.arguments(spec_, arrays, upload<Real>(launch.timeTable), deviceCounters(), log_.get());
+                launch.arguments(spec_, arrays, upload(launch.tables<Real>()), deviceCounters(), log_.get());
             arguments.active = active;
             const auto field = mirrors_.fieldArgument<Real>(spec_.field, launch.fixed);
             if (launch.splat != nullptr) {
@@ -206,8 +194,13 @@ private:
             }
             std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
             for (Wall<Real>& wall : walls) wall.profile = mirrors_.of(wall.profile);
-            run(kernel, blocks, blockSize,
-                {&arguments, field.data(), walls.data()});  // a kernel with no walls takes two
+            const std::vector<Tally<Real>> tallies = launch.observer.talliesIn<Real>();
+            const auto observer =
+                mirrors_.fieldArgument<Real>(spec_.observer.program, launch.observer.fixed, ProgramRole::Observer);
+            // A kernel with no observer takes fewer.
+            walls.empty() ? run(kernel, blocks, blockSize, {&arguments, field.data(), tallies.data(), observer.data()})
+                          : run(kernel, blocks, blockSize,
+                                {&arguments, field.data(), walls.data(), tallies.data(), observer.data()});
         });
     }
 
@@ -233,7 +226,7 @@ private:
 
     Counters* deviceCounters() { return reinterpret_cast<Counters*>(counters_->data()); }
 
-    void clear(void* memory, std::size_t bytes) {
+    void zero(void* memory, std::size_t bytes) {
         check(cudaMemsetAsync(memory, 0, bytes, queue_.use()), "clear memory");
     }
 
@@ -244,19 +237,17 @@ private:
             queue_.wait();
             scratch_ = allocate(items * sizeof(Item));
             scratchBytes_ = items * sizeof(Item);
-            clear(scratch_->data(), scratchBytes_);  // records have padding, which is copied but never written
+            zero(scratch_->data(), scratchBytes_);  // records have padding, which is copied but never written
         }
         return reinterpret_cast<Item*>(scratch_->data());
     }
 
     template <class Real>
-    const Real* upload(std::span<const double> values) {
+    const Real* upload(const std::vector<Real>& values) {
         if (values.empty()) return nullptr;
-        const std::vector<Real> converted(values.begin(), values.end());
-        Real* table = scratch<Real>(converted.size());
+        Real* table = scratch<Real>(values.size());
         // CUDA has read pageable memory by the time this returns.
-        check(cudaMemcpyAsync(table, converted.data(), converted.size() * sizeof(Real), cudaMemcpyHostToDevice,
-                              queue_.use()),
+        check(cudaMemcpyAsync(table, values.data(), values.size() * sizeof(Real), cudaMemcpyHostToDevice, queue_.use()),
               "copy to the device");
         return table;
     }
@@ -268,7 +259,6 @@ private:
     double float64Rate_ = 0;
     std::unique_ptr<Buffer> counters_ = makeDeviceBuffer(queue_, sizeof(Counters));
     std::unique_ptr<Buffer> log_;
-    std::unique_ptr<Buffer> census_;
     std::unique_ptr<Buffer> activeList_;
     std::size_t scratchBytes_ = 0;
     std::unique_ptr<Buffer> scratch_;

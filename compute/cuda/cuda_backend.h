@@ -5,22 +5,9 @@
 #include <vector>
 
 #include "backend/backend.h"
+#include "backend/devices.h"
 
 namespace larmor {
-
-struct CudaDevice {
-    std::string name;
-    int architecture;  ///< 90 for compute capability 9.0
-    int multiprocessors;
-    double memoryBytes;
-};
-
-struct CudaStatus {
-    std::vector<CudaDevice> devices;
-    std::string whyUnavailable;  ///< empty if the back end can run
-
-    bool available() const { return whyUnavailable.empty(); }
-};
 
 /// Looks for a driver, devices and NVRTC, the first time it is called.
 const CudaStatus& cudaStatus();

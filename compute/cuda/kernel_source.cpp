@@ -15,15 +15,18 @@ const char* typeName(bool float64) {
     return float64 ? "double" : "float";
 }
 
-std::string preamble(const char* header, const ProgramCode& field, bool float64) {
+std::string preamble(const char* header, bool float64) {
     return fmt::format(
         "#include \"{}\"\n"
-        "{}"
         "#include \"kernel/math/operations.h\"\n"
         "#include \"kernel/math/outputs.h\"\n"
         "using namespace larmor;\n"
-        "using Real = {};\n\n{}\n",
-        header, field.grids.empty() ? "" : "#include \"cuda/cells.cuh\"\n", typeName(float64), cudaSourceOf(field));
+        "using Real = {};\n\n",
+        header, typeName(float64));
+}
+
+std::string programSource(const ProgramCode& code, std::string_view name = "SceneProgram") {
+    return (code.grids.empty() ? "" : "#include \"cuda/cells.cuh\"\n") + cudaSourceOf(code, name) + "\n";
 }
 
 /// The shapes are fixed in the code; the sizes are arguments, so that a slider recompiles nothing.
@@ -67,12 +70,33 @@ std::string fieldParameter(const ProgramCode& field, bool float64) {
                                              : "const __grid_constant__ SceneProgram field";
 }
 
+std::string observerSource(const ObserverCode& observer) {
+    const auto& [tallies, atWalls, stops, timedCount] = observer.shape;
+    return fmt::format(
+        "{}"
+        "struct SceneTallies {{\n"
+        "    static constexpr int tallies = {};\n"
+        "    static constexpr unsigned atWalls = {};\n"
+        "    static constexpr bool stops = {};\n"
+        "    static constexpr int timedCount = {};\n}};\n\n"
+        "struct TallyList {{\n"
+        "    Tally<Real> each[SceneTallies::tallies + 1];\n}};\n\n",
+        programSource(observer.program, "ObserverProgram"), tallies, atWalls, stops, timedCount);
+}
+
+std::string observerParameters(const ObserverCode& observer, bool float64) {
+    return fmt::format("const __grid_constant__ TallyList tallies, {}",
+                       isPassedByAddress(observer.program, float64, ProgramRole::Observer)
+                           ? "const ObserverProgram& observer"
+                           : "const __grid_constant__ ObserverProgram observer");
+}
+
 /// All but the kernel's own function.
 std::string sceneSource(const KernelSpec& kernel) {
-    std::string source = preamble("cuda/push.cuh", kernel.field, kernel.float64), stages = "Real";
+    std::string source = preamble("cuda/push.cuh", kernel.float64) + programSource(kernel.field), processes = "Real";
     for (std::set<const ProcessKind*> defined; const ProcessKind* process : kernel.processes) {
         if (defined.insert(process).second) source += process->header;
-        stages += fmt::format(", {}<Real>", process->structName);
+        processes += fmt::format(", {}<Real>", process->structName);
     }
     return source + (kernel.walls.empty() ? "" : wallsSource(kernel.walls)) +
            fmt::format(
@@ -81,27 +105,35 @@ std::string sceneSource(const KernelSpec& kernel) {
                "    static constexpr Pusher pusher = Pusher({});\n"
                "    using Program = SceneProgram;\n"
                "    using Motion = Mover<Real, {}, {}, pusher>;\n"
-               "    using Stages = CompiledStages<{}>;\n}};\n\n",
-               kernel.isWatched(), int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(), stages);
+               "    using Processes = CompiledProcesses<{}>;\n}};\n\n",
+               kernel.isWatched(), int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(), processes);
 }
 
 }  // namespace
 
-bool isPassedByAddress(const ProgramCode& field, bool float64) {
-    constexpr std::size_t mostBytes = 16'000;  // of a kernel's 32,764; walls and maps may need most of the rest
+bool isPassedByAddress(const ProgramCode& field, bool float64, ProgramRole role) {
+    // Of a kernel's 32,764; walls and maps may need most of the rest.
+    const std::size_t mostBytes = role == ProgramRole::Field ? 16'000 : 2000;
     return field.fixedCount * (float64 ? sizeof(double) : sizeof(float)) > mostBytes;
 }
 
 // Fast float32 costs 2 ulp, and saves a third of a dipole's instructions.
 KernelSource pushKernelSource(const KernelSpec& kernel) {
-    const bool walls = !kernel.walls.empty();
-    return {sceneSource(kernel) +
-                fmt::format("__global__ void {}\n"
-                            "push(const __grid_constant__ PushArguments<Real> arguments, {}{}) {{\n"
-                            "    pushParticles<Scene>(arguments, field, {}, [](Count, const Particle<Real>&) {{}});\n"
-                            "}}\n",
-                            registerLimitOf(kernel), fieldParameter(kernel.field, kernel.float64),
-                            walls ? ", const __grid_constant__ SceneWalls walls" : "", walls ? "walls" : "NoWalls()"),
+    std::string source = sceneSource(kernel), parameters = fieldParameter(kernel.field, kernel.float64);
+    if (!kernel.walls.empty()) parameters += ", const __grid_constant__ SceneWalls walls";
+    if (kernel.observer.isPresent()) {
+        source += observerSource(kernel.observer);
+        parameters += ", " + observerParameters(kernel.observer, kernel.float64);
+    }
+    return {source + fmt::format(
+                         "__global__ void {}\n"
+                         "push(const __grid_constant__ PushArguments<Real> arguments, {}) {{\n"
+                         "    pushParticles<Scene>(arguments, field, {}, {}, [](Count, const Particle<Real>&) {{}});\n"
+                         "}}\n",
+                         registerLimitOf(kernel), parameters, kernel.walls.empty() ? "NoWalls()" : "walls",
+                         kernel.observer.isPresent()
+                             ? "Observer<Real, ObserverProgram, SceneTallies>{&observer, tallies.each}"
+                             : "NoObserver()"),
             "push", true};
 }
 
@@ -111,7 +143,7 @@ KernelSource paintingKernelSource(const KernelSpec& kernel) {
                             "pushAndPaint(const __grid_constant__ PushArguments<Real> arguments,\n"
                             "             {},\n"
                             "             const __grid_constant__ Painter painter) {{\n"
-                            "    pushParticles<Scene>(arguments, field, NoWalls(), painter);\n"
+                            "    pushParticles<Scene>(arguments, field, NoWalls(), NoObserver(), painter);\n"
                             "}}\n",
                             registerLimitOf(kernel), fieldParameter(kernel.field, kernel.float64)),
             "pushAndPaint", true};
@@ -119,7 +151,7 @@ KernelSource paintingKernelSource(const KernelSpec& kernel) {
 
 KernelSource birthKernelSource(const ProgramCode& field, bool float64) {
     return {
-        preamble("kernel/births/birth.h", field, true) +
+        preamble("kernel/births/birth.h", true) + programSource(field) +
             fmt::format("__global__ void create(ParticleArrays<{}> arrays, SourceSpec source, ParticleRange range,\n"
                         "                       bool again, {}) {{\n"
                         "    const Count id = range.first + Count(blockIdx.x) * blockDim.x + threadIdx.x;\n"
@@ -129,15 +161,16 @@ KernelSource birthKernelSource(const ProgramCode& field, bool float64) {
         "create"};
 }
 
-KernelSource censusKernelSource(const ProgramCode& field, bool float64) {
-    return {preamble("cuda/census.cuh", field, float64) +
-                fmt::format("__global__ void __launch_bounds__({0})\n"
-                            "count(ParticleArrays<Real> arrays, ParticleRange range, CensusSpec<Real> spec,\n"
-                            "      {1}, const Real* timed, CensusOutput<Real> out) {{\n"
-                            "    countParticles<{0}>(arrays, range, spec, field, timed, out);\n"
-                            "}}\n",
-                            censusBlockSize, fieldParameter(field, float64)),
-            "count", true};
+KernelSource snapshotKernelSource(const ObserverCode& observer, bool float64) {
+    return {
+        preamble("cuda/snapshot.cuh", float64) + observerSource(observer) +
+            fmt::format("__global__ void __launch_bounds__({})\n"
+                        "tally(ParticleArrays<Real> arrays, ParticleRange range, Real inverseScale, Weigher weigher,\n"
+                        "      const Real* timed, {}) {{\n"
+                        "    tallyParticles<{}>(arrays, range, inverseScale, weigher, tallies.each, observer, timed);\n"
+                        "}}\n",
+                        snapshotBlockSize, observerParameters(observer, float64), observer.shape.tallies),
+        "tally", true};
 }
 
 }  // namespace larmor

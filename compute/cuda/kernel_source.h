@@ -14,8 +14,10 @@ struct KernelSource {
     bool fastFloat32 = false;
 };
 
-/// Whether a field has too many coefficients to be among a kernel's arguments.
-bool isPassedByAddress(const ProgramCode& field, bool float64);
+enum class ProgramRole { Field, Observer };
+
+/// Whether a program has too many coefficients to be among a kernel's arguments.
+bool isPassedByAddress(const ProgramCode& field, bool float64, ProgramRole role = ProgramRole::Field);
 
 KernelSource pushKernelSource(const KernelSpec& kernel);
 
@@ -25,9 +27,9 @@ KernelSource paintingKernelSource(const KernelSpec& kernel);
 /// For a source whose births depend on the field, or on a density.
 KernelSource birthKernelSource(const ProgramCode& field, bool float64);
 
-KernelSource censusKernelSource(const ProgramCode& field, bool float64);
+KernelSource snapshotKernelSource(const ObserverCode& observer, bool float64);
 
-/// The threads of each block of the census kernel.
-constexpr int censusBlockSize = 256;
+/// The threads of each block of that kernel.
+constexpr int snapshotBlockSize = 256;
 
 }  // namespace larmor

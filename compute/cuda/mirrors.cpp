@@ -5,7 +5,6 @@
 #include <bit>
 
 #include "cuda/buffers.h"
-#include "cuda/kernel_source.h"
 
 namespace larmor {
 
@@ -32,7 +31,8 @@ const Profile* Mirrors::of(const Profile* profile) {
 }
 
 template <class Real>
-std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span<const double> fixed) {
+std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span<const double> fixed,
+                                              ProgramRole role) {
     using Padded = PaddedNode<Real>;
     std::vector<GridView<Real>> views;
     for (const GridLookup& lookup : code.grids) {
@@ -55,18 +55,20 @@ std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span
     std::vector<std::byte> bytes;
     for (const auto part : {std::as_bytes(std::span(views)), std::as_bytes(std::span(coefficients))})
         bytes.insert(bytes.end(), part.begin(), part.end());
-    if (!isPassedByAddress(code, std::is_same_v<Real, double>)) return bytes;
-    if (largeFieldBytes_ < bytes.size()) {
+    if (!isPassedByAddress(code, std::is_same_v<Real, double>, role)) return bytes;
+    auto& [room, copy] = largePrograms_[role];
+    if (room < bytes.size()) {
         queue_.wait();
-        largeField_ = makeDeviceBuffer(queue_, bytes.size());
-        largeFieldBytes_ = bytes.size();
+        copy = makeDeviceBuffer(queue_, bytes.size());
+        room = bytes.size();
     }
-    largeField_->copyIn(bytes.data(), 0, bytes.size());
-    const auto address = std::bit_cast<std::array<std::byte, sizeof(void*)>>(largeField_->data());
+    copy->copyIn(bytes.data(), 0, bytes.size());
+    const auto address = std::bit_cast<std::array<std::byte, sizeof(void*)>>(copy->data());
     return {address.begin(), address.end()};
 }
 
-template std::vector<std::byte> Mirrors::fieldArgument<float>(const ProgramCode&, std::span<const double>);
-template std::vector<std::byte> Mirrors::fieldArgument<double>(const ProgramCode&, std::span<const double>);
+template std::vector<std::byte> Mirrors::fieldArgument<float>(const ProgramCode&, std::span<const double>, ProgramRole);
+template std::vector<std::byte> Mirrors::fieldArgument<double>(const ProgramCode&, std::span<const double>,
+                                                               ProgramRole);
 
 }  // namespace larmor

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "backend/buffer.h"
 #include "cuda/check.h"
+#include "cuda/kernel_source.h"
 #include "formula/program.h"
 #include "kernel/walls/profile.h"
 
@@ -22,9 +24,11 @@ public:
     /// Profiles last as long as the program.
     const Profile* of(const Profile* profile);
 
-    /// The bytes of a kernel's SceneProgram, or of its address, which holds until the next call. For float and double.
+    /// The bytes of a kernel's program, or of its address, which holds until the next call for that role. For float and
+    /// double.
     template <class Real>
-    std::vector<std::byte> fieldArgument(const ProgramCode& code, std::span<const double> fixed);
+    std::vector<std::byte> fieldArgument(const ProgramCode& code, std::span<const double> fixed,
+                                         ProgramRole role = ProgramRole::Field);
 
 private:
     struct Mirror {
@@ -39,8 +43,7 @@ private:
 
     const Queue& queue_;
     std::vector<Mirror> mirrors_;
-    std::unique_ptr<Buffer> largeField_;
-    std::size_t largeFieldBytes_ = 0;
+    std::map<ProgramRole, std::pair<std::size_t, std::unique_ptr<Buffer>>> largePrograms_;
 };
 
 }  // namespace larmor

@@ -16,6 +16,7 @@ public:
                                            const Lane<Real>& lane, Count id, int step)
         : arguments_(arguments), program_(program), lane_(lane), id_(id), step_(step), nextLook_(step) {}
 
+    __device__ __forceinline__ int step() const { return step_; }
     __device__ __forceinline__ const Lane<Real>& lane() const { return lane_; }
     __device__ __forceinline__ const typename Program::Results& outputs() const { return outputs_; }
     __device__ __forceinline__ bool areDue() const {

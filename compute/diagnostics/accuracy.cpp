@@ -34,6 +34,9 @@ Scene trialScene(const AccuracyRequest& request, int refinement, Count particles
     scene.run.dt = {fmt::format("{}", request.dt / refinement)};
     scene.run.steps = {std::to_string(std::min(request.steps * refinement, stepLimit))};
     scene.run.duration = {};
+    scene.tallies.clear();
+    // Where a particle stops is known only to a step, which is no error of its orbit.
+    scene.run.stop = {};
     scene.run.precision = request.float64 || refinement > 1 ? Precision::Float64 : Precision::Float32;
     return scene;
 }

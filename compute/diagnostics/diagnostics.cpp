@@ -1,4 +1,5 @@
 #include "diagnostics/diagnostics.h"
+#include "diagnostics/tally_ranges.h"
 
 #include <algorithm>
 
@@ -29,21 +30,23 @@ void Diagnostics::follow(bool plots) {
         thinning_ = 1;
         samples_ = 0;
     }
+    if (otherFields || last.phaseSpace != settings_.phaseSpace) censusTaker_.reset();
     if (otherFields) {
-        censusTaker_.reset();
+        talliedSince_.assign(scene.tallies.size(), simulation_.time());
+        if (simulation_.purpose() == Purpose::Pictures) chooseTallyRanges(simulation_);
         observatory_.emplace(simulation_.model(), simulation_.plan());
         watchList_.emplace(simulation_, *observatory_);
     }
     if (std::exchange(measures_, scene.measures) != scene.measures || otherFields) {
         gauges_.clear();
-        for (std::size_t i = 0; i < measures_.size(); ++i) gauges_.emplace_back(simulation_, i);
+        for (std::size_t i = 0; i < measures_.size(); ++i) gauges_.emplace_back(simulation_, *observatory_, i);
     }
     if (otherFields || last.section != settings_.section || last.sectionWall != settings_.sectionWall) section_.clear();
     plots_ = plots;
-    const bool needsHits =
-        plots_ || std::ranges::any_of(measures_, [](const Measure& m) { return !m.wall.text.empty(); });
-    simulation_.logHits(allHits_ ? simulation_.model().particles() : settings_.tracked,
-                        needsHits || allHits_ ? std::bind_front(&Diagnostics::seeHits, this) : HitSink());
+    Count hitsWanted = plots_ ? settings_.tracked : 0;
+    for (const Gauge& gauge : gauges_) hitsWanted = std::max(hitsWanted, gauge.particlesAtWall());
+    simulation_.logHits(allHits_ ? simulation_.model().particles() : hitsWanted,
+                        hitsWanted > 0 || allHits_ ? std::bind_front(&Diagnostics::seeHits, this) : HitSink());
 }
 
 void Diagnostics::seeHits(std::span<const Hit> hits) {
@@ -51,11 +54,11 @@ void Diagnostics::seeHits(std::span<const Hit> hits) {
     const std::optional<std::size_t> wall = plots_ ? sectionWallOf(simulation_.scene()) : std::nullopt;
     for (const Hit& hit : hits) {
         const Population& source = simulation_.sourceOf(hit.id);
-        if (!sampleOf(simulation_.model(), source, settings_.tracked).contains(hit.id)) continue;
         for (Gauge& gauge : gauges_) {
             if (gauge.wants(hit)) gauge.seeHit(watchList_->sight(hit.id, hit.bornAt, hit.state, hit.time));
         }
-        if (std::size_t(hit.wall) != wall) continue;
+        if (std::size_t(hit.wall) != wall || !sampleOf(simulation_.model(), source, settings_.tracked).contains(hit.id))
+            continue;
         const Observation seen = observatory_->observe(source, hit.state, hit.time);
         const auto shownOf = [&](Observable what) { return observatory_->toShown(what) * seen[what]; };
         section_.push_back({shownOf(settings_.section[0]), shownOf(settings_.section[1]), double(hit.id), hit.time});
@@ -67,13 +70,17 @@ void Diagnostics::sample() {
     if (!plots_ && gauges_.empty()) return;
     const std::vector<Sighting>& alive = watchList_->look();
     for (Gauge& gauge : gauges_) {
+        if (gauge.tallyEveryParticle()) continue;
         gauge.beginLook(false);
         gauge.see(alive);
     }
     if (!plots_) return;
 
-    if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_);
-    census_ = censusTaker_->take(settings_.phaseSpace, census_.ranges);
+    for (std::size_t i = 0; i < talliedSince_.size() && simulation_.purpose() == Purpose::Pictures; ++i) {
+        if (refitTally(*simulation_.tallies(), i)) talliedSince_[i] = simulation_.time();
+    }
+    if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_, settings_.phaseSpace);
+    censusTaker_->update(census_);
     const Counters counters = simulation_.counters();
     const Weights& weights = simulation_.weights();
     std::vector<double> hits(simulation_.model().walls.size());
@@ -91,27 +98,33 @@ void Diagnostics::sample() {
 void Diagnostics::measureEveryParticle(const std::function<void()>& meanwhile) {
     constexpr Count part = 1 << 14;
     const Count particles = simulation_.model().particles();
-    if (particles > measuredParticleLimit || std::ranges::none_of(gauges_, &Gauge::isOfTheMoment)) return;
-    for (Gauge& gauge : gauges_) gauge.beginLook(true);
+    if (particles > measuredParticleLimit || std::ranges::none_of(gauges_, &Gauge::needsEveryParticle)) return;
+    for (Gauge& gauge : gauges_) {
+        if (gauge.needsEveryParticle()) gauge.beginLook(true);
+    }
     for (Count first = 0; first < particles; first += part) {
         meanwhile();
         const std::vector<Sighting> alive = watchList_->aliveAmong({first, std::min(part, particles - first)});
         for (Gauge& gauge : gauges_) {
-            if (gauge.isOfTheMoment()) gauge.see(alive);
+            if (gauge.needsEveryParticle()) gauge.see(alive);
         }
     }
 }
 
 void Diagnostics::transfer(Archive& archive) {
     watchList_->transfer(archive);
-    for (int axis = 0; const std::string name : {"energy", "pitch", "across", "up"}) {
-        archive("ranges/" + name + "/low", census_.ranges[axis].low);
-        archive("ranges/" + name + "/high", census_.ranges[axis++].high);
+    auto& [energies, pitches, phaseSpace] = census_.ranges;
+    for (const auto& [name, range] : std::map<std::string, Interval*>{{"energy", energies.data()},
+                                                                      {"pitch", pitches.data()},
+                                                                      {"across", phaseSpace.data()},
+                                                                      {"up", &phaseSpace[1]}}) {
+        archive("ranges/" + name + "/low", range->low);
+        archive("ranges/" + name + "/high", range->high);
     }
     const auto describeMoment = [](Moment& moment, const auto& member) {
         member("time", moment.time);
-        for (int i = 0; i < invariantCount; ++i)
-            member("mean/" + observables()[std::size_t(invariant(i))].name, moment.means[i]);
+        for (std::size_t i = 0; i < invariants.size(); ++i)
+            member("mean/" + infoOf(invariants[i]).name, moment.means[i]);
         member("drift/energy", moment.drifts.energy);
         member("drift/mu", moment.drifts.magneticMoment);
         member("drift/momentum", moment.drifts.canonicalMomentum);

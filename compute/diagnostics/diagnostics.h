@@ -4,13 +4,12 @@
 #include <memory>
 #include <vector>
 
-#include "diagnostics/census_taker.h"
+#include "diagnostics/census.h"
 #include "diagnostics/gauge.h"
 
 namespace larmor {
 
 constexpr std::size_t sectionPointLimit = 100'000;
-constexpr Count measuredParticleLimit = 10'000'000;
 
 /// Everything that is measured as a simulation runs. It follows the simulation through edits and restarts.
 class Diagnostics {
@@ -36,10 +35,13 @@ public:
     std::vector<Reading> readings() const;
     Table tableOf(PlotKind kind) const;
 
+    /// One of `plotNamesOf` the scene.
+    Table tableOf(const std::string& plot) const;
+
 private:
     struct Moment {
         double time;
-        std::array<double, invariantCount> means;
+        std::array<double, invariants.size()> means;
         Drifts drifts;
         double lost;  ///< like the hits, in particles or their weight
         std::vector<double> hits;
@@ -51,8 +53,8 @@ private:
 
     void seeHits(std::span<const Hit> hits);
     Table historyOf(PlotKind kind) const;
-    Table histogramOf(CensusAxis axis) const;
-    Table phaseSpace() const;
+    Table histogramOf(Census::Histogram histogram) const;
+    Table tallyOf(std::size_t index) const;
     Table section() const;
 
     Simulation& simulation_;
@@ -68,7 +70,8 @@ private:
     std::optional<WatchList> watchList_;
     std::vector<Gauge> gauges_;
 
-    CensusResult census_;
+    Census census_;
+    std::vector<double> talliedSince_;  ///< for each of the scene's tallies
     std::vector<Moment> history_;
     int thinning_ = 1;  ///< the history keeps one sample in this many, and the latest
     Count samples_ = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "diagnostics/census.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -19,7 +20,7 @@ std::string shown(const Reading& reading) {
     return fmt::format("{} ± {}", shown(reading.measured, ""), shown(roundedToDigits(reading.error, 2), reading.unit));
 }
 
-Gauge::Gauge(Simulation& simulation, std::size_t index)
+Gauge::Gauge(Simulation& simulation, const Observatory& observatory, std::size_t index)
     : simulation_(simulation),
       measure_(simulation.scene().measures[index]),
       model_(simulation.model().measures[index]),
@@ -27,17 +28,45 @@ Gauge::Gauge(Simulation& simulation, std::size_t index)
       wall_(indexOf(measure_.wall)),
       startStep_(simulation.step()),
       inputs_(simulation.model().parameters),
-      evaluator_(model_.graph, std::array{model_.measured, model_.theory.value_or(Graph::zero)},
-                 std::vector<double>(inputs_.size() + 2 * observableCount + 3)) {}
+      evaluator_(simulation.model().formulas.graph, std::array{model_.measured, model_.theory.value_or(Graph::zero)},
+                 std::vector<double>(inputs_.size() + ParticleFormulas::InputCount)) {
+    ParticleFormulas formulas = simulation.model().formulas;
+    const std::array values{model_.measured, model_.theory.value_or(Graph::zero)};
+    if (measure_.statistic != Statistic::Mean || formulas.usesPast(values[0]) || formulas.usesPast(values[1])) return;
+    const NodeId number = formulas.nodeOf(ParticleFormulas::SourceNumber);
+    const NodeId counts =
+        source_ ? formulas.graph.make(Op::Equal, number, formulas.graph.constant(double(*source_))) : Graph::one;
+    const std::vector<model::Tally> tallies = talliesOfMeans(values, counts, formulas.graph);
+    const auto program =
+        std::make_shared<TallyProgram>(simulation.model(), simulation.plan(), observatory, formulas, tallies);
+    if (simulation.float64() ||
+        program->survivesFloat32(simulation.model(), simulation.sample(WatchList::size), simulation.time()))
+        tallies_.emplace(simulation.makeTallies(program));
+}
+
+bool Gauge::tallyEveryParticle() {
+    if (!tallies_) return false;
+    simulation_.takeSnapshot(*tallies_);
+    everyParticle_ = true;
+    weight_ = tallies_->read(0).bins[0];
+    sums_ = {tallies_->read(1).bins[0], model_.theory ? tallies_->read(2).bins[0] : NAN};
+    return true;
+}
+
+Count Gauge::particlesAtWall() const {
+    const Count all = simulation_.model().particles();
+    const bool takesAll = measure_.statistic == Statistic::AtWall && simulation_.purpose() == Purpose::Numbers &&
+                          all <= measuredParticleLimit;
+    return !wall_ ? 0 : takesAll ? all : simulation_.scene().diagnostics.tracked;
+}
 
 Gauge::Values Gauge::evaluate(const Sighting& seen) const {
-    inputs_.resize(simulation_.scene().parameters.size());
-    for (const Observation* each : {&seen.now, &seen.atBirth})
-        inputs_.insert(inputs_.end(), each->values.begin(), each->values.end());
     const Population& source = simulation_.model().sources[seen.source];
-    inputs_.insert(inputs_.end(), {source.charge, source.mass, seen.age});
+    inputs_.resize(simulation_.scene().parameters.size());
+    inputs_.insert(inputs_.end(), seen.now.values.begin(), seen.now.values.end());
+    inputs_.insert(inputs_.end(), {source.charge, source.mass, double(seen.source), seen.age});
+    inputs_.insert(inputs_.end(), seen.atBirth.values.begin(), seen.atBirth.values.end());
     evaluator_.setParameters(inputs_);
-    evaluator_.evaluate({}, seen.time);
     return {evaluator_[model_.measured], model_.theory ? evaluator_[*model_.theory] : NAN};
 }
 
@@ -95,8 +124,9 @@ bool Gauge::wants(const Hit& hit) const {
     // What a particle does at a wall may rest on all of its flight, so that must have been in the present fields.
     const bool counts = measure_.statistic == Statistic::Period ||
                         (measure_.statistic == Statistic::AtWall && hit.bornAt >= startStep_);
-    return counts && std::size_t(hit.wall) == wall_ &&
-           (!source_ || simulation_.sourceOf(hit.id).spec.index == *source_);
+    const Population& source = simulation_.sourceOf(hit.id);
+    return counts && std::size_t(hit.wall) == wall_ && source_.value_or(source.spec.index) == source.spec.index &&
+           sampleOf(simulation_.model(), source, particlesAtWall()).contains(hit.id);
 }
 
 void Gauge::seeHit(const Sighting& hit) {
@@ -124,6 +154,7 @@ Reading Gauge::reading() const {
     Sighting nobody{source_.value_or(0), 0, 0, simulation_.time(), {}, {}, NAN};
     nobody.now.values.fill(NAN);
     nobody.atBirth = nobody.now;
+    nobody.now.values[std::size_t(Observable::Time)] = simulation_.time();
     const double theory = weight_ > 0 ? sums_.theory / weight_ : evaluate(nobody).theory;
     if (measure_.statistic == Statistic::Lost) {
         const LostFraction lost = LostFraction::of(simulation_);
@@ -141,7 +172,7 @@ Reading Gauge::reading() const {
 bool Gauge::isSampled() const {
     const Model& model = simulation_.model();
     const bool ofHits = measure_.statistic == Statistic::AtWall || measure_.statistic == Statistic::Period;
-    const Count size = ofHits ? simulation_.scene().diagnostics.tracked : WatchList::size;
+    const Count size = ofHits ? particlesAtWall() : WatchList::size;
     return !everyParticle_ && std::ranges::any_of(model.sources, [&](const Population& source) {
         return source_.value_or(source.spec.index) == source.spec.index &&
                sampleOf(model, source, size).count < source.spec.range.count;

@@ -8,6 +8,9 @@
 
 namespace larmor {
 
+/// Up to this many, a run's host looks at every particle for the measures that need it.
+constexpr Count measuredParticleLimit = 10'000'000;
+
 /// One measure as it stands. A value is not a number until there is one.
 struct Reading {
     std::string name;
@@ -28,12 +31,16 @@ std::string shown(const Reading& reading);
 class Gauge {
 public:
     /// Serves until the simulation's fields change.
-    Gauge(Simulation& simulation, std::size_t index);
+    Gauge(Simulation& simulation, const Observatory& observatory, std::size_t index);
 
-    /// Whether it is of the particles as they are now, and needs nothing of their past.
-    bool isOfTheMoment() const {
-        return measure_.statistic == Statistic::Mean || measure_.statistic == Statistic::Least;
-    }
+    /// A mean that needs nothing of a particle's past is a tally on the back end. Returns whether this is one.
+    bool tallyEveryParticle();
+
+    /// Whether it is of the particles as they are now, yet only the host can work it out.
+    bool needsEveryParticle() const { return isOfTheMoment() && !tallies_; }
+
+    /// The size of the sample whose hits it takes.
+    Count particlesAtWall() const;
 
     /// Starts a look at the particles that are alive, which `see` then takes in any number of parts.
     void beginLook(bool everyParticle);
@@ -58,6 +65,10 @@ private:
         double measured;
     };
 
+    bool isOfTheMoment() const {
+        return measure_.statistic == Statistic::Mean || measure_.statistic == Statistic::Least;
+    }
+
     Values evaluate(const Sighting& seen) const;
     void add(Count id, const Values& values, double weight);
     double standardError() const;
@@ -75,6 +86,7 @@ private:
     std::map<Count, Last> last_;
     mutable std::vector<double> inputs_;
     mutable Evaluator evaluator_;
+    std::optional<TallySet> tallies_;
     bool everyParticle_ = false;
     /// Particles are dealt into batches, whose scatter gives the error even where one particle is seen many times.
     std::array<double, 64> batchSums_{}, batchWeights_{};

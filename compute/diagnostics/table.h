@@ -10,6 +10,8 @@ struct TableColumn {
     std::string name;   ///< in a file
     std::string label;  ///< in a plot
     std::string unit;
+    int bins = 0;  ///< if it is an axis of a tally
+    bool logarithmic = false;
 };
 
 /// A line that is drawn over a plot, in the units of its first two columns. It is not saved as numbers.
@@ -23,7 +25,7 @@ struct Table {
     enum class Drawn {
         Lines,      ///< each further column against the first
         Histogram,  ///< the middle of a bin, and its count
-        Density,    ///< the middle of a cell, and its count, row after row of a square
+        Density,    ///< the middle of a cell, and its count, with the first of two or three axes fastest
         Points      ///< two coordinates, and the particle's id
     };
 

@@ -5,9 +5,10 @@
 #include <functional>
 #include <numeric>
 
+#include "diagnostics/columns.h"
 #include "diagnostics/diagnostics.h"
-#include "diagnostics/symmetry.h"
 #include "scene/walls.h"
+#include "simulation/symmetry.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -43,30 +44,75 @@ void addLandmarks(Table& table, const std::array<Observable, 2>& axes, const Mod
     }
 }
 
+/// A row for each bin: its middle along each axis, and its total. The table comes with its columns.
+void addBins(Table& table, const model::Tally& tally, std::span<const Interval> ranges, std::span<const double> bins) {
+    table.drawn = tally.axes.size() == 1 ? Table::Drawn::Histogram : Table::Drawn::Density;
+    for (std::size_t i = 0; i < tally.axes.size(); ++i) {
+        table.columns[i].bins = tally.axes[i].bins;
+        table.columns[i].logarithmic = tally.axes[i].logarithmic;
+    }
+    if (std::ranges::any_of(ranges, [](const Interval& range) { return range.low >= range.high; })) return;
+    for (std::size_t bin = 0; bin < bins.size(); ++bin) {
+        for (std::size_t i = 0, rest = bin; const model::Tally::Axis& axis : tally.axes) {
+            const double middle =
+                ranges[i++].at((double(std::exchange(rest, rest / axis.bins) % axis.bins) + 0.5) / axis.bins);
+            table.values.push_back(axis.logarithmic ? std::pow(10.0, middle) : middle);
+        }
+        table.values.push_back(bins[bin]);
+    }
+}
+
+/// Says what a tally has left out.
+std::string missesOf(const TallyResult& result, const Table& table, std::span<const Interval> ranges) {
+    std::string note;
+    if (result.outside != 0) {
+        note = fmt::format(" {:.2g}% lies outside the bins", 100 * result.outsideShare());
+        for (std::size_t i = 0; i < ranges.size(); ++i) {
+            const TableColumn& axis = table.columns[i];
+            const auto shownOf = [&](double value) {
+                return shown(axis.logarithmic ? std::pow(10.0, value) : value, axis.unit);
+            };
+            const auto [low, high] = result.extent[i];
+            if (low < ranges[i].low) note += fmt::format("; {} goes down to {}", axis.label, shownOf(low));
+            if (high > ranges[i].high) note += fmt::format("; {} goes up to {}", axis.label, shownOf(high));
+        }
+        note += ".";
+    }
+    if (result.weightless > 0)
+        note += fmt::format(" The weight was not a number, or was past 1e38, {}.", counted(result.weightless, "time"));
+    return note;
+}
+
 }  // namespace
 
 Table Diagnostics::tableOf(PlotKind kind) const {
     switch (kind) {
-        case PlotKind::EnergyHistogram: return histogramOf(EnergyAxis);
-        case PlotKind::PitchHistogram: return histogramOf(PitchAxis);
-        case PlotKind::PhaseSpace: return phaseSpace();
+        case PlotKind::EnergyHistogram: return histogramOf(Census::Energies);
+        case PlotKind::PitchHistogram: return histogramOf(Census::Pitches);
+        case PlotKind::PhaseSpace: return histogramOf(Census::PhaseSpace);
         case PlotKind::Section: return section();
         default: return historyOf(kind);
     }
 }
 
+Table Diagnostics::tableOf(const std::string& plot) const {
+    const std::vector<std::string> names = plotNamesOf(simulation_.scene());
+    const std::size_t index = std::ranges::find(names, plot) - names.begin();
+    return index < plotNames.size() ? tableOf(PlotKind(index)) : tallyOf(index - plotNames.size());
+}
+
 Table Diagnostics::historyOf(PlotKind kind) const {
     const Model& model = simulation_.model();
-    const std::optional<Symmetry<double>>& symmetry = observatory_->symmetry();
+    const std::optional<Symmetry>& symmetry = observatory_->symmetry();
     const bool magnetic = std::ranges::any_of(std::span(model.field.components).last(3), std::identity());
-    Table table{.columns = {timeColumn(model)}};
+    Table table{.columns = {columnOf(Observable::Time, *observatory_)}};
     std::vector<std::function<double(const Moment&)>> lines;
     const auto add = [&](const TableColumn& column, auto line) {
         table.columns.push_back(column);
         lines.emplace_back(line);
     };
     const auto addMean = [&](Observable what) {
-        add(observatory_->columnOf(what),
+        add(columnOf(what, *observatory_),
             [=](const Moment& m) { return m.means[int(what) - int(Observable::Energy)]; });
     };
     const auto name = [&](const std::string& title, const std::string& valueLabel, const std::string& note = "") {
@@ -121,46 +167,64 @@ Table Diagnostics::historyOf(PlotKind kind) const {
     return table;
 }
 
-Table Diagnostics::histogramOf(CensusAxis axis) const {
-    const bool energy = axis == EnergyAxis;
-    Table table{energy ? "Kinetic energies" : "Pitch angles",
-                "",
-                Table::Drawn::Histogram,
-                "",
-                {observatory_->columnOf(energy ? Observable::Energy : Observable::Pitch),
-                 particlesColumn(simulation_.model())}};
-    if (census_.bins.empty()) return table;
-    const auto bins = std::span(census_.bins).subspan(energy ? 0 : histogramBins, histogramBins);
-    if (std::reduce(bins.begin(), bins.end()) == 0) {
-        table.note = energy ? "No particle is in flight." : "No particle is in a magnetic field.";
+Table Diagnostics::histogramOf(Census::Histogram histogram) const {
+    const Model& model = simulation_.model();
+    const std::vector<double>& bins = census_.bins[histogram];
+    Table table{std::array{"Kinetic energies", "Pitch angles", "Phase space"}[histogram]};
+    if (!censusTaker_) return table;
+    const model::Tally& tally = censusTaker_->tallyOf(histogram);
+    for (const model::Tally::Axis& axis : tally.axes) table.columns.push_back(columnOf(*axis.like, *observatory_));
+    table.columns.push_back(particlesColumn(model));
+    if (histogram != Census::PhaseSpace && std::reduce(bins.begin(), bins.end()) == 0) {
+        table.note =
+            histogram == Census::Energies ? "No particle is in flight." : "No particle is in a magnetic field.";
         return table;
     }
-    for (int bin = 0; bin < histogramBins; ++bin)
-        table.values.insert(table.values.end(), {census_.ranges[axis].at((bin + 0.5) / histogramBins), bins[bin]});
-    if (const std::optional<double> cone = simulation_.model().cone; cone && !energy) {
-        const double angle = observatory_->toShown(Observable::Pitch) * *cone;
-        const double back = observatory_->toShown(Observable::Pitch) * (constants::pi - *cone);
+    addBins(table, tally, census_.ranges[histogram], bins);
+    if (histogram == Census::PhaseSpace) addLandmarks(table, settings_.phaseSpace, model);
+    if (model.cone && histogram == Census::Pitches) {
+        const double angle = observatory_->toShown(Observable::Pitch) * *model.cone;
+        const double back = observatory_->toShown(Observable::Pitch) * (constants::pi - *model.cone);
         const double top = std::ranges::max(bins);
         table.marks = {{"loss cone", {{angle, 0}, {angle, top}}}, {"", {{back, 0}, {back, top}}}};
     }
     return table;
 }
 
-Table Diagnostics::phaseSpace() const {
-    Table table{"Phase space",
-                "",
-                Table::Drawn::Density,
-                "",
-                {observatory_->columnOf(settings_.phaseSpace[0]), observatory_->columnOf(settings_.phaseSpace[1]),
-                 particlesColumn(simulation_.model())}};
-    for (int row = 0; row < phaseSpaceBins && !census_.bins.empty(); ++row) {
-        for (int column = 0; column < phaseSpaceBins; ++column) {
-            table.values.insert(table.values.end(), {census_.ranges[AcrossAxis].at((column + 0.5) / phaseSpaceBins),
-                                                     census_.ranges[UpAxis].at((row + 0.5) / phaseSpaceBins),
-                                                     census_.bins[2 * histogramBins + row * phaseSpaceBins + column]});
-        }
+Table Diagnostics::tallyOf(std::size_t index) const {
+    const Model& model = simulation_.model();
+    const scene::Tally& typed = simulation_.scene().tallies[index];
+    const model::Tally& tally = model.tallies[index];
+    Table table{typed.name.text};
+    std::vector<Observable> plain;
+    for (std::size_t i = 0; i < tally.axes.size(); ++i) {
+        const model::Tally::Axis& axis = tally.axes[i];
+        const bool isObservable = axis.like && model.formulas.inputAt(axis.of) == int(*axis.like);
+        if (isObservable && !axis.logarithmic) plain.push_back(*axis.like);
+        table.columns.push_back(isObservable ? columnOf(*axis.like, *observatory_)
+                                             : TableColumn{fmt::format("axis_{}", i), typed.axes[i].of.text,
+                                                           axis.like ? observatory_->unitOf(*axis.like) : ""});
     }
-    addLandmarks(table, settings_.phaseSpace, simulation_.model());
+    const bool ofHits = tally.wall >= 0, counts = tally.weight == Graph::one;
+    table.columns.push_back({"total",
+                             counts ? (!ofHits            ? "time spent"
+                                       : model.weighted() ? "weight"
+                                                          : "hits")
+                                    : fmt::format("{} {}{}", ofHits ? "sum of" : "time integral of", typed.weight.text,
+                                                  model.normalized ? "" : ", in SI"),
+                             counts && !ofHits ? observatory_->unitOf(Observable::Time) : ""});
+    TallyResult result = simulation_.tallies()->read(index);
+    const std::vector<Interval>& ranges = simulation_.tallies()->rangesOf(index);
+    table.note = missesOf(result, table, ranges);
+    if (std::isnan(result.outsideShare()))
+        table.note += ofHits ? " No particle has hit this wall." : " Nothing has been counted.";
+    if (talliedSince_[index] != 0)
+        table.note +=
+            fmt::format(" Since t = {}.", withPrefix(talliedSince_[index], observatory_->unitOf(Observable::Time)));
+    table.note = trimmed(table.note);
+    for (double& bin : result.bins) bin *= ofHits ? 1 : std::abs(simulation_.plan().dt);
+    addBins(table, tally, ranges, result.bins);
+    if (tally.axes.size() == 2 && plain.size() == 2) addLandmarks(table, {plain[0], plain[1]}, model);
     return table;
 }
 
@@ -169,10 +233,10 @@ Table Diagnostics::section() const {
                 "Add a wall that is a plane and counts.",
                 Table::Drawn::Points,
                 "",
-                {observatory_->columnOf(settings_.section[0]),
-                 observatory_->columnOf(settings_.section[1]),
+                {columnOf(settings_.section[0], *observatory_),
+                 columnOf(settings_.section[1], *observatory_),
                  {"id", "particle", ""},
-                 timeColumn(simulation_.model())}};
+                 columnOf(Observable::Time, *observatory_)}};
     if (const std::optional<std::size_t> wall = sectionWallOf(simulation_.scene())) {
         if (simulation_.model().walls[*wall].action != WallAction::Detect) table.title = "Hits";
         table.note =

@@ -74,7 +74,7 @@ void WatchList::transfer(Archive& archive) {
 Drifts WatchList::drifts() const {
     using enum Observable;
     Ratio energy, moment, momentum;
-    const Symmetry<double> symmetry = observatory_.symmetry().value_or(Symmetry<double>{});
+    const Symmetry symmetry = observatory_.symmetry().value_or(Symmetry{});
     for (const Sighting& seen : latest_) {
         const Observation& now = seen.now;
         const Observation& then = first_.at(seen.id).now;

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "diagnostics/observation.h"
+#include "simulation/observatory.h"
 #include "simulation/simulation.h"
 
 namespace larmor {

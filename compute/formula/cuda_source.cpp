@@ -10,7 +10,9 @@ namespace larmor {
 namespace {
 
 std::string nameOf(const ProgramCode& code, int value) {
-    if (value < ProgramCode::firstFixed) return fmt::format("position.{}", "xyz"[value]);
+    constexpr std::array inputs{"position.x",  "position.y",  "position.z",   "passage.u.x",
+                                "passage.u.y", "passage.u.z", "passage.delay"};
+    if (value < ProgramCode::firstFixed) return inputs[value];
     if (value < code.firstTimed()) return fmt::format("fixed[{}]", value - ProgramCode::firstFixed);
     if (value < code.firstResult()) return fmt::format("__ldg(timed + {})", value - code.firstTimed());
     return fmt::format("v{}", value - code.firstResult());
@@ -50,7 +52,7 @@ struct ProgramSource {
 
 }  // namespace
 
-std::string cudaSourceOf(const ProgramCode& code) {
+std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
     const auto name = [&](int value) { return nameOf(code, value); };
     ProgramSource source;
     for (int index = 0; index < std::ssize(code.instructions); ++index) {
@@ -68,7 +70,7 @@ std::string cudaSourceOf(const ProgramCode& code) {
     std::vector<std::string> outputs(code.outputs.size());
     std::ranges::transform(code.outputs, outputs.begin(), name);
     return fmt::format(
-        "struct SceneProgram {{\n"
+        "struct {} {{\n"
         "    static constexpr bool constant = {};\n"
         "    static constexpr bool hasEdge = {};\n"
         "    static constexpr int timedCount = {};\n"
@@ -76,16 +78,18 @@ std::string cudaSourceOf(const ProgramCode& code) {
         "    using Results = Outputs<Real, {}>;\n"
         "{}    Real fixed[{}];\n\n"
         "    struct Memory {{\n{}{}        bool offMap = false;\n    }};\n\n"
-        "    __device__ Results at(const Vec3<Real>& position, const Real* timed, Memory& memory) const {{\n"
+        "    __device__ Results at(const Vec3<Real>& position, const Real* timed, Memory& memory,\n"
+        "                          const Passage<Real>& passage = {{}}) const {{\n"
         "{}        return {{{{{}}}}};\n    }}\n\n"
-        "    __device__ Results at(const Vec3<Real>& position, const Real* timed) const {{\n"
+        "    __device__ Results at(const Vec3<Real>& position, const Real* timed, const Passage<Real>& passage = {{}}) "
+        "const {{\n"
         "        Memory memory;\n"
-        "        return at(position, timed, memory);\n    }}\n\n"
+        "        return at(position, timed, memory, passage);\n    }}\n\n"
         "    __device__ bool isOffMap(const Vec3<Real>& position, const Real* timed) const {{\n"
         "        Memory memory;\n"
         "        at(position, timed, memory);\n"
         "        return memory.offMap;\n    }}\n}};\n",
-        code.isConstant(), code.hasEdge(), code.timedCount, code.stepCost(), outputs.size(),
+        structName, code.isConstant(), code.hasEdge(), code.timedCount, code.stepCost(), outputs.size(),
         code.grids.empty() ? "" : fmt::format("    GridView<Real> grids[{}];\n", code.grids.size()),
         std::max(code.fixedCount, 1), code.grids.empty() ? "" : "        CellGate gate;\n", source.cells, source.body,
         fmt::join(outputs, ", "));

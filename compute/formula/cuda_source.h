@@ -6,7 +6,7 @@
 
 namespace larmor {
 
-/// CUDA source for `struct SceneProgram`, which a kernel calls. It holds no text that a user typed.
-std::string cudaSourceOf(const ProgramCode& code);
+/// CUDA source for the struct that a kernel calls. It holds no text that a user typed.
+std::string cudaSourceOf(const ProgramCode& code, std::string_view structName);
 
 }  // namespace larmor

@@ -26,10 +26,13 @@ void Evaluator::setParameters(std::span<const double> parameters) {
     for (const Step& step : steady_) run(step);
 }
 
-void Evaluator::evaluate(const Vec3d& position, double time) {
+void Evaluator::evaluate(const Vec3d& position, double time, const Vec3d& u) {
     values_[Graph::x] = position.x;
     values_[Graph::y] = position.y;
     values_[Graph::z] = position.z;
+    values_[Graph::ux] = u.x;
+    values_[Graph::uy] = u.y;
+    values_[Graph::uz] = u.z;
     values_[Graph::time] = time;
     for (const Step& step : varying_) run(step);
 }

@@ -14,7 +14,7 @@ public:
     Evaluator(const Graph& graph, std::span<const NodeId> roots, std::span<const double> parameters);
 
     void setParameters(std::span<const double> parameters);
-    void evaluate(const Vec3d& position, double time);
+    void evaluate(const Vec3d& position, double time, const Vec3d& u = {});
 
     /// The value of a root, or of anything below one, as last evaluated.
     double operator[](NodeId id) const { return values_[id]; }

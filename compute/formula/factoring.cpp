@@ -73,6 +73,7 @@ private:
     Sum rewriteVarying(NodeId id) {
         const Node node = graph_[id];
         if (id <= Graph::z) return sumOf({{{id, 1}}, {1, {{lengthScale_, 1}}}});
+        if (node.op == Op::Input) return sumOf(termOf(id));
         const auto operand = [&](int i) -> const Sum& { return sums_[node.operands[i]]; };
         switch (node.op) {
             case Op::Add: return add(operand(0), operand(1), 1);

@@ -32,7 +32,7 @@ template double applyOp(Op, double, double, double);
 Graph::Graph() {
     constant(0);
     constant(1);
-    for (const Op axis : {Op::X, Op::Y, Op::Z}) intern({axis, {}, 0, true, false});
+    for (NodeId input = x; input < time; ++input) intern({Op::Input, {}, double(input), true, false});
     intern({Op::Time, {}, 0, false, true});
 }
 

@@ -31,7 +31,7 @@ struct Node {
     Op op;
     std::array<NodeId, 3> operands;  ///< unused ones are 0
     double value;                    ///< a constant's value, or the index of a parameter or of a sample's grid
-    bool usesPosition;
+    bool usesPosition;               ///< or any other input of a particle's own
     bool usesTime;
     GridTerm term;  ///< of a sample
 };
@@ -40,7 +40,10 @@ struct Node {
 /// and zero terms are dropped. A node's operands always have smaller ids.
 class Graph {
 public:
-    static constexpr NodeId zero = 0, one = 1, x = 2, y = 3, z = 4, time = 5;
+    static constexpr NodeId zero = 0, one = 1, x = 2, y = 3, z = 4;
+    /// Only an observer reads these: u = γv, and how much later than the program's time the particle is seen.
+    static constexpr NodeId ux = 5, uy = 6, uz = 7, delay = 8;
+    static constexpr NodeId time = 9;
 
     Graph();
 

@@ -62,6 +62,12 @@ Program::Program(FieldGraph field, int parameterCount, std::span<const NodeId> i
     code_.electric = named<ScaledField<NodeId>>(outputs).e != Vec3<NodeId>{};
 }
 
+Program::Program(Graph graph, int parameterCount, std::span<const NodeId> outputs) : graph_(std::move(graph)) {
+    std::vector<ScaledSum> sums;
+    for (const NodeId node : outputs) sums.push_back({{node}});
+    compile(sums, parameterCount);
+}
+
 std::vector<NodeId> Program::compile(std::span<const ScaledSum> sums, int parameterCount) {
     std::vector<NodeId> outputs = factorSums(graph_, sums, graph_.parameter(parameterCount + LengthScale));
 
@@ -70,7 +76,7 @@ std::vector<NodeId> Program::compile(std::span<const ScaledSum> sums, int parame
     coefficients_.assign(outputs.begin(), outputs.end());
     for (const NodeId id : graph_.reachableFrom(outputs)) {
         const Node& node = graph_[id];
-        if (!node.usesPosition || id <= Graph::z) continue;
+        if (!node.usesPosition || node.op == Op::Input) continue;
         varying.push_back(id);
         coefficients_.insert(coefficients_.end(), node.operands.begin(),
                              node.operands.begin() + infoOf(node.op).operands);
@@ -90,7 +96,7 @@ std::vector<NodeId> Program::compile(std::span<const ScaledSum> sums, int parame
 
     std::vector<int> valueOf(graph_.size());
     int values = 0;
-    for (const NodeId id : {Graph::x, Graph::y, Graph::z}) valueOf[id] = values++;
+    for (NodeId input = Graph::x; input < Graph::time; ++input) valueOf[input] = values++;
     for (const NodeId id : coefficients_) valueOf[id] = values++;
     for (const NodeId id : varying) {
         const auto [a, b, c] = graph_[id].operands;
@@ -128,10 +134,11 @@ Interpreter<Real>::Interpreter(const ProgramCode& code, std::span<const double> 
 }
 
 template <class Real>
-const Real* Interpreter<Real>::at(const Vec3<Real>& scaledPosition, const Real* timed) const {
-    values_[0] = scaledPosition.x;
-    values_[1] = scaledPosition.y;
-    values_[2] = scaledPosition.z;
+const Real* Interpreter<Real>::at(const Vec3<Real>& scaledPosition, const Real* timed,
+                                  const Passage<Real>& passage) const {
+    const auto& [u, delay] = passage;
+    std::ranges::copy(std::array{scaledPosition.x, scaledPosition.y, scaledPosition.z, u.x, u.y, u.z, delay},
+                      values_.begin());
     if (timed != nullptr) std::copy_n(timed, code_.timedCount, values_.begin() + code_.firstTimed());
     offMap_ = false;
     for (Real* next = values_.data() + code_.firstResult(); const auto& [op, operands, index] : code_.instructions) {

@@ -17,9 +17,9 @@ constexpr int coefficientLimit = 4000;
 
 /// Straight-line code that gives some outputs from a scaled position. Both back ends compile this.
 ///
-/// Values are numbered: the three coordinates, the coefficients fixed for a launch, those that change with each step,
-/// then the result of each instruction. No parameter's value appears in the code, so a slider cannot change it.
-/// A sample has several results, so leaves follow it to hold their numbers.
+/// Values are numbered: the graph's inputs, the coefficients fixed for a launch, those that change with each step, then
+/// the result of each instruction. No parameter's value appears in the code, so a slider cannot change it. A sample has
+/// several results, so leaves follow it to hold their numbers.
 struct ProgramCode {
     struct Instruction {
         Op op;
@@ -37,7 +37,7 @@ struct ProgramCode {
         bool operator==(const Sample&) const = default;
     };
 
-    static constexpr int firstFixed = 3;
+    static constexpr int firstFixed = Graph::time - Graph::x;
 
     int fixedCount = 0;
     int timedCount = 0;
@@ -72,13 +72,12 @@ public:
     /// That of a step. Its outputs are a ScaledField, and then the `inputs` of the scene's processes.
     Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs = {});
 
+    Program(Graph graph, int parameterCount, std::span<const NodeId> outputs);
+
     /// Its outputs are the members of a struct of nodes; see kernel/math/outputs.h.
     template <template <class> class Named>
-    Program(Graph graph, int parameterCount, const Named<NodeId>& outputs) : graph_(std::move(graph)) {
-        std::vector<ScaledSum> sums;
-        for (const NodeId node : nodesOf(outputs)) sums.push_back({{node}});
-        compile(sums, parameterCount);
-    }
+    Program(Graph graph, int parameterCount, const Named<NodeId>& outputs)
+        : Program(std::move(graph), parameterCount, std::span<const NodeId>(nodesOf(outputs))) {}
 
     const ProgramCode& code() const { return code_; }
 
@@ -123,7 +122,7 @@ public:
     Interpreter(const ProgramCode& code, std::span<const double> fixed);
 
     /// The outputs, which hold until the next call.
-    const Real* at(const Vec3<Real>& scaledPosition, const Real* timed) const;
+    const Real* at(const Vec3<Real>& scaledPosition, const Real* timed, const Passage<Real>& passage = {}) const;
 
     bool isOffMap(const Vec3<Real>& scaledPosition, const Real* timed) const;
 

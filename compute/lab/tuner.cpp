@@ -107,7 +107,7 @@ private:
             if (progress_) progress_(double(done_) / double(total_), "Timing each launch configuration");
         };
         simulation_.setLaunch(launch);
-        if (simulation_.lost() > 0) simulation_.restart(simulation_.scene());
+        if (simulation_.ended() > 0) simulation_.restart(simulation_.scene());
         // By the clock, so that the waits between launches count, as they do in a frame.
         const Timing time = measure([&](int runs) {
             poll(0);

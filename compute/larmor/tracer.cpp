@@ -98,7 +98,7 @@ std::vector<TracedParticle> Tracer::particles(std::int64_t first, std::int64_t c
         const Population& source = simulation.sourceOf(id);
         const auto [velocity, energy] = motionOf(record.state, source, simulation.model());
         all.push_back({id, int(source.spec.index), nameOf(record.status),
-                       isLost(record.status) ? record.lossTime : time(), arrayOf(record.state.x), arrayOf(velocity),
+                       hasEnded(record.status) ? record.lossTime : time(), arrayOf(record.state.x), arrayOf(velocity),
                        energy, source.weightOf(id)});
     }
     return all;

@@ -22,7 +22,7 @@ struct TracerOptions {
 struct TracedParticle {
     std::int64_t id;
     int source;
-    std::string status;  ///< "alive", "waiting", "absorbed", "left-map" or "non-finite"
+    std::string status;  ///< "alive", "waiting", "stopped", "absorbed", "left-map" or "non-finite"
     double time;         ///< a lost particle keeps the time, place and velocity of its loss
     std::array<double, 3> position;
     std::array<double, 3> velocity;

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "diagnostics/observation.h"
 #include "output/series.h"
+#include "simulation/observatory.h"
 #include "simulation/simulation.h"
 #include "support/output_file.h"
 

@@ -145,13 +145,14 @@ void OpenPmdIteration::openSpecies() {
     }
     reals.push_back(asRecord(addColumn(group, "weighting", Type::Double, rows), {.weight = 1}, true));
     reals.push_back(asRecord(addColumn(group, "time", Type::Double, rows), {.time = 1}));
-    reals.back().set("comment", "The time of the snapshot, or of the particle's loss.");
+    reals.back().set("comment", "The time of the snapshot, or of the particle's loss or stop.");
     Object id = asRecord(addColumn(group, "id", Type::UInt64, rows), {});
     Object status = asRecord(addColumn(group, "status", Type::UInt8, rows), {});
-    status.set("comment", fmt::format("{}: alive; {}: not finite; {}: waiting to be emitted; {}: left a field map; "
-                                      "{} + k: absorbed by wall k, counted from 0.",
-                                      int(Status::Alive), int(Status::NotFinite), int(Status::Waiting),
-                                      int(Status::OffMap), int(Status::Absorbed)));
+    status.set("comment",
+               fmt::format("{}: alive; {}: not finite; {}: waiting to be emitted; {}: stopped; {}: left a field map; "
+                           "{} + k: absorbed by wall k, counted from 0.",
+                           int(Status::Alive), int(Status::NotFinite), int(Status::Waiting), int(Status::Stopped),
+                           int(Status::OffMap), int(Status::Absorbed)));
     species_ = Species{std::move(group), std::move(id), std::move(status), std::move(reals)};
     species_->low.fill(HUGE_VAL);
     species_->high.fill(-HUGE_VAL);

@@ -148,7 +148,7 @@ void ParticleOutput::forEachChunk(const std::function<void(double)>& progress,
                 if (choice_.onlyLost && !isLost(status)) continue;
                 const Count id = ids[done + i];
                 const Population& source = simulation_.sourceOf(id);
-                rows.push_back({id, source.spec.index, status, isLost(status) ? lossTime : simulation_.time(), state,
+                rows.push_back({id, source.spec.index, status, hasEnded(status) ? lossTime : simulation_.time(), state,
                                 source.weightOf(id), bornAt, wall});
             }
             take(rows);

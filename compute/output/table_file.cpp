@@ -8,8 +8,8 @@ namespace larmor {
 
 std::string csvOf(const Table& table) {
     std::string text;
-    for (const auto& [name, label, unit] : table.columns)
-        text += unit.empty() ? name + "," : fmt::format("{} ({}),", name, unit);
+    for (const TableColumn& column : table.columns)
+        text += column.unit.empty() ? column.name + "," : fmt::format("{} ({}),", column.name, column.unit);
     text.back() = '\n';
     for (std::size_t i = 0; i < table.values.size(); ++i) {
         if (std::isfinite(table.values[i])) fmt::format_to(std::back_inserter(text), "{}", table.values[i]);

@@ -39,15 +39,9 @@ std::deque<ProcessKind>& processKinds();
 
 template <template <class> class Process, class Real>
 void actOnBlock(const ProcessBlock<Real>& block) {
-    struct LaneInputs {
-        const Real* const* rows;
-        int lane;
-
-        Real operator[](int input) const { return rows[input][lane]; }
-    };
     for (int i = 0; i < block.lanes; ++i) {
         Vec3<Real> u{block.u.x[i], block.u.y[i], block.u.z[i]};
-        named<Process<Real>>(LaneInputs{block.inputs, i}).act(u, block.step);
+        named<Process<Real>>(OutputsOfLane<Real>{block.inputs, i}).act(u, block.step);
         std::tie(block.u.x[i], block.u.y[i], block.u.z[i]) = std::tie(u.x, u.y, u.z);
     }
 }

@@ -8,45 +8,39 @@
 
 #include "formula/lexer.h"
 #include "formula/parser.h"
-#include "scene/field_reader.h"
-#include "scene/form_reader.h"
+#include "scene/key_reader.h"
+#include "scene/keys.h"
+#include "scene/particle_formulas.h"
 #include "support/resources.h"
 #include "support/text.h"
 
 namespace larmor {
-namespace {
 
-FieldModel::Setting readSetting(const TableReader& table) {
-    table.allowOnly({"name", "description", "unit", "value", "min", "max", "normalized", "positive"});
-    FieldModel::Setting setting;
-    table.read("name", setting.name);
-    table.read("description", setting.description);
-    table.read("unit", setting.unit);
-    table.read("value", setting.value);
-    table.read("min", setting.min);
-    table.read("max", setting.max);
-    table.read("normalized", setting.normalized);
-    table.read("positive", setting.positive);
-    Graph graph;
-    setting.dimension = parseFormula("1 " + setting.unit, {}, {}, graph).dimension;
-    return setting;
+static KeyTable keysOf(FieldModel::Setting& setting) {
+    return {{{"name", &setting.name},
+             {"description", &setting.description},
+             {"unit", &setting.unit},
+             {"value", entries(setting.value)},
+             {"min", entries(setting.min)},
+             {"max", entries(setting.max)},
+             {"normalized", entries(setting.normalized)},
+             {"positive", &setting.positive}}};
 }
 
+namespace {
+
 FieldModel readModel(const Resource& file) {
-    const toml::table document = toml::parse(file.text, file.path);
-    const TableReader table(document, "");
-    table.allowOnly({"title", "description", "reference", "setting", "coordinates", "define", "E", "B", "phi", "A",
-                     "A_of_B", "solid"});
-    FieldModel model{std::filesystem::path(file.path).stem()};
-    table.read("title", model.title);
-    table.read("description", model.description);
-    table.read("reference", model.reference);
-    for (const TableReader& setting : table.list("setting", parameterLimit))
-        model.settings.push_back(readSetting(setting));
-    model.formula.type = FieldType::Formula;
-    readFormulas(table, model.formula);
-    table.read("A_of_B", model.potentialOfB);
-    model.solids = readSolids(table);
+    FieldModel model{.name = std::filesystem::path(file.path).stem(), .formula = {FieldType::Formula}};
+    readKeys(toml::parse(file.text, file.path), [&] {
+        KeyTable table{{{"title", &model.title},
+                        {"description", &model.description},
+                        {"reference", &model.reference},
+                        {"setting", sectionsOf(model.settings)},
+                        {"A_of_B", entries(model.potentialOfB)},
+                        {"solid", sectionsOf(model.solids)}}};
+        return table.add(formulaKeysOf(model.formula));
+    });
+    for (FieldModel::Setting& setting : model.settings) setting.dimension = unitOf({setting.unit}, false).dimension;
     return model;
 }
 

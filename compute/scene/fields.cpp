@@ -87,6 +87,7 @@ private:
                               valueOf(placement.center()),
                               {valueOf(x), valueOf(y), valueOf(z)},
                               placement.scalar(own.flux),
+                              placement.scalar(own.psi),
                               own.cells});
         checkSize(entryIn(field.file, "path").place);
     }
@@ -184,11 +185,10 @@ private:
     }
 
     void addCandidates(const Placement& placement) {
-        std::vector<Symmetry<double>>& candidates = sum_.potentials.candidates;
+        std::vector<Symmetry>& candidates = sum_.potentials.candidates;
         for (const int axis : {2, 1, 0}) {
             const Vec3d direction = valueOf(placement.axes()[axis]);
-            for (const Symmetry<double>& each :
-                 {Symmetry<double>{{}, direction, valueOf(placement.center())}, Symmetry<double>{direction}}) {
+            for (const Symmetry& each : {Symmetry{{}, direction, valueOf(placement.center())}, Symmetry{direction}}) {
                 if (std::ranges::find(candidates, each) == candidates.end()) candidates.push_back(each);
             }
         }

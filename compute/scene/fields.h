@@ -1,18 +1,25 @@
 #pragma once
 
 #include "formula/calculus.h"
-#include "kernel/tallies/observables.h"
 #include "scene/file_fields.h"
 
 namespace larmor {
+
+/// A motion that may leave the fields as they are: a shift along a line, or a turn about one.
+struct Symmetry {
+    Vec3d shift, spin, center;
+
+    Vec3d at(const Vec3d& position) const { return shift + cross(spin, position - center); }
+    bool operator==(const Symmetry&) const = default;
+};
 
 /// What the fields derive from, as far as the scene says. These are nodes of the field's graph.
 struct Potentials {
     NodeId electric = Graph::zero;
     NodeId gravity = Graph::zero;
-    bool complete = true;                      ///< the two account for all of E and g, so that there is a total energy
-    VectorNode vector{};                       ///< of the fields that have one
-    std::vector<Symmetry<double>> candidates;  ///< the turns and shifts along the fields' own axes
+    bool complete = true;              ///< the two account for all of E and g, so that there is a total energy
+    VectorNode vector{};               ///< of the fields that have one
+    std::vector<Symmetry> candidates;  ///< the turns and shifts along the fields' own axes
 };
 
 /// The fields that no potential gives, and which may therefore break Maxwell's equations.

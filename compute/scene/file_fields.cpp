@@ -50,7 +50,8 @@ public:
         result.potential = cylinder_.toCartesian({Graph::zero, (output(0) / r).id, Graph::zero});
         const Symbol flux = (output(0) - equilibrium.fluxOnAxis) / (equilibrium.fluxAtEdge - equilibrium.fluxOnAxis);
         const NodeId inside = graph_.make(Op::Less, output(2).id, Graph::one);
-        result.flux = graph_.make(Op::Select, inside, graph_.make(Op::Max, flux.id, Graph::zero), graph_.constant(2));
+        result.psi = graph_.make(Op::Max, flux.id, Graph::zero);
+        result.flux = graph_.make(Op::Select, inside, result.psi, graph_.constant(2));
     }
 
     FileFormulas result;
@@ -116,12 +117,15 @@ FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph) {
     return formulas.result;
 }
 
-const PlacedFile& equilibriumAmong(std::span<const PlacedFile> files, const Place& place) {
+const PlacedFile* firstEquilibrium(std::span<const PlacedFile> files) {
     const auto found =
         std::ranges::find_if(files, [](const PlacedFile& each) { return each.file->equilibrium.has_value(); });
-    if (found == files.end())
-        throw InputError(place, "this shape needs a field from a G-EQDSK file, and the scene has none");
-    return *found;
+    return found == files.end() ? nullptr : &*found;
+}
+
+const PlacedFile& equilibriumAmong(std::span<const PlacedFile> files, const Place& place) {
+    if (const PlacedFile* found = firstEquilibrium(files)) return *found;
+    throw InputError(place, "this shape needs a field from a G-EQDSK file, and the scene has none");
 }
 
 }  // namespace larmor

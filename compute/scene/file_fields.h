@@ -12,6 +12,7 @@ struct FileFormulas {
     VectorNode electric{}, magnetic{};
     VectorNode potential{};     ///< of an equilibrium: the toroidal part of A, which is all that its symmetry needs
     NodeId flux = Graph::zero;  ///< of an equilibrium: 0 on the axis, 1 at the edge, and more outside the plasma
+    NodeId psi = Graph::zero;   ///< the same, but as it is: below 1 beyond an X-point too
     std::vector<NodeId> cells;  ///< lengths counted in cells of a grid
 };
 
@@ -23,14 +24,17 @@ struct PlacedFile {
     std::shared_ptr<const FieldFile> file;
     Vec3d center;
     std::array<Vec3d, 3> axes;
-    NodeId flux;  ///< like the next, as in FileFormulas but of the scene's coordinates
+    NodeId flux, psi;  ///< like the next, as in FileFormulas but of the scene's coordinates
     std::vector<NodeId> cells;
 
     Vec3d toScene(const Vec3d& own) const { return center + own.x * axes[0] + own.y * axes[1] + own.z * axes[2]; }
     bool operator==(const PlacedFile&) const = default;
 };
 
-/// The first one. Throws at `place` if there is none.
+/// Null if there is none.
+const PlacedFile* firstEquilibrium(std::span<const PlacedFile> files);
+
+/// The same, but throws at `place` if there is none.
 const PlacedFile& equilibriumAmong(std::span<const PlacedFile> files, const Place& place);
 
 }  // namespace larmor

@@ -72,6 +72,32 @@ const std::vector<FileKey>& sourceFileKeys() {
     return keys;
 }
 
+std::vector<Key> keysOf(FileKeys& values, const std::vector<FileKey>& known) {
+    std::vector<Key> keys;
+    for (const FileKey& own : known) {
+        Key& key = keys.emplace_back(Key{.name = own.name,
+                                         .help = own.help,
+                                         .choices = own.choices,
+                                         .limit = own.size == 0 ? coilGroupLimit : 1,
+                                         .required = keys.empty()});
+        const auto chosen = [&] {
+            const std::size_t index =
+                std::ranges::find(own.choices, entryIn(values, own.name).text) - own.choices.begin();
+            return std::vector<std::size_t>(index < own.choices.size() ? 1 : 0, index);
+        };
+        if (!own.choices.empty()) {
+            key.value = Words{chosen, [&](const auto& word) { values[own.name] = {{own.choices[word[0]]}}; },
+                              [&]() -> Place& { return values[own.name].front().place; }};
+        } else if (own.size == 0) {
+            key.value = EntryList{[&]() -> auto& { return values[own.name]; }};
+        } else {
+            key.value = Entries{.open = [&] { return std::span(values.try_emplace(own.name, own.size).first->second); },
+                                .sparse = true};
+        }
+    }
+    return keys;
+}
+
 std::span<const Entry> entriesIn(const FileKeys& keys, const std::string& name) {
     const auto found = keys.find(name);
     if (found == keys.end() || std::ranges::count(found->second, Entry()) == std::ssize(found->second)) return {};

@@ -4,14 +4,15 @@
 #include <span>
 
 #include "formats/importer.h"
+#include "scene/key.h"
 #include "scene/quantities.h"
 
 namespace larmor {
 
-/// A key of a field or a source that comes from a file. The reader, the writer and the panels follow these.
+/// A key of a field or a source that comes from a file.
 struct FileKey {
     std::string name;
-    std::string hint;
+    std::string help;
     std::vector<FileFormat> formats;   ///< that it applies to; empty for all
     std::size_t size = 1;              ///< 0 for a list of any length
     std::vector<std::string> choices;  ///< empty unless it is one of a few words
@@ -21,6 +22,9 @@ struct FileKey {
 
 const std::vector<FileKey>& fieldFileKeys();
 const std::vector<FileKey>& sourceFileKeys();
+
+/// The first is the path.
+std::vector<Key> keysOf(FileKeys& values, const std::vector<FileKey>& known);
 
 /// Empty if the key is left out.
 std::span<const Entry> entriesIn(const FileKeys& keys, const std::string& name);

@@ -21,6 +21,25 @@ std::vector<std::string> FormFamily::kindNames() const {
     return names;
 }
 
+std::vector<Key> FormFamily::keysOf(Form& form) const {
+    std::vector<Key> keys{
+        wordKey({.name = selector, .help = "Which kind", .choices = kindNames(), .selects = true, .required = true},
+                form.kind)};
+    std::get<Words>(keys.front().value).set = [&](const auto& chosen) { form = kinds[chosen[0]].with({}); };
+    for (const FormKey& key : form.kind.empty() ? std::span<const FormKey>() : kind(form.kind).keys) {
+        const auto open = [&] {
+            form.values[key.name].resize(key.size());
+            return std::span(form.values[key.name]);
+        };
+        keys.push_back({.name = key.name,
+                        .value = Entries{open, key.layout != Vector},
+                        .help = key.help,
+                        .unit = key.unit,
+                        .required = key.fallback.empty()});
+    }
+    return keys;
+}
+
 Form FormKind::with(std::map<std::string, std::vector<Entry>> values) const {
     for (const FormKey& key : keys) {
         std::vector<Entry> usual(key.fallback.size());
@@ -32,60 +51,62 @@ Form FormKind::with(std::map<std::string, std::vector<Entry>> values) const {
 
 namespace {
 
-const FormKey centerKey{"center", Vector, "The middle", {"0", "0", "0"}};
-const FormKey axisKey{"axis", Vector, "The direction of the axis", {"0", "0", "1"}};
-const FormKey lowestKey{"min", Vector, "The lowest corner"};
-const FormKey highestKey{"max", Vector, "The highest corner"};
-const FormKey radiusKey{"radius", Scalar, "The radius"};
-const FormKey heightKey{"height", Scalar, "The thickness along the axis", {"0"}};
-const FormKey energies{"energy", Range, "The lowest and highest kinetic energy"};
-const FormKey temperature{"temperature", Scalar, "kT as an energy, or a temperature in K"};
-const FormKey drift{"drift", Vector, "The velocity of the whole gas", {"0", "0", "0"}};
+const FormKey centerKey{"center", Vector, "The middle", "m", {"0", "0", "0"}};
+const FormKey axisKey{"axis", Vector, "The direction of the axis", "", {"0", "0", "1"}};
+const FormKey lowestKey{"min", Vector, "The lowest corner", "m"};
+const FormKey highestKey{"max", Vector, "The highest corner", "m"};
+const FormKey radiusKey{"radius", Scalar, "The radius", "m"};
+const FormKey heightKey{"height", Scalar, "The thickness along the axis", "m", {"0"}};
+const FormKey energies{"energy", Range, "The lowest and highest kinetic energy", "keV"};
+const FormKey temperature{"temperature", Scalar, "kT as an energy, or a temperature in K", "keV"};
+const FormKey drift{"drift", Vector, "The velocity of the whole gas", "m/s", {"0", "0", "0"}};
 
 }  // namespace
 
 const FormFamily& positionForms() {
     static const FormFamily family{
         "shape",
-        {{"point", {{"at", Vector, "Where every particle starts"}}},
+        {{"point", {{"at", Vector, "Where every particle starts", "m"}}},
          {"box", {lowestKey, highestKey}},
-         {"ring", {{"radius", Range, "The inner and outer radius"}, heightKey, centerKey, axisKey}},
+         {"ring", {{"radius", Range, "The inner and outer radius", "m"}, heightKey, centerKey, axisKey}},
          {"disc", {radiusKey, heightKey, centerKey, axisKey}},
          {"sphere", {radiusKey, centerKey}},
-         {"shell", {{"radius", Range, "The inner and outer radius"}, centerKey}},
-         {"gaussian", {{"sigma", Spread, "The standard deviation along x, y and z"}, centerKey}},
-         {"density", {{"density", Scalar, "A formula of x, y and z, in any unit"}, lowestKey, highestKey}},
+         {"shell", {{"radius", Range, "The inner and outer radius", "m"}, centerKey}},
+         {"gaussian", {{"sigma", Spread, "The standard deviation along x, y and z", "m"}, centerKey}},
+         {"density", {{"density", Scalar, "A formula of x, y and z, in any unit", ""}, lowestKey, highestKey}},
          {"flux",
           {{"psi",
             Range,
             "The least and greatest normalised flux: 0 on the magnetic axis, and 1 at the edge",
+            "",
             {"0", "1"}},
-           {"density", Scalar, "A formula of psi, in any unit", {"1"}}}}}};
+           {"density", Scalar, "A formula of psi, in any unit", "", {"1"}}}}}};
     return family;
 }
 
 const FormFamily& velocityForms() {
     static const FormFamily family{
         "distribution",
-        {{"fixed", {{"value", Vector, "The velocity of every particle"}}},
+        {{"fixed", {{"value", Vector, "The velocity of every particle", "m/s"}}},
          {"maxwellian", {temperature, drift}},
          {"cone",
           {energies,
-           {"angle", Range, "The smallest and largest angle to the axis", {"0 deg", "180 deg"}},
-           {"axis", Vector, "The direction that angles are measured from", {"0", "0", "1"}}}},
+           {"angle", Range, "The smallest and largest angle to the axis", "deg", {"0 deg", "180 deg"}},
+           {"axis", Vector, "The direction that angles are measured from", "", {"0", "0", "1"}}}},
          {"beam",
-          {{"energy", Scalar, "The mean kinetic energy"},
-           {"direction", Vector, "Where the beam points", {"0", "0", "1"}},
-           {"energy_spread", Scalar, "The standard deviation of the energy", {"0"}},
-           {"angle_spread", Scalar, "The standard deviation of the angle, in each of two planes", {"0"}}}},
+          {{"energy", Scalar, "The mean kinetic energy", "keV"},
+           {"direction", Vector, "Where the beam points", "", {"0", "0", "1"}},
+           {"energy_spread", Scalar, "The standard deviation of the energy", "keV", {"0"}},
+           {"angle_spread", Scalar, "The standard deviation of the angle, in each of two planes", "deg", {"0"}}}},
          {"isotropic", {energies}},
-         {"pitch", {energies, {"pitch", Range, "The smallest and largest angle to B, where the particle starts"}}},
+         {"pitch",
+          {energies, {"pitch", Range, "The smallest and largest angle to B, where the particle starts", "deg"}}},
          {"bi-maxwellian",
-          {{"parallel", Scalar, "The temperature along the axis"},
-           {"perpendicular", Scalar, "The temperature across the axis"},
-           {"axis", Vector, "If empty, B where the particle starts", {"", "", ""}},
+          {{"parallel", Scalar, "The temperature along the axis", "keV"},
+           {"perpendicular", Scalar, "The temperature across the axis", "keV"},
+           {"axis", Vector, "If empty, B where the particle starts", "", {"", "", ""}},
            drift}},
-         {"kappa", {temperature, {"kappa", Scalar, "Above 1.5; the smaller, the longer the tail"}, drift}},
+         {"kappa", {temperature, {"kappa", Scalar, "Above 1.5; the smaller, the longer the tail", ""}, drift}},
          {"maxwell-juttner", {temperature, drift}}}};
     return family;
 }
@@ -95,16 +116,16 @@ const FormFamily& wallForms() {
         "shape",
         {{"box", {lowestKey, highestKey}},
          {"sphere", {radiusKey, centerKey}},
-         {"cylinder", {radiusKey, {"length", Scalar, "From end to end"}, centerKey, axisKey}},
+         {"cylinder", {radiusKey, {"length", Scalar, "From end to end", "m"}, centerKey, axisKey}},
          {"torus",
-          {{"radius", Scalar, "From the axis to the middle of the tube"},
-           {"minor_radius", Scalar, "The radius of the tube"},
+          {{"radius", Scalar, "From the axis to the middle of the tube", "m"},
+           {"minor_radius", Scalar, "The radius of the tube", "m"},
            centerKey,
            axisKey}},
          {"plane",
-          {{"center", Vector, "A point of the plane", {"0", "0", "0"}},
-           {"normal", Vector, "The direction across the plane", {"0", "0", "1"}},
-           {"radius", Scalar, "Makes it a disc; if empty, it has no edge", {""}}}},
+          {{"center", Vector, "A point of the plane", "m", {"0", "0", "0"}},
+           {"normal", Vector, "The direction across the plane", "", {"0", "0", "1"}},
+           {"radius", Scalar, "Makes it a disc; if empty, it has no edge", "m", {""}}}},
          {"limiter", {}}}};
     return family;
 }

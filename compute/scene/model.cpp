@@ -74,7 +74,15 @@ Model buildModel(const Scene& scene) {
     }
     for (const scene::Wall& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
     for (const scene::Process& process : scene.processes) resolveProcess(process, quantities, model);
-    for (const Measure& measure : scene.measures) model.measures.push_back(resolveMeasure(measure, scene, quantities));
+    model.formulas = {quantities, firstEquilibrium(model.files) != nullptr};
+    for (const Measure& measure : scene.measures)
+        model.measures.push_back(resolveMeasure(measure, scene, model.formulas));
+    model.tallies = resolveTallies(scene, quantities, model.formulas);
+    if (!scene.run.stop.text.empty()) model.stop = model.formulas.parseCondition(scene.run.stop);
+    for (const auto& [key, axes] : {std::pair("diagnostics.phase_space", scene.diagnostics.phaseSpace),
+                                    std::pair("diagnostics.section", scene.diagnostics.section)}) {
+        for (const Observable what : axes) model.formulas.require(what, {.key = key});
+    }
     checkIndex(scene.diagnostics.sectionWall, scene.walls.size(), "wall");
     if (!scene.diagnostics.cone.text.empty()) model.cone = quantities.number(scene.diagnostics.cone, dimensions::angle);
     for (const scene::Solid& solid : scene.solids) model.solids.push_back(resolveSolid(solid, quantities, model.files));

@@ -6,6 +6,7 @@
 #include "scene/fields.h"
 #include "scene/measures.h"
 #include "scene/sources.h"
+#include "scene/tallies.h"
 #include "scene/view_model.h"
 #include "scene/walls.h"
 
@@ -35,6 +36,9 @@ struct Model {
     StatedFields stated;
     std::vector<const ProcessKind*> processes;
     std::vector<NodeId> processInputs;  ///< of one after another, in the field's graph
+    ParticleFormulas formulas;          ///< of the measures, the tallies and the condition to stop on
+    std::vector<model::Tally> tallies;
+    NodeId stop = Graph::zero;
 
     /// Whether a particle may count for more than another.
     bool weighted() const;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <vector>
 
+#include "scene/keys.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -82,12 +82,15 @@ void assign(toml::table& scene, const std::vector<std::string>& parts, const tom
 
 /// Setting one of two keys that exclude each other removes the other.
 void removeRivals(toml::table& scene, const std::vector<std::string>& parts) {
-    static const std::vector<std::array<std::string, 3>> rivals{
-        {"run", "steps", "duration"}, {"run", "duration", "steps"}, {"view", "speed", "steps_per_frame"}};
-    for (const auto& [section, key, rival] : rivals) {
-        if (parts.size() != 2 || !equalIgnoringCase(parts[0], section) || !equalIgnoringCase(parts[1], key)) continue;
-        if (toml::table* table = scene[spellingIn(scene, section)].as_table()) table->erase(spellingIn(*table, rival));
-    }
+    Scene blank;
+    const KeyTable top = keysOf(blank);
+    const Key* outer = top.find(parts[0]);
+    const Section* section = outer != nullptr && parts.size() == 2 ? std::get_if<Section>(&outer->value) : nullptr;
+    toml::table* table = scene[spellingIn(scene, parts[0])].as_table();
+    if (section == nullptr || table == nullptr) return;
+    const KeyTable inner = section->keys();
+    if (const Key* key = inner.find(parts[1]); key != nullptr && !key->replaces.empty())
+        table->erase(spellingIn(*table, key->replaces));
 }
 
 }  // namespace

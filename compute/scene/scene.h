@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "kernel/motion/pushers.h"
-#include "kernel/tallies/observables.h"
 #include "kernel/walls/walls.h"
+#include "scene/observables.h"
 #include "scene/view_settings.h"
 
 namespace larmor {
@@ -39,6 +39,7 @@ enum class PlotKind {
     PhaseSpace,
     Section
 };
+enum class AxisScale { Linear, Logarithmic };
 enum class Look { Steel, Copper, Planet };
 inline const std::vector<std::string> unitsNames{"si", "normalized"};
 inline const std::vector<std::string> precisionNames{"auto", "float32", "float64"};
@@ -52,6 +53,9 @@ inline const std::vector<std::string> statisticNames{"mean", "rate", "at-wall", 
 inline const std::vector<std::string> plotNames{"energy",      "energy-drift", "magnetic-moment",  "canonical-momentum",
                                                 "lost",        "hits",         "energy-histogram", "pitch-histogram",
                                                 "phase-space", "section"};
+
+inline const std::vector<std::string> axisScaleNames{"linear", "log"};
+constexpr std::string_view allHitsName = "all-hits";  ///< of a table
 
 #define LARMOR_NAME(scheme, name, label, kick) name,
 #define LARMOR_LABEL(scheme, name, label, kick) label,
@@ -155,6 +159,25 @@ struct Process {
     bool operator==(const Process&) const = default;
 };
 
+/// One [[tally]].
+struct Tally {
+    struct Axis {
+        Entry of;
+        std::array<Entry, 2> range;
+        Count bins = 100;
+        AxisScale scale = AxisScale::Linear;
+
+        bool operator==(const Axis&) const = default;
+    };
+
+    Entry name;
+    Entry wall;
+    std::vector<Axis> axes;
+    Entry weight{"1"};
+
+    bool operator==(const Tally&) const = default;
+};
+
 }  // namespace scene
 
 /// A number that is measured as the scene runs, beside what theory gives.
@@ -168,7 +191,7 @@ struct Measure {
 };
 
 struct DiagnosticsSettings {
-    std::vector<PlotKind> plots;  ///< those that the window shows
+    std::vector<std::string> plots;  ///< those that the window shows: built in, or tallies
     std::array<Observable, 2> phaseSpace{Observable::X, Observable::Vx};
     std::array<Observable, 2> section{Observable::X, Observable::Y};
     Entry sectionWall;
@@ -186,6 +209,7 @@ struct RunSettings {
     Precision precision = Precision::Auto;
     Count seed = 1;
     Pusher pusher = Pusher::Boris;
+    Entry stop;
 
     bool operator==(const RunSettings&) const = default;
 };
@@ -210,6 +234,7 @@ struct Scene {
     std::vector<Keyframe> keyframes;
     VideoSettings video;
     std::vector<scene::Process> processes;
+    std::vector<scene::Tally> tallies;
 
     bool operator==(const Scene&) const = default;
 };
@@ -221,6 +246,8 @@ constexpr int sourceLimit = 256;
 constexpr int definitionLimit = 256;
 constexpr int processLimit = 16;
 constexpr int measureLimit = 16;
+constexpr int tallyLimit = 16;
+constexpr Count tallyBinLimit = 4'000'000;
 constexpr int plotLimit = 4;
 constexpr Count trackedLimit = 1'000'000;
 constexpr Count particleLimit = 1'000'000'000'000;

@@ -9,6 +9,10 @@
 
 namespace larmor {
 
+const CudaStatus& machineGpus() {
+    return cudaStatus();
+}
+
 OpenedBackend openBackend(const LaunchSettings& settings) {
     if (settings.backend == BackendChoice::Cpu) return {makeCpuBackend()};
     const CudaStatus& status = cudaStatus();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backend/backend.h"
+#include "backend/devices.h"
 #include "simulation/communicator.h"
 
 namespace larmor {
@@ -30,6 +31,9 @@ struct OpenedBackend {
     std::unique_ptr<Backend> backend;
     std::string whyNotCuda;  ///< set if Auto fell back on the CPU
 };
+
+/// The GPUs that a setting may name, or why there is none.
+const CudaStatus& machineGpus();
 
 OpenedBackend openBackend(const LaunchSettings& settings);
 

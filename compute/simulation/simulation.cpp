@@ -47,10 +47,20 @@ Simulation::Setup Simulation::compile(const Scene& scene) {
     return setup;
 }
 
+void Simulation::Setup::setPlan(const PlanRequest& request) {
+    plan = makePlan(model, *program, request);
+    if (model.tallies.empty() && model.stop == Graph::zero) return;
+    observer = std::make_shared<TallyProgram>(model, plan, Observatory(model, plan), model.formulas, model.tallies,
+                                              model.stop);
+    if (plan.scaling.float32Problem.empty() && !observer->survivesFloat32(model, request.probes, request.startTime))
+        plan.scaling.float32Problem = "the formula of a tally, or of run.stop, overflows or cancels to noise";
+}
+
 KernelSpec Simulation::Setup::kernel() const {
     KernelSpec spec{program->code(), float64, model.relativistic, model.pusher};
     for (const model::Wall& wall : model.walls) spec.walls.push_back(wall.shape);
-    spec.events = !spec.walls.empty() || std::ranges::any_of(model.sources, &Population::emissionTime) ||
+    if (observer) spec.observer = observer->code();
+    spec.events = !spec.walls.empty() || observer || std::ranges::any_of(model.sources, &Population::emissionTime) ||
                   (spec.field.hasEdge() && std::ranges::any_of(model.sources, &Population::respawn));
     spec.processes = model.processes;
     return spec;
@@ -69,9 +79,9 @@ void Simulation::update(const Scene& scene) {
         scene.run.precision != last.run.precision) {
         launchAfresh(std::move(next));
     } else if (scene.fields != last.fields || scene.parameters != last.parameters || scene.run != last.run ||
-               scene.processes != last.processes || next.model.field.graph.grids() != model().field.graph.grids() ||
-               next.model.walls != model().walls || scene.view.speed != last.view.speed ||
-               scene.view.stepsPerFrame != last.view.stepsPerFrame) {
+               scene.processes != last.processes || scene.tallies != last.tallies ||
+               next.model.field.graph.grids() != model().field.graph.grids() || next.model.walls != model().walls ||
+               scene.view.speed != last.view.speed || scene.view.stepsPerFrame != last.view.stepsPerFrame) {
         continueWith(std::move(next), sample(planningSample));
     } else {
         setup_.scene = scene;
@@ -91,7 +101,7 @@ void Simulation::setLaunch(const LaunchSettings& launch) {
 }
 
 void Simulation::launchAfresh(Setup next) {
-    next.plan = makePlan(next.model, *next.program, {next.birthSample, 0, purpose_});
+    next.setPlan({next.birthSample, 0, purpose_});
     const Precision precision = next.scene.run.precision;
     next.float64 = precision == Precision::Auto
                        ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
@@ -119,7 +129,7 @@ void Simulation::launchAfresh(Setup next) {
 void Simulation::continueWith(Setup next, std::vector<Probe> probes) {
     if (probes.empty() || waiting() > 0 || std::ranges::any_of(model().sources, &Population::respawn))
         probes.insert(probes.end(), next.birthSample.begin(), next.birthSample.end());
-    next.plan = makePlan(next.model, *next.program, {probes, time(), purpose_, plan().playbackSpeed});
+    next.setPlan({probes, time(), purpose_, plan().playbackSpeed});
     next.float64 = float64();
     const double now = time();
     adopt(std::move(next));
@@ -128,8 +138,14 @@ void Simulation::continueWith(Setup next, std::vector<Probe> probes) {
 }
 
 void Simulation::adopt(Setup next) {
+    const Weights weights = Weights::of(next.model);
+    auto tallies = next.observer
+                       ? std::make_unique<TallySet>(next.observer, next.model, backend(), ranks(), weights.ofAQuantum())
+                       : nullptr;
     kernel_ = backend().prepare(next.kernel(), launch_.shape);
     setup_ = std::move(next);
+    weights_ = weights;
+    tallies_ = std::move(tallies);
     seen_ = {};
     ++epoch_;
     coefficients_.clear();
@@ -141,7 +157,6 @@ void Simulation::adopt(Setup next) {
 }
 
 void Simulation::allocateAndCreate() {
-    weights_ = Weights::of(model());
     const ParticleRange share = ranks().shareOf(model().particles());
     const ParticleLayout layout(share, setup_.columns(float64()));
     if (!store_.buffer || layout.bytes() != store_.layout.bytes()) {
@@ -226,14 +241,18 @@ Count Simulation::lost() {
     return Count(counters().losses.particles);
 }
 
+Count Simulation::ended() {
+    const Counters total = counters();
+    return Count(total.losses.particles + total.stopped);
+}
+
 Count Simulation::waiting() {
     return startingLate_ == 0 ? 0 : startingLate_ - Count(counters().started);
 }
 
 double Simulation::pushes() {
-    const Losses losses = counters().losses;
-    const Count alive = model().particles() - waiting() - Count(losses.particles);
-    return double(alive) * double(step_) + double(Count(losses.stepsTaken));
+    const Count alive = model().particles() - waiting() - ended();
+    return double(alive) * double(step_) + double(Count(counters().losses.stepsTaken));
 }
 
 Count Simulation::capacityFor(const ColumnChoice& columns) const {

@@ -10,6 +10,7 @@
 #include "simulation/births.h"
 #include "simulation/launch_settings.h"
 #include "simulation/plan.h"
+#include "simulation/tally_set.h"
 #include "simulation/weights.h"
 #include "support/archive.h"
 
@@ -57,7 +58,7 @@ public:
     void setLaunch(const LaunchSettings& launch);
 
     /// Takes the steps and waits for them. Launches end at multiples of the steps a launch. For numbers,
-    /// it stops early once walls have taken every particle.
+    /// it stops early once every particle has ended.
     void advance(Count steps, const ProgressCallback& progress = {});
 
     /// For as long as `image` lives, the last launch of each advance draws it too, unless the kernel has events.
@@ -82,11 +83,23 @@ public:
 
     Counters counters();
 
+    /// The scene's own, which the steps fill: in hits, or in steps. They start again with each epoch. Null if it has no
+    /// tally and no condition to stop on.
+    TallySet* tallies() const { return tallies_.get(); }
+
+    TallySet makeTallies(std::shared_ptr<const TallyProgram> program);
+
+    /// Empties such tallies, and enters each live particle once, as it is now.
+    void takeSnapshot(TallySet& tallies);
+
     /// Saves or restores all that the steps so far have changed. There may be another number of ranks by then.
     void transfer(Archive& archive);
 
     /// Lost for good: a particle that has respawned is not.
     Count lost();
+
+    /// Lost, or stopped for good.
+    Count ended();
 
     /// Those whose source has yet to emit them.
     Count waiting();
@@ -106,6 +119,7 @@ public:
     const Plan& plan() const { return setup_.plan; }
     const Weights& weights() const { return weights_; }
     const Communicator& ranks() const { return *launch_.ranks; }
+    Purpose purpose() const { return purpose_; }
     bool float64() const { return setup_.float64; }
     const LaunchSettings& launch() const { return launch_; }
     const KernelInfo& kernel() const { return kernel_; }
@@ -127,8 +141,10 @@ public:
     /// How many times the particles or the forces on them have changed.
     int epoch() const { return epoch_; }
 
-    /// Whether walls or the edges of maps can take particles.
-    bool canLose() const { return !model().walls.empty() || setup_.program->code().hasEdge(); }
+    /// Whether walls, the edges of maps or `run.stop` can take particles.
+    bool canLose() const {
+        return !model().walls.empty() || setup_.program->code().hasEdge() || model().stop != Graph::zero;
+    }
 
     /// The rough cost of one push, in multiply-adds.
     int stepCost() const;
@@ -146,7 +162,9 @@ private:
         std::vector<std::string> birthCautions;
         Plan plan;
         bool float64 = false;
+        std::shared_ptr<const TallyProgram> observer;
 
+        void setPlan(const PlanRequest& request);
         KernelSpec kernel() const;
         ColumnChoice columns(bool inFloat64) const;
     };
@@ -176,6 +194,7 @@ private:
     std::vector<ProgramCoefficients> coefficients_;  ///< for each source
     std::vector<SourceSpec> specs_;                  ///< the model's, with their emission in steps
     Weights weights_;
+    std::unique_ptr<TallySet> tallies_;
     Count startingLate_ = 0;
     Count reborn_ = 0;
     std::weak_ptr<StandingImage> standingImage_;

@@ -15,7 +15,12 @@ constexpr double creationCost = 2000;
 
 int Simulation::stepCost() const {
     constexpr int wallCost = 25;
-    return setup_.program->code().stepCost() + wallCost * int(model().walls.size());
+    const ObserverCode* observer = setup_.observer ? &setup_.observer->code() : nullptr;
+    constexpr int tallyCost = 100;
+    return setup_.program->code().stepCost() + wallCost * int(model().walls.size()) +
+           (observer != nullptr && seesSteps(observer->shape)
+                ? observer->program.stepCost() + tallyCost * observer->shape.tallies
+                : 0);
 }
 
 int Simulation::stepsPerLaunch() const {
@@ -26,8 +31,9 @@ int Simulation::stepsPerLaunch() const {
 /// Live particles that lie far apart are slow to load, so packing them pays only before many steps.
 bool Simulation::isSparse(int steps) {
     constexpr double leastLost = 0.2;
-    return canLose() && double(steps) * stepCost() > 4 * loadAndStoreCost &&
-           double(backend().counters().losses.particles) > leastLost * double(store_.layout.count());
+    if (!canLose() || double(steps) * stepCost() <= 4 * loadAndStoreCost) return false;
+    const Counters own = backend().counters();
+    return double(own.losses.particles + own.stopped) > leastLost * double(store_.layout.count());
 }
 
 /// Null if no launch is to draw.
@@ -58,21 +64,24 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
     const Count firstStep = step_;
     Pacer pacer(backend(), float64(), kernel_.deviceShare);
     const ParticleRange share = store_.layout.range();
-    std::vector<double> table;
+    std::vector<double> table, midSteps;
     while (step_ < firstStep + steps) {
-        if (purpose_ == Purpose::Numbers && canLose() && lost() == model().particles()) break;
+        if (purpose_ == Purpose::Numbers && canLose() && ended() == model().particles()) break;
         const int batch = int(std::min(firstStep + steps - step_, longest - step_ % longest));
         const auto report = [&](ParticleRange part) {
             if (progress)
                 progress(double(step_ - firstStep) + batch * double(part.end() - share.first) / double(share.count));
         };
+        midSteps.clear();
+        for (int i = 0; i < batch && (tallies_ || setup_.program->code().timedCount > 0); ++i)
+            midSteps.push_back(originTime_ + (double(step_ - originStep_ + i) + 0.5) * plan().dt);
         const bool sparse = isSparse(batch);
         const auto image = step_ + batch == firstStep + steps ? blankStandingImage() : nullptr;
         for (const Population& source : model().sources) {
             ProgramCoefficients& coefficients = coefficients_[source.spec.index];
             table.clear();
             for (int i = 0; i < batch && setup_.program->code().timedCount > 0; ++i)
-                coefficients.appendTimed(originTime_ + (double(step_ - originStep_ + i) + 0.5) * plan().dt, table);
+                coefficients.appendTimed(midSteps[i], table);
             PushLaunch launch{.range = source.spec.range.within(share),
                               .steps = batch,
                               .firstStep = step_,
@@ -83,6 +92,7 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
                               .fixed = coefficients.fixed(),
                               .timeTable = table,
                               .walls = model().walls,
+                              .observer = tallies_ ? tallies_->launchFor(source, midSteps) : ObserverLaunch(),
                               .respawn = source.respawn,
                               .weigher = weights_.weigherOf(source, backend()),
                               .sparse = sparse,
@@ -97,6 +107,28 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
         if (image) image->shows = {epoch_, step_};
     }
     backend().finish();
+}
+
+TallySet Simulation::makeTallies(std::shared_ptr<const TallyProgram> program) {
+    return {std::move(program), model(), backend(), ranks(), weights_.ofAQuantum()};
+}
+
+void Simulation::takeSnapshot(TallySet& tallies) {
+    const ObserverCode& code = tallies.program().code();
+    tallies.clear();
+    Pacer pacer(backend(), float64());
+    for (const Population& source : model().sources) {
+        SnapshotLaunch launch{.code = code,
+                              .observer = tallies.launchFor(source, std::array{time()}),
+                              .slotCount = tallies.slotCount(),
+                              .lengthScale = plan().scaling.lengthScale,
+                              .weigher = weights_.weigherOf(source, backend())};
+        pacer.run(source.spec.range.within(store_.layout.range()), 2 * loadAndStoreCost + code.program.stepCost(),
+                  [&](ParticleRange part) {
+                      launch.range = part;
+                      backend().tally(store_, launch);
+                  });
+    }
 }
 
 /// The particles whose hits are logged go first, in parts that the log should hold.

@@ -11,9 +11,9 @@ constexpr Count particlesPerTransfer = 1 << 20;
 
 bool isPlausible(const Counters& counters, Count particles) {
     const auto most = static_cast<unsigned long long>(particles);
-    return counters.losses.particles <= most && counters.started <= most &&
-           counters.absorbed <= counters.losses.particles && counters.losses.offMap <= counters.losses.particles &&
-           counters.respawned < 1ULL << 62;
+    return counters.losses.particles <= most && counters.stopped <= most - counters.losses.particles &&
+           counters.started <= most && counters.absorbed <= counters.losses.particles &&
+           counters.losses.offMap <= counters.losses.particles && counters.respawned < 1ULL << 62;
 }
 
 void transferCounters(Archive& archive, Counters& counters) {
@@ -23,6 +23,7 @@ void transferCounters(Archive& archive, Counters& counters) {
     archive("counters/lost_weight", counters.losses.weight);
     archive("counters/lost_squares", counters.losses.squares);
     archive("counters/absorbed", counters.absorbed);
+    archive("counters/stopped", counters.stopped);
     archive("counters/started", counters.started);
     archive("counters/respawned", counters.respawned);
     archive("counters/respawned_off_map", counters.respawnedOffMap);
@@ -53,8 +54,9 @@ bool holdsForAll(const ParticleStore& store, std::string_view name, const Test& 
 /// These numbers are used as indices and counts, or say that another column is.
 bool holdsPlausibleParticles(const ParticleStore& store, std::size_t walls) {
     const auto isPlausible = [&, lateBirths = store.layout.find("born_at") != nullptr](Status status) {
-        return status == Status::Alive || status == Status::NotFinite || status == Status::OffMap ||
-               (status == Status::Waiting && lateBirths) || (status == Status::Absorbed && walls > 0);
+        return status == Status::Alive || status == Status::NotFinite || status == Status::Stopped ||
+               status == Status::OffMap || (status == Status::Waiting && lateBirths) ||
+               (status == Status::Absorbed && walls > 0);
     };
     return holdsForAll<Status>(store, "status", isPlausible) &&
            holdsForAll<unsigned char>(store, "wall", [&](unsigned char wall) { return wall < walls; }) &&
@@ -81,6 +83,7 @@ void Simulation::transfer(Archive& archive) {
         reborn_ = ranks().leads() ? Count(total.respawned) : 0;
         droppedHits_ = ranks().leads() ? dropped : 0;
     }
+    if (tallies_) tallies_->transfer(archive);
     for (const ParticleColumn& column : store_.layout.columns()) transferColumn(archive, column);
     if (archive.restoring())
         archive.expect(ranks().sum(Count(!holdsPlausibleParticles(store_, model().walls.size()))) == 0);

@@ -17,6 +17,9 @@ struct Weights {
         return quanta > 0 ? allSquares * effectiveCount / (quanta * total * quanta * total) : 0;
     }
 
+    /// The weight of what a Weigher calls 1.
+    double ofAQuantum() const { return quanta > 0 ? 1 / quanta : 1; }
+
     static Weights of(const Model& model);
 
     Weigher weigherOf(const Population& source, Backend& backend) const;

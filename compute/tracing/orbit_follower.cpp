@@ -2,9 +2,21 @@
 
 #include <algorithm>
 
-#include "cpu/simd_push.h"
-
 namespace larmor {
+namespace {
+
+/// These steps have been tallied already.
+KernelSpec retracing(KernelSpec kernel) {
+    kernel.observer.shape.tallies = 0;
+    kernel.observer.shape.atWalls = 0;
+    if (!kernel.observer.shape.stops) kernel.observer = {};
+    return kernel;
+}
+
+}  // namespace
+
+OrbitFollower::OrbitFollower(const Simulation& simulation)
+    : simulation_(simulation), kernel_(retracing(simulation.kernelSpec())) {}
 
 double OrbitFollower::timeOf(Count step) const {
     return simulation_.time() + double(step - simulation_.step()) * simulation_.plan().dt;
@@ -19,6 +31,10 @@ ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Co
     ProgramCoefficients coefficients(simulation_.program(), model.parameters,
                                      {lengthScale, source.charge / source.mass, dt});
 
+    std::optional<ProgramCoefficients> observerCoefficients;
+    if (kernel_.spec.observer.isPresent())
+        observerCoefficients = simulation_.tallies()->program().coefficientsFor(source);
+
     // The particle is alone in its columns, so its id there is 0.
     ParticleRecord own{start};
     unsigned char wall = 0;
@@ -31,20 +47,27 @@ ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Co
     const auto give = [&](double time, const Particle<double>& state) {
         sink({time, state, std::exchange(joined, true)});
     };
-    const auto giveHits = [&] {
+    // Returns whether the particle has turned at a wall since `time`.
+    const auto giveHits = [&](double time) {
+        bool turned = false;
         for (const Hit& hit :
              std::span(hits).first(std::min<std::size_t>(std::exchange(counters.logged, 0), hits.size()))) {
             if (model.walls[hit.wall].action == WallAction::Detect) continue;
             give(hit.time, hit.state);
             joined = model.walls[hit.wall].action != WallAction::Periodic;
+            turned = (hit.time - time) * dt > 0;
         }
+        return turned;
     };
     constexpr Count longestLaunch = 256;
     for (Count step = from; step != to && own.status == Status::Alive;) {
         const int steps = int(std::min(std::abs(to - step), longestLaunch));
-        std::vector<double> table;
-        for (int i = 0; i < steps && kernel_.field.timedCount > 0; ++i)
-            coefficients.appendTimed(timeOf(step) + (i + 0.5) * dt, table);
+        std::vector<double> table, observerTable;
+        for (int i = 0; i < steps; ++i) {
+            const double time = timeOf(step) + (i + 0.5) * dt;
+            if (kernel_.spec.field.timedCount > 0) coefficients.appendTimed(time, table);
+            if (observerCoefficients) observerCoefficients->appendTimed(time, observerTable);
+        }
         const PushLaunch launch{.range = {0, 1},
                                 .steps = steps,
                                 .firstStep = step,
@@ -53,20 +76,26 @@ ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Co
                                 .lengthScale = lengthScale,
                                 .inverseC2 = model.inverseC2(),
                                 .fixed = coefficients.fixed(),
+                                .timeTable = table,
                                 .walls = model.walls,
+                                .observer = observerCoefficients
+                                                ? ObserverLaunch{observerCoefficients->fixed(), observerTable}
+                                                : ObserverLaunch(),
                                 .respawn = source.respawn};
-        const std::vector<Wall<double>> walls = launch.scaledWalls<double>();
-        BlockJob<double> job{kernel_, program_, launch.arguments(kernel_, arrays, table.data(), &counters, nullptr),
-                             launch.fixed, walls};
+        const std::vector<double> tables = launch.tables<double>();
+        BlockJob<double> job(kernel_, launch,
+                             launch.arguments(kernel_.spec, arrays, tables.data(), &counters, nullptr));
         job.arguments.log = {
             .hits = hits.data(), .capacity = std::ssize(hits), .end = 1, .stride = 1, .periodicToo = true};
-        job.observer = [&](Count /*id*/, int taken, const Particle<double>& state) {
-            giveHits();
-            if (taken > 0) give(timeOf(step + sense * taken), state);
+        job.recorder = [&](int taken, const Particle<double>& p) {
+            const double time = timeOf(step + sense * taken);
+            if (!giveHits(time) && taken > 0) give(time, {p.x - (dt / 2) * velocity(p.u, model.inverseC2()), p.u});
         };
         pushBlocks(job);
-        giveHits();
         step += sense * steps;
+        giveHits(timeOf(step));
+        if (own.status == Status::Alive || own.status == Status::Stopped)
+            give(own.status == Status::Alive ? timeOf(step) : own.lossTime, own.state);
     }
     return own;
 }
@@ -74,7 +103,7 @@ ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Co
 void OrbitFollower::retrace(Count id, const ParticleRecord& before, Count steps, const OrbitSink& sink) const {
     const bool waiting = before.status == Status::Waiting;
     const Count first = waiting ? before.bornAt : simulation_.step() - steps;
-    if (isLost(before.status) || first > simulation_.step()) return;
+    if (hasEnded(before.status) || first > simulation_.step()) return;
     if (waiting) sink({timeOf(first), before.state, false});
     for (ParticleRecord end = record(id, before.state, first, simulation_.step(), sink); end.status == Status::Spent;) {
         const Particle<double> reborn = simulation_.birthOf(id, end.bornAt).state;

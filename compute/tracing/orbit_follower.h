@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "cpu/block_program.h"
+#include "cpu/simd_push.h"
 #include "simulation/simulation.h"
 
 namespace larmor {
@@ -16,12 +16,11 @@ struct OrbitPoint {
 using OrbitSink = std::function<void(const OrbitPoint&)>;
 
 /// Records the steps of single particles, since a launch keeps only where they end. Each goes through the step loop
-/// again on the host, in float64, with an observer among the stages. Serves any thread, until the simulation's fields
+/// again on the host, in float64, with a recorder in its observer. Serves any thread, until the simulation's fields
 /// change.
 class OrbitFollower {
 public:
-    explicit OrbitFollower(const Simulation& simulation)
-        : simulation_(simulation), kernel_(simulation.kernelSpec()), program_(kernel_.field) {}
+    explicit OrbitFollower(const Simulation& simulation);
 
     /// Gives each point of the last `steps` steps. `before` is the particle as it was before them.
     void retrace(Count id, const ParticleRecord& before, Count steps, const OrbitSink& sink) const;
@@ -34,13 +33,11 @@ private:
     double timeOf(Count step) const;
 
     /// Goes from one step to another, forward or backward, and gives the points after each step and at each wall.
-    /// Returns
-    /// the particle as that leaves it.
+    /// Returns the particle as that leaves it.
     ParticleRecord record(Count id, const Particle<double>& start, Count from, Count to, const OrbitSink& sink) const;
 
     const Simulation& simulation_;
-    KernelSpec kernel_;
-    BlockProgram program_;
+    BlockKernel kernel_;
 };
 
 }  // namespace larmor

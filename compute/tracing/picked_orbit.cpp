@@ -1,4 +1,5 @@
 #include "tracing/picked_orbit.h"
+#include "diagnostics/columns.h"
 
 #include <fmt/format.h>
 
@@ -38,8 +39,8 @@ void PickedOrbit::add(const OrbitPoint& point) {
 }
 
 Table PickedOrbit::history(std::span<const Observable> columns, std::size_t rows) const {
-    Table table{.title = fmt::format("Particle {}", id_), .columns = {timeColumn(simulation_.model())}};
-    for (const Observable what : columns) table.columns.push_back(observatory_->columnOf(what));
+    Table table{.title = fmt::format("Particle {}", id_), .columns = {columnOf(Observable::Time, *observatory_)}};
+    for (const Observable what : columns) table.columns.push_back(columnOf(what, *observatory_));
     table.valueLabel = table.columns.back().label;
     const std::size_t stride = (moments_.size() - 1) / rows + 1;
     for (std::size_t i = (moments_.size() - 1) % stride; i < moments_.size(); i += stride) {

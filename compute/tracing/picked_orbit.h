@@ -2,8 +2,9 @@
 
 #include <deque>
 
-#include "diagnostics/observation.h"
+#include "diagnostics/table.h"
 #include "simulation/field_sampler.h"
+#include "simulation/observatory.h"
 #include "tracing/orbit_follower.h"
 
 namespace larmor {

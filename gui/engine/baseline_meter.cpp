@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "cpu/host.h"
-#include "cuda/cuda_backend.h"
+#include "simulation/launch_settings.h"
 #include "support/stopwatch.h"
 
 namespace larmor {
@@ -18,7 +18,7 @@ void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
     Job job{live.scene(), live.launch()};
     Baseline& baseline = job.baseline;
     const bool liveOnCpu = !live.backend().isCuda();
-    baseline.cuda = liveOnCpu && cudaStatus().available() && live.whyNotCuda().empty();
+    baseline.cuda = liveOnCpu && machineGpus().available() && live.whyNotCuda().empty();
     const int chosenThreads = cpuThreadsFor(job.launch.shape.threads);
     baseline.threads = !liveOnCpu ? chosenThreads : chosenThreads > 1 ? 1 : cpuCores();
     baseline.stepsPerLaunch = int(std::min<Count>({stepsInFrame, live.stepsPerLaunch(), 1000}));
@@ -67,7 +67,7 @@ void BaselineMeter::run(const std::stop_token& stop) {
 void BaselineMeter::measure(Job& job) {
     if (!sample_ || sample_->launch().backend != job.launch.backend) {
         sample_.emplace(job.scene, job.launch, Purpose::Pictures);
-    } else if (sample_->lost() > 0) {
+    } else if (sample_->ended() > 0) {
         sample_->restart(job.scene);
     } else if (sample_->scene() != job.scene) {
         sample_->update(job.scene);

@@ -26,7 +26,7 @@ struct Baseline {
 
 struct DiagnosticsReport {
     std::vector<Reading> readings;
-    std::map<PlotKind, Table> tables;  ///< of the scene's plots
+    std::map<std::string, Table> tables;  ///< of the scene's plots
 };
 
 struct PickedReport {
@@ -56,6 +56,7 @@ struct EngineStatus {
 
     Count particles = 0;
     Count lost = 0;
+    Count stopped = 0;
     Count capacity = 0;
     Count step = 0;
     Count runSteps = 0;  ///< the scene's own length

@@ -19,7 +19,8 @@ void LiveDiagnostics::update(bool playing, EngineStatus& status) {
     sinceSample_.lap();
     diagnostics_.sample();
     auto report = std::make_shared<DiagnosticsReport>(diagnostics_.readings());
-    for (const PlotKind kind : simulation_.scene().diagnostics.plots) report->tables[kind] = diagnostics_.tableOf(kind);
+    for (const std::string& kind : simulation_.scene().diagnostics.plots)
+        report->tables[kind] = diagnostics_.tableOf(kind);
     status.diagnostics = std::move(report);
     costs_ = {status.diagnosticsSeconds = sinceSample_.lap(), costs_[0]};
     sampledStep_ = simulation_.step();

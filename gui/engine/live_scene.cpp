@@ -212,6 +212,7 @@ void LiveScene::observe(double elapsed) {
         status_.warnings = simulation_->warnings();
         const Counters counters = simulation_->counters();
         status_.lost = Count(counters.losses.particles);
+        status_.stopped = Count(counters.stopped);
         status_.hits.assign(counters.hits, counters.hits + scene.walls.size());
     }
     if (changed_) status_.capacity = simulation_->capacity(simulation_->float64());

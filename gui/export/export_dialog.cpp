@@ -202,7 +202,7 @@ void ExportDialog::changed() {
 Extras ExportDialog::extrasAt(const Canvas& canvas, std::optional<double> clipSeconds) const {
     const Scene& scene = document_.scene();
     Extras extras{clipSeconds ? captionAt(scene, document_.model().view, *clipSeconds) : ""};
-    for (const PlotKind kind : scene.diagnostics.plots) {
+    for (const std::string& kind : scene.diagnostics.plots) {
         if (scene.view.show.contains(Annotation::Plots) && status_.diagnostics &&
             status_.diagnostics->tables.contains(kind))
             extras.plots.push_back(insetOf(status_.diagnostics->tables.at(kind), scene, canvas));

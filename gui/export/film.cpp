@@ -73,7 +73,7 @@ const QImage& Film::frame(Count index) {
     Extras extras{captionAt(scene_, view_, seconds)};
     if (plots_) {
         diagnostics_.sample();
-        for (const PlotKind kind : scene_.diagnostics.plots)
+        for (const std::string& kind : scene_.diagnostics.plots)
             extras.plots.push_back(insetOf(diagnostics_.tableOf(kind), scene_, canvas_));
     }
     return renderer_.photograph(stage_.picture(canvas_, extras), index == 0 ? 1 : adaptationIn(frameSeconds));

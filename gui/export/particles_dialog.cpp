@@ -4,7 +4,7 @@
 #include <atomic>
 #include <future>
 
-#include "cli/run.h"
+#include "run/run.h"
 #include "scene/loader.h"
 #include "support/text.h"
 #include "widgets/controls.h"

@@ -7,13 +7,13 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 
-#include "cli/interrupt.h"
-#include "cli/progress_bar.h"
 #include "export/film.h"
 #include "export/headless_gl.h"
 #include "media/frame_sink.h"
 #include "media/picture_file.h"
+#include "support/interrupt.h"
 #include "support/output_file.h"
+#include "support/progress_bar.h"
 #include "support/text.h"
 #include "view/pose.h"
 

@@ -2,11 +2,11 @@
 
 #include <QFileDialog>
 
-#include "cuda/cuda_backend.h"
 #include "lab/report_file.h"
 #include "lab/studies.h"
 #include "lab_page/lab_settings_card.h"
 #include "lab_page/sheet_view.h"
+#include "simulation/launch_settings.h"
 #include "support/output_file.h"
 #include "support/text.h"
 #include "widgets/controls.h"
@@ -149,8 +149,8 @@ void LabPage::compare() {
 void LabPage::present() {
     settings_->choose(chosen());
     lab::Sheet sheet = lab::sheetOf(chosen(), measured_, opened_);
-    if (!cudaStatus().available())
-        sheet.caveat += " CUDA cannot run here, because " + cudaStatus().whyUnavailable + ".";
+    if (!machineGpus().available())
+        sheet.caveat += " CUDA cannot run here, because " + machineGpus().whyUnavailable + ".";
     sheet_->present(chosen(), std::move(sheet));
     const lab::Report& recorded = lab::recordedReport();
     QStringList ceilings;

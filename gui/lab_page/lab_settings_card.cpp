@@ -1,7 +1,7 @@
 #include "lab_page/lab_settings_card.h"
 
-#include "cuda/cuda_backend.h"
 #include "lab/studies.h"
+#include "simulation/launch_settings.h"
 #include "support/text.h"
 #include "widgets/controls.h"
 #include "widgets/machine_boxes.h"
@@ -26,10 +26,10 @@ LabSettingsCard::LabSettingsCard(const LaunchSettings& launch) {
     }
     threads_ = threadsBox("lab.threads", 0, [](int /*threads*/) {});
     device_ = deviceBox("lab.device", "CPU alone", [this](int /*chosen*/) { enableGpuBoxes(); });
-    const bool cuda = launch.backend != BackendChoice::Cpu && cudaStatus().available();
+    const bool cuda = launch.backend != BackendChoice::Cpu && machineGpus().available();
     device_->setCurrentIndex(cuda ? 1 + launch.device : 0);
-    device_->setToolTip(cudaStatus().available() ? "The CPU rows are measured in any case"
-                                                 : QString::fromStdString("No GPU: " + cudaStatus().whyUnavailable));
+    device_->setToolTip(machineGpus().available() ? "The CPU rows are measured in any case"
+                                                  : QString::fromStdString("No GPU: " + machineGpus().whyUnavailable));
     flush_->setObjectName("lab.flush");
     flush_->setToolTip("Otherwise data that fits in the GPU's cache stays there from run to run");
     enableGpuBoxes();

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "panels/entry_row.h"
+#include "panels/key_rows.h"
 #include "scene/timeline.h"
 #include "view/pose.h"
 
@@ -64,9 +64,7 @@ void ClipPanel::addKeyframeCard(QVBoxLayout& column, std::size_t index) {
         return std::ranges::find(document().model().view.keyframes, index, &KeyframeModel::index)->at;
     };
     QFormLayout* card = addCard(column);
-    auto* at = new EntryRow(document(), key + ".at",
-                            [index](Scene& scene) { return std::span(&scene.keyframes[index].at, 1); });
-    at->setToolTip("Seconds into the clip");
+    auto* at = entryRowFor(document(), key + ".at");
     auto* error = new ErrorLabel;
     at->moveErrorTo(error);
     card->addRow(

@@ -44,9 +44,8 @@ void DiagnosticsStrip::rebuild() {
     for (std::size_t i = 0; i < count; ++i) panes->addWidget(makePane(i), 1);
     QToolButton* add = smallButton("plot.add", "+", "Add a plot", [this] {
         edit([](DiagnosticsSettings& settings) {
-            auto kind = PlotKind::Energy;
-            while (std::ranges::count(settings.plots, kind) > 0) kind = PlotKind(int(kind) + 1);
-            settings.plots.push_back(kind);
+            settings.plots.push_back(*std::ranges::find_if(
+                plotNames, [&](const std::string& kind) { return std::ranges::count(settings.plots, kind) == 0; }));
         });
     });
     add->setEnabled(count < plotLimit);
@@ -64,7 +63,10 @@ void DiagnosticsStrip::edit(const std::function<void(DiagnosticsSettings&)>& cha
 }
 
 QWidget* DiagnosticsStrip::makePane(std::size_t index) {
-    const PlotKind kind = document_.scene().diagnostics.plots[index];
+    const std::string kind = document_.scene().diagnostics.plots[index];
+    const std::vector<std::string> kinds = plotNamesOf(document_.scene());
+    std::vector<std::string> labels = kinds;
+    std::ranges::copy(plotLabels, labels.begin());
     const QString name = QString("plot.%1").arg(index);
     auto* pane = new QWidget;
     pane->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -72,9 +74,9 @@ QWidget* DiagnosticsStrip::makePane(std::size_t index) {
     column->setContentsMargins({});
     column->setSpacing(3);
     column->addLayout(row(
-        {choiceBox(name + ".kind", plotLabels, int(kind),
+        {choiceBox(name + ".kind", labels, int(std::ranges::find(kinds, kind) - kinds.begin()),
                    [=, this](int chosen) {
-                       edit([&](DiagnosticsSettings& settings) { settings.plots[index] = PlotKind(chosen); });
+                       edit([&](DiagnosticsSettings& settings) { settings.plots[index] = kinds[chosen]; });
                    }),
          smallButton(name + ".save", "Save", "Save as CSV, PNG or PDF", [=, this] { attempt_([&] { save(kind); }); }),
          smallButton(name + ".remove", "×", "Close this plot",
@@ -84,7 +86,7 @@ QWidget* DiagnosticsStrip::makePane(std::size_t index) {
                          });
                      })},
         0));
-    if (kind == PlotKind::PhaseSpace || kind == PlotKind::Section) column->addLayout(axisChoosers(name, kind));
+    if (kind == "phase-space" || kind == "section") column->addLayout(axisChoosers(name, kind == "section"));
     const Pane& made = panes_.emplace_back(kind, new TablePlot(PlotColors::screen(), TablePlot::Use::Live), note());
     made.plot->setObjectName(name);
     made.plot->present({});
@@ -95,15 +97,16 @@ QWidget* DiagnosticsStrip::makePane(std::size_t index) {
     return pane;
 }
 
-QLayout* DiagnosticsStrip::axisChoosers(const QString& name, PlotKind kind) {
-    const auto axes = kind == PlotKind::Section ? &DiagnosticsSettings::section : &DiagnosticsSettings::phaseSpace;
+QLayout* DiagnosticsStrip::axisChoosers(const QString& name, bool section) {
+    const auto axes = section ? &DiagnosticsSettings::section : &DiagnosticsSettings::phaseSpace;
     const Scene& scene = document_.scene();
+    std::vector<std::string> names = observableNames();
+    if (firstEquilibrium(document_.model().files) == nullptr) names.resize(std::size_t(Observable::Flux));
     const auto chooser = [&](int axis) {
-        QComboBox* box =
-            choiceBox(name + (axis == 0 ? ".across" : ".up"), observableNames(), int((scene.diagnostics.*axes)[axis]),
-                      [=, this](int chosen) {
-                          edit([&](DiagnosticsSettings& settings) { (settings.*axes)[axis] = Observable(chosen); });
-                      });
+        QComboBox* box = choiceBox(
+            name + (axis == 0 ? ".across" : ".up"), names, int((scene.diagnostics.*axes)[axis]), [=, this](int chosen) {
+                edit([&](DiagnosticsSettings& settings) { (settings.*axes)[axis] = Observable(chosen); });
+            });
         for (int i = 0; i < box->count(); ++i)
             box->setItemData(i, QString::fromStdString(observables()[i].label), Qt::ToolTipRole);
         box->setMaxVisibleItems(box->count());
@@ -113,7 +116,7 @@ QLayout* DiagnosticsStrip::axisChoosers(const QString& name, PlotKind kind) {
     boxes->addWidget(chooser(1), 1);
     boxes->addWidget(new QLabel("against"));
     boxes->addWidget(chooser(0), 1);
-    if (kind != PlotKind::Section || scene.walls.size() < 2) return boxes;
+    if (!section || scene.walls.size() < 2) return boxes;
     std::vector<std::string> walls(scene.walls.size());
     for (std::size_t i = 0; i < walls.size(); ++i) walls[i] = labelOf(scene.walls[i], i);
     boxes->addWidget(new QLabel("at"));
@@ -138,13 +141,12 @@ void DiagnosticsStrip::present(const EngineStatus& status) {
     }
 }
 
-void DiagnosticsStrip::save(PlotKind kind) {
+void DiagnosticsStrip::save(const std::string& kind) {
     if (!shown_ || !shown_->tables.contains(kind) || shown_->tables.at(kind).rows() == 0)
         throw Error("this plot has nothing to save yet");
     const Table table = shown_->tables.at(kind);  // as it was at the click; the simulation runs on
-    const QString path =
-        askWhereToSave(this, "Save the plot or its numbers",
-                       QString::fromStdString(plotNames[std::size_t(kind)]) + ".png", {"png", "pdf", "csv"});
+    const QString path = askWhereToSave(this, "Save the plot or its numbers", QString::fromStdString(kind) + ".png",
+                                        {"png", "pdf", "csv"});
     if (path.isEmpty()) return;
     if (path.endsWith(".csv", Qt::CaseInsensitive)) return saveWholeFile(path.toStdString(), csvOf(table));
     savePlot(path, table.title, savedPlotSize, [&](const PlotColors& colors) {

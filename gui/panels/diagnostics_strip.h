@@ -25,16 +25,16 @@ public:
 
 private:
     struct Pane {
-        PlotKind kind;
+        std::string kind;
         TablePlot* plot;
         QLabel* note;
     };
 
     void rebuild();
     QWidget* makePane(std::size_t index);
-    QLayout* axisChoosers(const QString& name, PlotKind kind);
+    QLayout* axisChoosers(const QString& name, bool section);
     void edit(const std::function<void(DiagnosticsSettings&)>& change);
-    void save(PlotKind kind);
+    void save(const std::string& kind);
 
     Document& document_;
     bool suppressed_ = false;

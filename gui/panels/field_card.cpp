@@ -5,8 +5,10 @@
 #include <QMenu>
 
 #include "panels/file_rows.h"
+#include "panels/key_rows.h"
 #include "panels/slider_row.h"
 #include "scene/field_library.h"
+#include "scene/keys.h"
 
 namespace larmor {
 namespace {
@@ -48,9 +50,8 @@ public:
         }
         if (field_.type != FieldType::Uniform &&
             shows("placement", "Move and turn", field_.center != zeroVector || field_.rotation != zeroVector)) {
-            addBoxes("center", &Field::center, false, "Where the field's own origin lies")->addTo(card_, "Centre");
-            addBoxes("rotation", &Field::rotation, false, "Angles about x, then y, then z, as in 30 deg")
-                ->addTo(card_, "Turn");
+            addBoxes("center", false)->addTo(card_, "Centre");
+            addBoxes("rotation", false)->addTo(card_, "Turn");
         }
         if (field_.type == FieldType::File)
             addReport(
@@ -97,12 +98,7 @@ private:
             const bool ranged = units == Units::Si;
             auto* slider = new SliderRow(document_, key_ + "." + setting.name, QString::fromStdString(setting.name),
                                          access, ranged ? setting.min : Entry(), ranged ? setting.max : Entry());
-            slider->setToolTip(
-                "<p>" +
-                QString::fromStdString(setting.description + (ranged && !setting.unit.empty()
-                                                                  ? ". A bare number is in " + setting.unit + "."
-                                                                  : "")) +
-                "</p>");
+            slider->setToolTip(tipFor(document_, key_ + "." + setting.name));
             card_.addRow(slider);
         }
         alignNames(card_);
@@ -148,8 +144,7 @@ private:
                   }));
         for (const FileKey& key : fieldFileKeys()) {
             if (key.appliesTo(file.format) && (overrides(key) ? reading : !key.choices.empty()))
-                addFileRow(card_, document_, key_, key,
-                           [index = index_](Scene& scene) -> FileKeys& { return scene.fields[index].file; });
+                addKeyRow(card_, document_, key_ + "." + key.name);
         }
         card_.addRow(drawn);
     }
@@ -164,7 +159,7 @@ private:
         auto* slider = new SliderRow(document_, key_ + "." + key + (key == "scale" ? "" : fmt::format(".{}", item)),
                                      label, access, {"0"}, {"2"});
         slider->findChild<QLabel*>("name")->setTextFormat(Qt::PlainText);
-        slider->setToolTip(QString::fromStdString(std::ranges::find(fieldFileKeys(), key, &FileKey::name)->hint));
+        slider->setToolTip(tipFor(document_, key_ + "." + key));
         card_.addRow(slider);
     }
 
@@ -184,7 +179,7 @@ private:
                                         : choiceBox(nameOf("coordinates"), coordinatesNames, int(field_.coordinates),
                                                     [](int /*chosen*/) {});
         if (auto* box = qobject_cast<QComboBox*>(coordinates)) {
-            box->setToolTip("Cylindrical formulas may use r and phi; spherical ones r, theta and phi");
+            box->setToolTip(tipFor(document_, key_ + ".coordinates"));
             QObject::connect(box, &QComboBox::activated, [edit = editor(), box, last = field_.coordinates](int chosen) {
                 edit([&](Field& field) { field.coordinates = Coordinates(chosen); });
                 box->setCurrentIndex(int(last));
@@ -195,18 +190,12 @@ private:
         if (formula && shows("define", "Definitions", !field_.definitions.empty())) addDefinitions();
         const bool potentials = field_.potential != Field().potential || field_.vectorPotential != zeroVector;
         if (formula && shows("potentials", "Potentials φ and A", potentials)) {
-            auto* phi = new EntryRow(
-                document_, key_ + ".phi",
-                [index = index_](Scene& scene) { return std::span(&scene.fields[index].potential, 1); }, {"φ"});
-            phi->setToolTip("The electric potential. It adds −∇φ to E.");
-            card_.addRow(phi);
-            addVector("A", &Field::vectorPotential, "T m");
+            card_.addRow(entryRowFor(document_, key_ + ".phi", {"φ"}));
+            addVector("A");
         }
-        if (shows("E", "Electric field", !potentials || field_.electric != zeroVector))
-            addVector("E", &Field::electric, "V/m");
-        if (shows("B", "Magnetic field", !potentials || field_.magnetic != zeroVector))
-            addVector("B", &Field::magnetic, "T");
-        if (shows("g", "Gravity", field_.gravity != zeroVector)) addVector("g", &Field::gravity, "m/s²");
+        if (shows("E", "Electric field", !potentials || field_.electric != zeroVector)) addVector("E");
+        if (shows("B", "Magnetic field", !potentials || field_.magnetic != zeroVector)) addVector("B");
+        if (shows("g", "Gravity", field_.gravity != zeroVector)) addVector("g");
     }
 
     void addDefinitions() {
@@ -236,30 +225,20 @@ private:
         card_.addRow(error);
     }
 
-    EntryRow* addBoxes(const std::string& part, VectorEntry Field::* member, bool stacked, const QString& tip) const {
+    EntryRow* addBoxes(const std::string& part, bool stacked) const {
         QStringList labels;
         for (QString name : componentNames(field_.coordinates))
             labels << QString::fromStdString(part) + "<sub>" + name.replace("phi", "φ").replace("theta", "θ") +
                           "</sub>";
-        auto* boxes = new EntryRow(
-            document_, key_ + "." + part,
-            [index = index_, member](Scene& scene) { return std::span<Entry>(scene.fields[index].*member); },
-            stacked ? labels : QStringList());
-        boxes->setToolTip(tip);
-        return boxes;
+        return entryRowFor(document_, key_ + "." + part, stacked ? labels : QStringList());
     }
 
-    void addVector(const char* symbol, VectorEntry Field::* member, const QString& unit) {
-        const bool si = !document_.model().normalized;
+    void addVector(const char* symbol) {
         const bool stacked = field_.type == FieldType::Formula;  // formulas need the whole width
-        EntryRow* boxes =
-            addBoxes(symbol, member, stacked,
-                     QString("The components of %1%2").arg(symbol, si ? ". A bare number is in " + unit + "." : ""));
-        if (stacked) {
-            card_.addRow(boxes);
-        } else {
-            boxes->addTo(card_, si ? QString("%1 (%2)").arg(symbol, unit) : symbol);
-        }
+        if (stacked) return card_.addRow(addBoxes(symbol, true));
+        Field field = field_;
+        const std::string unit = document_.model().normalized ? "" : " (" + keysOf(field).find(symbol)->unit + ")";
+        addBoxes(symbol, false)->addTo(card_, QString::fromStdString(symbol + unit));
     }
 
     Document& document_;

@@ -2,8 +2,6 @@
 
 #include <QFileDialog>
 
-#include "panels/form_rows.h"
-
 namespace larmor {
 namespace {
 
@@ -21,24 +19,6 @@ private:
     QString name_;
 };
 
-/// A list of any length, typed between commas.
-QWidget* listBox(Document& document, const QString& name, const FileKey& key, const FileAccess& access,
-                 ErrorLabel* error) {
-    Scene scene = document.scene();
-    QStringList texts;
-    for (const Entry& entry : entriesIn(access(scene), key.name)) texts << QString::fromStdString(entry.text);
-    auto* box = new QLineEdit(texts.join(", "));
-    box->setObjectName(name);
-    box->setPlaceholderText("as in the file");
-    QObject::connect(box, &QLineEdit::returnPressed, [=, &document, &key] {
-        std::vector<Entry> entries;
-        for (const QString& text : box->text().split(',', Qt::SkipEmptyParts))
-            entries.push_back({text.trimmed().toStdString()});
-        error->report(document.edit([&](Scene& next) { access(next)[key.name] = entries; }, Rebuild::Yes));
-    });
-    return box;
-}
-
 }  // namespace
 
 FileKeys askForFile(QWidget* parent, const QString& title) {
@@ -53,37 +33,6 @@ QLabel* fileHeading(const FileKeys& keys) {
     title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     title->setToolTip("<p>" + path.toHtmlEscaped() + "</p>");
     return title;
-}
-
-void addFileRow(QFormLayout& card, Document& document, const std::string& prefix, const FileKey& key,
-                const FileAccess& access) {
-    const std::string name = prefix + "." + key.name;
-    const QString label = key.name.size() == 1 ? QString::fromStdString(key.name) : labelFor(key.name);
-    QWidget* control = nullptr;
-    if (key.size > 0 && key.choices.empty()) {
-        auto* boxes = new EntryRow(document, name, [access, &key](Scene& scene) {
-            return std::span(access(scene).try_emplace(key.name, key.size).first->second);
-        });
-        for (QLineEdit* box : boxes->findChildren<QLineEdit*>()) box->setPlaceholderText("auto");
-        boxes->addTo(card, label);
-        control = boxes;
-    } else {
-        auto* error = new ErrorLabel;
-        Scene scene = document.scene();
-        const auto chosen = std::ranges::find(key.choices, entryIn(access(scene), key.name).text);
-        const auto choose = [=, &document, &key](int index) {
-            error->report(
-                document.edit([&](Scene& next) { access(next)[key.name] = {{key.choices[index]}}; }, Rebuild::Yes));
-        };
-        control = key.size == 0
-                      ? listBox(document, QString::fromStdString(name), key, access, error)
-                      : choiceBox(QString::fromStdString(name), key.choices,
-                                  chosen == key.choices.end() ? 0 : int(chosen - key.choices.begin()), choose);
-        card.addRow(label, control);
-        card.addRow(error);
-    }
-    control->setToolTip(QString::fromStdString(key.hint));
-    card.labelForField(control)->setProperty("role", "note");
 }
 
 void addReport(QFormLayout& card, const std::string& prefix, const std::function<const ImportReport*()>& report,

@@ -5,6 +5,7 @@
 #include <QCheckBox>
 
 #include "cpu/host.h"
+#include "panels/key_rows.h"
 #include "support/text.h"
 #include "widgets/machine_boxes.h"
 
@@ -50,10 +51,7 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
     });
     card.addRow("Precision", row({precision_, relativistic}, 0));
 
-    auto* dt = new EntryRow(document(), "run.dt", [](Scene& scene) { return std::span(&scene.run.dt, 1); });
-    dt->setToolTip(
-        "A time, or auto: a tenth of a radian in the strongest field that particles reach. A negative one traces "
-        "backward.");
+    EntryRow* dt = entryRowFor(document(), "run.dt");
     dt->moveErrorTo(error);
     dt_ = note();
     dt_->setWordWrap(false);
@@ -64,8 +62,7 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
     QComboBox* pusher = choiceBox("run.pusher", pusherLabels, int(document().scene().run.pusher), [this](int chosen) {
         document().edit([&](Scene& scene) { scene.run.pusher = Pusher(chosen); });
     });
-    pusher->setToolTip(
-        "They differ only in a relativistic scene, where Boris lets a particle drift that should feel no force");
+    pusher->setToolTip(tipFor(document(), "run.pusher"));
     QPushButton* check = pushButton(
         "run.check", "Check accuracy",
         "Runs a sample again in float64 at half the step, and says how far to believe the orbits", checkAccuracy_);
@@ -85,15 +82,15 @@ void LaunchPanel::addPlayback(QFormLayout& card) {
                           }));
     speedSlider_ = nullptr;
     if (fixed > 0) {
-        card.addRow("Steps", spinBox("view.steps_per_frame", 1, stepsPerFrameLimit, int(fixed), [this](int steps) {
-                        document().edit([&](Scene& scene) { scene.view.stepsPerFrame = steps; });
-                    }));
+        auto* steps = qobject_cast<QSpinBox*>(controlFor(document(), "view.steps_per_frame"));
+        steps->setMinimum(1);
+        card.addRow("Steps", steps);
         return;
     }
-    auto* speed = new EntryRow(document(), "view.speed", [](Scene& scene) { return std::span(&scene.view.speed, 1); });
+    auto* speed = entryRowFor(document(), "view.speed");
     auto* error = new ErrorLabel;
     speed->setFixedWidth(90);
-    speed->setToolTip("The simulated time that passes in a second, or auto");
+
     speed->moveErrorTo(error);
     speedSlider_ = new RealSlider("view.speed.slider", [this, speed](double value) {
         speed->enter(withPrefix(value, document().model().normalized ? "" : "s"));

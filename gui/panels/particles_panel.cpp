@@ -8,7 +8,7 @@
 #include "formats/openpmd/openpmd.h"
 #include "panels/file_rows.h"
 #include "panels/form_defaults.h"
-#include "panels/form_rows.h"
+#include "panels/key_rows.h"
 #include "scene/quantities.h"
 #include "support/text.h"
 
@@ -39,7 +39,7 @@ void ParticlesPanel::build(QVBoxLayout& column) {
     addSourceChooser(column);
     QFormLayout* card = addCard(column);
     addSpecies(*card);
-    sourceCount_ = sourceRow("count", &Source::count);
+    sourceCount_ = entryRowFor(document(), keyOf("count"));
     sourceCount_->addTo(*card, "Count");
     card->setRowVisible(sourceCount_, weights_.size() > 1);
     if (document().scene().sources[source_].file.empty()) {
@@ -49,15 +49,16 @@ void ParticlesPanel::build(QVBoxLayout& column) {
         addFile(*addCard(column));
     }
     addEmission(*addCard(column));
+    EntryRow* stop = entryRowFor(document(), "run.stop");
+    stop->findChild<QLineEdit*>()->setPlaceholderText("never");
+    stop->addTo(*addCard(column), "Stop when");
     presentCount();
 }
 
 void ParticlesPanel::addFile(QFormLayout& card) {
     const std::string prefix = fmt::format("source.{}", source_);
     card.addRow(fileHeading(document().scene().sources[source_].file));
-    for (const FileKey& key : std::span(sourceFileKeys()).subspan(1))
-        addFileRow(card, document(), prefix, key,
-                   [index = source_](Scene& scene) -> FileKeys& { return scene.sources[index].file; });
+    for (const FileKey& key : std::span(sourceFileKeys()).subspan(1)) addKeyRow(card, document(), keyOf(key.name));
     addReport(
         card, prefix, [this, index = source_] { return &document().model().sources[index].file->report; }, document());
 }
@@ -95,17 +96,11 @@ void ParticlesPanel::addSources(const std::vector<Source>& sources, ErrorLabel& 
 }
 
 void ParticlesPanel::addEmission(QFormLayout& card) {
-    EntryRow* time = sourceRow("emit_over", &Source::emitOver);
-    time->setToolTip("The particles start one after another over this time");
+    EntryRow* time = entryRowFor(document(), keyOf("emit_over"));
     time->findChild<QLineEdit*>()->setPlaceholderText("all at once");
     auto* error = new ErrorLabel;
     time->moveErrorTo(error);
-    QCheckBox* respawn = checkBox(
-        QString::fromStdString(keyOf("respawn")), "Respawn", document().scene().sources[source_].respawn,
-        [this](bool checked) { document().edit([&](Scene& scene) { scene.sources[source_].respawn = checked; }); });
-    respawn->setToolTip(
-        "A particle that a wall absorbs starts again. Emitted over one lifetime, they make a steady beam.");
-    card.addRow("Emit over", row({time, respawn}, 0));
+    card.addRow("Emit over", row({time, controlFor(document(), keyOf("respawn"), "Respawn")}, 0));
     card.addRow(error);
 }
 
@@ -175,12 +170,6 @@ void ParticlesPanel::addSourceChooser(QVBoxLayout& column) {
     column.addWidget(error);
 }
 
-EntryRow* ParticlesPanel::sourceRow(const std::string& name, Entry Source::* member) {
-    return new EntryRow(document(), keyOf(name), [index = source_, member](Scene& scene) {
-        return std::span(&(scene.sources[index].*member), 1);
-    });
-}
-
 void ParticlesPanel::addSpecies(QFormLayout& card) {
     const std::string& current = document().scene().sources[source_].species.text;
     if (!document().model().normalized) {
@@ -214,16 +203,14 @@ void ParticlesPanel::addSpecies(QFormLayout& card) {
                 }));
         card.addRow(error);
         if (position == ion) {
-            auto* box = new EntryRow(document(), keyOf("ion"), [index = source_](Scene& scene) {
-                return std::span(&scene.sources[index].species, 1);
-            });
-            box->setToolTip("An element and its charge, as in O+, He++, Fe 12+ or H-");
+            auto* box = new EntryRow(document(), keyOf("ion"), accessTo(keyOf("species")));
+            box->setToolTip(tipFor(document(), keyOf("species")));
             box->addTo(card, "Ion");
         }
     }
     if (!current.empty()) return;
-    sourceRow("charge", &Source::charge)->addTo(card, "Charge");
-    sourceRow("mass", &Source::mass)->addTo(card, "Mass");
+    entryRowFor(document(), keyOf("charge"))->addTo(card, "Charge");
+    entryRowFor(document(), keyOf("mass"))->addTo(card, "Mass");
 }
 
 void ParticlesPanel::addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family,
@@ -240,8 +227,7 @@ void ParticlesPanel::addForm(QVBoxLayout& column, const std::string& name, const
     card->addRow(labelFor(name), choiceBox(QString::fromStdString(keyOf(name)), kindsFor(family, document().model()),
                                            int(&kind - family.kinds.data()), choose));
     card->addRow(error);
-    addFormRows(*card, document(), keyOf(name), kind,
-                [index = source_, member](Scene& scene) -> Form& { return scene.sources[index].*member; });
+    addFormRows(*card, document(), keyOf(name), kind);
 }
 
 }  // namespace larmor

@@ -24,7 +24,7 @@ private:
     void addSources(const std::vector<Source>& sources, ErrorLabel& error);
     void addEmission(QFormLayout& card);
     void addForm(QVBoxLayout& column, const std::string& name, const FormFamily& family, Form Source::* member);
-    EntryRow* sourceRow(const std::string& name, Entry Source::* member);
+
     void setTotal(Count total);
     void presentCount();
     std::string keyOf(const std::string& name) const;

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <qcustomplot.h>
 
-#include "cuda/cuda_backend.h"
 #include "plots/plot_style.h"
+#include "simulation/launch_settings.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
 #include "widgets/controls.h"
@@ -86,7 +86,7 @@ void TimingPanel::record(const EngineStatus& status) {
     }
     latest_ = status;
     ++totals_.frames;
-    totals_.pushes += double(status.steps) * double(status.particles - status.lost);
+    totals_.pushes += double(status.steps) * double(status.particles - status.lost - status.stopped);
     totals_.pushSeconds += status.pushSeconds;
     totals_.drawSeconds += status.drawSeconds;
 }
@@ -145,7 +145,7 @@ void TimingPanel::describe(double liveRate, double baselineRate) {
                                      withSeparators(baseline.particles), counted(baseline.stepsPerLaunch, "step"));
     if (!latest_.cuda && !baseline.cuda) {
         method += fmt::format(" No GPU line: {}.",
-                              latest_.whyNotCuda.empty() ? cudaStatus().whyUnavailable : latest_.whyNotCuda);
+                              latest_.whyNotCuda.empty() ? machineGpus().whyUnavailable : latest_.whyNotCuda);
     }
     method_->setText(QString::fromStdString(method));
 }

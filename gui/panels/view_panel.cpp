@@ -4,18 +4,11 @@
 
 #include <QCheckBox>
 
+#include "panels/key_rows.h"
 #include "panels/slider_row.h"
 #include "view/pose.h"
 
 namespace larmor {
-namespace {
-
-QWidget* withTip(QWidget* widget, const QString& tip) {
-    widget->setToolTip(tip);
-    return widget;
-}
-
-}  // namespace
 
 QLayout* annotationBoxes(Document& document, const QString& prefix, Rebuild rebuild) {
     const QStringList labels{"Title", "Description", "Time", "Axes", "Scale bar", "Colour bars", "Plots, in exports"};
@@ -49,23 +42,14 @@ ViewPanel::ViewPanel(Document& document, Engine& engine, const EngineStatus& sta
     rebuild();
 }
 
-template <class Choice>
-QComboBox* ViewPanel::choice(const char* key, const std::vector<std::string>& names, Choice ViewSettings::* member) {
-    return choiceBox(QString("view.") + key, names, int(document().scene().view.*member), [this, member](int chosen) {
-        document().edit([&](Scene& scene) { scene.view.*member = Choice(chosen); });
-    });
+QWidget* ViewPanel::control(const std::string& key, const QString& label) {
+    return controlFor(document(), "view." + key, label);
 }
 
-QSpinBox* ViewPanel::number(const char* key, int least, int most, Count ViewSettings::* member) {
-    return spinBox(QString("view.") + key, least, most, int(document().scene().view.*member),
-                   [this, member](int value) { document().edit([&](Scene& scene) { scene.view.*member = value; }); });
-}
-
-QWidget* ViewPanel::slider(const char* key, const QString& label, Entry ViewSettings::* member, const Entry& min,
-                           const Entry& max) {
-    return new SliderRow(
-        document(), std::string("view.") + key, label,
-        [member](Scene& scene) { return std::span(&(scene.view.*member), 1); }, min, max);
+QWidget* ViewPanel::slider(const std::string& key, const QString& label, const Entry& min, const Entry& max) {
+    auto* made = new SliderRow(document(), "view." + key, label, accessTo("view." + key), min, max);
+    made->setToolTip(tipFor(document(), "view." + key));
+    return made;
 }
 
 void ViewPanel::build(QVBoxLayout& column) {
@@ -93,35 +77,21 @@ void ViewPanel::build(QVBoxLayout& column) {
 }
 
 void ViewPanel::addParticles(QFormLayout& card) {
-    QCheckBox* glow = checkBox("view.glow", "Glow", document().scene().view.glow,
-                               [this](bool on) { document().edit([&](Scene& scene) { scene.view.glow = on; }); });
-    card.addRow("Draw as", row({choice("draw", drawModeNames, &ViewSettings::draw), glow}, 0));
-    card.addRow("Colour by", row({choice("color", colorByNames, &ViewSettings::color),
-                                  withTip(choice("color_map", colorMapNames, &ViewSettings::colorMap),
-                                          "The colour map. Each can be read by lightness alone.")},
-                                 -1));
-    card.addRow("Trails",
-                withTip(number("trails", 0, trailLimit, &ViewSettings::trails), "How many particles draw their paths"));
-    card.addRow(withTip(slider("trail_length", "Length (s)", &ViewSettings::trailLength, {"0.1"}, {"9"}),
-                        "The seconds of playback that a trail lasts"));
+    card.addRow("Draw as", row({control("draw"), control("glow", "Glow")}, 0));
+    card.addRow("Colour by", row({control("color"), control("color_map")}, -1));
+    card.addRow("Trails", control("trails"));
+    card.addRow(slider("trail_length", "Length (s)", {"0.1"}, {"9"}));
 }
 
 void ViewPanel::addFields(QFormLayout& card) {
-    card.addRow("Lines of", row({choice("field_lines", fieldLineNames, &ViewSettings::fieldLines),
-                                 withTip(number("field_line_count", 1, fieldLineLimit, &ViewSettings::fieldLineCount),
-                                         "About how many lines to start. Fit (F) starts them anew round the view.")},
-                                0));
-    card.addRow("Slice of", row({choice("slice", sliceNames, &ViewSettings::slice), new QLabel("across"),
-                                 choice("slice_axis", axisNames, &ViewSettings::sliceAxis)},
-                                0));
+    card.addRow("Lines of", row({control("field_lines"), control("field_line_count")}, 0));
+    card.addRow("Slice of", row({control("slice"), new QLabel("across"), control("slice_axis")}, 0));
     const Model& model = document().model();
     const double reach =
         model.view.pose.radius.value_or(status_.camera.radius) + length(model.view.pose.target.value_or(Vec3d{}));
-    card.addRow(withTip(slider("slice_at", model.normalized ? "At" : "At (m)", &ViewSettings::sliceAt,
-                               {fmt::format("{}", -reach)}, {fmt::format("{}", reach)}),
-                        "Where the slice cuts its axis"));
-    card.addRow(checkBox("view.arrows", "Arrows for the direction", document().scene().view.arrows,
-                         [this](bool on) { document().edit([&](Scene& scene) { scene.view.arrows = on; }); }));
+    card.addRow(slider("slice_at", model.normalized ? "At" : "At (m)", {fmt::format("{}", -reach)},
+                       {fmt::format("{}", reach)}));
+    card.addRow(control("arrows", "Arrows for the direction"));
 }
 
 void ViewPanel::addCamera(QFormLayout& card) {
@@ -134,8 +104,7 @@ void ViewPanel::addCamera(QFormLayout& card) {
     axes->addWidget(smallButton("view.own", "scene's view", "Go back to the camera that the scene opened with",
                                 [this] { engine_.post([](LiveScene& live) { live.stage().reset(); }); }));
     card.addRow("Look along", axes);
-    card.addRow(withTip(slider("turntable", "Turntable", &ViewSettings::turntable, {"-60 deg"}, {"60 deg"}),
-                        "The angle that the camera turns about z in a second, in deg"));
+    card.addRow(slider("turntable", "Turntable", {"-60 deg"}, {"60 deg"}));
     addSavedViews(card);
 }
 

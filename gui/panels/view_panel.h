@@ -18,11 +18,8 @@ private:
     void addCamera(QFormLayout& card);
     void addSavedViews(QFormLayout& card);
 
-    template <class Choice>
-    QComboBox* choice(const char* key, const std::vector<std::string>& names, Choice ViewSettings::* member);
-    QSpinBox* number(const char* key, int least, int most, Count ViewSettings::* member);
-    QWidget* slider(const char* key, const QString& label, Entry ViewSettings::* member, const Entry& min,
-                    const Entry& max);
+    QWidget* control(const std::string& key, const QString& label = {});
+    QWidget* slider(const std::string& key, const QString& label, const Entry& min, const Entry& max);
 
     Engine& engine_;
     const EngineStatus& status_;

@@ -5,7 +5,7 @@
 #include <QCheckBox>
 
 #include "panels/form_defaults.h"
-#include "panels/form_rows.h"
+#include "panels/key_rows.h"
 #include "scene/walls.h"
 #include "support/text.h"
 
@@ -70,11 +70,10 @@ void WallsPanel::addWall(QVBoxLayout& column, std::size_t index) {
     hits_.push_back(note());
     hits_.back()->setWordWrap(false);
     hits_.back()->setObjectName(name + ".hits");
-    QCheckBox* visible = checkBox(name + ".visible", "Drawn", wall.visible,
-                                  [edit](bool checked) { edit([&](scene::Wall& own) { own.visible = checked; }); });
-    QToolButton* remove = smallButton(name + ".remove", "×", "Remove this wall, and any measure at it", [this, index] {
-        document().edit([&](Scene& scene) { removeWall(scene, index); }, Rebuild::Yes);
-    });
+    QWidget* visible = controlFor(document(), key + ".visible", "Drawn");
+    QToolButton* remove =
+        smallButton(name + ".remove", "×", "Remove this wall, and any measure or tally at it",
+                    [this, index] { document().edit([&](Scene& scene) { removeWall(scene, index); }, Rebuild::Yes); });
     card->addRow(row({title, hits_.back(), visible, remove}, 0));
 
     QComboBox* shapes = choiceBox(
@@ -109,7 +108,7 @@ void WallsPanel::addWall(QVBoxLayout& column, std::size_t index) {
     side->setEnabled(wall.action != WallAction::Periodic);
     card->addRow(row({shapes, action, side}, 2));
     card->addRow(error);
-    addFormRows(*card, document(), key, kind, [index](Scene& scene) -> Form& { return scene.walls[index].shape; });
+    addFormRows(*card, document(), key, kind);
 }
 
 }  // namespace larmor

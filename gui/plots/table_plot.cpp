@@ -74,6 +74,7 @@ double TablePlot::fit(QCPAxis& axis, const Table& table, std::size_t first, std:
     const double low = range.lower == 0 && margin > 0.03 ? -0.01 * span : range.center() - (0.5 + margin) * span;
     range = {low, size == 0 ? 1 : range.center() + (0.5 + margin) * span};
     const auto [factor, unit] = scaleFor(size, table.columns[first].unit);
+    axis.setScaleType(QCPAxis::stLinear);
     axis.setRange(factor * range.lower, factor * range.upper);
     fitted_[&axis == xAxis ? 0 : 1] = {factor, range};
     axis.setLabel(QString::fromStdString(unit.empty() ? label : label + " (" + unit + ")"));
@@ -162,32 +163,58 @@ void TablePlot::addLines(const Table& table) {
     legend->setVisible(table.columns.size() > 2);
 }
 
-void TablePlot::addHistogram(const Table& table) {
-    const QVector<double> middles =
-        valuesOf(table, 0, fit(*xAxis, table, 0, 1, table.columns[0].label, 0.5 / double(table.rows() - 1)));
-    const double factor = fit(*yAxis, table, 1, 2, "particles", 0.08);
-    yAxis->setRangeLower(0);
-    auto* bars = new QCPBars(xAxis, yAxis);
-    bars->setWidth(middles[1] - middles[0]);
-    bars->setPen(Qt::NoPen);
-    bars->setBrush(colors_.series[0]);
-    bars->setAntialiasedFill(false);
-    bars->setData(middles, valuesOf(table, 1, factor));
+double TablePlot::fitBins(QCPAxis& axis, const Table& table, std::size_t column) {
+    const TableColumn& own = table.columns[column];
+    const double margin = 0.5 / std::max(own.bins - 1, 1);
+    if (!own.logarithmic) return fit(axis, table, column, column + 1, own.label, margin);
+    const QCPRange middles = rangeOf(table, column, column + 1);
+    const double beyond = own.bins > 1 ? std::pow(middles.upper / middles.lower, margin) : 2;
+    setScale(axis, true);
+    axis.setRange(middles.lower / beyond, middles.upper * beyond);
+    axis.setLabel(QString::fromStdString(own.unit.empty() ? own.label : own.label + " (" + own.unit + ")"));
+    return 1;
 }
 
+void TablePlot::addHistogram(const Table& table) {
+    fitBins(*xAxis, table, 0);
+    QVector<double> heights = valuesOf(table, 1, fit(*yAxis, table, 1, 2, table.columns[1].label, 0.08));
+    const auto [least, most] = std::ranges::minmax(heights);
+    yAxis->setRange(1.08 * std::min(least, 0.0), least == 0 && most == 0 ? 1 : 1.08 * std::max(most, 0.0));
+    heights << heights.back();
+    QVector<double> edges;
+    for (const QCPRange range = xAxis->range(); edges.size() < heights.size();) {
+        const double share = double(edges.size()) / double(table.rows());
+        edges << (table.columns[0].logarithmic ? range.lower * std::pow(range.upper / range.lower, share)
+                                               : std::lerp(range.lower, range.upper, share));
+    }
+    QCPGraph* steps = addGraph();
+    steps->setLineStyle(QCPGraph::lsStepLeft);
+    steps->setPen(QPen(colors_.series[0], 0));  // a bin narrower than a pixel still shows
+    steps->setBrush(colors_.series[0]);
+    steps->setAntialiased(false);
+    steps->setAntialiasedFill(false);
+    steps->setData(edges, heights);
+}
+
+/// A third axis is summed over.
 void TablePlot::addDensity(const Table& table) {
-    const int side = int(std::lround(std::sqrt(double(table.rows()))));
+    const int across = table.columns[0].bins, up = table.columns[1].bins;
     const auto span = [&](QCPAxis& axis, std::size_t column) {
-        return fit(axis, table, column, column + 1, table.columns[column].label, 0.5 / (side - 1)) *
-               rangeOf(table, column, column + 1);
+        const double factor = fitBins(axis, table, column);
+        return table.columns[column].bins > 1 ? factor * rangeOf(table, column, column + 1) : axis.range();
     };
+    std::vector<double> cells(std::size_t(across) * up);
+    for (std::size_t row = 0; row < table.rows(); ++row)
+        cells[row % cells.size()] += table.at(row, table.columns.size() - 1);
+    const auto [least, most] = std::ranges::minmax(cells);
+    double faintest = most > 0 ? most : 1;
     auto* map = new QCPColorMap(xAxis, yAxis);
-    map->data()->setSize(side, side);
+    map->data()->setSize(across, up);
     map->data()->setRange(span(*xAxis, 0), span(*yAxis, 1));
-    for (int cell = 0; cell < side * side; ++cell) {
-        const double count = table.at(cell, 2);
-        map->data()->setCell(cell % side, cell / side, std::max(count, 1.0));
-        if (count == 0) map->data()->setAlpha(cell % side, cell / side, 0);
+    for (int cell = 0; cell < std::ssize(cells); ++cell) {
+        map->data()->setCell(cell % across, cell / across, cells[cell] != 0 ? cells[cell] : faintest);
+        if (cells[cell] == 0) map->data()->setAlpha(cell % across, cell / across, 0);
+        if (cells[cell] > 0) faintest = std::min(faintest, cells[cell]);
     }
     if (colorScale_ == nullptr) {
         plotLayout()->addElement(0, 1, colorScale_ = new QCPColorScale(this));
@@ -203,14 +230,22 @@ void TablePlot::addDensity(const Table& table) {
             gradient.setColorStopAt(double(i) / stops,
                                     Palette{colors_.background.lightness() > 128}.mapped(double(i) / stops));
         colorScale_->setGradient(gradient);
-        colorScale_->setDataScaleType(QCPAxis::stLogarithmic);
         styleAxis(*colorScale_->axis(), colors_, fontPixels_);
         for (QCPAxis* edge : colorScale_->axis()->axisRect()->axes()) edge->setBasePen(QPen(colors_.line));
-        colorScale_->setLabel("particles");
     }
-    colorScale_->setDataRange({1, std::pow(10, std::ceil(std::log10(std::max(10.0, rangeOf(table, 2, 3).upper))))});
+    const TableColumn& total = table.columns.back();
+    colorScale_->setLabel(
+        QString::fromStdString(total.unit.empty() ? total.label : total.label + " (" + total.unit + ")"));
+    constexpr double mostDecades = 8;
+    const double bottom = std::floor(std::log10(faintest)),
+                 top = std::max(std::ceil(std::log10(std::max(most, faintest))), bottom + 1);
+    const bool logarithmic = least >= 0;
+    colorScale_->setDataScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    colorScale_->setDataRange(logarithmic
+                                  ? QCPRange(std::pow(10, std::max(bottom, top - mostDecades)), std::pow(10, top))
+                                  : QCPRange(least, std::max(most, 0.0)));
     map->setColorScale(colorScale_);
-    setScale(*colorScale_->axis(), true);  // after the map, which resets the ticks
+    setScale(*colorScale_->axis(), logarithmic);  // after the map, which resets the ticks
     map->setInterpolate(false);
 }
 

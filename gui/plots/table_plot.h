@@ -20,6 +20,8 @@ private:
     /// Labels and spans an axis for some columns. Returns the factor from their values to the axis's.
     double fit(QCPAxis& axis, const Table& table, std::size_t first, std::size_t end, const std::string& label,
                double margin);
+    /// The same, from edge to edge of a column's bins.
+    double fitBins(QCPAxis& axis, const Table& table, std::size_t column);
     void keepToScale();
 
     void addLines(const Table& table);

@@ -5,13 +5,13 @@
 #include <QStandardItemModel>
 
 #include "cpu/host.h"
-#include "cuda/cuda_backend.h"
+#include "simulation/launch_settings.h"
 #include "widgets/controls.h"
 
 namespace larmor {
 
 QComboBox* deviceBox(const QString& name, const std::string& cpuEntry, const std::function<void(int)>& chosen) {
-    const CudaStatus& cuda = cudaStatus();
+    const CudaStatus& cuda = machineGpus();
     std::vector<std::string> names{cpuEntry};
     for (const CudaDevice& device : cuda.devices) {
         names.push_back(fmt::format("CUDA {}: {}", names.size() - 1,

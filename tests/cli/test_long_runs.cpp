@@ -48,7 +48,9 @@ private Q_SLOTS:
             listed += fmt::format("0,0,0,0.5,{},{},{}\n", 0.01 * i, 1e-3 * (i - 10), 1 + i % 3);
         shell_->write("p.csv", listed);
         shell_->write("s.toml", R"(units = "normalized"
-            run = { dt = 0.01, steps = 1000 }
+            run = { dt = 0.01, steps = 1000, stop = "z < -0.06 && q < 0" }
+            tally = [{ name = "stay", weight = "vx", axes = [{ of = "z", bins = 9 }, { of = "pitch", bins = 3 }] },
+                     { name = "gate", wall = 1, axes = [{ of = "t", range = [0, 8] }] }]
             field = [{ type = "file", path = "b.csv" }]
             wall = [{ shape = "plane", center = [0, 0, 0.5] }, { shape = "plane", normal = [1, 0, 0], action = "count" }]
             measure = [{ name = "drift", statistic = "rate", of = "z" }, { name = "turn", statistic = "period", wall = 1 }]

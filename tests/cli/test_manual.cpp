@@ -1,6 +1,8 @@
 #include <QRegularExpression>
 
 #include "formats/fixtures.h"
+#include "scene/forms.h"
+#include "scene/keys.h"
 #include "scene/loader.h"
 #include "testing.h"
 
@@ -41,6 +43,16 @@ QStringList briefly(const QString& command) {
     if (command == "render") return {"--particles=20", "--size=64x48", "--seconds=0.1"};
     if (command == "run") return {"--particles=20", "--steps=10"};
     return {"--particles=20", "--frames=1"};
+}
+
+/// The names of a table's keys, and of those within it.
+void collectKeys(const KeyTable& table, std::map<std::string, std::string>& helpOf) {
+    for (const Key& key : table.keys) {
+        helpOf[key.name] = key.help;
+        if (const auto* section = std::get_if<Section>(&key.value)) collectKeys(section->keys(), helpOf);
+        const auto* sections = std::get_if<Sections>(&key.value);
+        if (sections != nullptr && !sections->byName) collectKeys(sections->add({}).keys(), helpOf);
+    }
 }
 
 }  // namespace
@@ -92,6 +104,29 @@ private Q_SLOTS:
             const std::string path = shell_.pathOf("block.toml").toStdString();
             QCOMPARE(asQString(inputErrorOf([&] { buildModel(loadScene(path)); })), "");
         }
+    }
+
+    void itNamesEveryKey() {
+        Scene scene;
+        Field ofFile{FieldType::File};
+        Source fromFile{.file = {{"path", {{"p.csv"}}}}};
+        std::map<std::string, std::string> helpOf;
+        for (const KeyTable& table : {keysOf(scene), keysOf(ofFile), keysOf(fromFile)}) collectKeys(table, helpOf);
+        for (const FormFamily* family : {&positionForms(), &velocityForms(), &wallForms()}) {
+            for (const FormKind& kind : family->kinds) {
+                Form form = kind.with({});
+                collectKeys({family->keysOf(form)}, helpOf);
+            }
+        }
+        QVERIFY(helpOf.size() > 100);
+        QString code = blocksOf("toml").join(' ');
+        for (const QString& page : pages()) code += matchesOf("`([^`\n]+)`", textOf(page)).join(' ');
+        QStringList missing;
+        for (const auto& [name, help] : helpOf) {
+            if (help.empty() || !code.contains(QRegularExpression("\\b" + asQString(name) + "\\b")))
+                missing << asQString(name);
+        }
+        QCOMPARE(missing.join(' '), "");
     }
 
     void itsLinksLeadSomewhere() {

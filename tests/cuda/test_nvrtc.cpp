@@ -15,7 +15,8 @@ private Q_SLOTS:
         ProgramCode everything{.fixedCount = 1, .timedCount = 1, .electric = true};
         for (int op = int(Op::Time) + 1; op <= int(Op::WrapAngle); ++op) {
             everything.instructions.push_back(
-                {Op(op), {everything.firstResult() + int(everything.instructions.size()) - 1, 0, 3}});
+                {Op(op),
+                 {everything.firstResult() + int(everything.instructions.size()) - 1, 0, ProgramCode::firstFixed}});
         }
         for (int kind = 0; kind < 6; ++kind) {
             everything.grids.push_back(
@@ -26,11 +27,13 @@ private Q_SLOTS:
             everything.instructions.resize(everything.instructions.size() + 2, {Op::Constant});
         }
         everything.outputs.assign(6, everything.firstResult() + int(everything.instructions.size()) - 1);
-        const ProgramCode uniform{.fixedCount = 1, .outputs = {3, 3, 3, 3, 3, 3}};
+        const ProgramCode uniform{.fixedCount = 1, .outputs = std::vector(6, ProgramCode::firstFixed)};
+        const ObserverCode observer{{.fixedCount = 1, .timedCount = 1, .outputs = {0, 1, 2, 3, 4, 5, 6, 7, 8}},
+                                    {2, 1, true, 1}};
         using enum WallShape;
         const std::vector<WallShape> walls{Box, Sphere, Cylinder, Torus, Plane, Revolved};
-        std::vector<KernelSource> sources{birthKernelSource(uniform, false), censusKernelSource(everything, false),
-                                          censusKernelSource(uniform, true), paintingKernelSource({uniform, true})};
+        std::vector<KernelSource> sources{birthKernelSource(uniform, false), snapshotKernelSource(observer, false),
+                                          paintingKernelSource({uniform, true})};
         for (const KernelSpec& kernel :
              {KernelSpec{everything, false, true}, KernelSpec{everything, true, false},
               KernelSpec{uniform, false, false}, KernelSpec{uniform, true, true, Pusher::Vay},
@@ -41,12 +44,18 @@ private Q_SLOTS:
                          Pusher::Boris,
                          true,
                          walls},
-              KernelSpec{uniform, false, true, Pusher::HigueraCary, true, walls}})
+              KernelSpec{uniform, false, true, Pusher::HigueraCary, true, walls, {}, observer}})
             sources.push_back(pushKernelSource(kernel));
         const ProcessKind drag{.structName = "LinearDrag",
                                .header = readWholeFile("tests/processes/linear_drag.h", 10'000)};
         sources.push_back(
-            pushKernelSource({.field = {.fixedCount = 1, .outputs = std::vector(8, 3)}, .processes = {&drag, &drag}}));
+            pushKernelSource({.field = {.fixedCount = 1, .outputs = std::vector(8, ProgramCode::firstFixed)},
+                              .processes = {&drag, &drag}}));
+        const Simulation tallied = start(
+            unitScene({R"(field.0={path="builtin:double-null.geqdsk"})", "source.0.position=[2, 0, 0]",
+                       "run.stop=psi > 0.9", R"(tally=[{name="a", weight="mu", axes=[{of="pitch"}, {of="t"}]}])"}));
+        sources.push_back(pushKernelSource(tallied.kernelSpec()));
+        sources.push_back(snapshotKernelSource(tallied.kernelSpec().observer, true));
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::vector<char> cubin = compileKernel(sources[i], i % 2 == 0 ? 90 : 75).cubin;
             QVERIFY(std::string_view(cubin.data(), cubin.size()).starts_with("\177ELF"));

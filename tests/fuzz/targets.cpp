@@ -6,10 +6,10 @@
 #include <stdexcept>
 
 #include "../formats/fixtures.h"
-#include "cli/run.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
+#include "run/run.h"
 #include "scene/loader.h"
 #include "scene/quantities.h"
 #include "scene/reader.h"

@@ -1,7 +1,7 @@
 #include <complex>
 
-#include "diagnostics/observation.h"
 #include "simulation/field_sampler.h"
+#include "simulation/observatory.h"
 #include "simulation/reference_orbits.h"
 
 using namespace larmor;

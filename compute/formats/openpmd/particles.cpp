@@ -190,7 +190,7 @@ private:
             kept_[i] = !fromLarmor_ && code == 0;
             ++(kept_[i] ? onCathode : fromLarmor_ && code == double(Status::Waiting) ? waiting : lost);
         });
-        noteLeftOut(lost, fromLarmor_ ? "already lost" : "already lost, or a probe");
+        noteLeftOut(lost, fromLarmor_ ? "already lost or stopped" : "already lost, or a probe");
         noteLeftOut(waiting, "waiting to be emitted");
         if (onCathode > 0)
             report_.facts.push_back(fmt::format("On the cathode, and kept: {}.", counted(onCathode, "particle")));

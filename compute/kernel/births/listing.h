@@ -35,8 +35,11 @@ struct Weigher {
     double quanta;       ///< in a weight of 1; 0 in a scene with no weights
     double squareScale;  ///< brings the square of a number of quanta into the range of a total
 
-    LARMOR_INLINE Count operator()(Count id) const {
-        return Count(rint(weights == nullptr ? quanta : quanta * weights[row(id)]));
+    LARMOR_INLINE Count operator()(Count id) const { return Count(rint(unrounded(id))); }
+
+    /// In quanta; 1 in a scene with no weights.
+    LARMOR_INLINE double unrounded(Count id) const {
+        return quanta == 0 ? 1 : weights == nullptr ? quanta : quanta * weights[row(id)];
     }
 };
 

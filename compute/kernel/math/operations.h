@@ -52,7 +52,7 @@ namespace larmor {
 
 #define LARMOR_ENUMERATOR(name, ...) name,
 /// The leaves of an expression graph, then its operations. The last one looks a point up in a grid.
-enum class Op : unsigned char { Constant, Parameter, X, Y, Z, Time, LARMOR_OPERATIONS(LARMOR_ENUMERATOR) Sample };
+enum class Op : unsigned char { Constant, Parameter, Input, Time, LARMOR_OPERATIONS(LARMOR_ENUMERATOR) Sample };
 #undef LARMOR_ENUMERATOR
 
 /// The largest power of two not above |value|; 1 if there is none.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/math/portable.h"
+#include "kernel/math/vec3.h"
 
 // A program's outputs are named by a struct of numbers, such as ScaledField. Filled with the nodes of a graph, that
 // struct says what to compile (see Program); filled with reals, it is what a kernel reads.
@@ -11,6 +11,22 @@ struct Outputs {
     Real each[Size];
 
     LARMOR_INLINE Real operator[](int i) const { return each[i]; }
+};
+
+/// Those of one lane, where each output has a row.
+template <class Real>
+struct OutputsOfLane {
+    const Real* const* rows;
+    int lane;
+
+    LARMOR_INLINE Real operator[](int i) const { return rows[i][lane]; }
+};
+
+/// What an observer's program reads of a particle, besides its position.
+template <class Real>
+struct Passage {
+    Vec3<Real> u;
+    Real delay;  ///< from the time of the program's coefficients
 };
 
 /// The outputs from `next` on, as the members of a struct.

@@ -13,10 +13,13 @@
 #define LARMOR_OUT_OF_LINE __attribute__((noinline))
 #endif
 
-// Before a loop that seldom runs: each copy of its body makes a user wait longer for the compiler.
+// Each copy of a loop's body makes a user wait longer for the compiler, but only fixed indices keep arrays in
+// registers.
 #ifdef __CUDA_ARCH__
 #define LARMOR_NO_UNROLL _Pragma("unroll 1")
+#define LARMOR_UNROLL _Pragma("unroll")
 #else
+#define LARMOR_UNROLL
 #define LARMOR_NO_UNROLL
 #endif
 
@@ -72,6 +75,27 @@ LARMOR_INLINE Count addAtomically(unsigned long long& total, Count amount) {
     return Count(atomicAdd(&total, static_cast<unsigned long long>(amount)));
 #else
     return Count(__atomic_fetch_add(&total, amount, __ATOMIC_RELAXED));
+#endif
+}
+
+LARMOR_INLINE void raiseAtomically(unsigned long long& most, unsigned long long value) {
+#ifdef __CUDA_ARCH__
+    if (value > most) atomicMax(&most, value);
+#else
+    unsigned long long seen = __atomic_load_n(&most, __ATOMIC_RELAXED);
+    while (value > seen &&
+           !__atomic_compare_exchange_n(&most, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+#endif
+}
+
+LARMOR_INLINE unsigned long long bitsOf(double value) {
+#ifdef __CUDA_ARCH__
+    return static_cast<unsigned long long>(__double_as_longlong(value));
+#else
+    unsigned long long bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits;
 #endif
 }
 

@@ -26,9 +26,10 @@ struct Losses {
 /// Running totals since the particles were created.
 struct Counters {
     Losses losses;
-    unsigned long long absorbed;               ///< of the losses, those at a wall
-    unsigned long long started;                ///< of the particles that were waiting
-    unsigned long long respawned;              ///< these are not among the losses
+    unsigned long long absorbed;  ///< of the losses, those at a wall
+    unsigned long long stopped;   ///< for good; like the respawned, they are not among the losses
+    unsigned long long started;   ///< of the particles that were waiting
+    unsigned long long respawned;
     unsigned long long respawnedOffMap;        ///< of those, the ones that left a field map
     unsigned long long logged;                 ///< since the log was last emptied, whether they fitted or not
     unsigned long long hits[wallLimit];        ///< at each wall
@@ -68,7 +69,8 @@ struct PushArguments {
     Count firstStep;
     double startTime;
     double dt;
-    const Real* timeTable;  ///< a row for each step: the coefficients that depend on time
+    const Real* timeTable;      ///< a row for each step: the coefficients that depend on time
+    const Real* observerTable;  ///< the same for the observer
     Counters* counters;
     /// These two are for a constant field. As arguments they take none of the GPU's registers, whose ports limit the
     /// speed of those loops.
@@ -102,12 +104,20 @@ struct PushArguments {
     }
     LARMOR_INLINE Particle<Real> scaledUp(const Particle<Real>& p) const { return {constants.lengthScale * p.x, p.u}; }
 
-    LARMOR_INLINE void lose(Count id, Status fate, double step, int stepsTaken) const {
+    /// Stores a particle whose life is over at `step`. If it respawns, it is born again at `nextBirth`.
+    LARMOR_INLINE void end(Count id, Status fate, const Particle<Real>& p, double step, int stepsTaken,
+                           int nextBirth) const {
+        arrays.store(id, scaledUp(p));
+        respawn&& fate != Status::NotFinite ? spend(id, fate, nextBirth) : retire(id, fate, step, stepsTaken);
+    }
+
+    LARMOR_INLINE void retire(Count id, Status fate, double step, int stepsTaken) const {
         arrays.status[id] = fate;
         arrays.lossTime[id] = timeOf(step);
         Losses& losses = counters->losses;
-        addAtomically(losses.particles, 1);
         addAtomically(losses.stepsTaken, firstStep + stepsTaken);
+        addAtomically(fate == Status::Stopped ? counters->stopped : losses.particles, 1);
+        if (fate == Status::Stopped) return;
         if (fate != Status::NotFinite) addAtomically(fate == Status::OffMap ? losses.offMap : counters->absorbed, 1);
         if (weigher.quanta == 0) return;
         const Count weight = weigher(id);
@@ -115,7 +125,6 @@ struct PushArguments {
         addAtomically(losses.squares, Count(rint(weigher.squareScale * double(weight) * double(weight))));
     }
 
-    /// The particle is to be born again at that step.
     LARMOR_INLINE void spend(Count id, Status fate, int step) const {
         arrays.status[id] = Status::Spent;
         arrays.bornAt[id] = firstStep + step;

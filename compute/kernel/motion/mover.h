@@ -17,6 +17,15 @@ struct Mover {
         return Relativistic ? inverseGamma(u, inverseC2) : Real(1);
     }
 
+    /// The particle as it is at mid-step, to second order. The lane has the velocity from before the kick, and stands
+    /// at the corner between two legs, which a true orbit cuts.
+    LARMOR_INLINE Particle<Real> atMidStep(const Lane<Real>& lane, const ScaledField<Real>& field, Real drift) const {
+        const Real half = 0.5;
+        const Vec3<Real> u = kickWith<Relativistic>(Scheme, lane.p.u, {half * field.e, half * field.b}, inverseC2);
+        const Vec3<Real> change = inverseGammaOf(u) * u - (Relativistic ? lane.inverseGamma : Real(1)) * lane.p.u;
+        return {lane.p.x + (drift / 4) * change, u};
+    }
+
     /// Each kick returns the 1/γ that it leaves.
     LARMOR_INLINE Real kick(Lane<Real>& lane, const ScaledField<Real>& field) const {
         if constexpr (ChangesEnergy || Scheme != Pusher::Boris) {

@@ -11,18 +11,25 @@ struct Particle {
     Vec3<Real> u;
 };
 
+/// Files show these numbers.
 enum class Status : unsigned char {
-    Alive,
-    NotFinite,
-    Waiting,  ///< for the step at which its source emits it
-    Spent,    ///< absorbed, and about to respawn; like the next, never seen between launches
-    Reborn,
-    OffMap,  ///< it left a field map
-    Absorbed
+    Alive = 0,
+    NotFinite = 1,
+    Waiting = 2,  ///< for the step at which its source emits it
+    Stopped = 3,  ///< by `run.stop`
+    OffMap = 5,   ///< it left a field map
+    Absorbed = 6,
+    Spent = 7,  ///< about to respawn; like the next, never seen between launches
+    Reborn = 8
 };
 
 LARMOR_INLINE bool isLost(Status status) {
-    return status == Status::NotFinite || status >= Status::OffMap;
+    return status == Status::NotFinite || status == Status::OffMap || status == Status::Absorbed;
+}
+
+/// Whether it will never move again.
+LARMOR_INLINE bool hasEnded(Status status) {
+    return isLost(status) || status == Status::Stopped;
 }
 
 template <class Real>
@@ -34,7 +41,7 @@ LARMOR_INLINE bool isFinite(const Particle<Real>& p) {
 /// One particle as the host reads it back.
 struct ParticleRecord {
     Particle<double> state;
-    double lossTime;  ///< 0 unless lost
+    double lossTime;  ///< 0 unless it has ended
     Status status;
     Count bornAt;   ///< the step at which this life began
     int wall = -1;  ///< that absorbed it

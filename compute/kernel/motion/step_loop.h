@@ -13,27 +13,23 @@ namespace larmor {
 /// - `lanes` hold the particles and the step number, evaluate the program, and apply a function of one Lane to each.
 ///   `repeat` says whether the leg after each kick may go `onward`, and returns once some leg is pending.
 /// - `legs` move the particles: FreeLegs or WatchedLegs.
-/// - `stages` are all else. Processes act for half a step on either side of the kick, which keeps the step of second
-///   order. Observers see each whole step, so they split the legs.
-template <class Lanes, class Motion, class Legs, class Stages>
-LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs, const Stages& stages) {
+/// - `processes` act for half a step on either side of the kick, which keeps the step of second order.
+/// - `observer` sees the lanes at mid-step, and may stop some.
+template <class Lanes, class Motion, class Legs, class Processes, class Observer>
+LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs, const Processes& processes,
+                             Observer&& observer) {
     using Real = typename Lanes::Number;
     while (true) {
-        if (stages.haveObservers()) {
-            legs.finish(lanes, 0);
-            stages.observe(lanes);
-            lanes.each([](Lane<Real>& lane) { lane.phase = Lane<Real>::atWholeStep; });
-        }
         legs.finish(lanes, Real(lanes.areDue() ? 0.5 : 0));
         if (!lanes.areDue()) return;
-        lanes.repeat([&](bool mayGoOn) {
-            const bool onward = mayGoOn && !stages.haveObservers();
+        lanes.repeat([&](bool onward) {
             lanes.evaluate();
-            if (Motion::changesEnergy && stages.haveProcesses()) {
+            observer.see(lanes, motion);
+            if (Motion::changesEnergy && processes.arePresent()) {
                 lanes.each([=](Lane<Real>& lane) { legs.beforeKick(lane); });
-                stages.actForHalfAStep(lanes);
+                processes.actForHalfAStep(lanes);
                 lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) { motion.kick(lane, field); });
-                stages.actForHalfAStep(lanes);
+                processes.actForHalfAStep(lanes);
                 lanes.each([=](Lane<Real>& lane) {
                     lane.inverseGamma = motion.inverseGammaOf(lane.p.u);
                     legs.begin(lane, lane.inverseGamma, onward);

@@ -19,16 +19,12 @@ struct ProcessStep {
 /// The program's outputs before the first process's inputs.
 constexpr int fieldOutputs = sizeof(ScaledField<float>) / sizeof(float);
 
-/// The stages of a kernel that was compiled for its scene.
+/// The processes of a kernel that was compiled for its scene.
 template <class Real, class... Processes>
-struct CompiledStages {
+struct CompiledProcesses {
     ProcessStep<Real> halfStep;
 
-    LARMOR_INLINE static constexpr bool haveObservers() { return false; }
-    LARMOR_INLINE static constexpr bool haveProcesses() { return sizeof...(Processes) > 0; }
-
-    template <class Lanes>
-    LARMOR_INLINE void observe(Lanes& /*lanes*/) const {}
+    LARMOR_INLINE static constexpr bool arePresent() { return sizeof...(Processes) > 0; }
 
     template <class Lanes>
     LARMOR_INLINE void actForHalfAStep([[maybe_unused]] Lanes& lanes) const {

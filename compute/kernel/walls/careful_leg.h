@@ -3,6 +3,7 @@
 #include "kernel/math/outputs.h"
 #include "kernel/motion/lane.h"
 #include "kernel/motion/launch.h"
+#include "kernel/tallies/observer.h"
 #include "kernel/walls/drift.h"
 
 namespace larmor {
@@ -14,24 +15,21 @@ struct NoWalls {
 
 /// Finishes the leg round whole step `step`, of a particle that may meet a wall or has failed. One that is lost is
 /// stored, and comes back `gone`. It is out of line, and takes its lane by value, so that the loop stays in registers.
-template <class Real, class Program, class Walls>
+template <class Real, class Program, class Walls, class Observer>
 LARMOR_OUT_OF_LINE Lane<Real> takeLegWithCare(const PushArguments<Real>& push, const Program& program,
-                                              const Walls& walls, Pusher pusher, int timedCount, Lane<Real> lane,
-                                              Count id, int step, Real to) {
+                                              const Walls& walls, const Observer observer, Pusher pusher,
+                                              int timedCount, Lane<Real> lane, Count id, int step, Real to) {
     const StepConstants<Real>& constants = push.constants;
     const auto timed = [&](int row) { return push.timeTable + row * timedCount; };
     Leg<Real> leg{lane.legStart(), to};
     const auto end = [&](Status fate, const Particle<Real>& p, double when, int stepsTaken, int nextBirth) {
-        push.arrays.store(id, push.scaledUp(p));
-        if (push.respawn && fate != Status::NotFinite) {
-            push.spend(id, fate, nextBirth);
-        } else {
-            push.lose(id, fate, when, stepsTaken);
-        }
+        push.end(id, fate, p, when, stepsTaken, nextBirth);
         lane.phase = Lane<Real>::gone;
     };
     lane.phase = Lane<Real>::atMidStep;
-    if (!isFinite(lane.p)) {
+    if (!isFinite(lane.p) && push.arrays.status[id] != Status::Alive) {
+        lane.phase = Lane<Real>::gone;  // the observer has stopped it
+    } else if (!isFinite(lane.p)) {
         // It goes back to the start of the step that it could not take.
         const int failed = leg.from < 0 ? step - 1 : step;
         const Vec3<Real> back = (leg.from * constants.drift) * velocity(lane.lastU, constants.inverseC2);
@@ -48,6 +46,8 @@ LARMOR_OUT_OF_LINE Lane<Real> takeLegWithCare(const PushArguments<Real>& push, c
             },
             [&](int index, const Particle<Real>& state, Real when) {
                 push.countHit(id, index, walls.each[index].action, state, step + double(when));
+                observer.seeHit(push, id, index, state, stepAround(when),
+                                when + Real(step - stepAround(when)) - Real(0.5));
             });
         if (wall < 0) return lane;
         push.arrays.wall[id] = static_cast<unsigned char>(wall);
@@ -60,16 +60,17 @@ LARMOR_OUT_OF_LINE Lane<Real> takeLegWithCare(const PushArguments<Real>& push, c
 }
 
 /// The same, as WatchedLegs asks for it.
-template <class Real, class Program, class Walls>
+template <class Real, class Program, class Walls, class Observer>
 struct CarefulLeg {
     const PushArguments<Real>& push;
     const Program& program;
     const Walls& walls;
+    Observer observer;
     Pusher pusher;
     int timedCount;
 
     LARMOR_INLINE Lane<Real> operator()(const Lane<Real>& lane, Count id, int step, Real to) const {
-        return takeLegWithCare(push, program, walls, pusher, timedCount, lane, id, step, to);
+        return takeLegWithCare(push, program, walls, observer, pusher, timedCount, lane, id, step, to);
     }
 };
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "backend/backend.h"
+#include "cpu/simd_rows.h"
+
+namespace larmor {
+
+/// Tallies a range on this thread, in slots of its own, and then adds those to the shared ones.
+template <class Real>
+void tallyBlocks(const ParticleArrays<Real>& arrays, ParticleRange range, const SnapshotLaunch& launch,
+                 const BlockProgram& program) {
+    const std::vector<Tally<Real>> tallies = launch.observer.talliesIn<Real>();
+    const std::vector<Real> timed(launch.observer.timeTable.begin(), launch.observer.timeTable.end());
+    BlockValues<Real> values(program, launch.observer.fixed, range.count);
+    std::vector<ExactSum> own(launch.slotCount);
+    for (Count first = range.first; first < range.end(); first += Row<Real>::size) {
+        const int count = int(std::min<Count>(Row<Real>::size, range.end() - first));
+        for (int i = 0; i < count; ++i) {
+            const Particle<Real> p = arrays.load(first + i);
+            values.particles().store(i, {Real(1 / launch.lengthScale) * p.x, p.u});
+        }
+        values.run(timed.data(), count);
+        for (int i = 0; i < count; ++i) {
+            if (arrays.status[first + i] != Status::Alive) continue;
+            const double share = launch.weigher.unrounded(first + i);
+            for (int k = 0; k < launch.code.shape.tallies; ++k) {
+                tallies[k].enter(entryOf<Real>(OutputsOfLane<Real>{values.outputs(), i}, k),
+                                 [&](int slot, Real weight) { own[slot].template add<false>(share * weight); });
+            }
+        }
+    }
+    for (int slot = 0; slot < launch.slotCount; ++slot) {
+        for (int word = 0; word < ExactSum::size; ++word) tallies[0].totals[slot].addAt(word, own[slot].words[word]);
+    }
+}
+
+}  // namespace larmor

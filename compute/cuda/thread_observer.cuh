@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kernel/motion/boris.h"
+#include "kernel/tallies/observer.h"
+
+namespace larmor {
+
+/// The step loop's observer, on the GPU. It serves one particle for one launch.
+template <class Real, class Program, class Shape>
+struct ThreadObserver {
+    const PushArguments<Real>& push;
+    Observer<Real, Program, Shape> observer;
+    Count id;
+    TallyRun runs[Shape::tallies + 1];
+
+    template <class Lanes, class Motion>
+    __device__ __forceinline__ void see(Lanes& lanes, const Motion& motion) {
+        if constexpr (seesSteps(Shape())) {
+            lanes.each([&](Lane<Real>& lane) {
+                const Particle<Real> p =
+                    motion.atMidStep(lane, named<ScaledField<Real>>(lanes.outputs()), push.constants.drift);
+                const auto outputs =
+                    observer.program->at(p.x, observer.timedAt(push, lanes.step()), Passage<Real>{p.u});
+                if (observer.seeStep(push, id, lanes.step(), p, outputs, runs)) lane.p.u.x = Real(nanf(""));
+            });
+        }
+    }
+};
+
+/// Calls `fly` with the observer of one particle.
+template <class Real, class Program, class Shape, class Fly>
+__device__ __forceinline__ Lane<Real> observed(const PushArguments<Real>& push,
+                                               const Observer<Real, Program, Shape>& observer, Count id,
+                                               const Fly& fly) {
+    ThreadObserver<Real, Program, Shape> own{push, observer, id};
+    const Lane<Real> end = fly(own);
+    observer.endRuns(push, id, own.runs);
+    return end;
+}
+
+template <class Real, class Fly>
+__device__ __forceinline__ Lane<Real> observed(const PushArguments<Real>& /*push*/, NoObserver none, Count /*id*/,
+                                               const Fly& fly) {
+    return fly(none);
+}
+
+}  // namespace larmor

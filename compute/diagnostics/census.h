@@ -1,0 +1,39 @@
+#pragma once
+
+#include "diagnostics/table.h"
+#include "simulation/simulation.h"
+
+namespace larmor {
+
+constexpr std::array invariants{Observable::Energy, Observable::TotalEnergy, Observable::MagneticMoment,
+                                Observable::CanonicalMomentum};
+
+/// The built-in tallies of all live particles: three histograms, and the means of the invariants.
+struct Census {
+    enum Histogram { Energies, Pitches, PhaseSpace, Histograms };
+
+    std::array<double, invariants.size()> means{};  ///< in the units that are shown
+    std::array<std::vector<Interval>, Histograms> ranges{{{{}}, {{}}, {{}, {}}}};
+    std::array<std::vector<double>, Histograms> bins;
+};
+
+class CensusTaker {
+public:
+    /// Serves until the simulation's fields change.
+    CensusTaker(Simulation& simulation, const Observatory& observatory, const std::array<Observable, 2>& phaseSpace);
+
+    /// The last census's ranges are tried first, so that the axes hold still.
+    void update(Census& census);
+
+    const model::Tally& tallyOf(Census::Histogram histogram) const { return tallies_.program().tallies()[histogram]; }
+
+private:
+    Simulation& simulation_;
+    TallySet tallies_;
+};
+
+/// Tallies with no axes, whose totals are the weight of the particles for which `counts` holds and all the `values` are
+/// finite, and then the weighted sum of each value.
+std::vector<model::Tally> talliesOfMeans(std::span<const NodeId> values, NodeId counts, Graph& graph);
+
+}  // namespace larmor

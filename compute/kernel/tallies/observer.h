@@ -1,0 +1,102 @@
+#pragma once
+
+#include "kernel/motion/lane.h"
+#include "kernel/motion/launch.h"
+#include "kernel/tallies/tally.h"
+
+// The stage that sees a particle in the middle of each step, and at each wall. It fills the scene's tallies, and stops
+// the particles that meet `run.stop`. It changes no orbit, not even by rounding.
+namespace larmor {
+
+/// A GPU's kernel has these as constants.
+struct ObserverShape {
+    int tallies = 0;
+    unsigned atWalls = 0;  ///< a bit for each tally that counts hits
+    bool stops = false;
+    int timedCount = 0;
+
+    bool operator==(const ObserverShape&) const = default;
+};
+
+template <class Shape>
+LARMOR_INLINE constexpr bool seesSteps(const Shape& shape) {
+    return shape.stops || shape.atWalls != (1U << shape.tallies) - 1;
+}
+
+template <class Real>
+LARMOR_OUT_OF_LINE void stopAtMidStep(const PushArguments<Real>& push, Count id, int step, const Particle<Real> p) {
+    push.end(id, Status::Stopped, p, step + 0.5, step + 1, step + 1);
+}
+
+/// `push.observerTable` has the program's coefficients for each step.
+template <class Real, class Program, class Shape>
+struct Observer {
+    const Program* program;
+    const Tally<Real>* tallies;
+    Shape shape;
+
+    LARMOR_INLINE const Real* timedAt(const PushArguments<Real>& push, int step) const {
+        return push.observerTable + step * shape.timedCount;
+    }
+
+    /// `outputs` are the program's for `p`. There is a run for each tally, which `endRuns` must empty. Returns whether
+    /// the particle has stopped: it is then stored, and its lane must fail the kick, so that the next leg drops it.
+    template <class Outputs>
+    LARMOR_INLINE bool seeStep(const PushArguments<Real>& push, Count id, int step, const Particle<Real>& p,
+                               const Outputs& outputs, TallyRun* runs) const {
+        if (!isFinite(p)) return false;  // it will not take this step
+        const bool stops = shape.stops && fabs(outputs[0]) > 0;
+        LARMOR_UNROLL
+        for (int i = 0; i < shape.tallies; ++i) {
+            if ((shape.atWalls >> i & 1) != 0) continue;
+            tallies[i].enter(entryOf<Real>(outputs, i), [&](int slot, Real weight) {
+                runs[i].add(slot, stops ? weight / 2 : weight, flushOf(push, id, i));
+            });
+        }
+        if (stops) stopAtMidStep(push, id, step, p);
+        return stops;
+    }
+
+    LARMOR_INLINE void endRuns(const PushArguments<Real>& push, Count id, TallyRun* runs) const {
+        LARMOR_UNROLL
+        for (int i = 0; i < shape.tallies; ++i) runs[i].end(flushOf(push, id, i));
+    }
+
+    /// The hit is `later` steps after the middle of `step`.
+    LARMOR_INLINE void seeHit(const PushArguments<Real>& push, Count id, int wall, const Particle<Real>& p, int step,
+                              Real later) const {
+        if (shape.atWalls == 0) return;
+        const auto outputs = program->at(p.x, timedAt(push, step), Passage<Real>{p.u, later * Real(push.dt)});
+        LARMOR_UNROLL
+        for (int i = 0; i < shape.tallies; ++i) {
+            if ((shape.atWalls >> i & 1) != 0 && tallies[i].wall == wall)
+                tallies[i].enter(entryOf<Real>(outputs, i), flushOf(push, id, i));
+        }
+    }
+
+private:
+    struct Flush {
+        const Weigher& weigher;
+        Count id;
+        ExactSum* totals;
+
+        LARMOR_INLINE void operator()(int slot, double sum) const {
+            addToSlot(totals[slot], sum * weigher.unrounded(id));
+        }
+    };
+
+    LARMOR_INLINE Flush flushOf(const PushArguments<Real>& push, Count id, int tally) const {
+        return {push.weigher, id, tallies[tally].totals};
+    }
+};
+
+/// For a scene with no tallies and no condition to stop on.
+struct NoObserver {
+    template <class... Any>
+    LARMOR_INLINE void seeHit(const Any&... /*all*/) const {}
+
+    template <class... Any>
+    LARMOR_INLINE void see(const Any&... /*all*/) const {}
+};
+
+}  // namespace larmor

@@ -1,0 +1,69 @@
+#include "run/run_identity.h"
+
+#include <fmt/format.h>
+
+#include "scene/reader.h"
+#include "scene/writer.h"
+#include "support/mapped_file.h"
+
+namespace larmor {
+
+RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& options) {
+    const Scene& whole = simulation.scene();
+    Scene scene{.units = whole.units,
+                .lightSpeed = whole.lightSpeed,
+                .parameters = whole.parameters,
+                .run = {.relativistic = whole.run.relativistic,
+                        .seed = whole.run.seed,
+                        .pusher = whole.run.pusher,
+                        .stop = whole.run.stop},
+                .fields = whole.fields,
+                .sources = whole.sources,
+                .walls = whole.walls,
+                .measures = whole.measures,
+                .diagnostics = whole.diagnostics,
+                .processes = whole.processes,
+                .tallies = whole.tallies};
+    changePaths(scene, [](const std::string& path) {
+        return fmt::format("/{:08x}", Checksum().add(MappedFile(path).bytes()).crc);
+    });
+    const auto flag = [](bool given) { return given ? "on" : "off"; };
+    const auto count = [](std::optional<Count> given) { return given ? std::to_string(*given) : "none"; };
+    const auto text = [](const std::string& given) { return given.empty() ? "none" : given; };
+    return {writeScene(scene),
+            {{"dt", fmt::format("{}", simulation.plan().dt)},
+             {"the precision", simulation.float64() ? "float64" : "float32"},
+             {"--steps-per-launch", std::to_string(simulation.stepsPerLaunch())},
+             {"-o", text(std::filesystem::path(options.output).filename())},
+             {"--every", count(options.every)},
+             {"--only-lost", flag(options.choice.onlyLost)},
+             {"--details", flag(options.choice.details)},
+             {"--ids", text(options.choice.subset.ids)},
+             {"--sample", count(options.choice.subset.sample)},
+             {"--tables", flag(!options.tables.empty())},
+             {"--measure", flag(options.measure)}}};
+}
+
+void RunIdentity::transfer(Archive& archive) {
+    archive("run/scene", scene);
+    for (auto& [name, value] : settings) archive("run/settings/" + name, value);
+}
+
+void RunIdentity::requireSameAs(const RunIdentity& saved, const std::string& path) const {
+    const Scene now = readScene(scene, path), then = readScene(saved.scene, path);
+    if (now != then) {
+        const char* part = now.parameters != then.parameters ? "parameters"
+                           : now.fields != then.fields       ? "fields, or their files,"
+                           : now.sources != then.sources     ? "sources, or their counts,"
+                           : now.walls != then.walls         ? "walls"
+                                                             : "settings";
+        throw InputError({path}, fmt::format("this checkpoint is of another scene: the {} differ", part));
+    }
+    for (const auto& [name, value] : saved.settings) {
+        if (settings.at(name) != value)
+            throw InputError({path}, fmt::format("this checkpoint is of another run: {} was {}, and is now {}", name,
+                                                 value, settings.at(name)));
+    }
+}
+
+}  // namespace larmor

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include "scene/key.h"
+
+namespace larmor {
+
+/// Reads a TOML table into the keys that `list` gives. Errors give the place. Letter case does not matter in keys or
+/// choices.
+void readKeys(const toml::node& table, const KeyLister& list, const std::string& path = "");
+
+}  // namespace larmor

@@ -1,0 +1,118 @@
+// The keys that say how a scene is shown and filmed.
+#include "scene/keys.h"
+
+namespace larmor {
+namespace {
+
+std::vector<Key> poseKeys(Pose& pose) {
+    return {{"target", entries(pose.target), "The point that the camera looks at", "m"},
+            {"radius", entries(pose.radius), "Of the sphere that fills the view", "m"},
+            {"azimuth", entries(pose.azimuth), "The camera's angle about z", "deg"},
+            {"elevation", entries(pose.elevation), "Its angle above the xy plane", "deg"}};
+}
+
+Key annotationsKey(std::set<Annotation>& shown) {
+    const auto get = [&] {
+        std::vector<std::size_t> chosen;
+        for (const Annotation what : shown) chosen.push_back(std::size_t(what));
+        return chosen;
+    };
+    const auto set = [&](const std::vector<std::size_t>& chosen) {
+        shown.clear();
+        for (const std::size_t what : chosen) shown.insert(Annotation(what));
+    };
+    return {.name = "show",
+            .value = Words{get, set},
+            .help = "What is written over the picture",
+            .choices = annotationNames,
+            .limit = std::ssize(annotationNames)};
+}
+
+}  // namespace
+
+KeyTable keysOf(ViewSettings& view) {
+    KeyTable table{{{.name = "speed",
+                     .value = entries(view.speed),
+                     .help = "The simulated time that passes in a second, or auto",
+                     .unit = "s",
+                     .alwaysWritten = true,
+                     .replaces = "steps_per_frame"},
+                    {.name = "steps_per_frame",
+                     .value = &view.stepsPerFrame,
+                     .help = "If not 0, replaces the speed",
+                     .limit = stepsPerFrameLimit},
+                    choiceKey({.name = "draw",
+                               .help = "Points show single particles, and density any number",
+                               .choices = drawModeNames,
+                               .alwaysWritten = true},
+                              view.draw),
+                    choiceKey({.name = "color",
+                               .help = "What a particle's colour shows",
+                               .choices = colorByNames,
+                               .alwaysWritten = true},
+                              view.color),
+                    {"orthographic", &view.orthographic, "No perspective"},
+                    {"follow", &view.follow, "The camera follows the cloud"},
+                    {"adapt_count", &view.adaptCount, "The window scales the counts to suit the machine"}}};
+    return table.add(poseKeys(view.pose))
+        .add({{"turntable", entries(view.turntable), "The angle that the camera turns about z in a second", "deg"},
+              choiceKey({.name = "theme", .help = "The picture's background", .choices = themeNames}, view.theme),
+              choiceKey({.name = "color_map",
+                         .help = "The colour map. Each can be read by lightness alone",
+                         .choices = colorMapNames},
+                        view.colorMap),
+              {"glow", &view.glow, "Bright parts shed light round them"},
+              annotationsKey(view.show),
+              {.name = "trails",
+               .value = &view.trails,
+               .help = "How many particles draw their paths",
+               .limit = trailLimit},
+              {"trail_length", entries(view.trailLength), "The seconds of playback that a trail lasts"},
+              choiceKey({.name = "field_lines", .help = "The field whose lines are drawn", .choices = fieldLineNames},
+                        view.fieldLines),
+              {.name = "field_line_count",
+               .value = &view.fieldLineCount,
+               .help = "About how many lines to start. Fit (F) starts them anew round the view",
+               .least = 1,
+               .limit = fieldLineLimit},
+              {"arrows", &view.arrows, "Arrows show the field's direction"},
+              choiceKey(
+                  {.name = "slice", .help = "The field whose strength is painted on a plane", .choices = sliceNames},
+                  view.slice),
+              choiceKey({.name = "slice_axis", .help = "The axis that the plane cuts", .choices = axisNames},
+                        view.sliceAxis),
+              {"slice_at", entries(view.sliceAt), "Where the slice cuts its axis", "m"}});
+}
+
+KeyTable keysOf(VideoSettings& video) {
+    return {{{.name = "width", .value = &video.width, .help = "In pixels", .least = smallestSide, .limit = sideLimit},
+             {.name = "height", .value = &video.height, .help = "In pixels", .least = smallestSide, .limit = sideLimit},
+             {.name = "fps", .value = &video.fps, .help = "Frames a second", .least = 1, .limit = fpsLimit},
+             {"seconds", entries(video.seconds), "The clip's length"},
+             {"start", entries(video.start), "The simulated time of the first frame", "s"}}};
+}
+
+KeyTable keysOf(SavedView& camera) {
+    return KeyTable{{{.name = "name", .value = &camera.name, .help = "In the View panel", .required = true}}}.add(
+        poseKeys(camera.pose));
+}
+
+KeyTable keysOf(Keyframe& keyframe) {
+    const auto valueOf = [](Entry& value) {
+        return Section{
+            [&] { return KeyTable{{{.name = "value", .value = entries(value), .required = true}}, "value"}; },
+            [] { return KeyTable(); }};
+    };
+    const auto list = [&, valueOf] {
+        std::vector<std::pair<std::string, Section>> all;
+        for (auto& [name, value] : keyframe.parameters) all.emplace_back(name, valueOf(value));
+        return all;
+    };
+    const Sections values{list, [&, valueOf](const Entry& name) { return valueOf(keyframe.parameters[name.text]); },
+                          true};
+    KeyTable table{{{.name = "at", .value = entries(keyframe.at), .help = "Seconds into the clip", .required = true},
+                    {"caption", &keyframe.caption, "Shown until the next keyframe"}}};
+    return table.add(poseKeys(keyframe.pose)).add({{"parameters", values, "Their values at that moment"}});
+}
+
+}  // namespace larmor
