@@ -66,15 +66,15 @@ void addBins(Table& table, const model::Tally& tally, std::span<const Interval> 
 std::string missesOf(const TallyResult& result, const Table& table, std::span<const Interval> ranges) {
     std::string note;
     if (result.outside != 0) {
-        note = fmt::format(" {:.2g}% lies outside the bins", 100 * result.outsideShare());
+        note = fmt::format(" {:.2g}% is outside the bins", 100 * result.outsideShare());
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             const TableColumn& axis = table.columns[i];
             const auto shownOf = [&](double value) {
-                return shown(axis.logarithmic ? std::pow(10.0, value) : value, axis.unit);
+                return withPrefix(axis.logarithmic ? std::pow(10.0, value) : value, axis.unit);
             };
             const auto [low, high] = result.extent[i];
-            if (low < ranges[i].low) note += fmt::format("; {} goes down to {}", axis.label, shownOf(low));
-            if (high > ranges[i].high) note += fmt::format("; {} goes up to {}", axis.label, shownOf(high));
+            if (low < ranges[i].low || high > ranges[i].high)
+                note += fmt::format("; {} spans {} to {}", axis.name, shownOf(low), shownOf(high));
         }
         note += ".";
     }
@@ -215,6 +215,8 @@ Table Diagnostics::tallyOf(std::size_t index) const {
                              counts && !ofHits ? observatory_->unitOf(Observable::Time) : ""});
     TallyResult result = simulation_.tallies()->read(index);
     const std::vector<Interval>& ranges = simulation_.tallies()->rangesOf(index);
+    for (double& bin : result.bins) bin *= ofHits ? 1 : std::abs(simulation_.plan().dt);
+    addBins(table, tally, ranges, result.bins);
     table.note = missesOf(result, table, ranges);
     if (std::isnan(result.outsideShare()))
         table.note += ofHits ? " No particle has hit this wall." : " Nothing has been counted.";
@@ -222,8 +224,6 @@ Table Diagnostics::tallyOf(std::size_t index) const {
         table.note +=
             fmt::format(" Since t = {}.", withPrefix(talliedSince_[index], observatory_->unitOf(Observable::Time)));
     table.note = trimmed(table.note);
-    for (double& bin : result.bins) bin *= ofHits ? 1 : std::abs(simulation_.plan().dt);
-    addBins(table, tally, ranges, result.bins);
     if (tally.axes.size() == 2 && plain.size() == 2) addLandmarks(table, {plain[0], plain[1]}, model);
     return table;
 }

@@ -27,7 +27,12 @@ void chooseTallyRanges(Simulation& simulation, const std::function<void()>& mean
     LaunchSettings launch = simulation.launch();
     launch.ranks = &alone;
     if (brief) launch.backend = BackendChoice::Cpu;
-    for (Count particles = std::min<Count>(most, 4096);; particles = std::min(most, 16 * particles)) {
+    // As many as take about half a second, and at least a small share of the run.
+    constexpr double seconds = 0.5, achievedShare = 0.1;
+    const double affordable = seconds * achievedShare * simulation.backend().operationsPerSecond(simulation.float64()) /
+                              (double(steps + 1) * simulation.stepCost());
+    const Count wanted = std::max({Count(4096), Count(affordable), simulation.model().particles() / 32});
+    for (Count particles = std::min(most, wanted);; particles = std::min(most, 16 * particles)) {
         Simulation trial(withParticles(simulation.scene(), particles), launch, simulation.purpose());
         trial.advance(brief ? steps : trial.plan().steps, [&](double /*steps*/) {
             if (meanwhile) meanwhile();

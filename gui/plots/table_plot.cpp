@@ -80,7 +80,8 @@ double TablePlot::fit(QCPAxis& axis, const Table& table, std::size_t first, std:
     axis.setLabel(QString::fromStdString(unit.empty() ? label : label + " (" + unit + ")"));
     if (table.columns[first].unit == "deg" && range.size() > 150) {
         const auto ticker = QSharedPointer<QCPAxisTickerFixed>::create();
-        ticker->setTickStep(range.size() > 200 ? 90 : 45);
+        const bool cramped = &axis == xAxis && width() < 330;
+        ticker->setTickStep((range.size() > 200 ? 90 : 45) * (cramped ? 2 : 1));
         axis.setTicker(ticker);
     } else {
         axis.setTicker(QSharedPointer<QCPAxisTicker>::create());

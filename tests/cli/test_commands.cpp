@@ -44,6 +44,7 @@ private Q_SLOTS:
                                            "ranks",
                                            "respawned",
                                            "steps",
+                                           "stopped",
                                            "time",
                                            "waiting",
                                            "walls",

@@ -157,7 +157,7 @@ private slots:
         }));
         QVERIFY(std::ranges::equal(list.weights, rows, {}, {}, &ParticleRow::weight));
         QVERIFY(list.motion == ParticleList::Motion::Momentum && list.mass == 9e-31 && list.charge == -1.6e-19);
-        LARMOR_CONTAINS(textOf(list.report), "2 particles already lost.\nLeft out: 1 particle waiting");
+        LARMOR_CONTAINS(textOf(list.report), "2 particles already lost or stopped.\nLeft out: 1 particle waiting");
         QVERIFY(openPmdContentsOf(file_).scene == header.scene && !openPmdContentsOf(file_).fields);
         LARMOR_CONTAINS(inputErrorOf([&] { particles(); }), "set group to fast_electrons, ions or none");
         LARMOR_CONTAINS(inputErrorOf([&] { particles({.group = "none"}); }), "no particles");
