@@ -78,7 +78,8 @@ larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLI
     formats/test_maps.cpp
     formats/test_particle_files.cpp
     formula/test_programs.cpp
-    scene/test_fields.cpp)
+    scene/test_fields.cpp
+    scene/test_induction.cpp)
 
 larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
   ONCE

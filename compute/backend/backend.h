@@ -118,6 +118,7 @@ struct PushLaunch {
     Count firstStep;
     double startTime;
     double dt;
+    double stepShare = 1;  ///< that dt, over the usual one
     double lengthScale;
     double inverseC2;
     std::span<const double> fixed;
@@ -162,6 +163,7 @@ struct PushLaunch {
             .firstStep = firstStep,
             .startTime = startTime,
             .dt = dt,
+            .stepShare = stepShare,
             .timeTable = table,
             .observerTable = table + timeTable.size(),
             .counters = counters,

@@ -12,7 +12,6 @@
 #include "formats/import_cache.h"
 #include "formats/openpmd/openpmd.h"
 #include "formats/tables/tables.h"
-#include "maps/spline.h"
 #include "support/input_file.h"
 #include "support/resources.h"
 #include "support/text.h"
@@ -151,15 +150,51 @@ std::vector<double> scalesOf(const CoilGrid& grid, const FieldRequest& request) 
                                  counted(std::ssize(request.groupScales), "scale"), counted(groups, "group")));
 }
 
+RayMean toroidalMeanOf(const Equilibrium& equilibrium) {
+    const MapAxis &r = equilibrium.r, &z = equilibrium.z;
+    Grid grid{2, {r.nodes, z.nodes, 1}};
+    for (int j = 0; j < z.nodes; ++j) {
+        for (int i = 0; i < r.nodes; ++i) {
+            const PlanePoint point{r.first + i * r.step, z.first + j * z.step};
+            grid.values.push_back({0, equilibrium.sample(point).y / std::max(point.r, r.step / 2), 0});
+        }
+    }
+    return rayMeanOf({.cylindrical = true, .axes = {r, z}, .grid = std::make_shared<Grid>(std::move(grid))},
+                     Vec3d{equilibrium.axis.r, 0, equilibrium.axis.z});
+}
+
+void addRayMeans(FieldFile& file) {
+    if (file.equilibrium) {
+        file.rayMeans = {toroidalMeanOf(*file.equilibrium)};
+        return file.report.assume(
+            "The scale changes in time, and induces an E: from ψ as it is given, and round the magnetic axis.",
+            "induced");
+    }
+    if (std::ranges::any_of(file.maps, &FieldMap::electric))
+        return file.report.assume("The scale changes in time. The file has an E of its own, so none is induced.");
+    for (const FieldMap& map : file.maps) file.rayMeans.push_back(rayMeanOf(map));
+    const auto [x, y, z] = file.rayMeans.front().center;
+    file.report.assume(
+        fmt::format(
+            "The scale changes in time, and induces an E. A table does not say where that vanishes, so it is taken to "
+            "circle the point {} of the map, with no field in any missing cell.",
+            withPrefix(x, y, z, "m")),
+        "induced");
+}
+
 FieldFile finishField(FieldFile file, const FieldRequest& request) {
     if (file.coils) {
         if (request.groupScales.empty())
             file.report.assume("The file's currents are in amperes, and not turns.", "groups");
-        file.maps = {file.coils->mapOf(scalesOf(*file.coils, request), request.cubic, file.report)};
+        const std::vector<double> scales = scalesOf(*file.coils, request);
+        const FieldMap& potential = file.coilPotential.emplace(file.coils->mapOf(scales));
+        file.maps = {request.cubic ? potential : linearOf(potential)};
+        file.report.facts.push_back(file.coils->errorOf(file.maps.front(), scales));
         file.report.facts.insert(file.report.facts.begin() + 1, describeGrid("B is summed", file.maps.front().axes));
-    } else if (request.cubic) {
-        for (FieldMap& map : file.maps) map.grid = std::make_shared<Grid>(splineThrough(*map.grid));
+        return file;
     }
+    if (request.induces) addRayMeans(file);
+    for (FieldMap& map : file.maps) map = request.cubic ? cubicOf(map) : map;
     return file;
 }
 

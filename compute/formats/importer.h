@@ -5,6 +5,7 @@
 #include "formats/coils/coil_grid.h"
 #include "formats/equilibria/equilibrium.h"
 #include "formats/particle_list.h"
+#include "maps/ray_mean.h"
 
 // Recognises a file from its content and reads it. A file is read again only once it has changed.
 namespace larmor {
@@ -22,7 +23,8 @@ struct FieldRequest {
     ImportOptions options;
     EquilibriumOptions equilibrium;
     CoilGridOptions coilGrid;
-    bool cubic = false;
+    bool cubic = true;
+    bool induces = false;             ///< its B changes in time, so a vector potential is wanted
     std::vector<double> groupScales;  ///< empty: all are 1
 
     bool operator==(const FieldRequest&) const = default;
@@ -41,7 +43,9 @@ struct FieldFile {
     std::vector<FieldMap> maps;
     std::optional<Equilibrium> equilibrium;
     std::shared_ptr<const CoilGrid> coils;
-    std::vector<Curve> curves;  ///< to draw
+    std::optional<FieldMap> coilPotential;
+    std::vector<RayMean> rayMeans;  ///< if it induces: of a table's B, or of an equilibrium's toroidal field
+    std::vector<Curve> curves;      ///< to draw
 };
 
 std::shared_ptr<const FieldFile> importField(const FieldRequest& request);

@@ -1,8 +1,10 @@
 #include "maps/field_map.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernel/math/constants.h"
+#include "maps/spline.h"
 
 namespace larmor {
 
@@ -14,9 +16,47 @@ Vec3d FieldMap::at(const Vec3d& point) const {
     std::array<double, 3> cells{};
     for (std::size_t i = 0; i < axes.size(); ++i)
         cells[i] = (coordinates[std::size_t(axes[i].along)] - axes[i].first) / axes[i].step;
-    const Vec3d v = GridLookup{grid}.at({cells[0], cells[1], cells[2]});
+    const Vec3d place{cells[0], cells[1], cells[2]};
+    if (ofPotential) {
+        const auto [radial, turning, axial] = curlOfRTimes(coordinates[3], [&](int by) {
+            const Vec3d part = (by > 0 ? 1 / axes[by - 1].step : 1) *
+                               GridLookup{grid}.at(place, {int(by == 1), int(by == 2), int(by == 3)});
+            return std::array{part.x, part.y, part.z};
+        });
+        const Vec3d slope = onAxis ? (1 / axes[2].step) * GridLookup{onAxis}.at({place.z, 0, 0}, {1, 0, 0}) : Vec3d{};
+        return turnedAboutZ({radial, turning, axial}, phi) + Vec3d{-slope.y, slope.x, 0};
+    }
+    const Vec3d v = (coverage ? GridLookup{coverage}.at(place).x : 1) * GridLookup{grid}.at(place);
     if (paraxial) return {v.x * point.x, v.x * point.y, v.z};
     return cylindrical ? turnedAboutZ(v, phi) : v;
+}
+
+FieldMap linearOf(const FieldMap& potential) {
+    const MapAxis &r = potential.axes[0], &phi = potential.axes[1], &z = potential.axes[2];
+    Grid grid{3, potential.grid->nodes};
+    for (int k = 0; k < z.nodes; ++k) {
+        for (int j = 0; j < phi.nodes; ++j) {
+            const double angle = phi.first + j * phi.step;
+            for (int i = 0; i < r.nodes; ++i)
+                grid.values.push_back(turnedAboutZ(
+                    potential.at(turnedAboutZ({r.first + i * r.step, 0, z.first + k * z.step}, angle)), -angle));
+        }
+    }
+    return {.cylindrical = true,
+            .axes = potential.axes,
+            .grid = std::make_shared<Grid>(std::move(grid)),
+            .periods = potential.periods};
+}
+
+FieldMap cubicOf(FieldMap map) {
+    const auto isMissing = [](const Vec3d& node) { return std::isnan(node.x); };
+    if (std::ranges::any_of(map.grid->values, isMissing)) {
+        Grid coverage = *map.grid;
+        for (Vec3d& node : coverage.values) node = isMissing(node) ? node : Vec3d{1, 1, 1};
+        map.coverage = std::make_shared<Grid>(std::move(coverage));
+    }
+    map.grid = std::make_shared<Grid>(splineThrough(*map.grid, Edges::MayBeHard));
+    return map;
 }
 
 Vec3d turnedAboutZ(const Vec3d& v, double angle) {

@@ -27,9 +27,33 @@ struct FieldMap {
     int periods = 1;        ///< in a whole turn of φ
     bool paraxial = false;  ///< the only axis is z, and a node holds the radial component over r, 0, and the axial one
 
+    /// Of a cubic grid with missing nodes: a linear one that is 1 in the cells that have all their corners.
+    std::shared_ptr<const Grid> coverage;
+
+    /// The grid is cubic, over r, φ and z, and B is the curl of a potential, so that it has no divergence. A node holds
+    /// that potential over r. If there is a grid `onAxis`, the potential there has been taken out first, and it holds
+    /// that, along z.
+    bool ofPotential = false;
+    std::shared_ptr<const Grid> onAxis;
+
     /// In Cartesian components; not a number off the map.
     Vec3d at(const Vec3d& point) const;
 };
+
+/// B along r, φ and z, where the potential is r times `a(0)`. Its slopes by r, φ and z are `a(1)` to `a(3)`. For
+/// numbers, and for formulas.
+template <class Number, class Parts>
+std::array<Number, 3> curlOfRTimes(const Number& r, const Parts& a) {
+    const auto own = a(0), byR = a(1), byPhi = a(2), byZ = a(3);
+    const Number radial = r * byZ[1], turning = r * (byZ[0] - byR[2]), axial = r * byR[1];
+    return {byPhi[2] - radial, turning - own[2], 2.0 * own[1] + axial - byPhi[0]};
+}
+
+/// A map of the same B at the nodes of a potential's.
+FieldMap linearOf(const FieldMap& potential);
+
+/// Smooths a map of a table.
+FieldMap cubicOf(FieldMap map);
 
 Vec3d turnedAboutZ(const Vec3d& v, double angle);
 

@@ -48,8 +48,9 @@ void CsvWriter::writeHits(std::span<const Hit> hits) {
     constexpr std::array names{"absorbed", "reflected", "wrapped", "crossed"};
     std::vector<Line> lines(hits.size());
     std::ranges::transform(hits, lines.begin(), [&](const Hit& hit) {
-        const WallAction action = simulation_.model().walls[hit.wall].action;
-        return Line{hit.id, names[std::size_t(action)], hit.time, hit.state, int(hit.wall), hit.bornAt};
+        const char* fate =
+            hit.wall < 0 ? nameOf(Status::OffMap) : names[std::size_t(simulation_.model().walls[hit.wall].action)];
+        return Line{hit.id, fate, hit.time, hit.state, int(hit.wall), hit.bornAt};
     });
     writeLines(lines);
 }

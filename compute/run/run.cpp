@@ -71,6 +71,7 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
         chooseTallyRanges(simulation_, [&] {
             if (options_.checkpoint.empty()) stopIfInterrupted();
         });
+    simulation_.advance(0);  // a resumed run may end later within its last step
     for (bool allEnded = false;;) {
         const Count start = simulation_.step();
         const auto report = [&](double done) {

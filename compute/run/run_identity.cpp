@@ -10,20 +10,22 @@ namespace larmor {
 
 RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& options) {
     const Scene& whole = simulation.scene();
-    Scene scene{.units = whole.units,
-                .lightSpeed = whole.lightSpeed,
-                .parameters = whole.parameters,
-                .run = {.relativistic = whole.run.relativistic,
-                        .seed = whole.run.seed,
-                        .pusher = whole.run.pusher,
-                        .stop = whole.run.stop},
-                .fields = whole.fields,
-                .sources = whole.sources,
-                .walls = whole.walls,
-                .measures = whole.measures,
-                .diagnostics = whole.diagnostics,
-                .processes = whole.processes,
-                .tallies = whole.tallies};
+    Scene scene{
+        .units = whole.units,
+        .lightSpeed = whole.lightSpeed,
+        .parameters = whole.parameters,
+        .run = {.relativistic = whole.run.relativistic,
+                .seed = whole.run.seed,
+                .pusher = whole.run.pusher == Pusher::Boris ? std::nullopt : whole.run.pusher,  // as format 1 has it
+
+                .stop = whole.run.stop},
+        .fields = whole.fields,
+        .sources = whole.sources,
+        .walls = whole.walls,
+        .measures = whole.measures,
+        .diagnostics = whole.diagnostics,
+        .processes = whole.processes,
+        .tallies = whole.tallies};
     changePaths(scene, [](const std::string& path) {
         return fmt::format("/{:08x}", Checksum().add(MappedFile(path).bytes()).crc);
     });
@@ -33,6 +35,7 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
     return {writeScene(scene),
             {{"dt", fmt::format("{}", simulation.plan().dt)},
              {"the precision", simulation.float64() ? "float64" : "float32"},
+             {"the pusher", pusherNames[std::size_t(simulation.plan().pusher) + 1]},
              {"--steps-per-launch", std::to_string(simulation.stepsPerLaunch())},
              {"-o", text(std::filesystem::path(options.output).filename())},
              {"--every", count(options.every)},

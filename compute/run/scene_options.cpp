@@ -8,7 +8,11 @@ Scene SceneOptions::load(decltype(loadScene)* read) const {
     Scene loaded = read(scene, overrides);
     if (steps) {
         loaded.run.steps = {std::to_string(*steps)};
-        loaded.run.duration = {};
+        if (const Entry duration = std::exchange(loaded.run.duration, {});
+            !duration.text.empty() && Quantities(loaded).number(duration, dimensions::time) < 0)
+            throw InputError(
+                duration.place,
+                "--steps would replace this negative duration; set a negative run.dt and run.steps instead");
     }
     if (stepsPerFrame) loaded.view.stepsPerFrame = *stepsPerFrame;
     const Model model = buildModel(loaded);

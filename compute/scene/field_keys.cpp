@@ -71,7 +71,7 @@ KeyTable keysOf(Field& field) {
         if (field.type == FieldType::Uniform && key.name != "E" && key.name != "B" && key.name != "g")
             key.refusal = "a uniform field has no such key; set type = \"formula\"";
     }
-    return table;
+    return table.add({{"induced", &field.induced, "Whether a B that changes in time brings its E"}});
 }
 
 }  // namespace larmor

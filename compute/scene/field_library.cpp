@@ -110,6 +110,16 @@ std::vector<Entry> normalizedConstants() {
 Field asFormula(const Field& field, const Scene& scene) {
     const FieldModel& model = fieldModel(field.model);
     Field formula = model.formula;
+    const auto changes = [](const auto& setting) {
+        return std::ranges::count(tokenize(setting.second.text, {}), "t", &Token::text) > 0;
+    };
+    // A formula's B is taken as typed, so the E that it induces is written out.
+    for (int i = 0; i < 3 && field.induced && std::ranges::any_of(field.settings, changes); ++i) {
+        std::string& electric = formula.electric[i].text;
+        if (model.potentialOfB[i].text != "0")
+            electric = fmt::format("{}-diff({}, t)", electric == "0" ? "" : electric + " ", model.potentialOfB[i].text);
+    }
+    formula.induced = field.induced;
     std::set<std::string> used;
     for (Entry* entry : formulasOf(formula)) {
         entry->place = {};

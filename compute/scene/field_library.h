@@ -26,7 +26,7 @@ struct FieldModel {
     std::string reference;
     std::vector<Setting> settings;
     Field formula;
-    /// Where the formula gives B itself: a vector potential of it, which only the diagnostics use.
+    /// Where the formula gives B itself: a vector potential of it, for the diagnostics and the induced E.
     VectorEntry potentialOfB = zeroVector;
     std::vector<scene::Solid> solids;  ///< its coils, or its planet
 };

@@ -26,11 +26,11 @@ public:
         scope.allowTime = true;
         if (field.type == FieldType::Model) {
             const FieldModel& model = fieldModel(field.model);
-            addFormulas(model.formula, model.potentialOfB, scopeOf(field, model, scope), placement);
+            addFormulas(model.formula, field, model.potentialOfB, scopeOf(field, model, scope), placement);
         } else if (field.type == FieldType::File) {
             addFile(field, index, scope, placement);
         } else {
-            addFormulas(field, zeroVector, scope, placement);
+            addFormulas(field, field, zeroVector, scope, placement);
         }
         addCandidates(placement);
     }
@@ -72,12 +72,13 @@ private:
             for (NodeId& id : own) id = graph_.make(Op::Multiply, scale, id);
             return placement.vector(own);
         };
-        const std::shared_ptr<const FieldFile> file = importFieldOf(field, quantities_);
+        const bool induces = field.induced && graph_[scale].usesTime;
+        const std::shared_ptr<const FieldFile> file = importFieldOf(field, quantities_, induces);
         FileFormulas own = formulasOf(*file, entryIn(field.file, "outside").text == "zero", graph_);
         addTo(std::span(sum_.field.components).first<3>(), placed(own.electric));
         addTo(std::span(sum_.field.components).last<3>(), placed(own.magnetic));
         addTo(sum_.stated.electric, placed(own.electric));
-        addTo(sum_.stated.magnetic, placed(own.magnetic));
+        addStatedB(placed(own.magnetic), placed(own.potential), field, typed.place);
         addTo(sum_.potentials.vector, placed(own.potential));
         if (own.electric != VectorNode{}) sum_.potentials.complete = false;
         for (NodeId& id : own.cells) id = placement.scalar(id);
@@ -107,7 +108,23 @@ private:
         }
     }
 
-    void addFormulas(const Field& field, const VectorEntry& potentialOfB, Scope scope, const Placement& placement) {
+    /// `potential` is that of `magnetic`, or else zero.
+    void addStatedB(const VectorNode& magnetic, const VectorNode& potential, const Field& own, const Place& place) {
+        if (!own.induced) return;  // nor is it to be checked
+        VectorNode electric{};
+        if (own.type != FieldType::Formula) derive(place, [&] { subtractFrom(electric, rateOf(potential)); });
+        electric != VectorNode{} ? sum_.inductions.push_back({magnetic, electric})
+                                 : addTo(sum_.stated.magnetic, magnetic);
+    }
+
+    VectorNode rateOf(VectorNode vector) {
+        for (NodeId& id : vector) id = graph_[id].usesTime ? differentiate(graph_, id, Graph::time) : Graph::zero;
+        return vector;
+    }
+
+    /// `own` is the scene's field, of which `field` has the formulas.
+    void addFormulas(const Field& field, const Field& own, const VectorEntry& potentialOfB, Scope scope,
+                     const Placement& placement) {
         namespace d = dimensions;
         const CoordinateSystem system(field.coordinates, graph_);
         system.addNamesTo(scope);
@@ -123,8 +140,8 @@ private:
         VectorNode a = cartesian(field.vectorPotential, d::magneticField * d::length);
 
         addTo(sum_.stated.electric, placement.vector(electric));
-        addTo(sum_.stated.magnetic, placement.vector(magnetic));
-        addTo(sum_.stated.typedB, placement.vector(magnetic));
+        const VectorNode typedB = placement.vector(magnetic);
+        addTo(sum_.stated.typedB, typedB);
 
         Potentials& potentials = sum_.potentials;
         addTo(potentials.electric, placement.scalar(graph_.make(Op::Add, phi, potentialOf(electric))));
@@ -133,12 +150,13 @@ private:
                                                            : vectorPotentialOf(magnetic);
         derive(field.potential.place, [&] { subtractFrom(electric, gradient(graph_, phi)); });
         derive(field.vectorPotential[0].place, [&] {
-            VectorNode rate{};
-            std::ranges::transform(a, rate.begin(), [&](NodeId id) { return differentiate(graph_, id, Graph::time); });
+            const VectorNode rate = own.induced ? rateOf(a) : VectorNode{};
             if (rate != VectorNode{}) potentials.complete = false;
             subtractFrom(electric, rate);
             addTo(magnetic, curl(graph_, a));
         });
+        const bool changes = std::ranges::any_of(aOfB, [&](NodeId id) { return graph_[id].usesTime; });
+        addStatedB(typedB, changes ? placement.vector(aOfB) : VectorNode{}, own, own.magnetic[0].place);
         addTo(a, aOfB);
         addTo(potentials.vector, placement.vector(a));
         addTo(std::span(sum_.field.components).first<3>(), placement.vector(electric));

@@ -28,6 +28,11 @@ struct StatedFields {
     VectorNode typedB{};  ///< the part of that B which comes from no file
 };
 
+/// A B that changes in time, and the E that it would bring.
+struct Induction {
+    VectorNode magnetic, electric;
+};
+
 struct SummedFields {
     FieldGraph field;
     Potentials potentials;
@@ -35,6 +40,8 @@ struct SummedFields {
     std::vector<double> parameters;
     std::vector<PlacedFile> files;
     StatedFields stated;
+    std::vector<Induction>
+        inductions;  ///< their B is in the field, but neither part is among the stated, and their E is yet to be added
 };
 
 SummedFields sumFields(const Scene& scene, const Quantities& quantities);

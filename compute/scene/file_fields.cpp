@@ -26,15 +26,30 @@ public:
     MapFormulas(Graph& graph, bool zeroOutside) : graph_(graph), zeroOutside_(zeroOutside) {}
 
     void add(const FieldMap& map) {
+        addTo(map.electric ? result.electric : result.magnetic, map.ofPotential ? curlOf(map) : valueOf(map));
+    }
+
+    void addPotential(const FieldMap& map) {
         const VectorNode point = pointOn(map.axes, map.periods);
-        VectorNode value{};
-        for (int i = 0; i < 3; ++i) value[i] = graph_.sample({map.grid, zeroOutside_}, point, {i});
-        if (map.paraxial)
-            value = {graph_.make(Op::Multiply, value[0], Graph::x), graph_.make(Op::Multiply, value[0], Graph::y),
-                     value[2]};
-        if (map.cylindrical) value = cylinder_.toCartesian(value);
-        VectorNode& sum = map.electric ? result.electric : result.magnetic;
-        for (int i = 0; i < 3; ++i) sum[i] = graph_.make(Op::Add, sum[i], value[i]);
+        VectorNode own = sampled(map.grid, point);
+        for (NodeId& id : own) id = graph_.make(Op::Multiply, cylinder_.nodeOf("r"), id);
+        addTo(result.potential, cylinder_.toCartesian(own));
+        addTo(result.potential, onAxis(map, point, 0));
+    }
+
+    void addPotential(const RayMean& ray) {
+        const VectorNode mean = valueOf(ray.mean);
+        const auto from = [&](NodeId coordinate, double center) { return (Symbol{graph_, coordinate} - center).id; };
+        const NodeId up = from(Graph::z, ray.center.z);
+        const VectorNode arm = ray.mean.cylindrical
+                                   ? cylinder_.toCartesian({from(cylinder_.nodeOf("r"), ray.center.x), Graph::zero, up})
+                                   : VectorNode{from(Graph::x, ray.center.x), from(Graph::y, ray.center.y), up};
+        for (int i = 0; i < 3; ++i) {
+            const NodeId first = graph_.make(Op::Multiply, mean[(i + 1) % 3], arm[(i + 2) % 3]);
+            const NodeId part =
+                graph_.make(Op::Subtract, first, graph_.make(Op::Multiply, mean[(i + 2) % 3], arm[(i + 1) % 3]));
+            result.potential[i] = graph_.make(Op::Add, result.potential[i], part);
+        }
     }
 
     void add(const Equilibrium& equilibrium) {
@@ -57,6 +72,54 @@ public:
     FileFormulas result;
 
 private:
+    void addTo(VectorNode& sum, const VectorNode& term) {
+        for (int i = 0; i < 3; ++i) sum[i] = graph_.make(Op::Add, sum[i], term[i]);
+    }
+
+    VectorNode sampled(const std::shared_ptr<const Grid>& grid, const VectorNode& point, const Orders& orders = {}) {
+        VectorNode value{};
+        for (int i = 0; i < 3; ++i) value[i] = graph_.sample({grid, zeroOutside_}, point, {i, orders});
+        return value;
+    }
+
+    VectorNode valueOf(const FieldMap& map) {
+        const VectorNode point = pointOn(map.axes, map.periods);
+        VectorNode value = sampled(map.grid, point);
+        for (NodeId& id : value)
+            id = graph_.make(Op::Multiply, id, map.coverage ? sampled(map.coverage, point)[0] : Graph::one);
+        if (map.paraxial)
+            value = {graph_.make(Op::Multiply, value[0], Graph::x), graph_.make(Op::Multiply, value[0], Graph::y),
+                     value[2]};
+        return map.cylindrical ? cylinder_.toCartesian(value) : value;
+    }
+
+    /// The part of a potential that was taken out, differentiated `order` times by z. It ends where the map does.
+    VectorNode onAxis(const FieldMap& map, const VectorNode& point, int order) {
+        if (!map.onAxis) return {};
+        const Symbol cells{graph_, point[0]};
+        const double middle = (map.axes[0].nodes - 1) / 2.0;
+        const NodeId within = zeroOutside_ ? graph_.make(Op::LessEqual, (cells - middle).of(Op::Abs).id,
+                                                         graph_.constant(middle + edgeSlack))
+                                           : Graph::one;
+        VectorNode value = sampled(map.onAxis, {point[2]}, {order});
+        for (NodeId& id : value)
+            id = (Symbol{graph_, graph_.make(Op::Multiply, id, within)} / std::pow(map.axes[2].step, order)).id;
+        return value;
+    }
+
+    VectorNode curlOf(const FieldMap& map) {
+        const VectorNode point = pointOn(map.axes, map.periods);
+        const auto [radial, turning, axial] = curlOfRTimes(Symbol{graph_, cylinder_.nodeOf("r")}, [&](int by) {
+            const VectorNode part = sampled(map.grid, point, {int(by == 1), int(by == 2), int(by == 3)});
+            const auto scaled = [&](int i) { return Symbol{graph_, part[i]} / (by > 0 ? map.axes[by - 1].step : 1); };
+            return std::array{scaled(0), scaled(1), scaled(2)};
+        });
+        VectorNode field = cylinder_.toCartesian({radial.id, turning.id, axial.id});
+        const VectorNode slope = onAxis(map, point, 1);
+        addTo(field, {graph_.make(Op::Negate, slope[1]), slope[0], Graph::zero});
+        return field;
+    }
+
     VectorNode pointOn(std::span<const MapAxis> axes, int periods) {
         VectorNode point{};
         for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -68,7 +131,8 @@ private:
             } else {
                 const Symbol place{graph_,
                                    axis.along == Coordinate::R ? cylinder_.nodeOf("r") : Graph::x + int(axis.along)};
-                result.cells.push_back(point[i] = ((place - axis.first) / axis.step).id);
+                point[i] = ((place - axis.first) / axis.step).id;
+                if (std::ranges::count(result.cells, point[i]) == 0) result.cells.push_back(point[i]);
             }
         }
         return point;
@@ -81,7 +145,7 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities) {
+std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces) {
     const FileKeys& keys = field.file;
     const std::string psiUnit = entryIn(keys, "psi_unit").text;
     FieldRequest request{.options = importOptionsOf(keys, quantities),
@@ -90,7 +154,8 @@ std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantit
                                          : psiUnit == "Wb/rad" ? 2 * constants::pi
                                                                : 0},
                          .coilGrid = {rangeIn(keys, "r", quantities), rangeIn(keys, "z", quantities)},
-                         .cubic = entryIn(keys, "interpolation").text == "cubic"};
+                         .cubic = entryIn(keys, "interpolation").text != "linear",
+                         .induces = induces};
     for (const Entry& scale : entriesIn(keys, "groups"))
         request.groupScales.push_back(quantities.number(scale, dimensions::none));
     if (const std::span<const Entry> nodes = entriesIn(keys, "nodes"); !nodes.empty()) {
@@ -114,6 +179,8 @@ FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph) {
     MapFormulas formulas(graph, zeroOutside);
     for (const FieldMap& map : file.maps) formulas.add(map);
     if (file.equilibrium) formulas.add(*file.equilibrium);
+    if (file.coilPotential) formulas.addPotential(*file.coilPotential);
+    for (const RayMean& ray : file.rayMeans) formulas.addPotential(ray);
     return formulas.result;
 }
 

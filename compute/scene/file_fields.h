@@ -5,12 +5,13 @@
 
 namespace larmor {
 
-std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities);
+/// One that `induces` comes with all of its vector potential.
+std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces = false);
 
 /// A file's field as formulas of its own x, y and z.
 struct FileFormulas {
     VectorNode electric{}, magnetic{};
-    VectorNode potential{};     ///< of an equilibrium: the toroidal part of A, which is all that its symmetry needs
+    VectorNode potential{};     ///< as far as the import has it
     NodeId flux = Graph::zero;  ///< of an equilibrium: 0 on the axis, 1 at the edge, and more outside the plasma
     NodeId psi = Graph::zero;   ///< the same, but as it is: below 1 beyond an X-point too
     std::vector<NodeId> cells;  ///< lengths counted in cells of a grid

@@ -101,6 +101,16 @@ Key choiceKey(Key key, Choice& choice) {
     return key;
 }
 
+/// The first choice stands for none.
+template <class Choice>
+Key choiceKey(Key key, std::optional<Choice>& choice) {
+    key.limit = 1;
+    key.value = Words{
+        [&] { return std::vector{choice ? std::size_t(*choice) + 1 : 0}; },
+        [&](const auto& chosen) { choice = chosen[0] > 0 ? std::optional(Choice(chosen[0] - 1)) : std::nullopt; }};
+    return key;
+}
+
 /// A choice that is kept as its word, which is empty until one is made.
 Key wordKey(Key key, std::string& word);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "processes/process_kind.h"
+#include "scene/induction.h"
 #include "scene/walls.h"
 #include "support/text.h"
 
@@ -17,8 +18,14 @@ void resolveRun(const RunSettings& run, const Quantities& quantities, Model& mod
     if (!run.steps.text.empty()) model.steps = quantities.count(run.steps, stepLimit);
     if (!run.duration.text.empty()) {
         if (!run.steps.text.empty()) throw InputError(run.duration.place, "give steps or duration, but not both");
-        model.duration = quantities.positive(run.duration, dimensions::time);
+        const double duration = quantities.number(run.duration, dimensions::time);
+        if (duration == 0) throw InputError(run.duration.place, "this cannot be 0");
+        model.duration = std::abs(duration);
+        model.backward = duration < 0;
     }
+    if (!model.dt) return;
+    model.backward |= *model.dt < 0;
+    model.dt = model.direction() * std::abs(*model.dt);
 }
 
 void resolveProcess(const scene::Process& process, const Quantities& quantities, Model& model) {
@@ -63,7 +70,7 @@ Model buildModel(const Scene& scene) {
                 .potentials = std::move(summed.potentials),
                 .files = std::move(summed.files),
                 .stated = summed.stated};
-    if (model.relativistic) model.pusher = scene.run.pusher;
+    model.pusher = model.relativistic ? scene.run.pusher : Pusher::Boris;
     resolveRun(scene.run, quantities, model);
     for (const Source& source : scene.sources) {
         Population population = resolveSource(source, quantities, model.relativistic, model.files, model.field.graph);
@@ -72,6 +79,7 @@ Model buildModel(const Scene& scene) {
         population.spec.index = unsigned(model.sources.size());
         model.sources.push_back(population);
     }
+    addInducedFields(summed.inductions, model);
     for (const scene::Wall& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
     for (const scene::Process& process : scene.processes) resolveProcess(process, quantities, model);
     model.formulas = {quantities, firstEquilibrium(model.files) != nullptr};

@@ -23,11 +23,12 @@ struct Model {
     FieldGraph field;
     std::vector<Population> sources;
     std::optional<double> dt;
-    std::optional<double> duration;
-    Count steps = 1000;  ///< if there is no duration
+    std::optional<double> duration;  ///< above 0
+    bool backward = false;           ///< any dt is then negative
+    Count steps = 1000;              ///< if there is no duration
     ViewModel view;
     Potentials potentials;
-    Pusher pusher = Pusher::Boris;  ///< Boris in a classical scene, where all are one
+    std::optional<Pusher> pusher;  ///< Boris in a classical scene, where all are one
     std::vector<model::Wall> walls;
     std::vector<MeasureModel> measures;
     std::optional<double> cone;        ///< a pitch angle to mark in the plots, in radians
@@ -50,7 +51,7 @@ struct Model {
     const Profile* limiter() const;
 
     /// −1 in a run backward in time, or else 1.
-    double direction() const { return dt.value_or(1) < 0 ? -1 : 1; }
+    double direction() const { return backward ? -1 : 1; }
 
     /// 1/c², or 0 in a classical scene.
     double inverseC2() const { return relativistic ? 1 / (lightSpeed * lightSpeed) : 0; }

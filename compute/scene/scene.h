@@ -59,8 +59,8 @@ constexpr std::string_view allHitsName = "all-hits";  ///< of a table
 
 #define LARMOR_NAME(scheme, name, label, kick) name,
 #define LARMOR_LABEL(scheme, name, label, kick) label,
-inline const std::vector<std::string> pusherNames{"boris", LARMOR_OTHER_PUSHERS(LARMOR_NAME)};
-inline const std::vector<std::string> pusherLabels{"Boris", LARMOR_OTHER_PUSHERS(LARMOR_LABEL)};
+inline const std::vector<std::string> pusherNames{"auto", "boris", LARMOR_OTHER_PUSHERS(LARMOR_NAME)};
+inline const std::vector<std::string> pusherLabels{"auto", "Boris", LARMOR_OTHER_PUSHERS(LARMOR_LABEL)};
 #undef LARMOR_NAME
 #undef LARMOR_LABEL
 
@@ -98,6 +98,8 @@ struct Field {
     // Of any but a uniform one.
     VectorEntry center = zeroVector;
     VectorEntry rotation = zeroVector;
+
+    bool induced = true;  ///< a B that changes brings its E
 
     // Of a file.
     FileKeys file;
@@ -208,7 +210,7 @@ struct RunSettings {
     std::optional<bool> relativistic;
     Precision precision = Precision::Auto;
     Count seed = 1;
-    Pusher pusher = Pusher::Boris;
+    std::optional<Pusher> pusher;  ///< its name comes after "auto"
     Entry stop;
 
     bool operator==(const RunSettings&) const = default;

@@ -97,7 +97,7 @@ std::string stellaratorText(const FieldMap& map, const NestedSurfaces& nest) {
     return fmt::format(R"(description = "Protons of {0} that run along the field, and mark out its nested surfaces."
         parameters.E0 = {{ value = "{0}", description = "The energy" }}
         run.duration = {1:.2g}
-        field = [{{ type = "file", path = "?", interpolation = "cubic" }}]
+        field = [{{ type = "file", path = "?" }}]
         wall = [{{ name = "section", shape = "plane", action = "count", center = {2}, normal = [0, 1, 0], radius = {3:.3g}, visible = false }}]
         diagnostics = {{ plots = ["section"], section = ["r", "z"], tracked = 24 }}
         [[source]]
@@ -270,9 +270,7 @@ Scene starterScene(const std::string& path, FileFormat format, const std::vector
     std::ranges::copy_if(overrides, std::back_inserter(ofField), [](const std::string& each) {
         return equalIgnoringCase(trimmed(each).substr(0, 5), "field");
     });
-    const Scene bare = sceneOf(fmt::format("field = [{{ path = \"?\"{} }}]",
-                                           format == FileFormat::Makegrid ? ", interpolation = \"cubic\"" : ""),
-                               ofField);
+    const Scene bare = sceneOf(R"(field = [{ path = "?" }])", ofField);
     return sceneOf(fieldText(*importFieldOf(bare.fields.front(), Quantities(bare))), overrides);
 }
 

@@ -10,6 +10,8 @@
 namespace larmor {
 namespace {
 
+constexpr double wholeWithin = 1e-12;  // a number of steps that is this near a whole one is taken as whole
+
 double roundDownToTwoDigits(double value) {
     const int exponent = int(std::floor(std::log10(value))) - 1;
     const auto digits = Count(value / std::pow(10.0, exponent) * (1 + 1e-12));
@@ -60,7 +62,19 @@ Count stepsOf(const Model& model, double dt) {
         throw InputError({.key = "run.duration"},
                          "at this dt, the run is past the limit of " + counted(stepLimit, "step"));
     }
-    return Count(std::abs(exact - std::round(exact)) < 1e-12 * exact ? std::round(exact) : std::ceil(exact));
+    return Count(std::abs(exact - std::round(exact)) < wholeWithin * exact ? std::round(exact) : std::ceil(exact));
+}
+
+/// Boris lets a relativistic particle drift where E and v × B should cancel.
+Pusher pusherFor(const Model& model, const Survey& survey, double startTime) {
+    constexpr double fastShare = 0.01;  // of c; the false force goes as its square
+    FieldSampler sampler(model);
+    const auto meetsBoth = [&](const Survey::Waypoint& point) {
+        if (!(length(point.probe.state.u) > fastShare * model.lightSpeed)) return false;
+        const FieldValue field = sampler.at(point.probe.state.x, startTime + model.direction() * point.time);
+        return length(field.electric) > 0 && length(field.magnetic) > 0;
+    };
+    return std::ranges::any_of(survey.waypoints, meetsBoth) ? Pusher::HigueraCary : Pusher::Boris;
 }
 
 /// A turn in about two seconds where the particles start, or the whole run in ten if that is faster and still shows
@@ -116,7 +130,13 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         constexpr double stepsPerSecond = 240;
         plan.dt = roundDownToTwoDigits(std::clamp(speed / stepsPerSecond, plan.dt / 16, plan.dt));
     }
+    plan.dt = model.direction() * std::abs(plan.dt);
     plan.steps = stepsOf(model, plan.dt);
+    if (duration) {
+        const double exact = *duration / std::abs(plan.dt);
+        if (double(plan.steps) - exact >= wholeWithin * exact) plan.shortfall = double(plan.steps) - exact;
+    }
+    plan.pusher = model.pusher ? *model.pusher : pusherFor(model, survey, request.startTime);
 
     const double step = std::abs(plan.dt);
     constexpr double firstSeconds = 4;

@@ -24,6 +24,8 @@ struct Extremes {
 struct Plan {
     double dt = 0;
     Count steps = 0;
+    double shortfall = 0;  ///< the share of the last step that lies beyond the duration
+    Pusher pusher = Pusher::Boris;
     double playbackSpeed = 0;  ///< simulated time a second, when the scene sets none
     Scaling scaling;
     Sphere extent{};  ///< of the orbits, for a camera

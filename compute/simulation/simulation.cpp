@@ -57,7 +57,7 @@ void Simulation::Setup::setPlan(const PlanRequest& request) {
 }
 
 KernelSpec Simulation::Setup::kernel() const {
-    KernelSpec spec{program->code(), float64, model.relativistic, model.pusher};
+    KernelSpec spec{program->code(), float64, model.relativistic, plan.pusher};
     for (const model::Wall& wall : model.walls) spec.walls.push_back(wall.shape);
     if (observer) spec.observer = observer->code();
     spec.events = !spec.walls.empty() || observer || std::ranges::any_of(model.sources, &Population::emissionTime) ||
@@ -135,6 +135,7 @@ void Simulation::continueWith(Setup next, std::vector<Probe> probes) {
     adopt(std::move(next));
     originTime_ = now;
     originStep_ = step_;
+    shortfall_ = 0;
 }
 
 void Simulation::adopt(Setup next) {
@@ -148,12 +149,15 @@ void Simulation::adopt(Setup next) {
     tallies_ = std::move(tallies);
     seen_ = {};
     ++epoch_;
-    coefficients_.clear();
-    for (const Population& source : model().sources) {
-        coefficients_.emplace_back(
-            *setup_.program, model().parameters,
-            ProgramCoefficients::Scales{plan().scaling.lengthScale, source.charge / source.mass, plan().dt});
-    }
+    coefficients_ = coefficientsFor(plan().dt);
+}
+
+std::vector<ProgramCoefficients> Simulation::coefficientsFor(double dt) const {
+    std::vector<ProgramCoefficients> all;
+    for (const Population& source : model().sources)
+        all.emplace_back(program(), model().parameters,
+                         ProgramCoefficients::Scales{plan().scaling.lengthScale, source.charge / source.mass, dt});
+    return all;
 }
 
 void Simulation::allocateAndCreate() {
@@ -175,7 +179,7 @@ void Simulation::allocateAndCreate() {
     backend().setCounters({});
     backend().finish();
     step_ = originStep_ = 0;
-    originTime_ = 0;
+    originTime_ = shortfall_ = 0;
     ++generation_;
 }
 
@@ -185,7 +189,7 @@ void Simulation::review() {
     const double frequency = quantile(probes, 1, [&](const Probe& probe) {
         return gyrofrequency(model(), probe, sampler.at(probe.state.x, time()).magnetic);
     });
-    if (purpose_ == Purpose::Pictures && !model().dt && frequency * plan().dt > 3 * anglePerStep)
+    if (purpose_ == Purpose::Pictures && !model().dt && frequency * std::abs(plan().dt) > 3 * anglePerStep)
         continueWith(setup_, probes);
     seen_.gyroAngle = std::max(seen_.gyroAngle, frequency * std::abs(plan().dt));
     seen_.speed = std::max(seen_.speed, quantile(probes, 1, [](const Probe& probe) { return length(probe.state.u); }));
@@ -271,6 +275,13 @@ std::vector<std::string> Simulation::warnings() {
     std::vector<std::string> all = warningsFor(model(), plan(), seen_, float64(),
                                                Count(total.losses.particles - total.absorbed - total.losses.offMap));
     all.insert(all.end(), setup_.birthCautions.begin(), setup_.birthCautions.end());
+    if (const auto left = Count(total.losses.offMap + total.respawnedOffMap);
+        left > 0 && model().limiter() != nullptr) {
+        all.push_back(fmt::format(
+            "Some particles left the field's map before they met the limiter, so no wall counts them: {} so far. "
+            "The table of hits lists them as left-map.",
+            withSeparators(left)));
+    }
     if (const Count dropped = ranks().sum(droppedHits_); dropped > 0) {
         all.push_back(
             fmt::format("Some hits came too fast to record: {} are counted, but missing from tables and "

@@ -58,7 +58,7 @@ public:
     void setLaunch(const LaunchSettings& launch);
 
     /// Takes the steps and waits for them. Launches end at multiples of the steps a launch. For numbers,
-    /// it stops early once every particle has ended.
+    /// it stops early once every particle has ended, and shortens the step that would pass the scene's duration.
     void advance(Count steps, const ProgressCallback& progress = {});
 
     /// For as long as `image` lives, the last launch of each advance draws it too, unless the kernel has events.
@@ -127,7 +127,7 @@ public:
     const std::string& whyNotCuda() const { return opened_.whyNotCuda; }
     const ParticleStore& store() const { return store_; }
     Count step() const { return step_; }
-    double time() const { return originTime_ + double(step_ - originStep_) * plan().dt; }
+    double time() const { return originTime_ + (double(step_ - originStep_) - shortfall_) * plan().dt; }
 
     /// The step since which the forces and dt have been what they are now.
     Count steadySince() const { return originStep_; }
@@ -169,6 +169,14 @@ private:
         ColumnChoice columns(bool inFloat64) const;
     };
 
+    /// Some steps, or else one part of one.
+    struct Stretch {
+        Count firstStep;
+        int steps;
+        Interval part{0, 1};
+        StandingImage* image = nullptr;  ///< to draw
+    };
+
     using PartDone = std::function<void(ParticleRange)>;
 
     static Setup compile(const Scene& scene);
@@ -181,6 +189,8 @@ private:
     bool isSparse(int steps);
     std::shared_ptr<StandingImage> blankStandingImage();
     void giveBirth(const Population& source, ParticleRange range, bool again);
+    std::vector<ProgramCoefficients> coefficientsFor(double dt) const;
+    void pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& report);
     void pushSource(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
     void pushWithRebirths(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
 
@@ -206,6 +216,7 @@ private:
     Count step_ = 0;
     Count originStep_ = 0;  ///< where dt last changed; time is never summed step by step
     double originTime_ = 0;
+    double shortfall_ = 0;  ///< of the last step that was taken; any further one makes up for it first
     int generation_ = 0;
     int epoch_ = 0;
 };

@@ -64,49 +64,66 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
     const Count firstStep = step_;
     Pacer pacer(backend(), float64(), kernel_.deviceShare);
     const ParticleRange share = store_.layout.range();
-    std::vector<double> table, midSteps;
-    while (step_ < firstStep + steps) {
+    const Count shortStep = plan().shortfall > 0 ? plan().steps - 1 : -1;
+    const auto shortfallAt = [&](Count step) { return step - 1 == shortStep ? plan().shortfall : 0; };
+    if (const double left = steps > 0 ? 0 : shortfallAt(step_); left < shortfall_)
+        pushAll({step_ - 1, 1, {1 - std::exchange(shortfall_, left), 1 - left}}, pacer, [](ParticleRange /*part*/) {});
+    const Count goal = firstStep + steps;
+    const bool endsShort = shortfallAt(goal) > 0;
+    while (step_ < goal) {
         if (purpose_ == Purpose::Numbers && canLose() && ended() == model().particles()) break;
-        const int batch = int(std::min(firstStep + steps - step_, longest - step_ % longest));
+        const bool isShort = endsShort && step_ == shortStep;
+        const int batch = isShort ? 1 : int(std::min(goal - Count(endsShort) - step_, longest - step_ % longest));
         const auto report = [&](ParticleRange part) {
             if (progress)
                 progress(double(step_ - firstStep) + batch * double(part.end() - share.first) / double(share.count));
         };
-        midSteps.clear();
-        for (int i = 0; i < batch && (tallies_ || setup_.program->code().timedCount > 0); ++i)
-            midSteps.push_back(originTime_ + (double(step_ - originStep_ + i) + 0.5) * plan().dt);
-        const bool sparse = isSparse(batch);
-        const auto image = step_ + batch == firstStep + steps ? blankStandingImage() : nullptr;
-        for (const Population& source : model().sources) {
-            ProgramCoefficients& coefficients = coefficients_[source.spec.index];
-            table.clear();
-            for (int i = 0; i < batch && setup_.program->code().timedCount > 0; ++i)
-                coefficients.appendTimed(midSteps[i], table);
-            PushLaunch launch{.range = source.spec.range.within(share),
-                              .steps = batch,
-                              .firstStep = step_,
-                              .startTime = time(),
-                              .dt = plan().dt,
-                              .lengthScale = plan().scaling.lengthScale,
-                              .inverseC2 = model().inverseC2(),
-                              .fixed = coefficients.fixed(),
-                              .timeTable = table,
-                              .walls = model().walls,
-                              .observer = tallies_ ? tallies_->launchFor(source, midSteps) : ObserverLaunch(),
-                              .respawn = source.respawn,
-                              .weigher = weights_.weigherOf(source, backend()),
-                              .sparse = sparse,
-                              .extent = plan().extent};
-            if (image) {
-                launch.splat = &image->specs[source.spec.index];
-                launch.image = image->cells;
-            }
-            pushSource(source, launch, pacer, report);
-        }
+        const auto image = step_ + batch == goal ? blankStandingImage() : nullptr;
+        pushAll({step_, batch, {0, isShort ? 1 - plan().shortfall : 1}, image.get()}, pacer, report);
         step_ += batch;
+        if (isShort) shortfall_ = plan().shortfall;
         if (image) image->shows = {epoch_, step_};
     }
     backend().finish();
+}
+
+void Simulation::pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& report) {
+    const double stepShare = stretch.part.high - stretch.part.low;
+    const auto timeAfter = [&](double steps) {
+        return originTime_ +
+               (double(stretch.firstStep - originStep_) + stretch.part.low + steps * stepShare) * plan().dt;
+    };
+    const bool timed = setup_.program->code().timedCount > 0, sparse = isSparse(stretch.steps);
+    std::vector<double> midSteps(timed || tallies_ ? stretch.steps : 0), table;
+    for (std::size_t i = 0; i < midSteps.size(); ++i) midSteps[i] = timeAfter(double(i) + 0.5);
+    std::vector<ProgramCoefficients> shortened =
+        stepShare < 1 ? coefficientsFor(stepShare * plan().dt) : std::vector<ProgramCoefficients>();
+    for (const Population& source : model().sources) {
+        ProgramCoefficients& coefficients = (stepShare < 1 ? shortened : coefficients_)[source.spec.index];
+        table.clear();
+        for (int i = 0; i < stretch.steps && timed; ++i) coefficients.appendTimed(midSteps[i], table);
+        PushLaunch launch{.range = source.spec.range.within(store_.layout.range()),
+                          .steps = stretch.steps,
+                          .firstStep = stretch.firstStep,
+                          .startTime = timeAfter(0),
+                          .dt = stepShare * plan().dt,
+                          .stepShare = stepShare,
+                          .lengthScale = plan().scaling.lengthScale,
+                          .inverseC2 = model().inverseC2(),
+                          .fixed = coefficients.fixed(),
+                          .timeTable = table,
+                          .walls = model().walls,
+                          .observer = tallies_ ? tallies_->launchFor(source, midSteps) : ObserverLaunch(),
+                          .respawn = source.respawn,
+                          .weigher = weights_.weigherOf(source, backend()),
+                          .sparse = sparse,
+                          .extent = plan().extent};
+        if (stretch.image != nullptr) {
+            launch.splat = &stretch.image->specs[source.spec.index];
+            launch.image = stretch.image->cells;
+        }
+        pushSource(source, launch, pacer, report);
+    }
 }
 
 TallySet Simulation::makeTallies(std::shared_ptr<const TallyProgram> program) {
@@ -134,7 +151,7 @@ void Simulation::takeSnapshot(TallySet& tallies) {
 /// The particles whose hits are logged go first, in parts that the log should hold.
 void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report) {
     const ParticleRange all = launch.range;
-    const bool logs = hitSink_ && !model().walls.empty();
+    const bool logs = hitSink_ && (!model().walls.empty() || program().code().hasEdge());
     const IdSeries logged = sampleOf(model(), source, logged_);
     launch.loggedEnd =
         all.within({source.spec.range.first, logs ? logged[logged.count] - source.spec.range.first : 0}).end();

@@ -71,6 +71,8 @@ void Simulation::transfer(Archive& archive) {
     archive("clock/step", step_);
     archive("clock/origin_step", originStep_);
     archive("clock/origin_time", originTime_);
+    archive("clock/shortfall", shortfall_);
+    archive.expect(shortfall_ >= 0 && shortfall_ < 1 && (shortfall_ == 0 || step_ > 0));
     transferExtremes(archive, seen_);
     transferCounters(archive, total);
     archive("counters/dropped_hits", dropped);

@@ -22,7 +22,7 @@ struct CoilGroup {
 /// The sum of Biot and Savart's law over straight segments, in float64.
 Vec3d coilField(const CoilGroup& group, const Vec3d& point);
 
-/// The same at many points, with SIMD in float32. Within `core` of a wire, the field is tamed.
-void coilFields(const CoilGroup& group, std::span<const Vec3d> points, double core, std::span<Vec3d> fields);
+/// Its vector potential at many points, with SIMD in float32. Within `core` of a wire, the potential is tamed.
+void coilPotentials(const CoilGroup& group, std::span<const Vec3d> points, double core, std::span<Vec3d> potentials);
 
 }  // namespace larmor

@@ -52,7 +52,7 @@ ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Co
         bool turned = false;
         for (const Hit& hit :
              std::span(hits).first(std::min<std::size_t>(std::exchange(counters.logged, 0), hits.size()))) {
-            if (model.walls[hit.wall].action == WallAction::Detect) continue;
+            if (hit.wall < 0 || model.walls[hit.wall].action == WallAction::Detect) continue;
             give(hit.time, hit.state);
             joined = model.walls[hit.wall].action != WallAction::Periodic;
             turned = (hit.time - time) * dt > 0;

@@ -59,10 +59,8 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
     card.addRow("Step, dt", row({dt, dt_}, 0));
     card.addRow(error);
 
-    QComboBox* pusher = choiceBox("run.pusher", pusherLabels, int(document().scene().run.pusher), [this](int chosen) {
-        document().edit([&](Scene& scene) { scene.run.pusher = Pusher(chosen); });
-    });
-    pusher->setToolTip(tipFor(document(), "run.pusher"));
+    auto* pusher = qobject_cast<QComboBox*>(controlFor(document(), "run.pusher"));
+    for (int i = 0; i < pusher->count(); ++i) pusher->setItemText(i, QString::fromStdString(pusherLabels[i]));
     QPushButton* check = pushButton(
         "run.check", "Check accuracy",
         "Runs a sample again in float64 at half the step, and says how far to believe the orbits", checkAccuracy_);

@@ -5,6 +5,7 @@
 #include "diagnostics/diagnostics.h"
 #include "formats/file_scenes.h"
 #include "scene/loader.h"
+#include "simulation/field_slopes.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -187,6 +188,13 @@ private Q_SLOTS:
         const double square = 2 * mu0 * 2e6 / constants::pi / ((1 + z * z) * std::sqrt(2 + z * z));
         const Scene scene = withFile(coils, {"field.0.interpolation=cubic", "field.0.groups=[3, '-k']"});
         LARMOR_NEAR(magneticAt(scene, {0, 0, z}), (Vec3d{0, 0, 3 * ring - square}), 1e-5);
+
+        const Model model = buildModel(scene);
+        FieldSampler sampler(model);
+        for (const Vec3d& at : {Vec3d{0.3, 0.2, 0}, Vec3d{0.001, 0, 0.4}, Vec3d{0.9, 0.1, 0.45}}) {
+            const Slopes slopes = Slopes::of([&](const Vec3d& p) { return sampler.at(p, 0).magnetic; }, at, 1e-6);
+            LARMOR_NEAR(slopes.divergence() / slopes.size(), 0, 1e-7);
+        }
 
         // Off the axis, in each period, against the library's elliptic integrals.
         const Scene ringOnly = withFile(coils, {"field.0.interpolation=cubic", "field.0.groups=[1, 0]"}, protonScene);

@@ -50,7 +50,9 @@ private Q_SLOTS:
                 ++orders[j];
                 LARMOR_NEAR(spline.at(p, orders).x, 6 * channelOf(a, i) * channelOf(a, j) * (dot(a, p) - 2), 1e-9);
             }
-            QCOMPARE(std::isnan(spline.at({4.5, 0, 0}).x), trial % 2 == 1);
+            FieldMap map{.grid = std::make_shared<Grid>(grid)};
+            for (int axis = 0; axis < grid.rank; ++axis) map.axes.push_back({Coordinate(axis), 0, 1, grid.nodes[axis]});
+            QCOMPARE(std::isnan(cubicOf(map).at({4.5, 0, 0}).x), trial % 2 == 1);
             QVERIFY(std::isnan(spline.at({-0.01, 0, 0}).x));
         }
     }
@@ -113,6 +115,43 @@ private Q_SLOTS:
         }
     }
 
+    void aHardEdgeDoesNotRingAndKeepsItsIntegral() {
+        std::mt19937 random(5);
+        for (int trial = 0; trial < 50; ++trial) {
+            const int first = 4 + int(random() % 8), end = first + 1 + int(random() % 8);
+            Grid grid{1, {24, 1, 1}, std::vector<Vec3d>(24)};
+            for (int i = 0; i < 24; ++i)
+                grid.values[i] = {double(i >= first && i < end), double(std::max(first - i, 0)), 1};
+            const FieldMap map = cubicOf({.axes = {{Coordinate::X, 0, 1, 24}}, .grid = std::make_shared<Grid>(grid)});
+            double integral = 0;
+            for (int i = 0; i < 2300; ++i) {
+                const Vec3d value = map.at({0.01 * (i + 0.5), 0, 0});
+                QVERIFY(value.x > -1e-14 && value.x < 1 + 1e-14 && value.y > -1e-14);
+                integral += 0.01 * value.x;
+            }
+            LARMOR_NEAR(integral, end - first, 1e-9);
+        }
+    }
+
+    void cubicAndLinearMapsCoverTheSamePoints() {
+        std::mt19937 random(6);
+        std::uniform_real_distribution<double> along(-0.5, 8.5);
+        Grid grid{3, {9, 9, 9}, std::vector<Vec3d>(729, {1, 2, 3})};
+        for (Vec3d& node : grid.values) node = random() % 12 == 0 ? notANumber<double>() : node;
+        const FieldMap linear{.axes = {{Coordinate::X, 0, 1, 9}, {Coordinate::Y, 0, 1, 9}, {Coordinate::Z, 0, 1, 9}},
+                              .grid = std::make_shared<Grid>(grid)};
+        const FieldMap cubic = cubicOf(linear);
+        int covered = 0;
+        for (int i = 0; i < 3000; ++i) {
+            const Vec3d point{along(random), along(random), along(random)};
+            QCOMPARE(std::isnan(cubic.at(point).x), std::isnan(linear.at(point).x));
+            if (std::isnan(linear.at(point).x)) continue;
+            LARMOR_NEAR(cubic.at(point), (Vec3d{1, 2, 3}), 1e-12);
+            ++covered;
+        }
+        QVERIFY(covered > 500 && covered < 2000);
+    }
+
     void aMapGivesTheOrbitOfItsFormula_data() {
         QTest::addColumn<bool>("cubic");
         QTest::addColumn<bool>("single");
@@ -136,9 +175,9 @@ private Q_SLOTS:
         typed.push_back(fmt::format(
             "field.0.B=['(1+t)*(2 + y - x*z)', '(1+t)*(3*x - 1)', '(1+t)*(1 + x*y*z + {})']",
             cubic ? "y^3" : "abs(10*x - 2*floor(5*x) - 1)*abs(10*y - 2*floor(5*y) - 1)*abs(10*z - 2*floor(5*z) - 1)"));
-        mapped.insert(mapped.end(),
-                      {"field.0.scale=1+t", cubic ? "field.0.interpolation=Cubic" : "field.0.interpolation=linear",
-                       single ? "run.precision=float32" : "run.precision=float64"});
+        mapped.insert(mapped.end(), {"field.0.scale=1+t", "field.0.induced=false",
+                                     cubic ? "field.0.interpolation=Cubic" : "field.0.interpolation=linear",
+                                     single ? "run.precision=float32" : "run.precision=float64"});
         const std::string table = cubeTable(
             [&](const Vec3d& p) {
                 return Vec3d{2 + p.y - p.x * p.z, 3 * p.x - 1,

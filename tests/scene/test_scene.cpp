@@ -103,7 +103,7 @@ private Q_SLOTS:
             {"\"2 ns\"", "nan", "finite"},
             {"0.05*B0", "1/0", "not a finite number"},
             {"pusher = \"boris\"", "duration = 1", "not both"},
-            {"\"boris\"", "\"euler\"", "run.pusher: expected boris"},
+            {"\"boris\"", "\"euler\"", "run.pusher: expected auto, boris"},
             {"format = 1", "format = 2\nnovelty = 1", "not 2, which is newer"},
             {"[0, \"0.3 mV/m\", 0]", "[0, 0]", "expected a list of 3 values"},
             {"max = 1e7", "max = 1", "max must be greater than min"},

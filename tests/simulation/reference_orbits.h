@@ -31,6 +31,7 @@ inline Scene sceneWithoutFields(const QJsonObject& orbit, int refinement = 1) {
     Scene scene;
     scene.units = orbit["units"] == "si" ? Units::Si : Units::Normalized;
     scene.run.relativistic = orbit["relativistic"].toBool();
+    scene.run.pusher = Pusher::Boris;
     scene.run.dt = entryOf(orbit["dt"].toDouble() / refinement);
     scene.run.steps = entryOf(orbit["steps"].toDouble() * refinement);
     Source& source = scene.sources.emplace_back();

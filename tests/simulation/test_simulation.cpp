@@ -44,6 +44,43 @@ class TestSimulation : public QObject {
 private Q_SLOTS:
     void initTestCase() { skipUnlessBackendRuns(); }
 
+    void aRunEndsExactlyAtItsDuration() {
+        for (const double duration : {1.0, -1.0, 0.1}) {
+            for (const std::string dt : {"0.4", "auto"}) {
+                Simulation simulation = start(unitScene({R"(field.0={type="uniform", E=[0, 2, 0]})", "run.dt=" + dt,
+                                                         fmt::format("run.duration={}", duration)}));
+                simulation.advance(simulation.plan().steps);
+                LARMOR_NEAR(simulation.time(), duration, 1e-14);
+                LARMOR_NEAR(recordsOf(simulation)[0].state.x, (Vec3d{duration, duration * duration, 0}), 1e-13);
+                // Further steps are whole ones again.
+                simulation.advance(2);
+                const double time = double(simulation.step()) * simulation.plan().dt;
+                LARMOR_NEAR(simulation.time(), time, 1e-14);
+                LARMOR_NEAR(recordsOf(simulation)[0].state.x, (Vec3d{time, time * time, 0}), 1e-13);
+            }
+        }
+    }
+
+    void aFastParticleGoesStraightThroughAWienFilter() {
+        const auto filter = [](double speed) {
+            return protonScene({fmt::format(R"(field.0={{type="uniform", B=[0, 0.1, 0], E=[{}, 0, 0]}})", 0.1 * speed),
+                                "source.0.species=electron", fmt::format("source.0.velocity=[0, 0, {}]", speed),
+                                "run.relativistic=true", "run.dt=auto", "run.duration=100 ns"});
+        };
+        LARMOR_NEAR(endOf(filter(0.99995 * constants::lightSpeed)).x.x, 0, 1e-6);
+        QCOMPARE(start(filter(1e5)).plan().pusher, Pusher::Boris);
+    }
+
+    void reflectionsInFloat32HaveNoBias() {
+        const std::vector<ParticleRecord> records = recordsAtEnd(
+            unitScene({R"(field.0={type="uniform"})", R"(wall=[{shape="sphere", radius=1, action="reflect"}])",
+                       "source.0.count=100", R"(source.0.position={shape="sphere", radius=0.9})",
+                       R"(source.0.velocity={distribution="isotropic", energy=0.5})", "run.dt=5", "run.steps=2000",
+                       "run.precision=float32"}));
+        // Some 7,000 roundings of 3e-8 each, in a hundred particles, leave 3e-7 by chance.
+        LARMOR_NEAR(meanOf(records, [](const ParticleRecord& record) { return length(record.state.u); }), 1, 3e-6);
+    }
+
     void startIsSecondOrder() {
         const Particle<double> end = endOf(unitScene({falling, atRest, "run.dt=0.1", "run.steps=10"}));
         LARMOR_NEAR(end.x.x, 0.5, 1e-15);

@@ -77,7 +77,7 @@ CoilGrid::CoilGrid(CoilSet coils, const CoilGridOptions& options, ImportReport& 
     if (work == 0) throw InputError("no coil carries a current");
     for (const CoilGroup& group : parts_) {
         const double cost = costOf(group);
-        values_.push_back(cost > 0 ? sampled(group, [&] { progress((done += cost) / work); }) : std::vector<Vec3d>());
+        values_.push_back(cost > 0 ? sampled(group, [&] { progress((done += cost) / work); }) : Sampled());
         std::vector<Vec3d>& fields = trialFields_.emplace_back(trialPoints_.size());
         tbb::parallel_for(std::size_t(0), fields.size(),
                           [&](std::size_t i) { fields[i] = coilField(group, trialPoints_[i]); });
@@ -157,57 +157,86 @@ void CoilGrid::chooseTrialPoints() {
     }
 }
 
-std::vector<Vec3d> CoilGrid::sampled(const CoilGroup& group, const std::function<void()>& sheetDone) const {
+CoilGrid::Sampled CoilGrid::sampled(const CoilGroup& group, const std::function<void()>& sheetDone) const {
     const MapAxis &r = shape_.axes[0], &phi = shape_.axes[1], &z = shape_.axes[2];
     const int around = phi.nodes - 2 * overlap - 1;
     const int sheet = r.nodes * around;
-    std::vector<Vec3d> values(std::size_t(r.nodes) * phi.nodes * z.nodes), points(sheet), fields(sheet);
+    // The potential over r is smooth near the axis only once its value there is taken out. On the axis it is a slope,
+    // which takes four more points along x and four along y.
+    constexpr double cellsFromAxis = 16;
+    const bool nearAxis = r.first < cellsFromAxis * r.step, onAxis = r.first < r.step / 100;
+    constexpr std::array stencil{std::pair(-0.5, 1.0 / 3), std::pair(-0.25, -8.0 / 3), std::pair(0.25, 8.0 / 3),
+                                 std::pair(0.5, -1.0 / 3)};
+    const auto radiusOf = [&](int node) { return r.first + r.step * (node % r.nodes); };
     const auto angleOf = [&](int node) {
         const int row = node / r.nodes;
         return row * phi.step;
     };
+    Sampled result{std::vector<Vec3d>(std::size_t(r.nodes) * phi.nodes * z.nodes)};
+    std::vector<Vec3d> points(sheet + 2 * stencil.size() + 1), sums(points.size());
     for (int k = 0; k < z.nodes; ++k) {
-        for (int i = 0; i < sheet; ++i)
-            points[i] = turnedAboutZ({r.first + r.step * (i % r.nodes), 0, z.first + z.step * k}, angleOf(i));
-        constexpr int batch = 64;
-        tbb::parallel_for(0, sheet, batch, [&](int first) {
-            const int count = std::min(batch, sheet - first);
-            coilFields(group, std::span(points).subspan(first, count), std::min(r.step, z.step) / 2,
-                       std::span(fields).subspan(first, count));
+        const double height = z.first + z.step * k;
+        for (int i = 0; i < sheet; ++i) points[i] = turnedAboutZ({radiusOf(i), 0, height}, angleOf(i));
+        for (std::size_t next = sheet; const auto& [cells, weight] : stencil) {
+            points[next++] = {cells * r.step, 0, height};
+            points[next++] = {0, cells * r.step, height};
+        }
+        points.back() = {0, 0, height};
+        constexpr std::size_t batch = 64;
+        tbb::parallel_for(std::size_t(0), points.size(), batch, [&](std::size_t first) {
+            const std::size_t count = std::min(batch, points.size() - first);
+            coilPotentials(group, std::span(points).subspan(first, count), std::min(r.step, z.step) / 2,
+                           std::span(sums).subspan(first, count));
         });
+        std::array<Vec3d, 2> slopes{};
+        for (std::size_t i = 0; i < 2 * stencil.size(); ++i)
+            slopes[i % 2] = slopes[i % 2] + (stencil[i / 2].second / r.step) * sums[sheet + i];
+        const Vec3d axial = nearAxis ? result.onAxis.emplace_back(sums.back()) : Vec3d{};
         for (int i = 0; i < r.nodes * phi.nodes; ++i) {
             const int same = (i + (around - 1) * overlap * r.nodes) % sheet;
-            values[std::size_t(k) * r.nodes * phi.nodes + i] = turnedAboutZ(fields[same], -angleOf(same));
+            const Vec3d value = onAxis && same % r.nodes == 0
+                                    ? std::cos(angleOf(same)) * slopes[0] + std::sin(angleOf(same)) * slopes[1]
+                                    : (1 / radiusOf(same)) * (sums[same] - axial);
+            result.nodes[std::size_t(k) * r.nodes * phi.nodes + i] = turnedAboutZ(value, -angleOf(same));
         }
         sheetDone();
     }
-    return values;
+    return result;
 }
 
-FieldMap CoilGrid::mapOf(std::span<const double> scales, bool cubic, ImportReport& report) const {
-    Grid grid{3, {shape_.axes[0].nodes, shape_.axes[1].nodes, shape_.axes[2].nodes}};
-    grid.values.resize(std::size_t(grid.nodes[0]) * grid.nodes[1] * grid.nodes[2]);
+FieldMap CoilGrid::mapOf(std::span<const double> scales) const {
+    const auto splineOfSum = [&](std::vector<Vec3d> Sampled::* part, Grid grid) -> std::shared_ptr<const Grid> {
+        for (std::size_t group = 0; group < values_.size(); ++group) {
+            const std::vector<Vec3d>& own = values_[group].*part;
+            grid.values.resize(std::max(grid.values.size(), own.size()));
+            for (std::size_t i = 0; i < own.size(); ++i) grid.values[i] = grid.values[i] + scales[group] * own[i];
+        }
+        return grid.values.empty() ? nullptr : std::make_shared<Grid>(splineThrough(grid));
+    };
+    FieldMap map = shape_;
+    map.ofPotential = true;
+    map.grid = splineOfSum(&Sampled::nodes, {3, {shape_.axes[0].nodes, shape_.axes[1].nodes, shape_.axes[2].nodes}});
+    map.onAxis = splineOfSum(&Sampled::onAxis, {1, {shape_.axes[2].nodes, 1, 1}});
+    return map;
+}
+
+std::string CoilGrid::errorOf(const FieldMap& map, std::span<const double> scales) const {
     std::vector<Vec3d> exact(trialPoints_.size());
     for (std::size_t group = 0; group < values_.size(); ++group) {
-        for (std::size_t i = 0; i < values_[group].size(); ++i)
-            grid.values[i] = grid.values[i] + scales[group] * values_[group][i];
         for (std::size_t i = 0; i < exact.size(); ++i) exact[i] = exact[i] + scales[group] * trialFields_[group][i];
     }
-    FieldMap map = shape_;
-    map.grid = std::make_shared<Grid>(cubic ? splineThrough(grid) : std::move(grid));
-
     std::vector<double> errors;
     for (std::size_t i = 0; i < exact.size(); ++i) {
         if (length(exact[i]) > 0) errors.push_back(length(map.at(trialPoints_[i]) - exact[i]) / length(exact[i]));
     }
     std::ranges::sort(errors);
-    report.facts.push_back(
-        errors.empty() ? "The grid's error is unknown: no point that was tried has a field and lies clear of the coils."
-                       : fmt::format("Against the sum over the coils, the grid's error is {:.2g}% in the median and "
-                                     "{:.2g}% at worst, at {} that lie {} cells or more from a coil.",
-                                     100 * errors[errors.size() / 2], 100 * errors.back(),
-                                     counted(std::ssize(errors), "random point"), cellsFromCoils));
-    return map;
+    return errors.empty()
+               ? "The grid's error is unknown: no point that was tried has a field and lies clear of the coils."
+               : fmt::format(
+                     "Against the sum over the coils, the grid's error is {:.2g}% in the median and "
+                     "{:.2g}% at worst, at {} that lie {} cells or more from a coil.",
+                     100 * errors[errors.size() / 2], 100 * errors.back(), counted(std::ssize(errors), "random point"),
+                     cellsFromCoils);
 }
 
 }  // namespace larmor

@@ -15,28 +15,36 @@ struct CoilGridOptions {
     bool operator==(const CoilGridOptions&) const = default;
 };
 
-/// The field of each group of coils, summed once on a cylindrical grid over one period.
+/// The vector potential of each group of coils, summed once on a cylindrical grid over one period.
 class CoilGrid {
 public:
     CoilGrid(CoilSet coils, const CoilGridOptions& options, ImportReport& report, const ImportProgress& progress);
 
     const CoilSet& coils() const { return coils_; }
 
-    /// With a scale for each group. Reports how far the map is from the sum itself.
-    FieldMap mapOf(std::span<const double> scales, bool cubic, ImportReport& report) const;
+    /// With a scale for each group. It is of the potential.
+    FieldMap mapOf(std::span<const double> scales) const;
+
+    /// Says how far a map is from the sum itself.
+    std::string errorOf(const FieldMap& map, std::span<const double> scales) const;
 
     /// Whether the sum with those scales has the periods that were mapped. The groups need not.
     bool hasPeriods(std::span<const double> scales) const;
 
 private:
+    /// As a FieldMap of a potential has them.
+    struct Sampled {
+        std::vector<Vec3d> nodes, onAxis;
+    };
+
     void chooseAxes(const CoilGridOptions& options, ImportReport& report);
     void chooseTrialPoints();
-    std::vector<Vec3d> sampled(const CoilGroup& group, const std::function<void()>& sheetDone) const;
+    Sampled sampled(const CoilGroup& group, const std::function<void()>& sheetDone) const;
 
     CoilSet coils_;
     std::vector<CoilGroup> parts_;  ///< the groups, or all their coils as one
     FieldMap shape_{.cylindrical = true};
-    std::vector<std::vector<Vec3d>> values_;  ///< of each part; empty if it carries no current
+    std::vector<Sampled> values_;  ///< of each part; empty if it carries no current
     std::vector<Vec3d> trialPoints_;
     std::vector<std::vector<Vec3d>> trialFields_;  ///< of each part
 };

@@ -52,6 +52,14 @@ public:
                                             result_.sample(result_.axis).y / result_.axis.r));
         report_.facts.push_back(fmt::format("The limiter has {}{}.", counted(std::ssize(file_.limiter), "point"),
                                             result_.limiter != nullptr ? "" : ", so it cannot be a wall"));
+        const auto isBeyond = [](double place, const MapAxis& axis) {
+            return place < axis.first - edgeSlack * axis.step || place > axis.last() + edgeSlack * axis.step;
+        };
+        if (std::ranges::any_of(file_.limiter,
+                                [&](const PlanePoint& p) { return isBeyond(p.r, file_.r) || isBeyond(p.z, file_.z); }))
+            report_.facts.emplace_back(
+                "Part of the limiter lies off the grid. A particle that heads there is lost at the grid's edge, and is "
+                "in no wall's count.");
         return result_;
     }
 

@@ -36,13 +36,13 @@ struct Counters {
     unsigned long long hitWeights[wallLimit];  ///< the same, in a Weigher's quanta
 };
 
-/// A particle at a wall.
+/// A particle at a wall, or at the edge of a map.
 struct Hit {
     Particle<double> state;
     double time;
     Count id;
     Count bornAt;  ///< the step, which tells one life from the next
-    Count wall;
+    Count wall;    ///< −1 at such an edge
 };
 
 struct HitLog {
@@ -69,6 +69,7 @@ struct PushArguments {
     Count firstStep;
     double startTime;
     double dt;
+    double stepShare;           ///< that dt, over the usual one
     const Real* timeTable;      ///< a row for each step: the coefficients that depend on time
     const Real* observerTable;  ///< the same for the observer
     Counters* counters;
@@ -108,6 +109,7 @@ struct PushArguments {
     LARMOR_INLINE void end(Count id, Status fate, const Particle<Real>& p, double step, int stepsTaken,
                            int nextBirth) const {
         arrays.store(id, scaledUp(p));
+        if (fate == Status::OffMap) logHit(id, -1, p, step);
         respawn&& fate != Status::NotFinite ? spend(id, fate, nextBirth) : retire(id, fate, step, stepsTaken);
     }
 
@@ -135,7 +137,11 @@ struct PushArguments {
     LARMOR_INLINE void countHit(Count id, int wall, WallAction action, const Particle<Real>& state, double step) const {
         addAtomically(counters->hits[wall], 1);
         if (weigher.quanta > 0) addAtomically(counters->hitWeights[wall], weigher(id));
-        if (id >= log.end || id % log.stride != 0 || (action == WallAction::Periodic && !log.periodicToo)) return;
+        if (action != WallAction::Periodic || log.periodicToo) logHit(id, wall, state, step);
+    }
+
+    LARMOR_INLINE void logHit(Count id, int wall, const Particle<Real>& state, double step) const {
+        if (id >= log.end || id % log.stride != 0) return;
         const Count slot = addAtomically(counters->logged, 1);
         if (slot >= log.capacity) return;
         log.hits[slot] = {{convert<double>(scaledUp(state).x), convert<double>(state.u)},

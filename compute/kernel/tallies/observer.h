@@ -50,7 +50,7 @@ struct Observer {
         for (int i = 0; i < shape.tallies; ++i) {
             if ((shape.atWalls >> i & 1) != 0) continue;
             tallies[i].enter(entryOf<Real>(outputs, i), [&](int slot, Real weight) {
-                runs[i].add(slot, stops ? weight / 2 : weight, flushOf(push, id, i));
+                runs[i].add(slot, stops ? weight / 2 : weight, flushOf(push, id, i, push.stepShare));
             });
         }
         if (stops) stopAtMidStep(push, id, step, p);
@@ -59,7 +59,7 @@ struct Observer {
 
     LARMOR_INLINE void endRuns(const PushArguments<Real>& push, Count id, TallyRun* runs) const {
         LARMOR_UNROLL
-        for (int i = 0; i < shape.tallies; ++i) runs[i].end(flushOf(push, id, i));
+        for (int i = 0; i < shape.tallies; ++i) runs[i].end(flushOf(push, id, i, push.stepShare));
     }
 
     /// The hit is `later` steps after the middle of `step`.
@@ -79,14 +79,15 @@ private:
         const Weigher& weigher;
         Count id;
         ExactSum* totals;
+        double factor;
 
         LARMOR_INLINE void operator()(int slot, double sum) const {
-            addToSlot(totals[slot], sum * weigher.unrounded(id));
+            addToSlot(totals[slot], sum * factor * weigher.unrounded(id));
         }
     };
 
-    LARMOR_INLINE Flush flushOf(const PushArguments<Real>& push, Count id, int tally) const {
-        return {push.weigher, id, tallies[tally].totals};
+    LARMOR_INLINE Flush flushOf(const PushArguments<Real>& push, Count id, int tally, double factor = 1) const {
+        return {push.weigher, id, tallies[tally].totals, factor};
     }
 };
 

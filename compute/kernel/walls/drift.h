@@ -85,7 +85,12 @@ struct WalledDrift {
         } else if (wall.action == WallAction::Periodic) {
             p.x = wrapped(wall, p.x, normal);
         } else {
-            const auto mirrored = [&](const Vec3<Real>& u) { return u - (2 * dot(u, normal)) * normal; };
+            // Rounding leaves a normal a little too long or too short, and often the same way.
+            const Vec3d exact = convert<double>(normal);
+            const auto mirrored = [&](const Vec3<Real>& u) {
+                return convert<Real>(convert<double>(u) -
+                                     (2 * dot(convert<double>(u), exact) / dot(exact, exact)) * exact);
+            };
             const Vec3<Real> leaving = kicked(mirrored(arriving), field, -when);
             p.u = dot(leaving, normal) * dot(p.u, normal) < 0 ? leaving : mirrored(p.u);
         }
