@@ -20,9 +20,9 @@ std::vector<Interval> rangesRound(const model::Tally& tally, std::span<const Int
 void chooseTallyRanges(Simulation& simulation, const std::function<void()>& meanwhile) {
     const std::vector<model::Tally>& tallies = simulation.model().tallies;
     if (std::ranges::none_of(tallies, lacksRange)) return;
-    constexpr Count enoughHits = 1000, mostParticles = 1 << 24, briefWork = 1 << 21;
+    constexpr Count enoughHits = 1000, largestTrial = 1 << 24, briefWork = 1 << 21;
     const bool brief = simulation.purpose() == Purpose::Pictures;
-    const Count most = std::min(simulation.model().particles(), brief ? 512 : mostParticles);
+    const Count most = std::min(simulation.model().particles(), brief ? 512 : largestTrial);
     const Count steps = std::min(simulation.plan().steps, brief ? briefWork / simulation.stepCost() : stepLimit);
     LaunchSettings launch = simulation.launch();
     launch.ranks = &alone;

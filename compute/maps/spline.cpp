@@ -14,7 +14,7 @@ namespace {
 std::vector<bool> roughNodesOf(std::span<const double> second, double peak) {
     constexpr double sharpness =
         1.5;  // the fourth difference over the second: 3 at a step, 2 at a kink, 1.5 in a wave of 4.8 nodes
-    constexpr double contrast = 50, leastShare = 0.03;
+    constexpr double contrast = 50, leastShare = 1e-3;
     constexpr double largeShare = 0.4;  // of the peak; a smaller edge needs a stretch that is quieter in proportion
     constexpr int stretch = 3;
     const int n = int(second.size());
@@ -22,6 +22,10 @@ std::vector<bool> roughNodesOf(std::span<const double> second, double peak) {
     const auto mostFrom = [&](int first) {
         return std::max({std::abs(bendAt(first)), std::abs(bendAt(first + 1)), std::abs(bendAt(first + 2))});
     };
+    const auto stretchFrom =
+        [&](int first) {  // One that an end cuts short may be quiet by chance, so it must be exactly straight.
+            return (first >= 1 && first + stretch < n) || mostFrom(first) == 0 ? mostFrom(first) : HUGE_VAL;
+        };
     std::vector<bool> rough(n);
     for (int i = 1; i < n - 1; ++i) {
         const double most = mostFrom(i - 1);
@@ -29,7 +33,7 @@ std::vector<bool> roughNodesOf(std::span<const double> second, double peak) {
             continue;
         for (int gap = 1; gap <= stretch; ++gap)
             rough[i] = rough[i] || contrast * std::max(1.0, largeShare * peak / most) *
-                                           std::min(mostFrom(i + gap), mostFrom(i - gap - stretch + 1)) <
+                                           std::min(stretchFrom(i + gap), stretchFrom(i - gap - stretch + 1)) <
                                        most;
     }
     return rough;

@@ -117,7 +117,7 @@ Field asFormula(const Field& field, const Scene& scene) {
     for (int i = 0; i < 3 && field.induced && std::ranges::any_of(field.settings, changes); ++i) {
         std::string& electric = formula.electric[i].text;
         if (model.potentialOfB[i].text != "0")
-            electric = fmt::format("{}-diff({}, t)", electric == "0" ? "" : electric + " ", model.potentialOfB[i].text);
+            electric = fmt::format("{} - diff({}, t)", electric, model.potentialOfB[i].text);
     }
     formula.induced = field.induced;
     std::set<std::string> used;

@@ -123,6 +123,7 @@ template <class Owner>
 Sections sectionsOf(std::vector<Owner>& owners) {
     const auto list = [&] {
         std::vector<std::pair<std::string, Section>> all;
+        all.reserve(owners.size());
         for (Owner& owner : owners) all.emplace_back(std::to_string(all.size()), sectionOf(owner));
         return all;
     };

@@ -180,6 +180,7 @@ static KeyTable diagnosticsKeys(DiagnosticsSettings& settings, const std::vector
 static Sections parameterSections(std::vector<Parameter>& parameters) {
     const auto list = [&] {
         std::vector<std::pair<std::string, Section>> all;
+        all.reserve(parameters.size());
         for (Parameter& parameter : parameters) all.emplace_back(parameter.name.text, sectionOf(parameter));
         return all;
     };

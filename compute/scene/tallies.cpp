@@ -73,7 +73,8 @@ std::vector<model::Tally> resolveTallies(const Scene& scene, const Quantities& q
         double bins = 1;
         for (const scene::Tally::Axis& axis : typed.axes)
             bins *= tally.axes.emplace_back(resolveAxis(axis, quantities, formulas)).bins;
-        if ((allBins += bins) > tallyBinLimit)
+        allBins += bins;
+        if (allBins > tallyBinLimit)
             throw InputError(typed.name.place,
                              "the tallies have more than the limit of " + counted(tallyBinLimit, "bin") + " in all");
     }

@@ -14,6 +14,7 @@ std::vector<Key> poseKeys(Pose& pose) {
 Key annotationsKey(std::set<Annotation>& shown) {
     const auto get = [&] {
         std::vector<std::size_t> chosen;
+        chosen.reserve(shown.size());
         for (const Annotation what : shown) chosen.push_back(std::size_t(what));
         return chosen;
     };
@@ -105,6 +106,7 @@ KeyTable keysOf(Keyframe& keyframe) {
     };
     const auto list = [&, valueOf] {
         std::vector<std::pair<std::string, Section>> all;
+        all.reserve(keyframe.parameters.size());
         for (auto& [name, value] : keyframe.parameters) all.emplace_back(name, valueOf(value));
         return all;
     };

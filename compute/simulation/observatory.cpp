@@ -1,5 +1,6 @@
 #include "simulation/observatory.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "simulation/symmetry.h"

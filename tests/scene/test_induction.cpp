@@ -106,10 +106,10 @@ private Q_SLOTS:
     void aBetatronKeepsItsRadius() {
         // With twice the orbit's field inside it, p = e B r at every moment.
         const double mass = 9.1093837139e-31, inverseC2 = 1 / (constants::lightSpeed * constants::lightSpeed);
+        const char* potential = "(0.002 + 5e4*t)*0.5*((2*r)^0.4 + 0.2/r)/1.4";
         const auto speedFor = [&](double field) { return constants::elementaryCharge * field * 0.5 / mass; };
         const Particle<double> end = endOf(protonScene(
-            {"field=[{type='formula', coordinates='cylindrical', A=[0, '(0.002 + 5e4*t)*0.5*((2*r)^0.4 + 0.2/r)/1.4', "
-             "0]}]",
+            {fmt::format("field=[{{type='formula', coordinates='cylindrical', A=[0, '{}', 0]}}]", potential),
              "run.dt=auto", "run.duration=1 us", "run.relativistic=true", "source.0.species=electron",
              "source.0.position=[0.5, 0, 0]",
              fmt::format("source.0.velocity=[0, {}, 0]", velocity(Vec3d{0, speedFor(0.002), 0}, inverseC2).y)}));
