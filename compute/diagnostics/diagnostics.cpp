@@ -67,6 +67,7 @@ void Diagnostics::seeHits(std::span<const Hit> hits) {
 }
 
 void Diagnostics::sample() {
+    if (epoch_ != simulation_.epoch()) follow(plots_);  // a review may have chosen another dt
     if (!plots_ && gauges_.empty()) return;
     const std::vector<Sighting>& alive = watchList_->look();
     for (Gauge& gauge : gauges_) {

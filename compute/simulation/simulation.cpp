@@ -139,7 +139,7 @@ void Simulation::continueWith(Setup next, std::vector<Probe> probes) {
 }
 
 void Simulation::adopt(Setup next) {
-    const Weights weights = Weights::of(next.model);
+    const Weights weights = next.model.sources == model().sources ? weights_ : Weights::of(next.model);
     auto tallies = next.observer
                        ? std::make_unique<TallySet>(next.observer, next.model, backend(), ranks(), weights.ofAQuantum())
                        : nullptr;

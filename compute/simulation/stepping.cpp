@@ -138,7 +138,7 @@ void Simulation::takeSnapshot(TallySet& tallies) {
         SnapshotLaunch launch{.code = code,
                               .observer = tallies.launchFor(source, std::array{time()}),
                               .slotCount = tallies.slotCount(),
-                              .lengthScale = plan().scaling.lengthScale,
+                              .lengthScale = tallies.program().lengthScale(),
                               .weigher = weights_.weigherOf(source, backend())};
         pacer.run(source.spec.range.within(store_.layout.range()), 2 * loadAndStoreCost + code.program.stepCost(),
                   [&](ParticleRange part) {

@@ -12,6 +12,7 @@ public:
                  std::vector<model::Tally> tallies, NodeId stop = Graph::zero);
 
     const ObserverCode& code() const { return code_; }
+    double lengthScale() const { return lengthScale_; }
     const std::vector<model::Tally>& tallies() const { return tallies_; }
 
     ProgramCoefficients coefficientsFor(const Population& source) const {

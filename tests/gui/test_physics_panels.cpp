@@ -107,6 +107,25 @@ private Q_SLOTS:
         LARMOR_CONTAINS(textOf(driver, "plot.1.note"), "Add a wall");
     }
 
+    void aTallyIsPlottedAndATypedConditionStopsParticles() {
+        const Shell shell;
+        WindowDriver driver(unitScene(
+            {"field=[]", "source.0.count=7", "run.dt=0.1", "view.steps_per_frame=40", "diagnostics.plots=['energy']",
+             "tally=[{name='stay', axes=[{of='x', range=[0.1, 10], bins=2, scale='log'}]}]"}));
+        driver.trigger("Pause");
+        driver.choose("plot.0.kind", "stay");
+        driver.type("run.stop", "x > 3");
+        driver.trigger("Reset");
+        driver.trigger("Step");
+        QCOMPARE(driver.status().stopped, 7);
+        driver.answerWithFile(shell.pathOf("stay.csv"));
+        driver.click("plot.0.save");
+        const QList<QStringList> rows = shell.rowsOf("stay.csv");
+        LARMOR_NEAR(rows.value(1).value(1).toDouble(), 7 * 0.9, 1e-5);
+        LARMOR_NEAR(rows.value(2).value(1).toDouble(), 7 * 2.05, 1e-5);
+        LARMOR_CONTAINS(textOf(driver, "plot.0.note"), "outside the bins");
+    }
+
     void theGalleryOpensASceneWithItsTheory() {
         WindowDriver driver(unitScene());
         driver.trigger("Gallery");

@@ -39,7 +39,7 @@ template <class Real>
 struct Tally {
     struct Axis {
         Real low;
-        Real slope;  ///< bins a unit; not a number while the axis has no range
+        Real slope;  ///< bins a unit: 0 if the tally lacks the axis, and not a number while that has no range
         int bins;
     };
 
@@ -61,6 +61,7 @@ struct Tally {
         bool inside = true;
         LARMOR_UNROLL
         for (int i = tallyAxisLimit - 1; i >= 0; --i) {
+            if (axes[i].slope == 0) continue;
             const Real place = (entry.at[i] - axes[i].low) * axes[i].slope;
             inside = inside & (place >= 0) & (place <= Real(axes[i].bins) * (1 + rounding));
             bin = bin * axes[i].bins + smaller(int(inside ? place : 0), axes[i].bins - 1);
