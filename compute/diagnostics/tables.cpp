@@ -66,7 +66,7 @@ void addBins(Table& table, const model::Tally& tally, std::span<const Interval> 
 std::string missesOf(const TallyResult& result, const Table& table, std::span<const Interval> ranges) {
     std::string note;
     if (result.outside != 0) {
-        note = fmt::format(" {:.2g}% is outside the bins", 100 * result.outsideShare());
+        note = fmt::format(" {:g}% is outside the bins", roundedToDigits(100 * result.outsideShare(), 2));
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             const TableColumn& axis = table.columns[i];
             const auto shownOf = [&](double value) {
@@ -215,7 +215,9 @@ Table Diagnostics::tallyOf(std::size_t index) const {
                              counts && !ofHits ? observatory_->unitOf(Observable::Time) : ""});
     TallyResult result = simulation_.tallies()->read(index);
     const std::vector<Interval>& ranges = simulation_.tallies()->rangesOf(index);
-    for (double& bin : result.bins) bin *= ofHits ? 1 : std::abs(simulation_.plan().dt);
+    const double entry = ofHits ? 1 : std::abs(simulation_.plan().dt);
+    for (double& bin : result.bins) bin *= entry;
+    result.outside *= entry;
     addBins(table, tally, ranges, result.bins);
     table.note = missesOf(result, table, ranges);
     if (std::isnan(result.outsideShare()))

@@ -104,7 +104,8 @@ private Q_SLOTS:
             LARMOR_NEAR(table.at(bin, 1) / (3 * force * force / (6 * mass) * (std::pow(to, 3) - std::pow(from, 3))),
                         1.0, 1e-3);
         }
-        LARMOR_CONTAINS(table.note, "outside the bins");
+        // The integral goes as t³, and the last bin ends at 4.57 µs of the 5.
+        LARMOR_CONTAINS(table.note, "24% is outside the bins");
     }
 
     void threeAxesRunWithTheFirstFastest() {

@@ -123,7 +123,7 @@ private Q_SLOTS:
         const QList<QStringList> rows = shell.rowsOf("stay.csv");
         LARMOR_NEAR(rows.value(1).value(1).toDouble(), 7 * 0.9, 1e-5);
         LARMOR_NEAR(rows.value(2).value(1).toDouble(), 7 * 2.05, 1e-5);
-        LARMOR_CONTAINS(textOf(driver, "plot.0.note"), "outside the bins");
+        LARMOR_CONTAINS(textOf(driver, "plot.0.note"), "3.3% is outside the bins");  // 0.1 of 3.05
     }
 
     void theGalleryOpensASceneWithItsTheory() {
