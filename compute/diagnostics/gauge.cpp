@@ -30,9 +30,10 @@ Gauge::Gauge(Simulation& simulation, const Observatory& observatory, std::size_t
       inputs_(simulation.model().parameters),
       evaluator_(simulation.model().formulas.graph, std::array{model_.measured, model_.theory.value_or(Graph::zero)},
                  std::vector<double>(inputs_.size() + ParticleFormulas::InputCount)) {
-    ParticleFormulas formulas = simulation.model().formulas;
     const std::array values{model_.measured, model_.theory.value_or(Graph::zero)};
-    if (measure_.statistic != Statistic::Mean || formulas.usesPast(values[0]) || formulas.usesPast(values[1])) return;
+    const auto usesPast = [&](NodeId value) { return simulation.model().formulas.usesPast(value); };
+    if (measure_.statistic != Statistic::Mean || std::ranges::any_of(values, usesPast)) return;
+    ParticleFormulas formulas = simulation.model().formulas;
     const NodeId number = formulas.nodeOf(ParticleFormulas::SourceNumber);
     const NodeId counts =
         source_ ? formulas.graph.make(Op::Equal, number, formulas.graph.constant(double(*source_))) : Graph::one;
@@ -124,8 +125,9 @@ bool Gauge::wants(const Hit& hit) const {
     // What a particle does at a wall may rest on all of its flight, so that must have been in the present fields.
     const bool counts = measure_.statistic == Statistic::Period ||
                         (measure_.statistic == Statistic::AtWall && hit.bornAt >= startStep_);
+    if (!counts || std::size_t(hit.wall) != wall_) return false;
     const Population& source = simulation_.sourceOf(hit.id);
-    return counts && std::size_t(hit.wall) == wall_ && source_.value_or(source.spec.index) == source.spec.index &&
+    return source_.value_or(source.spec.index) == source.spec.index &&
            sampleOf(simulation_.model(), source, particlesAtWall()).contains(hit.id);
 }
 

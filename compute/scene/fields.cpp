@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formula/evaluator.h"
+#include "formula/vector_nodes.h"
 #include "scene/field_frame.h"
 #include "scene/field_library.h"
 #include "support/text.h"
@@ -112,14 +113,9 @@ private:
     void addStatedB(const VectorNode& magnetic, const VectorNode& potential, const Field& own, const Place& place) {
         if (!own.induced) return;  // nor is it to be checked
         VectorNode electric{};
-        if (own.type != FieldType::Formula) derive(place, [&] { subtractFrom(electric, rateOf(potential)); });
+        if (own.type != FieldType::Formula) derive(place, [&] { subtractFrom(electric, rateOf(graph_, potential)); });
         electric != VectorNode{} ? sum_.inductions.push_back({magnetic, electric})
                                  : addTo(sum_.stated.magnetic, magnetic);
-    }
-
-    VectorNode rateOf(VectorNode vector) {
-        for (NodeId& id : vector) id = graph_[id].usesTime ? differentiate(graph_, id, Graph::time) : Graph::zero;
-        return vector;
     }
 
     /// `own` is the scene's field, of which `field` has the formulas.
@@ -150,7 +146,7 @@ private:
                                                            : vectorPotentialOf(magnetic);
         derive(field.potential.place, [&] { subtractFrom(electric, gradient(graph_, phi)); });
         derive(field.vectorPotential[0].place, [&] {
-            const VectorNode rate = own.induced ? rateOf(a) : VectorNode{};
+            const VectorNode rate = own.induced ? rateOf(graph_, a) : VectorNode{};
             if (rate != VectorNode{}) potentials.complete = false;
             subtractFrom(electric, rate);
             addTo(magnetic, curl(graph_, a));
@@ -189,16 +185,9 @@ private:
 
     /// B × x / 2 of a uniform field; of any other, zero.
     VectorNode vectorPotentialOf(const VectorNode& magnetic) {
-        VectorNode result{};
-        for (int i = 0; i < 3 && isUniform(magnetic); ++i) {
-            const int j = (i + 1) % 3;
-            const int k = (i + 2) % 3;
-            const auto product = [&](int b, int x) {
-                return Symbol{graph_, magnetic[b]} * Symbol{graph_, Graph::x + x};
-            };
-            const Symbol first = product(j, k);
-            result[i] = (0.5 * (first - product(k, j))).id;
-        }
+        if (!isUniform(magnetic)) return {};
+        VectorNode result = cross(graph_, magnetic, {Graph::x, Graph::y, Graph::z});
+        for (NodeId& id : result) id = (0.5 * Symbol{graph_, id}).id;
         return result;
     }
 
@@ -238,9 +227,7 @@ private:
 
     void addTo(NodeId& sum, NodeId term) { sum = graph_.make(Op::Add, sum, term); }
 
-    void addTo(std::span<NodeId, 3> sum, const VectorNode& term) {
-        for (int i = 0; i < 3; ++i) addTo(sum[i], term[i]);
-    }
+    void addTo(std::span<NodeId, 3> sum, const VectorNode& term) { larmor::addTo(graph_, sum, term); }
 
     void subtractFrom(VectorNode& sum, const VectorNode& term) {
         for (int i = 0; i < 3; ++i) sum[i] = graph_.make(Op::Subtract, sum[i], term[i]);

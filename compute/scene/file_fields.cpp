@@ -1,6 +1,7 @@
 #include "scene/file_fields.h"
 
 #include <algorithm>
+#include "formula/vector_nodes.h"
 #include "scene/field_frame.h"
 
 namespace larmor {
@@ -26,15 +27,15 @@ public:
     MapFormulas(Graph& graph, bool zeroOutside) : graph_(graph), zeroOutside_(zeroOutside) {}
 
     void add(const FieldMap& map) {
-        addTo(map.electric ? result.electric : result.magnetic, map.ofPotential ? curlOf(map) : valueOf(map));
+        addTo(graph_, map.electric ? result.electric : result.magnetic, map.ofPotential ? curlOf(map) : valueOf(map));
     }
 
     void addPotential(const FieldMap& map) {
         const VectorNode point = pointOn(map.axes, map.periods);
         VectorNode own = sampled(map.grid, point);
         for (NodeId& id : own) id = graph_.make(Op::Multiply, cylinder_.nodeOf("r"), id);
-        addTo(result.potential, cylinder_.toCartesian(own));
-        addTo(result.potential, onAxis(map, point, 0));
+        addTo(graph_, result.potential, cylinder_.toCartesian(own));
+        addTo(graph_, result.potential, onAxis(map, point, 0));
     }
 
     void addPotential(const RayMean& ray) {
@@ -44,12 +45,7 @@ public:
         const VectorNode arm = ray.mean.cylindrical
                                    ? cylinder_.toCartesian({from(cylinder_.nodeOf("r"), ray.center.x), Graph::zero, up})
                                    : VectorNode{from(Graph::x, ray.center.x), from(Graph::y, ray.center.y), up};
-        for (int i = 0; i < 3; ++i) {
-            const NodeId first = graph_.make(Op::Multiply, mean[(i + 1) % 3], arm[(i + 2) % 3]);
-            const NodeId part =
-                graph_.make(Op::Subtract, first, graph_.make(Op::Multiply, mean[(i + 2) % 3], arm[(i + 1) % 3]));
-            result.potential[i] = graph_.make(Op::Add, result.potential[i], part);
-        }
+        addTo(graph_, result.potential, cross(graph_, mean, arm));
     }
 
     void add(const Equilibrium& equilibrium) {
@@ -72,10 +68,6 @@ public:
     FileFormulas result;
 
 private:
-    void addTo(VectorNode& sum, const VectorNode& term) {
-        for (int i = 0; i < 3; ++i) sum[i] = graph_.make(Op::Add, sum[i], term[i]);
-    }
-
     VectorNode sampled(const std::shared_ptr<const Grid>& grid, const VectorNode& point, const Orders& orders = {}) {
         VectorNode value{};
         for (int i = 0; i < 3; ++i) value[i] = graph_.sample({grid, zeroOutside_}, point, {i, orders});
@@ -116,7 +108,7 @@ private:
         });
         VectorNode field = cylinder_.toCartesian({radial.id, turning.id, axial.id});
         const VectorNode slope = onAxis(map, point, 1);
-        addTo(field, {graph_.make(Op::Negate, slope[1]), slope[0], Graph::zero});
+        addTo(graph_, field, {graph_.make(Op::Negate, slope[1]), slope[0], Graph::zero});
         return field;
     }
 

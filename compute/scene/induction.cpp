@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formula/evaluator.h"
+#include "formula/vector_nodes.h"
 #include "kernel/math/random.h"
 
 namespace larmor {
@@ -45,25 +46,18 @@ double shareSupplied(const Model& model, const Graph& graph, const VectorNode& s
 }  // namespace
 
 void addInducedFields(std::span<const Induction> inductions, Model& model) {
-    const auto addTo = [](Graph& graph, NodeId* sum, const VectorNode& term) {
-        for (int i = 0; i < 3; ++i) sum[i] = graph.make(Op::Add, sum[i], term[i]);
-    };
     for (const auto& [magnetic, electric] : inductions) {
         Graph graph = model.field.graph;
-        const auto rateOf = [&](VectorNode vector) {
-            for (NodeId& id : vector) id = differentiate(graph, id, Graph::time);
-            return vector;
-        };
         // By Faraday's law, ∇ × E + ∂B/∂t is 0. What the stated fields leave over is meant for another B.
         VectorNode spare = curl(graph, model.stated.electric);
         const bool mayBeSupplied = spare != VectorNode{} && !model.sources.empty();
-        if (mayBeSupplied) addTo(graph, spare.data(), rateOf(model.stated.magnetic));
-        const VectorNode rate = mayBeSupplied ? rateOf(magnetic) : VectorNode{};
+        if (mayBeSupplied) addTo(graph, spare, rateOf(graph, model.stated.magnetic));
+        const VectorNode rate = mayBeSupplied ? rateOf(graph, magnetic) : VectorNode{};
         if (mayBeSupplied && shareSupplied(model, graph, spare, rate) > 0.5) {
-            addTo(model.field.graph, model.stated.magnetic.data(), magnetic);  // so any shortfall draws a warning
+            addTo(model.field.graph, model.stated.magnetic, magnetic);  // so any shortfall draws a warning
             continue;
         }
-        addTo(model.field.graph, model.field.components.data(), electric);
+        addTo(model.field.graph, std::span(model.field.components).first<3>(), electric);
         model.potentials.complete = false;
         model.potentials.electric = model.potentials.gravity = Graph::zero;
     }
