@@ -46,6 +46,8 @@ extern LARMOR_CAREFUL_LEG(double);
 
 template <class Real>
 struct BlockProcesses {
+    static constexpr bool mayBePresent = true;
+
     const BlockJob<Real>& job;
 
     bool arePresent() const { return !job.kernel.processes.empty(); }

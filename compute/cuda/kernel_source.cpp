@@ -55,11 +55,15 @@ std::string wallsSource(const std::vector<WallShape>& shapes) {
                choice);
 }
 
+bool isFree(const KernelSpec& kernel) {
+    return !kernel.events && kernel.processes.empty();
+}
+
 /// Fewer registers leave enough threads to hide the latency of memory. Left to itself, the compiler spends up to 8 more
 /// on keeping addresses.
 const char* registerLimitOf(const KernelSpec& kernel) {
     const ProgramCode& field = kernel.field;
-    if (kernel.float64 || kernel.events || !kernel.processes.empty()) return "";
+    if (kernel.float64 || !isFree(kernel)) return "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";
     const bool oneLinearMap = field.grids.size() == 1 && !field.grids[0].grid->cubic;
     return oneLinearMap && field.stepCost() < field.grids[0].cost() + 100 ? "__maxnreg__(64)" : "";
@@ -93,7 +97,9 @@ std::string observerParameters(const ObserverCode& observer, bool float64) {
 
 /// All but the kernel's own function.
 std::string sceneSource(const KernelSpec& kernel) {
-    std::string source = preamble("cuda/push.cuh", kernel.float64) + programSource(kernel.field), processes = "Real";
+    std::string source = preamble(isFree(kernel) ? "cuda/free_flight.cuh" : "cuda/watched_flight.cuh", kernel.float64) +
+                         programSource(kernel.field),
+                processes = "Real";
     for (std::set<const ProcessKind*> defined; const ProcessKind* process : kernel.processes) {
         if (defined.insert(process).second) source += process->header;
         processes += fmt::format(", {}<Real>", process->structName);
@@ -101,12 +107,12 @@ std::string sceneSource(const KernelSpec& kernel) {
     return source + (kernel.walls.empty() ? "" : wallsSource(kernel.walls)) +
            fmt::format(
                "struct Scene {{\n"
-               "    static constexpr bool watched = {};\n"
+
                "    static constexpr Pusher pusher = Pusher({});\n"
                "    using Program = SceneProgram;\n"
                "    using Motion = Mover<Real, {}, {}, pusher>;\n"
                "    using Processes = CompiledProcesses<{}>;\n}};\n\n",
-               kernel.isWatched(), int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(), processes);
+               int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(), processes);
 }
 
 }  // namespace
@@ -125,15 +131,18 @@ KernelSource pushKernelSource(const KernelSpec& kernel) {
         source += observerSource(kernel.observer);
         parameters += ", " + observerParameters(kernel.observer, kernel.float64);
     }
-    return {source + fmt::format(
-                         "__global__ void {}\n"
-                         "push(const __grid_constant__ PushArguments<Real> arguments, {}) {{\n"
-                         "    pushParticles<Scene>(arguments, field, {}, {}, [](Count, const Particle<Real>&) {{}});\n"
-                         "}}\n",
-                         registerLimitOf(kernel), parameters, kernel.walls.empty() ? "NoWalls()" : "walls",
-                         kernel.observer.isPresent()
-                             ? "Observer<Real, ObserverProgram, SceneTallies>{&observer, tallies.each}"
-                             : "NoObserver()"),
+    const std::string call =
+        isFree(kernel)
+            ? "pushFreely<Scene>(arguments, field, [](Count, const Particle<Real>&) {})"
+            : fmt::format("pushWatched<Scene>(arguments, field, {}, {})", kernel.walls.empty() ? "NoWalls()" : "walls",
+                          kernel.observer.isPresent()
+                              ? "Observer<Real, ObserverProgram, SceneTallies>{&observer, tallies.each}"
+                              : "NoObserver()");
+    return {source + fmt::format("__global__ void {}\n"
+                                 "push(const __grid_constant__ PushArguments<Real> arguments, {}) {{\n"
+                                 "    {};\n"
+                                 "}}\n",
+                                 registerLimitOf(kernel), parameters, call),
             "push", true};
 }
 
@@ -143,7 +152,7 @@ KernelSource paintingKernelSource(const KernelSpec& kernel) {
                             "pushAndPaint(const __grid_constant__ PushArguments<Real> arguments,\n"
                             "             {},\n"
                             "             const __grid_constant__ Painter painter) {{\n"
-                            "    pushParticles<Scene>(arguments, field, NoWalls(), NoObserver(), painter);\n"
+                            "    pushFreely<Scene>(arguments, field, painter);\n"
                             "}}\n",
                             registerLimitOf(kernel), fieldParameter(kernel.field, kernel.float64)),
             "pushAndPaint", true};

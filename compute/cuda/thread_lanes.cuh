@@ -6,22 +6,34 @@
 
 namespace larmor {
 
+template <class Real, class Function>
+__device__ __forceinline__ void forEachParticle(const PushArguments<Real>& arguments, const Function& function) {
+    const ActiveList active = arguments.active;
+    const unsigned count = active.count != nullptr ? *active.count : unsigned(arguments.range.count);
+    for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+        function(arguments.range.first + (active.count != nullptr ? active.offsets[i] : i));
+}
+
+enum class Run { Free, Watched, BetweenWalls };
+
 /// The lanes of the step loop, on the GPU: one particle, in one thread's registers.
-template <class Real, class Program, bool Watched, bool HasWalls>
+template <class Real, class Program, Run Kind>
 class ThreadLanes {
 public:
     using Number = Real;
 
     __device__ __forceinline__ ThreadLanes(const PushArguments<Real>& arguments, const Program& program,
-                                           const Lane<Real>& lane, Count id, int step)
-        : arguments_(arguments), program_(program), lane_(lane), id_(id), step_(step), nextLook_(step) {}
+                                           const Lane<Real>& lane, Count id, int step, int last)
+        : arguments_(arguments), program_(program), lane_(lane), id_(id), step_(step), last_(last), nextLook_(step) {}
 
     __device__ __forceinline__ int step() const { return step_; }
     __device__ __forceinline__ const Lane<Real>& lane() const { return lane_; }
     __device__ __forceinline__ const typename Program::Results& outputs() const { return outputs_; }
-    __device__ __forceinline__ bool areDue() const {
-        return step_ < arguments_.steps && lane_.phase != Lane<Real>::gone;
-    }
+
+    /// A free lane stops short of a kick whose field lies off a map.
+    __device__ __forceinline__ bool hasLeftMap() const { return stopsAtEdge && memory_.offMap; }
+
+    __device__ __forceinline__ bool areDue() const { return step_ < last_ && lane_.phase != Lane<Real>::gone; }
 
     __device__ __forceinline__ void evaluate() {
         outputs_ = program_.at(lane_.p.x, arguments_.timeTable + step_ * Program::timedCount, memory_);
@@ -29,7 +41,7 @@ public:
 
     template <class Function>
     __device__ __forceinline__ void each(const Function& function) {
-        if (!waitsForCell()) function(lane_);
+        function(lane_);
     }
 
     template <class Function>
@@ -46,27 +58,28 @@ public:
     __device__ __forceinline__ void withField(const Motion& /*motion*/, const Function& function) {
         if constexpr (Program::constant && !Motion::relativistic) {
             function(lane_, arguments_.constantKick);
-        } else if (!waitsForCell()) {
+        } else if (!waitsForCell() && !hasLeftMap()) {
             function(lane_, named<ScaledField<Real>>(outputs_));
         }
     }
 
     template <class Step>
     __device__ __forceinline__ void repeat(const Step& step) {
-        if constexpr (Watched) {
+        if constexpr (!free) {
             repeatUntilPending(step);
+        } else if constexpr (stopsAtEdge) {
+            repeatOnMap(step);
         } else {
             repeatToEnd(step);
         }
     }
 
 private:
-    /// A warp pays for a fetch whenever one of its threads makes one, so those that reach a new cell wait for others.
-    /// With walls, they would then fall out of step in their looks.
-    static constexpr bool waitsToFetch = Watched && !HasWalls && Program::hasEdge && Program::stepCost < 200;
+    static constexpr bool free = Kind == Run::Free;
+    static constexpr bool stopsAtEdge = free && Program::hasEdge;
 
     __device__ __forceinline__ bool waitsForCell() const {
-        if constexpr (waitsToFetch) return memory_.gate.waiting;
+        if constexpr (stopsAtEdge) return memory_.gate.waiting;
         return false;
     }
 
@@ -75,30 +88,45 @@ private:
         // Unrolling hides the loop's own three instructions, which matter only beside a short step. Each copy adds
         // about 30 ms to the wait after an edit.
         constexpr int copies = Program::stepCost < 40 ? 16 : Program::stepCost < 100 ? 2 : 1;
-        int left = arguments_.steps;
+        int left = last_ - step_;
         for (; copies > 1 && left > copies; left -= copies) {
 #pragma unroll
             for (int i = 0; i < copies; ++i, ++step_) step(true);
         }
 #pragma unroll 1
         for (; left > 0; --left, ++step_) step(left > 1);
-        step_ = arguments_.steps;
+        step_ = last_;
+    }
+
+    /// A warp pays for a fetch whenever one of its threads makes one, so those that reach a new cell wait for others.
+    template <class Step>
+    __device__ __forceinline__ void repeatOnMap(const Step& step) {
+        constexpr int turns = Program::stepCost < 200 ? 3 : 1;
+        for (bool going = true; going;) {
+            memory_.offMap = false;
+#pragma unroll
+            for (int turn = 0; turn < turns; ++turn) {
+                memory_.gate = {turn == 0};
+                step(step_ + 1 != last_);
+                if (waitsForCell()) break;
+                going = !hasLeftMap() && ++step_ != last_;
+                if (!going) break;
+            }
+        }
     }
 
     template <class Step>
     __device__ __forceinline__ void repeatUntilPending(const Step& step) {
-        constexpr int turns = waitsToFetch ? 3 : HasWalls ? 2 : 1;
-        if (!HasWalls) nextLook_ = arguments_.steps;
-        if (step_ == nextLook_) nextLook_ = smaller(step_ + stepsBetweenLooks(Program::stepCost), arguments_.steps);
+        constexpr bool hasWalls = Kind == Run::BetweenWalls;
+        if (step_ == nextLook_)
+            nextLook_ = hasWalls ? smaller(step_ + stepsBetweenLooks(Program::stepCost), last_) : last_;
         for (bool going = true; going;) {
 #pragma unroll
-            for (int turn = 0; turn < turns; ++turn) {
-                if constexpr (waitsToFetch) memory_.gate = {turn == 0};
+            for (int turn = 0; turn < (hasWalls ? 2 : 1); ++turn) {
                 step(step_ + 1 != nextLook_);
-                if (waitsForCell()) break;
                 ++step_;
                 // The warp leaves together, or one thread would wait outside for the others' next look.
-                going = HasWalls ? !__any_sync(__activemask(), lane_.isPending()) : !lane_.isPending();
+                going = hasWalls ? !__any_sync(__activemask(), lane_.isPending()) : !lane_.isPending();
                 if (!going) break;
             }
         }
@@ -108,7 +136,7 @@ private:
     const Program& program_;
     Lane<Real> lane_;
     Count id_;
-    int step_, nextLook_;
+    int step_, last_, nextLook_;
     typename Program::Memory memory_;
     typename Program::Results outputs_{};
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/motion/boris.h"
+#include "kernel/motion/step_loop.h"
 #include "kernel/tallies/observer.h"
 
 namespace larmor {
@@ -29,19 +30,17 @@ struct ThreadObserver {
 
 /// Calls `fly` with the observer of one particle.
 template <class Real, class Program, class Shape, class Fly>
-__device__ __forceinline__ Lane<Real> observed(const PushArguments<Real>& push,
-                                               const Observer<Real, Program, Shape>& observer, Count id,
-                                               const Fly& fly) {
+__device__ __forceinline__ void observed(const PushArguments<Real>& push,
+                                         const Observer<Real, Program, Shape>& observer, Count id, const Fly& fly) {
     ThreadObserver<Real, Program, Shape> own{push, observer, id};
-    const Lane<Real> end = fly(own);
+    fly(own);
     observer.endRuns(push, id, own.runs);
-    return end;
 }
 
 template <class Real, class Fly>
-__device__ __forceinline__ Lane<Real> observed(const PushArguments<Real>& /*push*/, NoObserver none, Count /*id*/,
-                                               const Fly& fly) {
-    return fly(none);
+__device__ __forceinline__ void observed(const PushArguments<Real>& /*push*/, NoObserver none, Count /*id*/,
+                                         const Fly& fly) {
+    fly(none);
 }
 
 }  // namespace larmor

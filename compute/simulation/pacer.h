@@ -23,7 +23,8 @@ public:
     template <class Launch, class Waited>
     void run(ParticleRange range, double cost, const Launch& launch, const Waited& waited) {
         constexpr double launchesBetweenWaits = 2000;
-        const Count slice = std::max<Count>(1, Count(budget_ / cost) / granule_) * granule_;
+        constexpr double mostParticles = 2e9;  // a kernel counts them in 32 bits
+        const Count slice = std::max<Count>(1, Count(std::min(budget_ / cost, mostParticles)) / granule_) * granule_;
         for (Count first = range.first; first < range.end(); first += slice) {
             const ParticleRange part{first, std::min(slice, range.end() - first)};
             launch(part);

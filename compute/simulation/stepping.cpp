@@ -39,7 +39,8 @@ bool Simulation::isSparse(int steps) {
 /// Null if no launch is to draw.
 std::shared_ptr<StandingImage> Simulation::blankStandingImage() {
     std::shared_ptr<StandingImage> image = standingImage_.lock();
-    if (!image || image->generation != generation_ || setup_.kernel().events) return nullptr;
+    if (!image || image->generation != generation_ || setup_.kernel().events || !model().processes.empty())
+        return nullptr;
     image->shows.reset();
     const Projection& projection = image->specs.front().projection;
     backend().clearImage(*image->cells, projection.width * projection.height);

@@ -61,6 +61,9 @@ void BaselineMeter::run(const std::stop_token& stop) {
         latest_ = job.baseline;
         jobArrived_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
         wantsJob_ = true;
+        // While nothing plays, the sample would keep the maps of a scene that may have been closed.
+        if (!jobArrived_.wait_for(lock, stop, std::chrono::seconds(1), [&] { return job_.has_value(); }))
+            sample_.reset();
     }
 }
 

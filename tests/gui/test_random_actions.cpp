@@ -35,7 +35,7 @@ Held heldAtRest(WindowDriver& driver, const Scene& scene) {
     driver.window.document().open(scene);
     driver.window.engine().post(&LiveScene::stopRecording);
     driver.settle();
-    QTest::qWait(100);
+    QTest::qWait(3000);  // until the baseline's meter has let go of an earlier scene
     displaceKeptMaps();
     const struct mallinfo2 heap = mallinfo2();
     const QWidget* lab = driver.window.findChild<QWidget*>("lab");

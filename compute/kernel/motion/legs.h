@@ -20,6 +20,8 @@ LARMOR_INLINE Vec3<Real> moved(const Vec3<Real>& x, Real stride, const Vec3<Real
 /// is half a step. A particle that has failed shows at the end, and takes the launch again with WatchedLegs.
 template <class Real>
 struct FreeLegs {
+    static constexpr bool interrupt = false;
+
     Real drift;
 
     LARMOR_INLINE void beforeKick(Lane<Real>& /*lane*/) const {}
@@ -39,6 +41,8 @@ struct FreeLegs {
 /// A leg that could reach a wall, or that is not finite, goes to `careful`.
 template <class Real, class Walls, class Careful>
 struct WatchedLegs {
+    static constexpr bool interrupt = true;
+
     Real drift;
     const Walls& walls;
     Careful careful;

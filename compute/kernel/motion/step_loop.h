@@ -4,6 +4,15 @@
 
 namespace larmor {
 
+/// For a scene with no tallies and no condition to stop on.
+struct NoObserver {
+    template <class... Any>
+    LARMOR_INLINE void seeHit(const Any&... /*all*/) const {}
+
+    template <class... Any>
+    LARMOR_INLINE void see(const Any&... /*all*/) const {}
+};
+
 /// The step loop, for a GPU thread and for a block of particles on the CPU.
 ///
 /// A step is half a drift, the kick with the field at mid-step, and half a drift. The two half drifts between kicks are
@@ -19,28 +28,31 @@ template <class Lanes, class Motion, class Legs, class Processes, class Observer
 LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs, const Processes& processes,
                              Observer&& observer) {
     using Real = typename Lanes::Number;
-    while (true) {
-        legs.finish(lanes, Real(lanes.areDue() ? 0.5 : 0));
-        if (!lanes.areDue()) return;
-        lanes.repeat([&](bool onward) {
-            lanes.evaluate();
-            observer.see(lanes, motion);
-            if (Motion::changesEnergy && processes.arePresent()) {
+    const auto step = [&](bool onward) {
+        lanes.evaluate();
+        observer.see(lanes, motion);
+        if constexpr (Motion::changesEnergy && Processes::mayBePresent) {
+            if (processes.arePresent()) {
                 lanes.each([=](Lane<Real>& lane) { legs.beforeKick(lane); });
                 processes.actForHalfAStep(lanes);
                 lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) { motion.kick(lane, field); });
                 processes.actForHalfAStep(lanes);
-                lanes.each([=](Lane<Real>& lane) {
+                return lanes.each([=](Lane<Real>& lane) {
                     lane.inverseGamma = motion.inverseGammaOf(lane.p.u);
                     legs.begin(lane, lane.inverseGamma, onward);
                 });
-            } else {
-                lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) {
-                    legs.beforeKick(lane);
-                    legs.begin(lane, motion.kick(lane, field), onward);
-                });
             }
+        }
+        lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) {
+            legs.beforeKick(lane);
+            legs.begin(lane, motion.kick(lane, field), onward);
         });
+    };
+    for (bool first = true;; first = false) {
+        const bool due = Legs::interrupt ? lanes.areDue() : first;
+        legs.finish(lanes, Real(due ? 0.5 : 0));
+        if (!due) return;
+        lanes.repeat(step);
     }
 }
 

@@ -22,20 +22,20 @@ constexpr int fieldOutputs = sizeof(ScaledField<float>) / sizeof(float);
 /// The processes of a kernel that was compiled for its scene.
 template <class Real, class... Processes>
 struct CompiledProcesses {
+    static constexpr bool mayBePresent = sizeof...(Processes) > 0;
+
     ProcessStep<Real> halfStep;
 
-    LARMOR_INLINE static constexpr bool arePresent() { return sizeof...(Processes) > 0; }
+    LARMOR_INLINE static constexpr bool arePresent() { return mayBePresent; }
 
     template <class Lanes>
-    LARMOR_INLINE void actForHalfAStep([[maybe_unused]] Lanes& lanes) const {
-        if constexpr (sizeof...(Processes) > 0) {
-            lanes.each([&](Lane<Real>& lane) {
-                int first = fieldOutputs;
-                ((named<Processes>(lanes.outputs(), first).act(lane.p.u, halfStep),
-                  first += int(sizeof(Processes) / sizeof(Real))),
-                 ...);
-            });
-        }
+    LARMOR_INLINE void actForHalfAStep(Lanes& lanes) const {
+        lanes.each([&](Lane<Real>& lane) {
+            int first = fieldOutputs;
+            ((named<Processes>(lanes.outputs(), first).act(lane.p.u, halfStep),
+              first += int(sizeof(Processes) / sizeof(Real))),
+             ...);
+        });
     }
 };
 

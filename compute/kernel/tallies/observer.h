@@ -91,13 +91,4 @@ private:
     }
 };
 
-/// For a scene with no tallies and no condition to stop on.
-struct NoObserver {
-    template <class... Any>
-    LARMOR_INLINE void seeHit(const Any&... /*all*/) const {}
-
-    template <class... Any>
-    LARMOR_INLINE void see(const Any&... /*all*/) const {}
-};
-
 }  // namespace larmor

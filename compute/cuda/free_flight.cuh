@@ -1,0 +1,75 @@
+#pragma once
+
+#include "cuda/shears.cuh"
+#include "cuda/thread_lanes.cuh"
+#include "kernel/motion/step_loop.h"
+#include "kernel/processes/process.h"
+
+// One particle through a launch in which nothing can befall it, but to fail or to leave a map. A kernel's `Scene` was
+// generated for it, and names the types of its Motion and its Program.
+namespace larmor {
+
+/// Takes the steps from `step` to `last`, or those before the particle would leave a map. Returns where it stopped.
+template <class Scene, class Real>
+__device__ __forceinline__ int stepFreely(const PushArguments<Real>& arguments, const typename Scene::Program& program,
+                                          Particle<Real>& p, int step, int last) {
+    const typename Scene::Motion motion{arguments.constants.inverseC2};
+    ThreadLanes<Real, typename Scene::Program, Run::Free> lanes(
+        arguments, program, {.p = arguments.scaledDown(p), .inverseGamma = motion.inverseGammaOf(p.u)}, 0, step, last);
+    takeSteps(lanes, motion, FreeLegs<Real>{arguments.constants.drift}, CompiledProcesses<Real>{}, NoObserver());
+    p = lanes.lane().p;
+    if (lanes.hasLeftMap()) p.x = moved(p.x, -arguments.constants.drift * lanes.lane().inverseGamma, p.u);
+    p = arguments.scaledUp(p);
+    return lanes.step();
+}
+
+template <class Scene, class Real>
+__device__ __forceinline__ bool tookShears(Particle<Real>& p, const PushArguments<Real>& arguments) {
+    if constexpr (Scene::Program::constant && !Scene::Motion::relativistic) {
+        if (arguments.shears.steps > 0) advanceByShears(p, arguments);
+        return arguments.shears.steps > 0;
+    }
+    return false;
+}
+
+/// For a particle that could not take `step`, and is stored as it was before.
+template <class Real>
+__device__ __noinline__ void endFlight(const PushArguments<Real>& arguments, Count id, Status fate, int step) {
+    if (fate == Status::OffMap) arguments.logHit(id, -1, arguments.scaledDown(arguments.arrays.load(id)), step);
+    arguments.retire(id, fate, step, step);
+}
+
+/// Calls `survived(id, p)` if the particle is alive at the end. One that fails starts again and takes a step at a time,
+/// to find its last finite state. That shares the code of the first try, since a second copy is slow to compile.
+template <class Scene, class Real, class Survived>
+__device__ __forceinline__ void flyFreely(const PushArguments<Real>& arguments, const typename Scene::Program& program,
+                                          Count id, const Survived& survived) {
+    constexpr int allSteps = -1;
+    LARMOR_NO_UNROLL
+    for (int step = allSteps;; ++step) {
+        Particle<Real> p = arguments.arrays.load(id);
+        // A lost particle steps on, unsaved, except on a map. Skipping it would make every load wait for the status.
+        const bool alive = arguments.arrays.status[id] == Status::Alive;
+        if (Scene::Program::hasEdge && !alive) return;
+        const int last = step == allSteps ? arguments.steps : step + 1;
+        int reached = last;
+        if (step != allSteps || !tookShears<Scene>(p, arguments))
+            reached = stepFreely<Scene>(arguments, program, p, larger(step, 0), last);
+        if (!alive) return;
+        if (isFinite(p)) {
+            arguments.arrays.store(id, p);
+            if (Scene::Program::hasEdge && reached < last) return endFlight(arguments, id, Status::OffMap, reached);
+            if (last == arguments.steps) return survived(id, p);
+        } else if (step != allSteps) {
+            return endFlight(arguments, id, Status::NotFinite, step);
+        }
+    }
+}
+
+template <class Scene, class Real, class Survived>
+__device__ __forceinline__ void pushFreely(const PushArguments<Real>& arguments, const typename Scene::Program& program,
+                                           const Survived& survived) {
+    forEachParticle(arguments, [&](Count id) { flyFreely<Scene>(arguments, program, id, survived); });
+}
+
+}  // namespace larmor
