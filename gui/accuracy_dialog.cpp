@@ -33,7 +33,7 @@ AccuracyDialog::AccuracyDialog(const Document& document, const EngineStatus& sta
     column->addWidget(note(QString::fromStdString(
         "A sample runs for the scene's " + counted(request.steps, "step") + " in " +
         (status.float64 ? "float64" : "float32") +
-        ", and again in float64 at half the step. The errors grow as the window runs on past that.")));
+        ", and again in float64 with far shorter steps. The errors grow as the window runs on past that.")));
     column->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::finished, job, &BackgroundJob::cancel);

@@ -57,9 +57,14 @@ struct KernelSpec {
     std::vector<WallShape> walls;
     std::vector<const ProcessKind*> processes;
     ObserverCode observer;
+    bool ownTimes = false;  ///< each particle keeps its own; see kernel/motion/own_steps.h
+    ProgramCode outlook;    ///< if it has no outputs, they take steps of dt
+    bool bounces = false;   ///< a wall can make an outlook void
+
+    bool choosesSteps() const { return !outlook.outputs.empty(); }
 
     /// Whether its legs are WatchedLegs from the start.
-    bool isWatched() const { return events || field.hasEdge() || !processes.empty(); }
+    bool isWatched() const { return events || !processes.empty(); }
     bool changesEnergy() const { return field.electric || !processes.empty(); }
 
     bool operator==(const KernelSpec&) const = default;
@@ -116,6 +121,7 @@ struct PushLaunch {
     ParticleRange range;
     int steps;
     Count firstStep;
+    Count sharedSteps = 0;
     double startTime;
     double dt;
     double stepShare = 1;  ///< that dt, over the usual one
@@ -125,9 +131,11 @@ struct PushLaunch {
     std::span<const double> timeTable;
     std::span<const model::Wall> walls;
     ObserverLaunch observer{};
+    OwnTimes own{};
+    std::span<const double> outlookFixed, outlookTimed;
     Count loggedEnd = 0;  ///< like the stride, as in HitLog
     bool respawn = false;
-    bool rebornOnly = false;
+    bool again = false;
     Weigher weigher{};
     Count loggedStride = 1;
     bool sparse = false;  ///< so many take no part that it pays to list the others
@@ -143,12 +151,13 @@ struct PushLaunch {
         return result;
     }
 
-    /// The field's time table, and then the observer's.
+    /// The field's time table, then the observer's, then the outlook's.
     template <class Real>
     std::vector<Real> tables() const {
-        std::vector<Real> both(timeTable.begin(), timeTable.end());
-        both.insert(both.end(), observer.timeTable.begin(), observer.timeTable.end());
-        return both;
+        std::vector<Real> all;
+        for (const auto table : {timeTable, observer.timeTable, outlookTimed})
+            all.insert(all.end(), table.begin(), table.end());
+        return all;
     }
 
     /// `table` is where the kernel finds the `tables`.
@@ -161,18 +170,21 @@ struct PushLaunch {
             .constants = {Real(lengthScale), Real(1 / lengthScale), Real(dt / lengthScale), Real(inverseC2)},
             .steps = steps,
             .firstStep = firstStep,
+            .sharedSteps = sharedSteps,
             .startTime = startTime,
             .dt = dt,
             .stepShare = stepShare,
             .timeTable = table,
             .observerTable = table + timeTable.size(),
+            .outlookTable = table + timeTable.size() + observer.timeTable.size(),
+            .own = own,
             .counters = counters,
             .weigher = weigher,
             .log = {log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr, hitLogCapacity, loggedEnd,
                     loggedStride},
             .respawn = respawn,
-            .rebornOnly = rebornOnly};
-        if (kernel.field.isConstant() && !kernel.relativistic) {
+            .again = again};
+        if (kernel.field.isConstant() && !kernel.relativistic && !kernel.ownTimes) {
             result.constantKick = UniformKick<Real>::in(interpret<Real>(kernel.field, {}, fixed, {}));
             result.shears = Shears<Real>::in(interpret<double>(kernel.field, {}, fixed, {}), steps);
         }

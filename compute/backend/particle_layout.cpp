@@ -20,7 +20,11 @@ ParticleLayout::ParticleLayout(ParticleRange range, const ColumnChoice& choice)
         add(name, float64_ ? NumberType::Float64 : NumberType::Float32);
     add("loss_time", NumberType::Float64);
     add("status", NumberType::UInt8);
-    if (choice.lateBirths) add("born_at", NumberType::Int64);
+    add("pace", NumberType::UInt32);
+    if (choice.lateBirths) {
+        add("born_at", NumberType::Int64);
+        add("birth_time", NumberType::Float64);
+    }
     if (choice.walls) add("wall", NumberType::UInt8);
 }
 
@@ -48,7 +52,9 @@ ParticleArrays<Real> ParticleLayout::arrays(std::byte* base) const {
     point(all.uz, "uz");
     point(all.lossTime, "loss_time");
     point(all.status, "status");
-    point(all.bornAt, "born_at");
+    point(all.pace, "pace");
+    point(all.lifeNumber, "born_at");
+    point(all.birthTime, "birth_time");
     point(all.wall, "wall");
     return all;
 }

@@ -28,7 +28,11 @@ JsonValue accuracyOf(Simulation& simulation, const RunOptions& options) {
                 {"velocity_error", accuracy.velocityError},
                 {"energy_error", accuracy.energyError},
                 {"lost", accuracy.lost},
-                {"lost_at_half_step", accuracy.lostAtHalfStep}};
+                {"lost_at_half_step", accuracy.lostInReference},
+                {"worst_particle", accuracy.worstParticle},
+                {"worst_position_error", accuracy.worstPositionError},
+                {"arrival_error", accuracy.arrivalError},
+                {"map_error", accuracy.mapError ? JsonValue(*accuracy.mapError) : JsonValue()}};
     } catch (const Interrupted&) {
         throw Error("interrupted while checking the accuracy; the run itself is complete");
     }

@@ -7,25 +7,32 @@ class BlockLanes {
 public:
     using Number = Real;
 
-    /// A particle, and the step at which it joins the launch.
+    /// A particle, in the launch's unit of length, and the step at which it joins the others.
     struct Member {
         Count id;
-        int start;
+        Particle<Real> p;
+        int start = 0;
+        Tempo tempo{};
     };
 
     explicit BlockLanes(const BlockJob<Real>& job)
         : arguments_(job.arguments),
           code_(job.kernel.field),
+          ownTimes_(job.kernel.ownTimes),
+          last_(ownTimes_ ? 0 : arguments_.steps),
           lookEvery_(stepsBetweenLooks(code_.stepCost())),
           values_(job.programs.field, job.launch.fixed, job.arguments.range.count) {}
 
     int count() const { return count_; }
     int step() const { return step_; }
     const Member& memberAt(int i) const { return *members_[i]; }
+    Whereabouts whereIs(int i) const { return {members_[i]->id, step_, members_[i]->tempo}; }
+    const Real* shares() const { return rows_.share.lane; }
+    int row() const { return ownTimes_ ? 0 : step_; }
     Lane<Real> at(int i) { return load(rows_, values_.rows(), i); }
     Vec3<Real*> velocities() { return {rows_.ux.lane, rows_.uy.lane, rows_.uz.lane}; }
     const Real* const* outputs() const { return values_.outputs(); }
-    bool areDue() const { return count_ > 0 && step_ < arguments_.steps; }
+    bool areDue() const { return count_ > 0 && step_ < last_; }
 
     ParticleArrays<Real> particles() {
         Row<Real>* place = values_.rows();
@@ -55,7 +62,17 @@ public:
     /// Those that had not joined when the last lane was lost.
     std::span<const Member> waiting() const { return waiting_; }
 
-    void evaluate() { values_.run(arguments_.timeTable + step_ * code_.timedCount, count_); }
+    void evaluate() {
+        if (Watched && code_.readsDelay) writeDelays(values_.delays(), 1);
+        values_.run(arguments_.timeTable + row() * code_.timedCount, count_);
+    }
+
+    /// Of each lane's mid-step, for a program whose unit of time is dt over `dt`.
+    void writeDelays(Real* __restrict delays, Real dt) const {
+        const Real middle = Real(step_) + Real(0.5);
+        for (int i = 0; ownTimes_ && i < Row<Real>::lanesFor(count_); ++i)
+            delays[i] = (origins_.lane[i] + rows_.share.lane[i] * middle) * dt;
+    }
 
     template <class Function>
     void each(const Function& function) {
@@ -92,10 +109,11 @@ public:
         }
         while (count > 0) {
             const int i = found[--count];
-            Lane<Real> lane = function(at(i), members_[i]->id, step_);
+            Lane<Real> lane = function(at(i), whereIs(i));
             if (lane.phase == Lane<Real>::gone) {
                 lane = at(--count_);
                 members_[i] = members_[count_];
+                origins_.lane[i] = origins_.lane[count_];
             }
             store(rows_, values_.rows(), i, lane);
         }
@@ -107,7 +125,7 @@ public:
         const int end = Row<Real>::lanesFor(count_);
         pendingIsKnown_ = false;
         if constexpr (!Motion::relativistic) {
-            if (code_.isUniform()) {
+            if (code_.isUniform() && !ownTimes_) {
                 return over(rows_, values_.rows(), 0, end,
                             [function, kick = UniformKick<Real>::in(fieldOf(0))](Lane<Real>& lane, int /*i*/) {
                                 function(lane, kick);
@@ -121,15 +139,15 @@ public:
     template <class Step>
     void repeat(const Step& step) {
         do {
-            step(step_ + 1 < arguments_.steps && (!Watched || (step_ + 1) % lookEvery_ != 0));
+            step(step_ + 1 < last_ && (!Watched || (step_ + 1) % lookEvery_ != 0));
             ++step_;
             if constexpr (Watched) admit();
-        } while (Watched ? !findPending() : step_ < arguments_.steps);
+        } while (Watched ? !findPending() : step_ < last_);
     }
 
 private:
     struct Rows {
-        Row<Real> ux, uy, uz, inverseGamma, phase, slack, lastUx, lastUy, lastUz;
+        Row<Real> ux, uy, uz, inverseGamma, phase, slack, lastUx, lastUy, lastUz, share;
     };
 
     LARMOR_INLINE static Lane<Real> load(const Rows& rows, const Row<Real>* place, int i) {
@@ -139,6 +157,7 @@ private:
         if constexpr (Watched) {
             lane.phase = rows.phase.lane[i];
             lane.slack = rows.slack.lane[i];
+            lane.share = rows.share.lane[i];
             lane.lastU = {rows.lastUx.lane[i], rows.lastUy.lane[i], rows.lastUz.lane[i]};
         }
         return lane;
@@ -149,6 +168,7 @@ private:
         if constexpr (Watched) {
             rows.phase.lane[i] = lane.phase;
             rows.slack.lane[i] = lane.slack;
+            rows.share.lane[i] = lane.share;
             rows.lastUx.lane[i] = lane.lastU.x;
             rows.lastUy.lane[i] = lane.lastU.y;
             rows.lastUz.lane[i] = lane.lastU.z;
@@ -201,12 +221,14 @@ private:
 
     void admit() {
         for (; !waiting_.empty() && waiting_.front().start == step_; waiting_ = waiting_.subspan(1)) {
+            const auto& [id, p, start, tempo] = waiting_.front();
             members_[count_] = &waiting_.front();
-            const Particle<Real> p = arguments_.arrays.load(waiting_.front().id);
+            origins_.lane[count_] = Real(tempo.origin);
             store(rows_, values_.rows(), count_++,
-                  {.p = arguments_.scaledDown(p),
+                  {.p = p,
                    .inverseGamma = inverseGamma(p.u, arguments_.constants.inverseC2),
-                   .lastU = p.u});
+                   .lastU = p.u,
+                   .share = Real(tempo.share)});
         }
     }
 
@@ -219,9 +241,12 @@ private:
 
     const PushArguments<Real>& arguments_;
     const ProgramCode& code_;
+    bool ownTimes_;
+    int last_;
     int lookEvery_;
     BlockValues<Real> values_;
     Rows rows_{};
+    Row<Real> origins_{};
     const Member* members_[Row<Real>::size]{};
     std::span<const Member> waiting_;
     std::pair<int, int> pending_[Row<Real>::size / Row<Real>::widestVector];

@@ -43,17 +43,17 @@ private:
     }
 
     HWY_NOINLINE void record(Lanes& lanes) const {
-        for (int i = 0; i < lanes.count(); ++i) job_.recorder(lanes.step(), job_.arguments.scaledUp(lanes.at(i).p));
+        for (int i = 0; i < lanes.count(); ++i) job_.recorder(lanes.whereIs(i), job_.arguments.scaledUp(lanes.at(i).p));
     }
 
     HWY_NOINLINE void seeAll(Lanes& lanes) {
-        values_->run(observer_.timedAt(job_.arguments, lanes.step()), lanes.count());
+        lanes.writeDelays(values_->delays(), Real(job_.arguments.dt));
+        values_->run(observer_.timedAt(job_.arguments, lanes.row()), lanes.count());
         const ParticleArrays<Real> seen = values_->particles();
         for (int i = 0; i < lanes.count(); ++i) {
             const OutputsOfLane<Real> outputs{values_->outputs(), i};
             if (runs_.empty() && outputs[0] == 0) continue;
-            const Member& member = lanes.memberAt(i);
-            if (observer_.seeStep(job_.arguments, member.id, lanes.step(), seen.load(i), outputs, runsOf(member)))
+            if (observer_.seeStep(job_.arguments, lanes.whereIs(i), seen.load(i), outputs, runsOf(lanes.memberAt(i))))
                 lanes.velocities().x[i] = notANumber<Real>().x;
         }
     }

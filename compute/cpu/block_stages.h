@@ -40,7 +40,7 @@ using HostObserver = Observer<Real, Interpreter<Real>, ObserverShape>;
 // Compiled once, and not for each instruction set.
 #define LARMOR_CAREFUL_LEG(Real)                                                                                     \
     template Lane<Real> takeLegWithCare(const PushArguments<Real>&, const Interpreter<Real>&, const WallList<Real>&, \
-                                        HostObserver<Real>, Pusher, int, Lane<Real>, Count, int, Real)
+                                        HostObserver<Real>, Pusher, int, Lane<Real>, Whereabouts, Real)
 extern LARMOR_CAREFUL_LEG(float);
 extern LARMOR_CAREFUL_LEG(double);
 
@@ -57,6 +57,7 @@ struct BlockProcesses {
         ProcessBlock<Real> block{lanes.count(),
                                  lanes.velocities(),
                                  lanes.outputs() + fieldOutputs,
+                                 lanes.shares(),
                                  {Real(job.arguments.dt / 2), job.arguments.constants.inverseC2}};
         for (const ProcessKind* process : job.kernel.processes) {
             std::get<void (*)(const ProcessBlock<Real>&)>(process->onCpu)(block);

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "cpu/block_stages.h"
 #include "kernel/motion/legs.h"
+#include "kernel/motion/own_steps.h"
 #include "kernel/motion/step_loop.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -23,6 +25,7 @@ namespace larmor::HWY_NAMESPACE {
 #include "cpu/block_lanes.h"
 #include "cpu/block_observer.h"
 #include "cpu/lanes.h"
+#include "cpu/watched_push.h"
 
 /// Out of line, so that nothing else competes for the registers.
 template <class Real, int Vectors>
@@ -66,54 +69,6 @@ HWY_FLATTEN void advanceByShears(const ParticleArrays<Real>& block, int lanes, c
         for (int row = 0; row < 6; ++row) std::memcpy(rows[row] + first, state[row], sizeof state[row]);
     }
 }
-
-/// Takes particles from their starts to the end of the launch, or to their loss.
-template <class Real>
-class WatchedPush {
-public:
-    explicit WatchedPush(const BlockJob<Real>& job)
-        : job_(job),
-          lanes_(job),
-          program_(job.kernel.field, job.launch.fixed),
-          walls_(job.launch.template scaledWalls<Real>()),
-          observer_(job, members_) {}
-
-    /// Blocks are filled with the particles that take part.
-    void add(Count id, int start) {
-        members_.push_back({id, start});
-        if (members_.size() == Row<Real>::size) flush();
-    }
-
-    void flush() {
-        const PushArguments<Real>& arguments = job_.arguments;
-        const WallList<Real> walls{walls_.data(), int(walls_.size())};
-        const WatchedLegs<Real, WallList<Real>, CarefulLeg<Real, Interpreter<Real>, WallList<Real>, HostObserver<Real>>>
-            legs{arguments.constants.drift,
-                 walls,
-                 {arguments, program_, walls, observer_.atWalls(), job_.kernel.pusher, job_.kernel.field.timedCount}};
-        std::ranges::stable_sort(members_, {}, &Member::start);
-        for (std::span<const Member> left = members_; !left.empty(); left = lanes_.waiting()) {
-            lanes_.startWith(left);
-            withMover(job_, [&](const auto& mover) {
-                takeSteps(lanes_, mover, legs, BlockProcesses<Real>{job_}, observer_);
-            });
-            for (int i = 0; i < lanes_.count(); ++i)
-                arguments.arrays.store(lanes_.memberAt(i).id, arguments.scaledUp(lanes_.at(i).p));
-        }
-        observer_.endBlock();
-        members_.clear();
-    }
-
-private:
-    using Member = typename BlockLanes<Real, true>::Member;
-
-    const BlockJob<Real>& job_;
-    BlockLanes<Real, true> lanes_;
-    Interpreter<Real> program_;
-    std::vector<Wall<Real>> walls_;
-    std::vector<Member> members_;
-    BlockObserver<Real> observer_;
-};
 
 /// Stores the live particles of a block that have stayed finite, and lists the others.
 template <class Real>
@@ -166,15 +121,25 @@ std::vector<Count> pushFreely(const BlockJob<Real>& job) {
 template <class Real>
 void push(const BlockJob<Real>& job) {
     const PushArguments<Real>& arguments = job.arguments;
-    const bool free = !job.kernel.isWatched() && !job.recorder;
+    if (job.kernel.ownTimes) return OwnTimePush<Real>(job).run();
+    const bool free = !job.kernel.isWatched() && !job.kernel.field.hasEdge() && !job.recorder;
     const std::vector<Count> failed = free ? pushFreely(job) : std::vector<Count>();
     if (free && failed.empty()) return;
     WatchedPush<Real> watched(job);
-    for (const Count id : failed) watched.add(id, 0);
+    const auto flush = [&] {
+        watched.run([&](const auto& member, const Particle<Real>& p) {
+            arguments.arrays.store(member.id, arguments.scaledUp(p));
+        });
+    };
+    const auto add = [&](Count id) {
+        watched.members.push_back({id, arguments.scaledDown(arguments.arrays.load(id))});
+        if (watched.members.size() == Row<Real>::size) flush();
+    };
+    std::ranges::for_each(failed, add);
     for (Count id = arguments.range.first; !free && id < arguments.range.end(); ++id) {
-        if (const int start = arguments.join(id); start >= 0 && start < arguments.steps) watched.add(id, start);
+        if (arguments.arrays.status[id] == Status::Alive) add(id);
     }
-    watched.flush();
+    flush();
 }
 
 void pushFloat32(const BlockJob<float>& job) {

@@ -5,6 +5,7 @@
 
 #include "backend/backend.h"
 #include "cpu/simd_rows.h"
+#include "kernel/motion/tempo.h"
 
 namespace larmor {
 
@@ -14,6 +15,7 @@ struct BlockKernel {
     KernelSpec spec;
     BlockProgram field{spec.field};
     BlockProgram observer{spec.observer.program};
+    BlockProgram outlook{spec.outlook};
 };
 
 template <class Real>
@@ -26,7 +28,7 @@ struct BlockJob {
     const PushLaunch& launch;
     PushArguments<Real> arguments;
     /// If set, this sees each particle where its kick is about to be.
-    std::function<void(int step, const Particle<Real>&)> recorder;
+    std::function<void(const Whereabouts&, const Particle<Real>&)> recorder;
 };
 
 /// Pushes the job's particles on this thread, a block at a time, with the widest SIMD that the CPU has.

@@ -59,6 +59,9 @@ public:
         return {rows_[0].lane, rows_[1].lane, rows_[2].lane, rows_[3].lane, rows_[4].lane, rows_[5].lane};
     }
 
+    Real* delays() { return rows_[Graph::delay - Graph::x].lane; }
+    Real* spans() { return rows_[Graph::span - Graph::x].lane; }
+
     /// The row of each output.
     const Real* const* outputs() const { return outputs_.data(); }
 

@@ -9,14 +9,14 @@ constexpr int listBlockSize = 256;
 constexpr unsigned listTile = 8 * listBlockSize;
 
 /// A block gathers its own list first, so that it takes only one turn at the list's count.
-static __global__ void listParticles(const Status* status, unsigned count, bool rebornOnly, ActiveList active) {
+static __global__ void listParticles(const Status* status, unsigned count, ActiveList active) {
     __shared__ unsigned found[listTile];
     __shared__ unsigned size, start;
     for (unsigned first = blockIdx.x * listTile; first < count; first += gridDim.x * listTile) {
         if (threadIdx.x == 0) size = 0;
         __syncthreads();
         for (unsigned i = first + threadIdx.x; i < smaller(first + listTile, count); i += listBlockSize) {
-            if (rebornOnly ? status[i] == Status::Reborn : !hasEnded(status[i])) found[atomicAdd(&size, 1U)] = i;
+            if (!hasEnded(status[i])) found[atomicAdd(&size, 1U)] = i;
         }
         __syncthreads();
         if (threadIdx.x == 0) start = atomicAdd(active.count, size);
@@ -24,6 +24,46 @@ static __global__ void listParticles(const Status* status, unsigned count, bool 
         for (unsigned i = threadIdx.x; i < size; i += listBlockSize) active.offsets[start + i] = found[i];
         __syncthreads();
     }
+}
+
+constexpr int paceClasses = 128;
+
+/// Lists the particles that take part in a pass, those with the shortest steps first. A first run, with no offsets,
+/// counts each class in `totals`. The second counts in the numbers after those the places that it has given out.
+template <class Real>
+__global__ void listInOrderOfPace(const PushArguments<Real> push, unsigned* totals, ActiveList active) {
+    constexpr int each = listTile / listBlockSize;
+    __shared__ unsigned found[paceClasses], all[paceClasses];
+    if (threadIdx.x < paceClasses) {
+        found[threadIdx.x] = 0;
+        if (active.offsets != nullptr) all[threadIdx.x] = totals[threadIdx.x];
+    }
+    __syncthreads();
+    const auto offsetOf = [](int i) { return blockIdx.x * listTile + i * listBlockSize + threadIdx.x; };
+    int classes[each];
+    unsigned places[each];
+#pragma unroll
+    for (int i = 0; i < each; ++i) {
+        const Count id = push.range.first + offsetOf(i);
+        const bool listed = id < push.range.end() && push.takesPart(id, push.ownTimeOf(id));
+        classes[i] = listed ? push.arrays.pace[id].step + paceClasses / 2 : -1;
+        places[i] = listed ? atomicAdd(found + classes[i], 1U) : 0;
+    }
+    __syncthreads();
+    if (const unsigned own = threadIdx.x; own < paceClasses && found[own] > 0) {
+        found[own] = atomicAdd(totals + (active.offsets != nullptr ? paceClasses : 0) + own, found[own]);
+        for (unsigned before = 0; active.offsets != nullptr && before < own; ++before) found[own] += all[before];
+    }
+    if (active.offsets == nullptr) return;
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < each; ++i) {
+        if (classes[i] >= 0) active.offsets[found[classes[i]] + places[i]] = offsetOf(i);
+    }
+    if (blockIdx.x != 0 || threadIdx.x != 0) return;
+    unsigned count = 0;
+    for (const unsigned total : all) count += total;
+    *active.count = count;
 }
 
 /// A cube cut into districts, which are numbered so that a run of numbers is a compact region.

@@ -85,15 +85,16 @@ public:
     void push(const ParticleStore& store, const PushLaunch& launch) override {
         if (launch.loggedEnd > launch.range.first && !log_) log_ = allocate(hitLogCapacity * sizeof(Hit));
         const bool sorted = sortingPays(launch);
-        if (!launch.sparse && !sorted) return pushSome(store, launch, {});
+        const bool byPace = !sorted && spec_.ownTimes && (launch.sparse || orderOfPacePays(launch));
+        if (!launch.sparse && !sorted && !byPace) return pushSome(store, launch, {});
         if (!activeList_) activeList_ = allocate((listCapacity + 1) * sizeof(unsigned));
         auto* numbers = reinterpret_cast<unsigned*>(activeList_->data());
         const ActiveList active{numbers + listCapacity, numbers};
         PushLaunch part = launch;
         for (Count first = launch.range.first; first < launch.range.end(); first += listCapacity) {
             part.range = launch.range.within({first, listCapacity});
-            sorted ? listByPlace(queue_, store, part, active, scratch<unsigned>(sortingNumbers))
-                   : listActive(queue_, store, part, active);
+            const auto list = sorted ? listByPlace : byPace ? listByPace : listActive;
+            list(queue_, store, part, active, scratch<unsigned>(sortingNumbers));
             pushSome(store, part, active);
         }
     }
@@ -171,8 +172,13 @@ private:
         for (const GridLookup& lookup : spec_.field.grids) nodes += lookup.grid->values.size();
         const std::size_t bytes = nodes * (spec_.float64 ? sizeof(PaddedNode<double>) : sizeof(PaddedNode<float>));
         return nodes > 0 && launch.steps >= fewestSteps && launch.range.count >= fewestParticles &&
-               launch.extent.radius > 0 && !launch.rebornOnly &&
+               launch.extent.radius > 0 && !launch.again &&
                bytes > std::size_t(queue_.attribute(cudaDevAttrL2CacheSize));
+    }
+
+    /// A warp takes as long as its slowest thread.
+    bool orderOfPacePays(const PushLaunch& launch) const {
+        return spec_.choosesSteps() && launch.steps >= 64 && launch.range.count >= 1 << 14;
     }
 
     void pushSome(const ParticleStore& store, const PushLaunch& launch, ActiveList active) {
@@ -188,19 +194,22 @@ private:
                 launch.arguments(spec_, arrays, upload(launch.tables<Real>()), deviceCounters(), log_.get());
             arguments.active = active;
             const auto field = mirrors_.fieldArgument<Real>(spec_.field, launch.fixed);
+            std::vector<const void*> parameters{&arguments, field.data()};
+            const auto outlook = mirrors_.fieldArgument<Real>(spec_.outlook, launch.outlookFixed, ProgramRole::Outlook);
+            if (spec_.choosesSteps()) parameters.push_back(outlook.data());
             if (launch.splat != nullptr) {
                 const PainterArguments painter{*launch.splat, reinterpret_cast<DensityCell*>(launch.image->data())};
-                return run(kernel, blocks, blockSize, {&arguments, field.data(), &painter});
+                parameters.push_back(&painter);
+                return run(kernel, blocks, blockSize, parameters);
             }
             std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
             for (Wall<Real>& wall : walls) wall.profile = mirrors_.of(wall.profile);
+            if (!walls.empty()) parameters.push_back(walls.data());
             const std::vector<Tally<Real>> tallies = launch.observer.talliesIn<Real>();
             const auto observer =
                 mirrors_.fieldArgument<Real>(spec_.observer.program, launch.observer.fixed, ProgramRole::Observer);
-            // A kernel with no observer takes fewer.
-            walls.empty() ? run(kernel, blocks, blockSize, {&arguments, field.data(), tallies.data(), observer.data()})
-                          : run(kernel, blocks, blockSize,
-                                {&arguments, field.data(), walls.data(), tallies.data(), observer.data()});
+            parameters.insert(parameters.end(), {tallies.data(), observer.data()});  // which a kernel may not take
+            run(kernel, blocks, blockSize, parameters);
         });
     }
 
@@ -218,7 +227,7 @@ private:
         return kernels_.front().loaded;
     }
 
-    void run(const LoadedKernel& kernel, Count blocks, int blockSize, std::initializer_list<const void*> arguments) {
+    void run(const LoadedKernel& kernel, Count blocks, int blockSize, const std::vector<const void*>& arguments) {
         check(cudaLaunchKernel(kernel.traits().function(), dim3(blocks), dim3(blockSize),
                                const_cast<void**>(std::data(arguments)), 0, queue_.use()),
               "launch a kernel");

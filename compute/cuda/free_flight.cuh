@@ -9,17 +9,18 @@
 // generated for it, and names the types of its Motion and its Program.
 namespace larmor {
 
-/// Takes the steps from `step` to `last`, or those before the particle would leave a map. Returns where it stopped.
+/// Takes the steps up to `last`, or those before the particle would leave a map. Returns where it stopped. `p` is in
+/// the launch's unit of length.
 template <class Scene, class Real>
 __device__ __forceinline__ int stepFreely(const PushArguments<Real>& arguments, const typename Scene::Program& program,
-                                          Particle<Real>& p, int step, int last) {
+                                          Particle<Real>& p, const Whereabouts& from, int last) {
     const typename Scene::Motion motion{arguments.constants.inverseC2};
-    ThreadLanes<Real, typename Scene::Program, Run::Free> lanes(
-        arguments, program, {.p = arguments.scaledDown(p), .inverseGamma = motion.inverseGammaOf(p.u)}, 0, step, last);
+    ThreadLanes<Real, Scene, Run::Free> lanes(arguments, program, {.p = p, .inverseGamma = motion.inverseGammaOf(p.u)},
+                                              from, last);
     takeSteps(lanes, motion, FreeLegs<Real>{arguments.constants.drift}, CompiledProcesses<Real>{}, NoObserver());
-    p = lanes.lane().p;
-    if (lanes.hasLeftMap()) p.x = moved(p.x, -arguments.constants.drift * lanes.lane().inverseGamma, p.u);
-    p = arguments.scaledUp(p);
+    const Lane<Real>& lane = lanes.lane();
+    p = lane.p;
+    if (lanes.hasLeftMap()) p.x = moved(p.x, -lane.share * arguments.constants.drift * lane.inverseGamma, p.u);
     return lanes.step();
 }
 
@@ -32,11 +33,13 @@ __device__ __forceinline__ bool tookShears(Particle<Real>& p, const PushArgument
     return false;
 }
 
-/// For a particle that could not take `step`, and is stored as it was before.
+/// Ends the life of a particle as it is stored.
 template <class Real>
-__device__ __noinline__ void endFlight(const PushArguments<Real>& arguments, Count id, Status fate, int step) {
-    if (fate == Status::OffMap) arguments.logHit(id, -1, arguments.scaledDown(arguments.arrays.load(id)), step);
-    arguments.retire(id, fate, step, step);
+__device__ __noinline__ void endFlight(const PushArguments<Real>& arguments, Count id, Status fate, double time,
+                                       int stepsTaken) {
+    if (fate == Status::OffMap) arguments.logHit(id, -1, arguments.scaledDown(arguments.arrays.load(id)), time);
+    addAtomically(arguments.counters->losses.stepsTaken, stepsTaken);
+    arguments.retire(id, fate, time);
 }
 
 /// Calls `survived(id, p)` if the particle is alive at the end. One that fails starts again and takes a step at a time,
@@ -53,15 +56,19 @@ __device__ __forceinline__ void flyFreely(const PushArguments<Real>& arguments, 
         if (Scene::Program::hasEdge && !alive) return;
         const int last = step == allSteps ? arguments.steps : step + 1;
         int reached = last;
-        if (step != allSteps || !tookShears<Scene>(p, arguments))
-            reached = stepFreely<Scene>(arguments, program, p, larger(step, 0), last);
+        if (step != allSteps || !tookShears<Scene>(p, arguments)) {
+            p = arguments.scaledDown(p);
+            reached = stepFreely<Scene>(arguments, program, p, {id, larger(step, 0)}, last);
+            p = arguments.scaledUp(p);
+        }
         if (!alive) return;
         if (isFinite(p)) {
             arguments.arrays.store(id, p);
-            if (Scene::Program::hasEdge && reached < last) return endFlight(arguments, id, Status::OffMap, reached);
+            if (Scene::Program::hasEdge && reached < last)
+                return endFlight(arguments, id, Status::OffMap, reached, reached);
             if (last == arguments.steps) return survived(id, p);
         } else if (step != allSteps) {
-            return endFlight(arguments, id, Status::NotFinite, step);
+            return endFlight(arguments, id, Status::NotFinite, step, step);
         }
     }
 }

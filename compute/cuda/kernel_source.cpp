@@ -55,23 +55,45 @@ std::string wallsSource(const std::vector<WallShape>& shapes) {
                choice);
 }
 
-bool isFree(const KernelSpec& kernel) {
-    return !kernel.events && kernel.processes.empty();
-}
-
 /// Fewer registers leave enough threads to hide the latency of memory. Left to itself, the compiler spends up to 8 more
 /// on keeping addresses.
 const char* registerLimitOf(const KernelSpec& kernel) {
     const ProgramCode& field = kernel.field;
-    if (kernel.float64 || !isFree(kernel)) return "";
+    if (kernel.float64 || kernel.isWatched()) return "";
+    if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";
     const bool oneLinearMap = field.grids.size() == 1 && !field.grids[0].grid->cubic;
     return oneLinearMap && field.stepCost() < field.grids[0].cost() + 100 ? "__maxnreg__(64)" : "";
 }
 
+std::string programParameter(const char* type, const char* name, const ProgramCode& code, bool float64,
+                             ProgramRole role) {
+    return fmt::format(
+        fmt::runtime(isPassedByAddress(code, float64, role) ? "const {}& {}" : "const __grid_constant__ {} {}"), type,
+        name);
+}
+
 std::string fieldParameter(const ProgramCode& field, bool float64) {
-    return isPassedByAddress(field, float64) ? "const SceneProgram& field"
-                                             : "const __grid_constant__ SceneProgram field";
+    return programParameter("SceneProgram", "field", field, float64, ProgramRole::Field);
+}
+
+/// The parameters that every push kernel starts with.
+std::string pushParameters(const KernelSpec& kernel) {
+    const std::string common =
+        "const __grid_constant__ PushArguments<Real> arguments, " + fieldParameter(kernel.field, kernel.float64);
+    if (!kernel.choosesSteps()) return common;
+    return common + ", " +
+           programParameter("SceneOutlook", "outlook", kernel.outlook, kernel.float64, ProgramRole::Outlook);
+}
+
+/// `rest` are the arguments after the programs.
+std::string pushCall(const KernelSpec& kernel, const std::string& rest) {
+    return fmt::format("push{}{}<Scene>(arguments, field, {}{})", kernel.ownTimes ? "Own" : "",
+                       kernel.isWatched() ? "Watched" : "Freely",
+                       kernel.choosesSteps() ? "outlook, "
+                       : kernel.ownTimes     ? "SetSteps(), "
+                                             : "",
+                       rest);
 }
 
 std::string observerSource(const ObserverCode& observer) {
@@ -89,17 +111,17 @@ std::string observerSource(const ObserverCode& observer) {
 }
 
 std::string observerParameters(const ObserverCode& observer, bool float64) {
-    return fmt::format("const __grid_constant__ TallyList tallies, {}",
-                       isPassedByAddress(observer.program, float64, ProgramRole::Observer)
-                           ? "const ObserverProgram& observer"
-                           : "const __grid_constant__ ObserverProgram observer");
+    return "const __grid_constant__ TallyList tallies, " +
+           programParameter("ObserverProgram", "observer", observer.program, float64, ProgramRole::Observer);
 }
 
 /// All but the kernel's own function.
 std::string sceneSource(const KernelSpec& kernel) {
-    std::string source = preamble(isFree(kernel) ? "cuda/free_flight.cuh" : "cuda/watched_flight.cuh", kernel.float64) +
-                         programSource(kernel.field),
-                processes = "Real";
+    const char* header = kernel.ownTimes      ? "cuda/own_flight.cuh"
+                         : kernel.isWatched() ? "cuda/watched_flight.cuh"
+                                              : "cuda/free_flight.cuh";
+    std::string source = preamble(header, kernel.float64) + programSource(kernel.field), processes = "Real";
+    if (kernel.choosesSteps()) source += programSource(kernel.outlook, "SceneOutlook");
     for (std::set<const ProcessKind*> defined; const ProcessKind* process : kernel.processes) {
         if (defined.insert(process).second) source += process->header;
         processes += fmt::format(", {}<Real>", process->structName);
@@ -108,11 +130,13 @@ std::string sceneSource(const KernelSpec& kernel) {
            fmt::format(
                "struct Scene {{\n"
 
+               "    static constexpr bool ownTimes = {}, bounces = {};\n"
                "    static constexpr Pusher pusher = Pusher({});\n"
                "    using Program = SceneProgram;\n"
                "    using Motion = Mover<Real, {}, {}, pusher>;\n"
                "    using Processes = CompiledProcesses<{}>;\n}};\n\n",
-               int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(), processes);
+               kernel.ownTimes, kernel.bounces, int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(),
+               processes);
 }
 
 }  // namespace
@@ -125,36 +149,28 @@ bool isPassedByAddress(const ProgramCode& field, bool float64, ProgramRole role)
 
 // Fast float32 costs 2 ulp, and saves a third of a dipole's instructions.
 KernelSource pushKernelSource(const KernelSpec& kernel) {
-    std::string source = sceneSource(kernel), parameters = fieldParameter(kernel.field, kernel.float64);
+    std::string source = sceneSource(kernel), parameters = pushParameters(kernel);
     if (!kernel.walls.empty()) parameters += ", const __grid_constant__ SceneWalls walls";
     if (kernel.observer.isPresent()) {
         source += observerSource(kernel.observer);
         parameters += ", " + observerParameters(kernel.observer, kernel.float64);
     }
-    const std::string call =
-        isFree(kernel)
-            ? "pushFreely<Scene>(arguments, field, [](Count, const Particle<Real>&) {})"
-            : fmt::format("pushWatched<Scene>(arguments, field, {}, {})", kernel.walls.empty() ? "NoWalls()" : "walls",
-                          kernel.observer.isPresent()
-                              ? "Observer<Real, ObserverProgram, SceneTallies>{&observer, tallies.each}"
-                              : "NoObserver()");
-    return {source + fmt::format("__global__ void {}\n"
-                                 "push(const __grid_constant__ PushArguments<Real> arguments, {}) {{\n"
-                                 "    {};\n"
-                                 "}}\n",
-                                 registerLimitOf(kernel), parameters, call),
+    const std::string rest =
+        !kernel.isWatched() ? "[](Count, const Particle<Real>&) {}"
+                            : fmt::format("{}, {}", kernel.walls.empty() ? "NoWalls()" : "walls",
+                                          kernel.observer.isPresent()
+                                              ? "Observer<Real, ObserverProgram, SceneTallies>{&observer, tallies.each}"
+                                              : "NoObserver()");
+    return {source + fmt::format("__global__ void {}\npush({}) {{\n    {};\n}}\n", registerLimitOf(kernel), parameters,
+                                 pushCall(kernel, rest)),
             "push", true};
 }
 
 KernelSource paintingKernelSource(const KernelSpec& kernel) {
     return {"#include \"cuda/images.cuh\"\n" + sceneSource(kernel) +
-                fmt::format("__global__ void {}\n"
-                            "pushAndPaint(const __grid_constant__ PushArguments<Real> arguments,\n"
-                            "             {},\n"
-                            "             const __grid_constant__ Painter painter) {{\n"
-                            "    pushFreely<Scene>(arguments, field, painter);\n"
-                            "}}\n",
-                            registerLimitOf(kernel), fieldParameter(kernel.field, kernel.float64)),
+                fmt::format(
+                    "__global__ void {}\npushAndPaint({}, const __grid_constant__ Painter painter) {{\n    {};\n}}\n",
+                    registerLimitOf(kernel), pushParameters(kernel), pushCall(kernel, "painter")),
             "pushAndPaint", true};
 }
 

@@ -14,7 +14,7 @@ struct KernelSource {
     bool fastFloat32 = false;
 };
 
-enum class ProgramRole { Field, Observer };
+enum class ProgramRole { Field, Observer, Outlook };
 
 /// Whether a program has too many coefficients to be among a kernel's arguments.
 bool isPassedByAddress(const ProgramCode& field, bool float64, ProgramRole role = ProgramRole::Field);

@@ -90,11 +90,29 @@ void launchGather(const Queue& queue, const ParticleStore& store, Count first, C
     });
 }
 
-void listActive(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active) {
+void listActive(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
+                unsigned* /*scratch*/) {
     check(cudaMemsetAsync(active.count, 0, sizeof *active.count, queue.use()), "clear memory");
     store.visit([&](const auto& arrays) {
         launch(queue, push.range.count / (listTile / blockSize), listParticles, arrays.status + push.range.first,
-               unsigned(push.range.count), push.rebornOnly, active);
+               unsigned(push.range.count), active);
+    });
+}
+
+void listByPace(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
+                unsigned* scratch) {
+    check(cudaMemsetAsync(scratch, 0, 2 * paceClasses * sizeof *scratch, queue.use()), "clear memory");
+    store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
+        const PushArguments<Real> arguments = {.arrays = arrays,
+                                               .range = push.range,
+                                               .firstStep = push.firstStep,
+                                               .startTime = push.startTime,
+                                               .dt = push.dt,
+                                               .own = push.own,
+                                               .again = push.again};
+        const Count threads = (push.range.count + listTile - 1) / listTile * listBlockSize;
+        for (const ActiveList& list : {ActiveList{}, active})
+            launch(queue, threads, listInOrderOfPace<Real>, arguments, scratch, list);
     });
 }
 

@@ -9,12 +9,15 @@ namespace larmor {
 void launchCreate(const Queue& queue, const ParticleStore& store, const BirthLaunch& births);
 void launchGather(const Queue& queue, const ParticleStore& store, Count first, Count stride, Count count,
                   ParticleRecord* records);
-void listActive(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active);
 
-/// Lists the particles by where they are. `scratch` holds `sortingNumbers`.
-constexpr int sortingNumbers = 1 << 15;
+// These list the particles of a launch: in no order, by where they are, or by their steps.
+constexpr int sortingNumbers = 1 << 15;  ///< in `scratch`
+void listActive(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
+                unsigned* scratch);
 void listByPlace(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
                  unsigned* scratch);
+void listByPace(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
+                unsigned* scratch);
 
 void launchSplat(const Queue& queue, const ParticleStore& store, ParticleRange range, const SplatSpec& spec,
                  DensityCell* image);

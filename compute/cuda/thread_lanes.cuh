@@ -17,16 +17,27 @@ __device__ __forceinline__ void forEachParticle(const PushArguments<Real>& argum
 enum class Run { Free, Watched, BetweenWalls };
 
 /// The lanes of the step loop, on the GPU: one particle, in one thread's registers.
-template <class Real, class Program, Run Kind>
+template <class Real, class Scene, Run Kind>
 class ThreadLanes {
 public:
     using Number = Real;
+    using Program = typename Scene::Program;
 
     __device__ __forceinline__ ThreadLanes(const PushArguments<Real>& arguments, const Program& program,
-                                           const Lane<Real>& lane, Count id, int step, int last)
-        : arguments_(arguments), program_(program), lane_(lane), id_(id), step_(step), last_(last), nextLook_(step) {}
+                                           const Lane<Real>& lane, const Whereabouts& at, int last)
+        : arguments_(arguments),
+          program_(program),
+          lane_(lane),
+          id_(at.id),
+          tempo_(at.tempo),
+          step_(at.step),
+          last_(last),
+          nextLook_(at.step) {
+        lane_.share = Real(tempo_.share);
+    }
 
     __device__ __forceinline__ int step() const { return step_; }
+    __device__ __forceinline__ Whereabouts whereabouts() const { return {id_, step_, tempo_}; }
     __device__ __forceinline__ const Lane<Real>& lane() const { return lane_; }
     __device__ __forceinline__ const typename Program::Results& outputs() const { return outputs_; }
 
@@ -36,7 +47,8 @@ public:
     __device__ __forceinline__ bool areDue() const { return step_ < last_ && lane_.phase != Lane<Real>::gone; }
 
     __device__ __forceinline__ void evaluate() {
-        outputs_ = program_.at(lane_.p.x, arguments_.timeTable + step_ * Program::timedCount, memory_);
+        outputs_ = program_.at(lane_.p.x, arguments_.timeTable + tempo_.rowOf(step_) * Program::timedCount, memory_,
+                               {.delay = tempo_.delayOf(step_, Real(0))});
     }
 
     template <class Function>
@@ -51,12 +63,14 @@ public:
 
     template <class Function>
     __device__ __forceinline__ void rarely(const Function& function) {
-        if (lane_.isPending()) lane_ = function(lane_, id_, step_);
+        const Real share = lane_.share;  // which the compiler then knows to be the same
+        if (lane_.isPending()) lane_ = function(lane_, whereabouts());
+        lane_.share = share;
     }
 
     template <class Motion, class Function>
     __device__ __forceinline__ void withField(const Motion& /*motion*/, const Function& function) {
-        if constexpr (Program::constant && !Motion::relativistic) {
+        if constexpr (Program::constant && !Motion::relativistic && !Scene::ownTimes) {
             function(lane_, arguments_.constantKick);
         } else if (!waitsForCell() && !hasLeftMap()) {
             function(lane_, named<ScaledField<Real>>(outputs_));
@@ -87,7 +101,7 @@ private:
     __device__ __forceinline__ void repeatToEnd(const Step& step) {
         // Unrolling hides the loop's own three instructions, which matter only beside a short step. Each copy adds
         // about 30 ms to the wait after an edit.
-        constexpr int copies = Program::stepCost < 40 ? 16 : Program::stepCost < 100 ? 2 : 1;
+        constexpr int copies = Program::stepCost < 40 && !Scene::ownTimes ? 16 : Program::stepCost < 100 ? 2 : 1;
         int left = last_ - step_;
         for (; copies > 1 && left > copies; left -= copies) {
 #pragma unroll
@@ -136,6 +150,7 @@ private:
     const Program& program_;
     Lane<Real> lane_;
     Count id_;
+    Tempo tempo_;
     int step_, last_, nextLook_;
     typename Program::Memory memory_;
     typename Program::Results outputs_{};

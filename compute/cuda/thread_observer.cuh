@@ -20,9 +20,9 @@ struct ThreadObserver {
             lanes.each([&](Lane<Real>& lane) {
                 const Particle<Real> p =
                     motion.atMidStep(lane, named<ScaledField<Real>>(lanes.outputs()), push.constants.drift);
-                const auto outputs =
-                    observer.program->at(p.x, observer.timedAt(push, lanes.step()), Passage<Real>{p.u});
-                if (observer.seeStep(push, id, lanes.step(), p, outputs, runs)) lane.p.u.x = Real(nanf(""));
+                const Whereabouts at = lanes.whereabouts();
+                if (observer.seeStep(push, at, p, observer.outputsFor(push, at, p, 0), runs))
+                    lane.p.u.x = Real(nanf(""));
             });
         }
     }

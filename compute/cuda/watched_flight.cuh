@@ -10,24 +10,36 @@
 // for it, and names the types of its Motion, its Processes and its Program.
 namespace larmor {
 
-template <class Scene, class Real, class Walls, class Observer>
-__device__ __forceinline__ void pushWatched(const PushArguments<Real>& arguments,
+/// Takes the steps up to `last`. Returns false if the particle has ended, and is stored. `p` is in the launch's unit of
+/// length.
+template <class Scene, class Real, class Walls, class Observer, class OwnObserver>
+__device__ __forceinline__ bool stepWatched(const PushArguments<Real>& arguments,
                                             const typename Scene::Program& program, const Walls& walls,
-                                            const Observer observer) {
+                                            const Observer observer, OwnObserver& own, Particle<Real>& p,
+                                            const Whereabouts& from, int last) {
     using Program = typename Scene::Program;
     const typename Scene::Motion motion{arguments.constants.inverseC2};
     const WatchedLegs<Real, Walls, CarefulLeg<Real, Program, Walls, Observer>> legs{
         arguments.constants.drift, walls, {arguments, program, walls, observer, Scene::pusher, Program::timedCount}};
     const typename Scene::Processes processes{{Real(arguments.dt / 2), arguments.constants.inverseC2}};
+    ThreadLanes<Real, Scene, Walls::present ? Run::BetweenWalls : Run::Watched> lanes(
+        arguments, program, {.p = p, .inverseGamma = motion.inverseGammaOf(p.u), .lastU = p.u}, from, last);
+    takeSteps(lanes, motion, legs, processes, own);
+    p = lanes.lane().p;
+    return lanes.lane().phase != Lane<Real>::gone;
+}
+
+template <class Scene, class Real, class Walls, class Observer>
+__device__ __forceinline__ void pushWatched(const PushArguments<Real>& arguments,
+                                            const typename Scene::Program& program, const Walls& walls,
+                                            const Observer observer) {
     forEachParticle(arguments, [&](Count id) {
-        const int step = arguments.join(id);
-        if (step < 0 || step == arguments.steps) return;
-        const Particle<Real> p = arguments.scaledDown(arguments.arrays.load(id));
-        ThreadLanes<Real, Program, Walls::present ? Run::BetweenWalls : Run::Watched> lanes(
-            arguments, program, {.p = p, .inverseGamma = motion.inverseGammaOf(p.u), .lastU = p.u}, id, step,
-            arguments.steps);
-        observed(arguments, observer, id, [&](auto& own) { takeSteps(lanes, motion, legs, processes, own); });
-        if (lanes.lane().phase != Lane<Real>::gone) arguments.arrays.store(id, arguments.scaledUp(lanes.lane().p));
+        if (arguments.arrays.status[id] != Status::Alive) return;
+        Particle<Real> p = arguments.scaledDown(arguments.arrays.load(id));
+        observed(arguments, observer, id, [&](auto& own) {
+            if (stepWatched<Scene>(arguments, program, walls, observer, own, p, {id, 0}, arguments.steps))
+                arguments.arrays.store(id, arguments.scaledUp(p));
+        });
     });
 }
 

@@ -1,49 +1,62 @@
 #include "diagnostics/accuracy.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "diagnostics/accuracy_text.h"
+#include "diagnostics/map_resolution.h"
 #include "kernel/walls/wall_hits.h"
 #include "simulation/quantile.h"
-#include "support/text.h"
 
 namespace larmor {
 namespace {
 
-/// The error falls to a quarter at half the step, so the difference between the two is 3/4 of it.
-constexpr double errorPerDifference = 4.0 / 3;
+/// Steps this much shorter leave 1/64 of the error.
+constexpr int refinement = 8;
 constexpr double mostParticles = 0.9;
 
 struct Pair {
     ParticleRecord run, finer;
+    double weight = 1;
 };
 
 /// Shares of the run at which the two are compared. At the end alone, a whole turn apart would look like no error.
 constexpr std::array checkpoints{0.0137, 0.083, 0.211, 0.382, 0.547, 0.709, 0.863, 1.0};
 using Comparison = std::array<std::vector<Pair>, checkpoints.size()>;
 
-/// Every particle lives one life from step 0, so that the two runs have the same ones.
-Scene trialScene(const AccuracyRequest& request, int refinement, Count particles) {
+/// No particle respawns, so that the two runs have the same ones.
+Scene trialScene(const AccuracyRequest& request, bool reference, Count particles) {
     Scene scene = withParticles(request.scene, particles);
-    for (Source& source : scene.sources) {
-        source.emitOver = {};
-        source.respawn = false;
-    }
-    scene.run.dt = {fmt::format("{}", request.dt / refinement)};
-    scene.run.steps = {std::to_string(std::min(request.steps * refinement, stepLimit))};
+    for (Source& source : scene.sources) source.respawn = false;
+    scene.run.trial = {request.dt, reference ? refinement : 1, reference && scene.run.hasSetDt()};
+    scene.run.steps = {std::to_string(request.steps)};
     scene.run.duration = {};
     scene.tallies.clear();
     // Where a particle stops is known only to a step, which is no error of its orbit.
     scene.run.stop = {};
-    scene.run.precision = request.float64 || refinement > 1 ? Precision::Float64 : Precision::Float32;
+    scene.run.precision = request.float64 || reference ? Precision::Float64 : Precision::Float32;
     return scene;
 }
 
+/// Of the values that are numbers.
+template <class Measure>
+double weightedQuantile(std::span<const Pair> pairs, const Measure& measure) {
+    std::vector<std::pair<double, double>> values;
+    double total = 0;
+    for (const Pair& pair : pairs) {
+        if (const double value = measure(pair); !std::isnan(value))
+            total += values.emplace_back(value, pair.weight).second;
+    }
+    std::ranges::sort(values);
+    for (double below = 0; const auto& [value, weight] : values) {
+        if ((below += weight) >= mostParticles * total) return value;
+    }
+    return 0;
+}
+
 Count affordableParticles(Simulation& simulation, Count steps) {
-    constexpr double seconds = 2;
-    const double operations = 3 * double(steps + 1) * simulation.stepCost();
+    constexpr double seconds = 4;
+    const double operations = (1 + refinement) * double(steps + 1) * simulation.stepCost();
     return Count(std::clamp(seconds * simulation.backend().operationsPerSecond(true) / operations / 4, 64.0, 20'000.0));
 }
 
@@ -53,26 +66,61 @@ double distanceBetween(const Model& model, const Vec3d& a, const Vec3d& b) {
     return length(wrapped(*periodic, periodic->center + (a - b), Vec3d{}) - periodic->center);
 }
 
+void compareFates(std::span<const Pair> pairs, Accuracy& accuracy) {
+    double total = 0, lost = 0, shift = 0, changed = 0, arrived = 0, mean = 0, variance = 0;
+    const auto arrives = [](const Pair& pair) { return pair.run.wall >= 0 && pair.run.wall == pair.finer.wall; };
+    for (const Pair& pair : pairs) {
+        const int inRun = int(isLost(pair.run.status)), inReference = int(isLost(pair.finer.status));
+        accuracy.lost += inRun;
+        accuracy.lostInReference += inReference;
+        total += pair.weight;
+        lost += pair.weight * inRun;
+        shift += pair.weight * (inRun - inReference);
+        changed += std::pow(pair.weight * (inRun - inReference), 2);
+        if (!arrives(pair) || pair.weight == 0) continue;
+        ++accuracy.arrivals;
+        arrived += pair.weight;
+        const double late = pair.finer.lossTime - mean;
+        mean += late * pair.weight / arrived;
+        variance += pair.weight * late * (pair.finer.lossTime - mean);
+    }
+    accuracy.lostFraction = lost / total;
+    // Fates that change by chance cancel but for their square root.
+    accuracy.lostFractionError = (std::abs(shift) + std::sqrt(changed)) / total + 1 / double(pairs.size());
+    if (accuracy.arrivals == 0) return;
+    accuracy.arrivalSpread = std::sqrt(variance / arrived);
+    accuracy.arrivalError = weightedQuantile(pairs, [&](const Pair& pair) {
+        return arrives(pair) ? std::abs(pair.run.lossTime - pair.finer.lossTime) : NAN;
+    });
+}
+
+/// The id in the `whole` scene of a particle of its sample.
+Count idIn(const Model& whole, const Population& sampled, Count id) {
+    const ParticleRange all = whole.sources[sampled.spec.index].spec.range, few = sampled.spec.range;
+    if (!sampled.file) return all.first + (id - few.first);
+    const Count rows = sampled.spec.listing.rows;
+    return all.first + std::min((RowChoice{few, rows}(id)*all.count + rows - 1) / rows, all.count - 1);
+}
+
 void compare(const Simulation& simulation, const Comparison& comparison, Accuracy& accuracy) {
     const Model& model = simulation.model();
-    for (const auto& [run, finer] : comparison.back()) {
-        accuracy.lost += Count(isLost(run.status));
-        accuracy.lostAtHalfStep += Count(isLost(finer.status));
-        accuracy.changedFate += Count(isLost(run.status) != isLost(finer.status));
-    }
     const auto worst = [&](ParticleRange range, const auto& measure) {
         return quantile(comparison, 1, [&](const std::vector<Pair>& pairs) {
-            return quantile(std::span(pairs).subspan(range.first, range.count), mostParticles, measure);
+            return weightedQuantile(std::span(pairs).subspan(range.first, range.count), measure);
         });
     };
+    const auto apart = [&](const Pair& pair) { return distanceBetween(model, pair.run.state.x, pair.finer.state.x); };
     std::vector<Probe> places;
     for (const std::vector<Pair>& pairs : comparison) {
         for (const Pair& pair : pairs) places.push_back({pair.finer.state});
+        const auto farthest = std::ranges::max_element(pairs, {}, apart);
+        if (!(apart(*farthest) > accuracy.worstPositionError)) continue;
+        accuracy.worstPositionError = apart(*farthest);
+        accuracy.worstParticle = farthest - pairs.begin();
     }
     accuracy.extent = std::max(boundsOf(places).radius, simulation.plan().extent.radius);
-    accuracy.positionError = errorPerDifference * worst({0, accuracy.particles}, [&](const Pair& pair) {
-                                 return distanceBetween(model, pair.run.state.x, pair.finer.state.x);
-                             });
+    accuracy.positionError = worst({0, accuracy.particles}, apart);
+    accuracy.mapError = interpolationError(model, places, simulation.time());
     const auto energy = [&](const Vec3d& u) { return kineticEnergyPerMass(u, model.inverseC2()); };
     for (const Population& source : model.sources) {
         const ParticleRange own = source.spec.range;
@@ -81,77 +129,40 @@ void compare(const Simulation& simulation, const Comparison& comparison, Accurac
         const double velocity = worst(own, [](const Pair& p) { return length(p.run.state.u - p.finer.state.u); });
         const double heat =
             worst(own, [&](const Pair& p) { return std::abs(energy(p.run.state.u) - energy(p.finer.state.u)); });
-        accuracy.velocityError = std::max(accuracy.velocityError, errorPerDifference * velocity / typical);
-        accuracy.energyError = std::max(accuracy.energyError, errorPerDifference * heat / energy({typical, 0, 0}));
+        accuracy.velocityError = std::max(accuracy.velocityError, velocity / typical);
+        accuracy.energyError = std::max(accuracy.energyError, heat / energy({typical, 0, 0}));
     }
-}
-
-std::string verdictOn(const Accuracy& accuracy) {
-    const double place = accuracy.positionError / accuracy.extent;
-    if (place > 0.1) return "Do not believe single orbits at this step";
-    if (accuracy.velocityError > 0.1) {
-        return fmt::format("Believe {}where the particles are{}, but not the phase of their motion",
-                           place > 0.01 ? "roughly " : "", accuracy.energyError < 0.01 ? " and their energies" : "");
-    }
-    return std::max({place, accuracy.velocityError, accuracy.energyError}) > 0.01 ? "Believe the orbits only roughly"
-                                                                                  : "Believe the orbits";
-}
-
-std::string percent(double share) {
-    return share < 1e-8   ? "0.000001%"
-           : share >= 0.1 ? fmt::format("{:.0f}%", 100 * share)
-                          : withPrefix(100 * share, "") + "%";
-}
-
-std::string sentenceFor(const Accuracy& accuracy, const Scene& scene, double time) {
-    const double place = accuracy.positionError / accuracy.extent;
-    std::string sentence = fmt::format(
-        "{}: up to t = {}, {} right to {} ({} of the orbits' extent), to {} in velocity and to {} in energy",
-        verdictOn(accuracy), withPrefix(time, scene.units == Units::Normalized ? "" : "s"),
-        accuracy.particles == 1 ? "the particle is"
-                                : fmt::format("nine in ten of {} are", counted(accuracy.particles, "sampled particle")),
-        withPrefix(accuracy.positionError, scene.units == Units::Normalized ? "" : "m"), percent(place),
-        percent(accuracy.velocityError), percent(accuracy.energyError));
-    if (accuracy.lost + accuracy.lostAtHalfStep == 0) return sentence + ", and none is lost at either step.";
-    const double lost = double(accuracy.lost) / double(accuracy.particles);
-    const double shift = double(std::abs(accuracy.lost - accuracy.lostAtHalfStep));
-    // Fates that change by chance cancel but for their square root.
-    const double error =
-        (errorPerDifference * shift + std::sqrt(double(accuracy.changedFate)) + 1) / double(accuracy.particles);
-    return sentence +
-           fmt::format(
-               "; {}the step's own error in the lost fraction is {}about {:.2g} percentage points, at {:.1f}% of the "
-               "sample.",
-               std::ranges::any_of(scene.sources, [](const Source& s) { return s.respawn || !s.emitOver.text.empty(); })
-                   ? "with all started at t = 0 and none respawned, "
-                   : "",
-               error > 0.1 * lost && shift > 1 ? "large, " : "", 100 * error, 100 * lost);
 }
 
 }  // namespace
 
 Accuracy checkAccuracy(const AccuracyRequest& request, const ProgressCallback& progress) {
-    Simulation simulation(trialScene(request, 1, 1), request.launch, Purpose::Numbers);
-    Accuracy accuracy{std::min(buildModel(request.scene).particles(), affordableParticles(simulation, request.steps))};
+    const Model whole = buildModel(request.scene);
+    Simulation simulation(trialScene(request, false, 1), request.launch, Purpose::Numbers);
+    Accuracy accuracy{std::min(whole.particles(), affordableParticles(simulation, request.steps))};
     Comparison comparison;
-    for (const int refinement : {1, 2}) {
-        simulation.restart(trialScene(request, refinement, accuracy.particles));
+    for (const bool reference : {false, true}) {
+        simulation.restart(trialScene(request, reference, accuracy.particles));
         std::vector<ParticleRecord> records(accuracy.particles);
         for (std::size_t i = 0; i < checkpoints.size(); ++i) {
             const Count done = simulation.step();
-            simulation.advance(refinement * std::llround(checkpoints[i] * double(request.steps)) - done,
-                               [&](double steps) {
-                                   if (progress)
-                                       progress((refinement - 1 + (double(done) + steps) / double(request.steps)) / 3);
-                               });
+            simulation.advance(std::llround(checkpoints[i] * double(request.steps)) - done, [&](double steps) {
+                const double share = (double(done) + steps) / double(request.steps);
+                if (progress) progress((reference ? 1 + refinement * share : share) / (1 + refinement));
+            });
             simulation.read(0, records);
             comparison[i].resize(records.size());
-            for (std::size_t id = 0; id < records.size(); ++id)
-                (refinement == 1 ? comparison[i][id].run : comparison[i][id].finer) = records[id];
+            for (Count id = 0; Pair& pair : comparison[i]) {
+                (reference ? pair.finer : pair.run) = records[id];
+                pair.weight = simulation.sourceOf(id).weightOf(id);
+                ++id;
+            }
         }
     }
+    compareFates(comparison.back(), accuracy);
     compare(simulation, comparison, accuracy);
-    accuracy.sentence = sentenceFor(accuracy, request.scene, request.dt * double(request.steps));
+    accuracy.worstParticle = idIn(whole, simulation.sourceOf(accuracy.worstParticle), accuracy.worstParticle);
+    accuracy.sentence = describe(accuracy, request.scene, whole.startTime + request.dt * double(request.steps));
     return accuracy;
 }
 

@@ -1,22 +1,29 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "simulation/simulation.h"
 
 namespace larmor {
 
-/// How a run compares with the same in float64 at half the step. The errors are those of the run, at their worst, and
-/// nine sampled particles in ten stay below them.
+/// How a run compares with a reference: the same in float64, with each particle taking the steps that it needs, and
+/// those eight times shorter. The errors are at their worst, and nine tenths of the sample, by weight, stay below them.
 struct Accuracy {
     Count particles = 0;
     double positionError = 0;
     double extent = 0;         ///< of the orbits, to set the error against
     double velocityError = 0;  ///< as a share of the typical speed
     double energyError = 0;    ///< as a share of the typical energy
+    Count worstParticle = 0;   ///< its id in the scene
+    double worstPositionError = 0;
+    Count arrivals = 0;              ///< that end at the same wall in both
+    double arrivalError = 0;         ///< in their times
+    double arrivalSpread = 0;        ///< the standard deviation of those
+    std::optional<double> mapError;  ///< of interpolation, as a share of the field
     Count lost = 0;
-    Count lostAtHalfStep = 0;
-    Count changedFate = 0;
+    Count lostInReference = 0;
+    double lostFraction = 0, lostFractionError = 0;
     std::string sentence;
 };
 

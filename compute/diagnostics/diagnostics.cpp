@@ -55,7 +55,7 @@ void Diagnostics::seeHits(std::span<const Hit> hits) {
     for (const Hit& hit : hits) {
         const Population& source = simulation_.sourceOf(hit.id);
         for (Gauge& gauge : gauges_) {
-            if (gauge.wants(hit)) gauge.seeHit(watchList_->sight(hit.id, hit.bornAt, hit.state, hit.time));
+            if (gauge.wants(hit)) gauge.seeHit(watchList_->sight(hit.id, hit.life, hit.state, hit.time));
         }
         if (std::size_t(hit.wall) != wall || !sampleOf(simulation_.model(), source, settings_.tracked).contains(hit.id))
             continue;

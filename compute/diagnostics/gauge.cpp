@@ -92,10 +92,10 @@ void Gauge::keepIfLeast(const Values& values) {
 
 void Gauge::addChange(const Sighting& seen) {
     const Values values = evaluate(seen);
-    const Last now{seen.bornAt, seen.time, values.measured};
+    const Last now{seen.life, seen.time, values.measured};
     const Last last = std::exchange(last_.try_emplace(seen.id, now).first->second, now);
     const double interval = now.time - last.time;
-    if (last.bornAt != now.bornAt || interval == 0) return;
+    if (last.life != now.life || interval == 0) return;
     if (measure_.statistic == Statistic::Period) return add(seen.id, {std::abs(interval), values.theory}, seen.weight);
     double change = now.measured - last.measured;
     if (model_.isAngle) change = std::remainder(change, 2 * constants::pi);
@@ -124,7 +124,7 @@ void Gauge::see(std::span<const Sighting> alive) {
 bool Gauge::wants(const Hit& hit) const {
     // What a particle does at a wall may rest on all of its flight, so that must have been in the present fields.
     const bool counts = measure_.statistic == Statistic::Period ||
-                        (measure_.statistic == Statistic::AtWall && hit.bornAt >= startStep_);
+                        (measure_.statistic == Statistic::AtWall && hit.life.number >= startStep_);
     if (!counts || std::size_t(hit.wall) != wall_) return false;
     const Population& source = simulation_.sourceOf(hit.id);
     return source_.value_or(source.spec.index) == source.spec.index &&
@@ -138,7 +138,7 @@ void Gauge::seeHit(const Sighting& hit) {
 void Gauge::transfer(Archive& archive, const std::string& group) {
     archive(group + "/start_step", startStep_);
     archive.table(group + "/last", last_, [](Last& last, const auto& member) {
-        member("born_at", last.bornAt);
+        member("born_at", last.life);
         member("time", last.time);
         member("measured", last.measured);
     });

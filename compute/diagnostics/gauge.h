@@ -60,7 +60,7 @@ private:
     };
 
     struct Last {
-        Count bornAt;
+        Count life;
         double time;
         double measured;
     };

@@ -21,15 +21,15 @@ struct Ratio {
 
 }  // namespace
 
-Sighting WatchList::sight(Count id, Count bornAt, const Particle<double>& state, double time) {
+Sighting WatchList::sight(Count id, const Life& life, const Particle<double>& state, double time) {
     const Population& source = simulation_.sourceOf(id);
-    Sighting seen{source.spec.index, id, bornAt, time, observatory_.observe(source, state, time)};
+    Sighting seen{source.spec.index, id, life.number, time, observatory_.observe(source, state, time)};
     seen.weight = source.weightOf(id);
-    if (const auto known = first_.find(id); known != first_.end() && known->second.bornAt == bornAt) {
+    if (const auto known = first_.find(id); known != first_.end() && known->second.life == life.number) {
         seen.atBirth = known->second.atBirth;
         seen.age = known->second.age + (time - known->second.time);
     } else {
-        const Birth birth = simulation_.birthOf(id, bornAt);
+        const Birth birth = simulation_.birthOf(id, life);
         seen.atBirth = observatory_.observe(source, birth.state, birth.time);
         seen.age = time - birth.time;
     }
@@ -42,7 +42,7 @@ std::vector<Sighting> WatchList::aliveAmong(const IdSeries& ids) {
     std::vector<Sighting> alive;
     for (Count i = 0; i < ids.count; ++i) {
         if (records[i].status == Status::Alive)
-            alive.push_back(sight(ids[i], records[i].bornAt, records[i].state, simulation_.time()));
+            alive.push_back(sight(ids[i], records[i].life, records[i].state, simulation_.time()));
     }
     return alive;
 }
@@ -53,7 +53,7 @@ const std::vector<Sighting>& WatchList::look() {
         for (const Sighting& seen : aliveAmong(sampleOf(simulation_.model(), source, size))) {
             latest_.push_back(seen);
             Sighting& first = first_.try_emplace(seen.id, seen).first->second;
-            if (first.bornAt != seen.bornAt) first = seen;
+            if (first.life != seen.life) first = seen;
         }
     }
     return latest_;
@@ -61,7 +61,7 @@ const std::vector<Sighting>& WatchList::look() {
 
 void WatchList::transfer(Archive& archive) {
     archive.table("watched", first_, [](Sighting& seen, const auto& member) {
-        member("born_at", seen.bornAt);
+        member("born_at", seen.life);
         member("time", seen.time);
         member("age", seen.age);
         for (std::size_t i = 0; i < observableCount; ++i) {

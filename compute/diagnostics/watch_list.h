@@ -12,7 +12,7 @@ namespace larmor {
 struct Sighting {
     std::size_t source;
     Count id;
-    Count bornAt;
+    Count life;  ///< its number
     double time;
     Observation now;
     Observation atBirth;
@@ -43,7 +43,7 @@ public:
 
     /// These need not be on the list.
     std::vector<Sighting> aliveAmong(const IdSeries& ids);
-    Sighting sight(Count id, Count bornAt, const Particle<double>& state, double time);
+    Sighting sight(Count id, const Life& life, const Particle<double>& state, double time);
 
 private:
     Simulation& simulation_;

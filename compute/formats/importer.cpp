@@ -232,7 +232,13 @@ std::shared_ptr<const ParticleFile> importParticles(const std::string& path, con
                                   : readParticleTable(content.text, path, options, import.progress),
                           openPmd ? FileFormat::OpenPmd : FileFormat::ParticleTable};
         for (const Particle<double>& state : file.states) file.topMotion = std::max(file.topMotion, length(state.u));
-        file.report.assume("The particles start at t = 0, whatever the file's time.");
+        if (std::ranges::adjacent_find(file.times, std::not_equal_to()) == file.times.end()) {
+            if (!file.times.empty() && file.times.front() != 0)
+                file.report.assume("The particles are all of one time, and start at t = 0.");
+            file.times = {};
+        } else {
+            file.report.facts.emplace_back("Each particle starts at its own time.");
+        }
         return file;
     });
 }

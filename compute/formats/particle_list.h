@@ -16,6 +16,7 @@ struct ParticleList {
     std::vector<Particle<double>> states;  ///< each `u` holds what `motion` says, of one real particle
     Motion motion = Motion::Velocity;
     std::vector<double> weights;  ///< empty if the file has none; none is negative, and not all are 0
+    std::vector<double> times;    ///< empty if the file has none
     std::optional<double> charge, mass;
     std::string species;  ///< where the file names one in their place
     ImportReport report;

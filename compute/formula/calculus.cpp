@@ -62,6 +62,53 @@ NodeId sampleDerivative(Graph& graph, const Node& sample, const std::array<NodeI
     return sum;
 }
 
+/// The slope of a step from 0 to 1 where `high` passes `low`. The layer lies above that point, or else `below` it.
+Symbol slopeOfStep(Symbol low, Symbol high, bool below) {
+    Graph& graph = low.graph;
+    const Symbol gap = high - low;
+    const auto isFixed = [&](NodeId id) { return !graph[id].usesPosition && !graph[id].usesTime; };
+    Symbol fixed = gap.like(0), squares = gap.like(0);
+    for (const NodeId side : {low.id, high.id}) {
+        if (isFixed(side)) fixed = fixed + abs(Symbol(graph, side));
+    }
+    // Against 0, the size of the coordinates must serve, and a tenth of a unit near the origin.
+    for (const NodeId variable : {Graph::x, Graph::y, Graph::z, Graph::time}) {
+        const Symbol at(graph, variable), slope(graph, differentiate(graph, gap.id, variable));
+        squares = squares + slope * slope * (at * at + (variable == Graph::time ? 0 : 0.01));
+    }
+    const Symbol width = 1e-8 * fixed.chooses(fixed, 0.1 * power(squares, 0.5));
+    const Symbol depth = below ? -gap : gap;
+    return (0 < depth).chooses((depth < width).chooses(1 / width, gap.like(0)), gap.like(0));
+}
+
+/// Whether a node is always 0 or 1.
+bool isTruth(const Graph& graph, NodeId id) {
+    const auto [a, b, c] = graph[id].operands;
+    const Op op = graph[id].op;
+    return id == Graph::zero || id == Graph::one || op == Op::Less || op == Op::LessEqual ||
+           (op == Op::Select && isTruth(graph, b) && isTruth(graph, c)) ||
+           (op == Op::Multiply && isTruth(graph, a) && isTruth(graph, b));
+}
+
+/// What a node's own jumps add to its derivative.
+Symbol jumpOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes) {
+    const Node node = graph[id];
+    const Symbol a(graph, node.operands[0]), b(graph, node.operands[1]), c(graph, node.operands[2]);
+    const Symbol da(graph, changes[0]), db(graph, changes[1]), none = a.like(0);
+    switch (node.op) {
+        case Op::Less:
+        case Op::LessEqual: return slopeOfStep(a, b, node.op == Op::LessEqual) * (db - da);
+        case Op::Sign: return (slopeOfStep(none, a, true) + slopeOfStep(none, a, false)) * da;
+        case Op::Floor: return (Symbol(graph, id) + (1 - 1e-8) < a).chooses(1e8 * da, none);
+        case Op::Select: {
+            return isTruth(graph, a.id) ? da.chooses((b - c) * da, none) : none;
+        }
+        default: return none;
+    }
+}
+
+}  // namespace
+
 NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes) {
     const Node node = graph[id];
     const Symbol f{graph, id};
@@ -89,9 +136,7 @@ NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& change
     }
 }
 
-}  // namespace
-
-NodeId differentiate(Graph& graph, NodeId expression, NodeId variable) {
+NodeId differentiate(Graph& graph, NodeId expression, NodeId variable, Jumps jumps) {
     std::map<NodeId, NodeId> changes{{variable, Graph::one}};
     for (const NodeId id : graph.reachableFrom({&expression, 1})) {
         if (infoOf(graph[id].op).operands == 0) continue;
@@ -104,24 +149,25 @@ NodeId differentiate(Graph& graph, NodeId expression, NodeId variable) {
             changes[id] = graph.make(Op::Multiply, graph.make(Op::Tanh, inner), changes[inner]);
         } else {
             changes[id] = derivativeOf(graph, id, operands);
+            if (jumps == Jumps::Spread) changes[id] = graph.make(Op::Add, changes[id], jumpOf(graph, id, operands).id);
         }
         if (graph.size() > nodeLimit) throw InputError("this derivative is past the limit of 200,000 operations");
     }
     return changes[expression];
 }
 
-VectorNode gradient(Graph& graph, NodeId scalar) {
-    return {differentiate(graph, scalar, Graph::x), differentiate(graph, scalar, Graph::y),
-            differentiate(graph, scalar, Graph::z)};
+VectorNode gradient(Graph& graph, NodeId scalar, Jumps jumps) {
+    return {differentiate(graph, scalar, Graph::x, jumps), differentiate(graph, scalar, Graph::y, jumps),
+            differentiate(graph, scalar, Graph::z, jumps)};
 }
 
-VectorNode curl(Graph& graph, const VectorNode& vector) {
+VectorNode curl(Graph& graph, const VectorNode& vector, Jumps jumps) {
     VectorNode result{};
     for (int i = 0; i < 3; ++i) {
         const int j = (i + 1) % 3;
         const int k = (i + 2) % 3;
-        const NodeId first = differentiate(graph, vector[k], Graph::x + j);
-        result[i] = graph.make(Op::Subtract, first, differentiate(graph, vector[j], Graph::x + k));
+        const NodeId first = differentiate(graph, vector[k], Graph::x + j, jumps);
+        result[i] = graph.make(Op::Subtract, first, differentiate(graph, vector[j], Graph::x + k, jumps));
     }
     return result;
 }

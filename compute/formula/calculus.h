@@ -9,11 +9,21 @@ namespace larmor {
 
 using VectorNode = std::array<NodeId, 3>;
 
-/// The derivative by Graph::x, y, z or time. A jump counts for nothing. Throws InputError where there is no rule.
-NodeId differentiate(Graph& graph, NodeId expression, NodeId variable);
+enum class Jumps {
+    Ignored,
+    /// Each is spread over a layer 1e-8 as thick as its distance from 0, which gives the right impulse to a particle
+    /// whose steps end on the layer's faces.
+    Spread
+};
 
-VectorNode gradient(Graph& graph, NodeId scalar);
-VectorNode curl(Graph& graph, const VectorNode& vector);
+/// The derivative by Graph::x, y, z or time. Throws InputError where there is no rule.
+NodeId differentiate(Graph& graph, NodeId expression, NodeId variable, Jumps jumps = Jumps::Ignored);
+
+/// The change in one node, given those in its operands.
+NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes);
+
+VectorNode gradient(Graph& graph, NodeId scalar, Jumps jumps = Jumps::Ignored);
+VectorNode curl(Graph& graph, const VectorNode& vector, Jumps jumps = Jumps::Ignored);
 
 /// The expression with some of its nodes replaced, all at once.
 NodeId substitute(Graph& graph, NodeId expression, std::map<NodeId, NodeId> replacements);
@@ -23,7 +33,19 @@ struct Symbol {
     Graph& graph;
     NodeId id;
 
+    Symbol(Graph& owner, NodeId node) : graph(owner), id(node) {}
+    Symbol(const Symbol&) = default;
+    ~Symbol() = default;
+
+    /// Of the same graph.
+    Symbol& operator=(const Symbol& other) {
+        if (this != &other) id = other.id;
+        return *this;
+    }
+
     Symbol of(Op op) const { return {graph, graph.make(op, id)}; }
+    Symbol of(Op op, Symbol second) const { return {graph, graph.make(op, id, second.id)}; }
+    Symbol chooses(Symbol ifSo, Symbol ifNot) const { return {graph, graph.make(Op::Select, id, ifSo.id, ifNot.id)}; }
     Symbol operator-() const { return of(Op::Negate); }
     Symbol like(double value) const { return {graph, graph.constant(value)}; }
 };
@@ -42,7 +64,12 @@ LARMOR_OPERATOR(+, Op::Add)
 LARMOR_OPERATOR(-, Op::Subtract)
 LARMOR_OPERATOR(*, Op::Multiply)
 LARMOR_OPERATOR(/, Op::Divide)
+LARMOR_OPERATOR(<, Op::Less)
 #undef LARMOR_OPERATOR
+
+inline Symbol abs(Symbol a) {
+    return a.of(Op::Abs);
+}
 
 inline Symbol power(Symbol base, double exponent) {
     return {base.graph, base.graph.make(Op::Power, base.id, base.like(exponent).id)};

@@ -10,8 +10,8 @@ namespace larmor {
 namespace {
 
 std::string nameOf(const ProgramCode& code, int value) {
-    constexpr std::array inputs{"position.x",  "position.y",  "position.z",   "passage.u.x",
-                                "passage.u.y", "passage.u.z", "passage.delay"};
+    constexpr std::array inputs{"position.x",  "position.y",  "position.z",    "passage.u.x",
+                                "passage.u.y", "passage.u.z", "passage.delay", "passage.span"};
     if (value < ProgramCode::firstFixed) return inputs[value];
     if (value < code.firstTimed()) return fmt::format("fixed[{}]", value - ProgramCode::firstFixed);
     if (value < code.firstResult()) return fmt::format("__ldg(timed + {})", value - code.firstTimed());
@@ -85,9 +85,10 @@ std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
         "const {{\n"
         "        Memory memory;\n"
         "        return at(position, timed, memory, passage);\n    }}\n\n"
-        "    __device__ bool isOffMap(const Vec3<Real>& position, const Real* timed) const {{\n"
+        "    __device__ bool isOffMap(const Vec3<Real>& position, const Real* timed, const Passage<Real>& passage) "
+        "const {{\n"
         "        Memory memory;\n"
-        "        at(position, timed, memory);\n"
+        "        at(position, timed, memory, passage);\n"
         "        return memory.offMap;\n    }}\n}};\n",
         structName, code.isConstant(), code.hasEdge(), code.timedCount, code.stepCost(), outputs.size(),
         code.grids.empty() ? "" : fmt::format("    GridView<Real> grids[{}];\n", code.grids.size()),

@@ -41,9 +41,9 @@ struct Node {
 class Graph {
 public:
     static constexpr NodeId zero = 0, one = 1, x = 2, y = 3, z = 4;
-    /// Only an observer reads these: u = γv, and how much later than the program's time the particle is seen.
-    static constexpr NodeId ux = 5, uy = 6, uz = 7, delay = 8;
-    static constexpr NodeId time = 9;
+    /// The members of a Passage, which no formula of the user's names.
+    static constexpr NodeId ux = 5, uy = 6, uz = 7, delay = 8, span = 9;
+    static constexpr NodeId time = 10;
 
     Graph();
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "formula/calculus.h"
+#include "formula/outlook.h"
+#include "formula/rate_bounds.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -10,12 +13,13 @@ namespace larmor {
 namespace {
 
 /// These follow the scene's parameters.
-enum HiddenParameter { Kick, LengthScale, HalfStep };
+enum HiddenParameter { Kick, LengthScale, HalfStep, InverseC2, Angle, RoundOff };
 
 std::vector<double> withHiddenParameters(std::span<const double> parameters,
                                          const ProgramCoefficients::Scales& scales) {
     std::vector<double> all(parameters.begin(), parameters.end());
-    all.insert(all.end(), {scales.chargeToMass * scales.dt / 2, scales.length, scales.dt / 2});
+    all.insert(all.end(), {scales.chargeToMass * scales.dt / 2, scales.length, scales.dt / 2, scales.inverseC2,
+                           scales.angle, scales.roundOff});
     return all;
 }
 
@@ -49,33 +53,50 @@ int ProgramCode::stepCost() const {
     return cost;
 }
 
-Program::Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs)
+Program::Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs, Kind kind, bool relativistic)
     : graph_(std::move(field.graph)) {
-    const NodeId kick = graph_.parameter(parameterCount + Kick);
-    const NodeId halfStep = graph_.parameter(parameterCount + HalfStep);
+    const auto hidden = [&](HiddenParameter which) { return Symbol(graph_, graph_.parameter(parameterCount + which)); };
+    const Symbol dt = 2 * hidden(HalfStep), now = Symbol(graph_, Graph::time) + dt * Symbol(graph_, Graph::delay);
+    const auto timed = [&](NodeId id) {
+        if (kind == Kind::Outlook) id = withBearings(graph_, id);
+        return kind != Kind::Step && graph_[id].usesTime ? substitute(graph_, id, {{Graph::time, now.id}}) : id;
+    };
     std::vector<ScaledSum> sums;
     sums.reserve(field.components.size() + inputs.size());
-    for (const NodeId component : field.components) sums.push_back({{component, kick}});
-    for (int i = 0; i < 3; ++i) sums[i].push_back({field.gravity[i], halfStep});
-    for (const NodeId input : inputs) sums.push_back({{input}});
-    const std::vector<NodeId> outputs = compile(sums, parameterCount);
+    for (const NodeId component : field.components) sums.push_back({{timed(component), hidden(Kick).id}});
+    for (int i = 0; i < 3; ++i) sums[i].push_back({timed(field.gravity[i]), hidden(HalfStep).id});
+    for (const NodeId input : inputs) sums.push_back({{timed(input)}});
+    const std::vector<NodeId> outputs = factorSums(graph_, sums, hidden(LengthScale).id);
     code_.electric = named<ScaledField<NodeId>>(outputs).e != Vec3<NodeId>{};
+    if (kind == Kind::Outlook) {
+        compile(nodesOf(writeOutlook(graph_, outputs,
+                                     {(dt / hidden(LengthScale)).id, relativistic ? hidden(InverseC2).id : Graph::zero,
+                                      hidden(Angle).id, hidden(RoundOff).id})));
+    } else {
+        compile(outputs);
+        if (kind == Kind::Step) checkSize();
+    }
 }
 
 Program::Program(Graph graph, int parameterCount, std::span<const NodeId> outputs) : graph_(std::move(graph)) {
     std::vector<ScaledSum> sums;
     for (const NodeId node : outputs) sums.push_back({{node}});
-    compile(sums, parameterCount);
+    compile(factorSums(graph_, sums, graph_.parameter(parameterCount + LengthScale)));
+    checkSize();
 }
 
-std::vector<NodeId> Program::compile(std::span<const ScaledSum> sums, int parameterCount) {
-    std::vector<NodeId> outputs = factorSums(graph_, sums, graph_.parameter(parameterCount + LengthScale));
+void Program::checkSize() const {
+    if (coefficients_.size() > coefficientLimit)
+        throw InputError("the fields need more than the limit of " + counted(coefficientLimit, "distinct coefficient"));
+}
 
+void Program::compile(std::span<const NodeId> outputs) {
     // The coefficients are the nodes free of position that an output or an instruction reads.
     std::vector<NodeId> varying;
     coefficients_.assign(outputs.begin(), outputs.end());
     for (const NodeId id : graph_.reachableFrom(outputs)) {
         const Node& node = graph_[id];
+        code_.readsDelay |= id == Graph::delay;
         if (!node.usesPosition || node.op == Op::Input) continue;
         varying.push_back(id);
         coefficients_.insert(coefficients_.end(), node.operands.begin(),
@@ -87,9 +108,6 @@ std::vector<NodeId> Program::compile(std::span<const ScaledSum> sums, int parame
         seen[id] = true;
         return drop;
     });
-    if (coefficients_.size() > coefficientLimit) {
-        throw InputError("the fields need more than the limit of " + counted(coefficientLimit, "distinct coefficient"));
-    }
     const auto timed = std::ranges::stable_partition(coefficients_, [&](NodeId id) { return !graph_[id].usesTime; });
     code_.timedCount = int(timed.size());
     code_.fixedCount = int(coefficients_.size()) - code_.timedCount;
@@ -108,7 +126,6 @@ std::vector<NodeId> Program::compile(std::span<const ScaledSum> sums, int parame
         }
     }
     for (const NodeId id : outputs) code_.outputs.push_back(valueOf[id]);
-    return outputs;
 }
 
 ProgramCoefficients::ProgramCoefficients(const Program& program, std::span<const double> parameters,
@@ -136,8 +153,8 @@ Interpreter<Real>::Interpreter(const ProgramCode& code, std::span<const double> 
 template <class Real>
 const Real* Interpreter<Real>::at(const Vec3<Real>& scaledPosition, const Real* timed,
                                   const Passage<Real>& passage) const {
-    const auto& [u, delay] = passage;
-    std::ranges::copy(std::array{scaledPosition.x, scaledPosition.y, scaledPosition.z, u.x, u.y, u.z, delay},
+    const auto& [u, delay, span] = passage;
+    std::ranges::copy(std::array{scaledPosition.x, scaledPosition.y, scaledPosition.z, u.x, u.y, u.z, delay, span},
                       values_.begin());
     if (timed != nullptr) std::copy_n(timed, code_.timedCount, values_.begin() + code_.firstTimed());
     offMap_ = false;
@@ -162,8 +179,9 @@ const Real* Interpreter<Real>::at(const Vec3<Real>& scaledPosition, const Real* 
 }
 
 template <class Real>
-bool Interpreter<Real>::isOffMap(const Vec3<Real>& scaledPosition, const Real* timed) const {
-    at(scaledPosition, timed);
+bool Interpreter<Real>::isOffMap(const Vec3<Real>& scaledPosition, const Real* timed,
+                                 const Passage<Real>& passage) const {
+    at(scaledPosition, timed, passage);
     return offMap_;
 }
 

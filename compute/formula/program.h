@@ -44,6 +44,7 @@ struct ProgramCode {
     std::vector<Instruction> instructions;
     std::vector<int> outputs;
     bool electric = false;  ///< of a step's program
+    bool readsDelay = false;
     std::vector<GridLookup> grids;
     std::vector<Sample> samples;
 
@@ -69,8 +70,14 @@ auto nodesOf(const Named<NodeId>& outputs) {
 /// Code, and the host's share of the work.
 class Program {
 public:
-    /// That of a step. Its outputs are a ScaledField, and then the `inputs` of the scene's processes.
-    Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs = {});
+    enum class Kind {
+        Step,     ///< its outputs are a ScaledField, and then the `inputs` of the scene's processes
+        OwnStep,  ///< the same, for particles whose times differ: it reads their delay, in units of dt
+        Outlook   ///< for choosing such steps
+    };
+
+    Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs = {}, Kind kind = Kind::Step,
+            bool relativistic = false);
 
     Program(Graph graph, int parameterCount, std::span<const NodeId> outputs);
 
@@ -84,8 +91,8 @@ public:
 private:
     friend class ProgramCoefficients;
 
-    /// Returns the outputs' nodes.
-    std::vector<NodeId> compile(std::span<const ScaledSum> sums, int parameterCount);
+    void checkSize() const;
+    void compile(std::span<const NodeId> outputs);
 
     Graph graph_;
     std::vector<NodeId> coefficients_;  ///< the fixed, then the timed
@@ -95,11 +102,14 @@ private:
 /// The coefficients of a program for one species and one dt.
 class ProgramCoefficients {
 public:
-    /// A step's program needs the last two.
+    /// A step's program needs the first three, and an outlook's all.
     struct Scales {
         double length = 1;
         double chargeToMass = 0;
         double dt = 0;
+        double inverseC2 = 0;
+        double angle = 0;  ///< the radians or e-foldings that a step may take
+        double roundOff = 0;
     };
 
     ProgramCoefficients(const Program& program, std::span<const double> parameters, const Scales& scales);
@@ -124,7 +134,7 @@ public:
     /// The outputs, which hold until the next call.
     const Real* at(const Vec3<Real>& scaledPosition, const Real* timed, const Passage<Real>& passage = {}) const;
 
-    bool isOffMap(const Vec3<Real>& scaledPosition, const Real* timed) const;
+    bool isOffMap(const Vec3<Real>& scaledPosition, const Real* timed, const Passage<Real>& passage) const;
 
 private:
     const ProgramCode& code_;

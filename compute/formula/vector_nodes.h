@@ -20,8 +20,8 @@ inline VectorNode cross(Graph& graph, const VectorNode& a, const VectorNode& b) 
 }
 
 /// The derivative by time.
-inline VectorNode rateOf(Graph& graph, VectorNode vector) {
-    for (NodeId& id : vector) id = graph[id].usesTime ? differentiate(graph, id, Graph::time) : Graph::zero;
+inline VectorNode rateOf(Graph& graph, VectorNode vector, Jumps jumps = Jumps::Ignored) {
+    for (NodeId& id : vector) id = graph[id].usesTime ? differentiate(graph, id, Graph::time, jumps) : Graph::zero;
     return vector;
 }
 

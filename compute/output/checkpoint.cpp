@@ -18,6 +18,7 @@ constexpr std::size_t headingBytes = 512;
 hdf5::Type hdf5TypeOf(NumberType type) {
     using enum hdf5::Type;
     return type == NumberType::UInt8     ? UInt8
+           : type == NumberType::UInt32  ? UInt32
            : type == NumberType::Int64   ? Int64
            : type == NumberType::Float32 ? Float
                                          : Double;

@@ -39,7 +39,7 @@ void CsvWriter::write(std::span<const ParticleRow> rows) {
     std::vector<Line> lines(rows.size());
     std::ranges::transform(rows, lines.begin(), [](const ParticleRow& row) {
         return Line{row.id,    nameOf(row.status), row.time,
-                    row.state, row.wall,           isLost(row.status) ? std::nullopt : std::optional(row.bornAt)};
+                    row.state, row.wall,           isLost(row.status) ? std::nullopt : std::optional(row.life)};
     });
     writeLines(lines);
 }
@@ -50,7 +50,7 @@ void CsvWriter::writeHits(std::span<const Hit> hits) {
     std::ranges::transform(hits, lines.begin(), [&](const Hit& hit) {
         const char* fate =
             hit.wall < 0 ? nameOf(Status::OffMap) : names[std::size_t(simulation_.model().walls[hit.wall].action)];
-        return Line{hit.id, fate, hit.time, hit.state, int(hit.wall), hit.bornAt};
+        return Line{hit.id, fate, hit.time, hit.state, int(hit.wall), hit.life};
     });
     writeLines(lines);
 }
@@ -69,7 +69,7 @@ void CsvWriter::writeLines(std::span<const Line> lines) {
             appendState(text, line.state, source, simulation_.model());
             if (observatory) {
                 using enum Observable;
-                const Birth birth = simulation_.birthOf(line.id, line.bornAt);
+                const Birth birth = simulation_.birthOf(line.id, line.life);
                 const Observation born = observatory->observe(source, birth.state, birth.time);
                 appendCell(text, line.wall < 0 ? NAN : line.wall);
                 appendCell(text, observatory->toShown(MagneticMoment) *

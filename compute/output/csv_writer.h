@@ -34,7 +34,7 @@ private:
         double time;
         Particle<double> state;
         int wall;
-        std::optional<Count> bornAt;
+        std::optional<Life> life;
     };
 
     void writeLines(std::span<const Line> lines);

@@ -149,10 +149,11 @@ void OpenPmdIteration::openSpecies() {
     Object id = asRecord(addColumn(group, "id", Type::UInt64, rows), {});
     Object status = asRecord(addColumn(group, "status", Type::UInt8, rows), {});
     status.set("comment",
-               fmt::format("{}: alive; {}: not finite; {}: waiting to be emitted; {}: stopped; {}: left a field map; "
+               fmt::format("{}: alive; {}: not finite; {}: waiting to be emitted; {}: stopped; {}: too many steps; {}: "
+                           "left a field map; "
                            "{} + k: absorbed by wall k, counted from 0.",
                            int(Status::Alive), int(Status::NotFinite), int(Status::Waiting), int(Status::Stopped),
-                           int(Status::OffMap), int(Status::Absorbed)));
+                           int(Status::TooManySteps), int(Status::OffMap), int(Status::Absorbed)));
     species_ = Species{std::move(group), std::move(id), std::move(status), std::move(reals)};
     species_->low.fill(HUGE_VAL);
     species_->high.fill(-HUGE_VAL);

@@ -31,10 +31,11 @@ void requireOwnSidecar(const std::string& path) {
         {sidecar}, fmt::format("the scene that is saved beside {} would replace this file; choose another name", path));
 }
 
-/// With all that was "auto" in the numbers decided, so that it runs the same again.
+/// With all that was "auto" in the numbers decided, so that it runs the same again. Steps that the
+/// particles choose must stay theirs.
 std::string sceneAsRun(const Simulation& simulation) {
     Scene scene = simulation.scene();
-    scene.run.dt = {fmt::format("{}", simulation.plan().dt)};
+    if (!simulation.plan().choosesSteps) scene.run.dt = {fmt::format("{}", simulation.plan().dt)};
     scene.run.precision = simulation.float64() ? Precision::Float64 : Precision::Float32;
     return std::string(sidecarMark) + LARMOR_VERSION "\n" + writeScene(scene);
 }
@@ -144,12 +145,12 @@ void ParticleOutput::forEachChunk(const std::function<void(double)>& progress,
             simulation_.read(ids[done], records, ids.stride);
             rows.clear();
             for (Count i = 0; i < std::ssize(records) && writer_; ++i) {
-                const auto& [state, lossTime, status, bornAt, wall] = records[i];
+                const auto& [state, lossTime, status, life, wall, pace] = records[i];
                 if (choice_.onlyLost && !isLost(status)) continue;
                 const Count id = ids[done + i];
                 const Population& source = simulation_.sourceOf(id);
                 rows.push_back({id, source.spec.index, status, hasEnded(status) ? lossTime : simulation_.time(), state,
-                                source.weightOf(id), bornAt, wall});
+                                source.weightOf(id), life, wall});
             }
             take(rows);
         }

@@ -10,6 +10,7 @@ namespace larmor {
 inline const char* nameOf(Status status) {
     if (status == Status::Absorbed) return "absorbed";
     if (status == Status::Stopped) return "stopped";
+    if (status == Status::TooManySteps) return "too-many-steps";
     if (status == Status::OffMap) return "left-map";
     return status == Status::Alive ? "alive" : status == Status::Waiting ? "waiting" : "non-finite";
 }

@@ -42,7 +42,7 @@ struct ParticleRow {
     double time;  ///< the snapshot's, or that of the loss
     Particle<double> state;
     double weight;
-    Count bornAt;
+    Life life;
     int wall = -1;  ///< that absorbed it
 
     /// As openPMD and VTK files give it: each wall has a status of its own.

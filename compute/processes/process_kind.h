@@ -16,6 +16,7 @@ struct ProcessBlock {
     int lanes;
     Vec3<Real*> u;
     const Real* const* inputs;
+    const Real* shares;  ///< of that step, that each lane takes
     ProcessStep<Real> step;
 };
 
@@ -41,7 +42,8 @@ template <template <class> class Process, class Real>
 void actOnBlock(const ProcessBlock<Real>& block) {
     for (int i = 0; i < block.lanes; ++i) {
         Vec3<Real> u{block.u.x[i], block.u.y[i], block.u.z[i]};
-        named<Process<Real>>(OutputsOfLane<Real>{block.inputs, i}).act(u, block.step);
+        named<Process<Real>>(OutputsOfLane<Real>{block.inputs, i})
+            .act(u, {block.shares[i] * block.step.dt, block.step.inverseC2});
         std::tie(block.u.x[i], block.u.y[i], block.u.z[i]) = std::tie(u.x, u.y, u.z);
     }
 }

@@ -79,8 +79,7 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
             if (options_.checkpoint.empty()) stopIfInterrupted();
             progress((double(start) + done) / double(std::max<Count>(steps, 1)));
         };
-        if (start == steps || start % reviewEvery == 0 || simulation_.canLose())
-            allEnded = simulation_.ended() == simulation_.model().particles();
+        if (start == steps || start % reviewEvery == 0 || simulation_.canLose()) allEnded = simulation_.allEnded();
         const bool last = start == steps || allEnded;
         checkpointIfDue(last);
         if (last || start % reviewEvery == 0) simulation_.review();
@@ -92,10 +91,10 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
 
         report(0);
         const Stopwatch stopwatch;
-        simulation_.advance(
-            std::min({steps - start, untilNext(reviewEvery), untilNext(snapshotEvery), untilNext(sampleEvery),
-                      untilNext(options_.checkpoint.empty() ? stepLimit : simulation_.stepsPerLaunch())}),
-            report);
+        const Count toOutput = std::min({steps - start, untilNext(snapshotEvery), untilNext(sampleEvery)});
+        const Count toPause = std::min({toOutput, untilNext(reviewEvery),
+                                        options_.checkpoint.empty() ? stepLimit : simulation_.stepsToLaunchEnd()});
+        simulation_.advance(toPause, report, toOutput - toPause);
         simulation_.ranks().sum(0);  // the slowest rank's time is the job's
         saved_.pushSeconds += stopwatch.seconds();
     }

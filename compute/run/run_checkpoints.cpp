@@ -80,7 +80,7 @@ void Run::checkpointIfDue(bool last) {
     const bool interrupted = !last && ranks.sum(Count(wasInterrupted())) > 0;
     const bool due =
         options_.checkpointEvery
-            ? simulation_.step() % checkpointPeriod() == 0
+            ? simulation_.step() / checkpointPeriod() > saved_.step / checkpointPeriod()
             : ranks.sum(Count(sinceCheckpoint_.seconds() > std::max(usualSeconds, 10 * checkpointSeconds_))) > 0;
     if (last || interrupted || (due && simulation_.step() > saved_.step)) {
         sinceCheckpoint_.lap();

@@ -17,7 +17,10 @@ constexpr int fieldNodeLimit = 20'000;
 class FieldSummer {
 public:
     FieldSummer(const Scene& scene, const Quantities& quantities)
-        : units_(scene.units), quantities_(quantities), sum_{{quantities.graph()}, {}, quantities.parameters()} {
+        : units_(scene.units),
+          stepsEndOnEdges_(!scene.run.hasSetDt()),
+          quantities_(quantities),
+          sum_{{quantities.graph()}, {}, quantities.parameters()} {
         addCandidates(Placement({}, {}, graph_));
     }
 
@@ -113,7 +116,8 @@ private:
     void addStatedB(const VectorNode& magnetic, const VectorNode& potential, const Field& own, const Place& place) {
         if (!own.induced) return;  // nor is it to be checked
         VectorNode electric{};
-        if (own.type != FieldType::Formula) derive(place, [&] { subtractFrom(electric, rateOf(graph_, potential)); });
+        if (own.type != FieldType::Formula)
+            derive(place, [&] { subtractFrom(electric, withJumps(rateOf, potential)); });
         electric != VectorNode{} ? sum_.inductions.push_back({magnetic, electric})
                                  : addTo(sum_.stated.magnetic, magnetic);
     }
@@ -144,12 +148,13 @@ private:
         addTo(potentials.gravity, placement.scalar(potentialOf(gravity)));
         const VectorNode aOfB = potentialOfB != zeroVector ? cartesian(potentialOfB, d::magneticField * d::length)
                                                            : vectorPotentialOf(magnetic);
-        derive(field.potential.place, [&] { subtractFrom(electric, gradient(graph_, phi)); });
+        const bool typed = own.type != FieldType::Model;  // a model's potentials have no jumps in space
+        derive(field.potential.place, [&] { subtractFrom(electric, withJumps(gradient, phi, typed)); });
         derive(field.vectorPotential[0].place, [&] {
-            const VectorNode rate = own.induced ? rateOf(graph_, a) : VectorNode{};
+            const VectorNode rate = own.induced ? withJumps(rateOf, a) : VectorNode{};
             if (rate != VectorNode{}) potentials.complete = false;
             subtractFrom(electric, rate);
-            addTo(magnetic, curl(graph_, a));
+            addTo(magnetic, withJumps(curl, a, typed));
         });
         const bool changes = std::ranges::any_of(aOfB, [&](NodeId id) { return graph_[id].usesTime; });
         addStatedB(typedB, changes ? placement.vector(aOfB) : VectorNode{}, own, own.magnetic[0].place);
@@ -159,6 +164,23 @@ private:
         addTo(std::span(sum_.field.components).last<3>(), placement.vector(magnetic));
         addTo(sum_.field.gravity, placement.vector(gravity));
         checkSize(field.magnetic[0].place);
+    }
+
+    /// A set dt would miss a jump's layer, or else land in it and take a huge kick.
+    template <class Derivative, class Potential>
+    VectorNode withJumps(const Derivative& derivative, const Potential& potential, bool mayJump = true) {
+        const VectorNode smooth = derivative(graph_, potential, Jumps::Ignored);
+        const VectorNode whole = mayJump ? derivative(graph_, potential, Jumps::Spread) : smooth;
+        if (whole == smooth) return smooth;
+        std::optional<int>& parameter = sum_.potentials.jumpSwitch;
+        if (!parameter) {
+            parameter = int(sum_.parameters.size());
+            sum_.parameters.push_back(1);
+        }
+        VectorNode result = smooth;
+        for (int i = 0; i < 3 && stepsEndOnEdges_; ++i)
+            result[i] = graph_.make(Op::Select, graph_.parameter(*parameter), whole[i], smooth[i]);
+        return result;
     }
 
     template <class Derivation>
@@ -234,6 +256,7 @@ private:
     }
 
     Units units_;
+    bool stepsEndOnEdges_;
     const Quantities& quantities_;
     SummedFields sum_;
     Graph& graph_ = sum_.field.graph;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "formula/calculus.h"
 #include "scene/file_fields.h"
 
@@ -17,7 +18,9 @@ struct Symmetry {
 struct Potentials {
     NodeId electric = Graph::zero;
     NodeId gravity = Graph::zero;
-    bool complete = true;              ///< the two account for all of E and g, so that there is a total energy
+    bool complete = true;  ///< the two account for all of E and g, so that there is a total energy
+                           /// Set if one of them may jump: the parameter that is 1 to give such a jump its field.
+    std::optional<int> jumpSwitch;
     VectorNode vector{};               ///< of the fields that have one
     std::vector<Symmetry> candidates;  ///< the turns and shifts along the fields' own axes
 };

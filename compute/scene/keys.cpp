@@ -91,10 +91,13 @@ static KeyTable keysOf(Parameter& parameter) {
 static KeyTable keysOf(RunSettings& run) {
     return {{{.name = "dt",
               .value = entries(run.dt),
-              .help = "A time, or auto: a tenth of a radian in the strongest field that particles reach. A negative "
+              .help = "A time, or auto, with which each particle takes the steps that it needs. A negative "
                       "one traces backward",
               .unit = "s",
               .alwaysWritten = true},
+             {"tolerance", entries(run.tolerance),
+              "With an automatic dt, the relative error allowed in a gyration's rate, and in the impulse from any one "
+              "feature of the field. By default, 0.001"},
              {.name = "steps",
               .value = entries(run.steps),
               .help = "The length of a run without the window",

@@ -11,9 +11,14 @@ namespace larmor {
 namespace {
 
 void resolveRun(const RunSettings& run, const Quantities& quantities, Model& model) {
-    if (!equalIgnoringCase(run.dt.text, "auto")) {
+    if (run.hasSetDt()) {
         model.dt = quantities.number(run.dt, dimensions::time);
         if (*model.dt == 0) throw InputError(run.dt.place, "dt cannot be 0; \"auto\" chooses it");
+    }
+    if (!run.tolerance.text.empty()) {
+        model.tolerance = quantities.number(run.tolerance, dimensions::none);
+        if (!(model.tolerance >= 1e-12 && model.tolerance <= 0.1))
+            throw InputError(run.tolerance.place, "this must be from 1e-12 to 0.1");
     }
     if (!run.steps.text.empty()) model.steps = quantities.count(run.steps, stepLimit);
     if (!run.duration.text.empty()) {
@@ -22,6 +27,11 @@ void resolveRun(const RunSettings& run, const Quantities& quantities, Model& mod
         if (duration == 0) throw InputError(run.duration.place, "this cannot be 0");
         model.duration = std::abs(duration);
         model.backward = duration < 0;
+    }
+    if (run.trial) {
+        model.backward = run.trial->dt < 0;
+        model.tolerance = std::max(model.tolerance / std::pow(run.trial->refinement, 2), 1e-13);
+        model.trial = run.trial;
     }
     if (!model.dt) return;
     model.backward |= *model.dt < 0;
@@ -54,6 +64,10 @@ void requireParticles(const Model& model) {
         throw InputError("the scene has no particles: it needs a [[source]] with a count of 1 or more");
 }
 
+bool RunSettings::hasSetDt() const {
+    return !equalIgnoringCase(dt.text, "auto") && !(trial && trial->refinement > 1);
+}
+
 Scene withParticles(Scene scene, Count particles) {
     shareOutParticles(scene, particles, buildModel(scene).counts());
     return scene;
@@ -78,6 +92,10 @@ Model buildModel(const Scene& scene) {
         population.spec.seed = scene.run.seed;
         population.spec.index = unsigned(model.sources.size());
         model.sources.push_back(population);
+        for (const double time :
+             population.file ? std::span<const double>(population.file->times) : std::span<const double>()) {
+            if (model.direction() * (time - model.startTime) < 0) model.startTime = time;
+        }
     }
     addInducedFields(summed.inductions, model);
     for (const scene::Wall& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));

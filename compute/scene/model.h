@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -23,7 +24,10 @@ struct Model {
     FieldGraph field;
     std::vector<Population> sources;
     std::optional<double> dt;
+    double tolerance = 1e-3;
+    std::optional<RunSettings::Trial> trial;
     std::optional<double> duration;  ///< above 0
+    double startTime = 0;            ///< or that of a listed particle, if it comes sooner
     bool backward = false;           ///< any dt is then negative
     Count steps = 1000;              ///< if there is no duration
     ViewModel view;
@@ -49,6 +53,9 @@ struct Model {
 
     /// The outline of the first wall that is an equilibrium's limiter; null if there is none.
     const Profile* limiter() const;
+
+    /// The radians in a step at which Boris's error in a gyration's rate, θ²/12, is the tolerance.
+    double stepAngle() const { return std::sqrt(12 * tolerance); }
 
     /// −1 in a run backward in time, or else 1.
     double direction() const { return backward ? -1 : 1; }

@@ -212,7 +212,19 @@ struct RunSettings {
     Count seed = 1;
     std::optional<Pusher> pusher;  ///< its name comes after "auto"
     Entry stop;
+    Entry tolerance;
 
+    /// For a sample that is to go as the whole scene does. No file holds this.
+    struct Trial {
+        double dt;           ///< as it was chosen for the whole
+        int refinement = 1;  ///< if above 1, each particle takes the steps that it needs, and that many times shorter
+        bool withinDt = false;  ///< and none longer than dt over the refinement
+
+        bool operator==(const Trial&) const = default;
+    };
+    std::optional<Trial> trial;
+
+    bool hasSetDt() const;
     bool operator==(const RunSettings&) const = default;
 };
 

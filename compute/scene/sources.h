@@ -26,6 +26,9 @@ struct Population {
         return hasWeights() ? weightFactor() * file->weights[RowChoice{spec.range, spec.listing.rows}(id)] : 1;
     }
 
+    /// Whether a life may begin after time 0, or before.
+    bool bearsLate() const { return emissionTime > 0 || respawn || spec.listing.starts != nullptr; }
+
     bool operator==(const Population&) const = default;
 };
 

@@ -12,21 +12,21 @@ Births::Births(const Model& model) {
         std::optional<FrozenProgram>& frozen = fields_.emplace_back();
         if (!source.spec.needsField()) continue;
         Graph graph = model.field.graph;
-        const auto atStart = [&](int i) {
-            return substitute(graph, model.field.components[i], {{Graph::time, Graph::zero}});
+        const auto atBirth = [&](int i) {
+            return substitute(graph, model.field.components[i], {{Graph::time, Graph::delay}});
         };
         Birthplace<NodeId> place{.density = source.density.node};
-        if (source.spec.velocity.aboutField) place.magnetic = {atStart(3), atStart(4), atStart(5)};
+        if (source.spec.velocity.aboutField) place.magnetic = {atBirth(3), atBirth(4), atBirth(5)};
         const Program program(std::move(graph), int(model.parameters.size()), place);
         const ProgramCoefficients coefficients(program, model.parameters, {});
         frozen = {program.code(), coefficients.fixed()};
     }
 }
 
-Particle<double> Births::state(const SourceSpec& source, Count id, Count bornAt) const {
+Particle<double> Births::state(const SourceSpec& source, Count id, const Life& life) const {
     const FrozenProgram* field = fieldOf(source.index);
-    if (field == nullptr) return birthState(source, id, bornAt, NoBirthField());
-    return birthState(source, id, bornAt, Interpreter<double>(field->code, field->fixed));
+    if (field == nullptr) return birthState(source, id, life, NoBirthField());
+    return birthState(source, id, life, Interpreter<double>(field->code, field->fixed));
 }
 
 std::vector<Probe> Births::sample(const Model& model, Count size) const {
@@ -34,7 +34,7 @@ std::vector<Probe> Births::sample(const Model& model, Count size) const {
     for (const Population& source : model.sources) {
         const IdSeries ids = sampleOf(model, source, size);
         for (Count i = 0; i < ids.count; ++i) {
-            const Particle<double> p = state(source.spec, ids[i], 0);
+            const Particle<double> p = state(source.spec, ids[i], {});
             const bool repeats = i > 0 && p.x == probes.back().state.x && p.u == probes.back().state.u;
             if (!repeats) probes.push_back({p, source.spec.index});
         }

@@ -18,7 +18,7 @@ public:
     const FrozenProgram* fieldOf(std::size_t source) const { return fields_[source] ? &*fields_[source] : nullptr; }
 
     /// Works out again how a life began.
-    Particle<double> state(const SourceSpec& source, Count id, Count bornAt) const;
+    Particle<double> state(const SourceSpec& source, Count id, const Life& life) const;
 
     /// A few of each source, with no repeats.
     std::vector<Probe> sample(const Model& model, Count size) const;

@@ -88,6 +88,11 @@ std::vector<std::string> cautionsAboutFields(const Model& model, const Plan& pla
         uninduced += std::size_t(coarse.induction && fine.induction);
     }
     std::vector<std::string> cautions;
+    if (model.potentials.jumpSwitch && model.dt) {
+        cautions.emplace_back(
+            "A potential, or a B that induces E, has a condition in it. If it jumps there, a set dt misses the "
+            "impulse. Use dt = \"auto\".");
+    }
     if (divergent * 10 > tried) {
         cautions.emplace_back(
             "B has a divergence where the particles go, which no real field has, so they will not "

@@ -86,6 +86,32 @@ double automaticSpeed(const Survey& survey, double dt, Count steps) {
     return roundDownToTwoDigits(frequency > 0 ? std::clamp(wholeRun, 3 / frequency, 12 / frequency) : wholeRun);
 }
 
+/// Only a constant field can be vouched for: the sample then holds all that any particle will meet.
+bool oneStepServesAll(const Model& model, const Plan& plan) {
+    const Graph& graph = model.field.graph;
+    const auto varies = [&](NodeId id) { return graph[id].usesPosition || graph[id].usesTime; };
+    if (std::ranges::any_of(model.field.roots(), varies) || std::ranges::any_of(model.processInputs, varies))
+        return false;
+    const FieldValue field = FieldSampler(model).at({}, 0);
+    return plan.expected.gyroAngle <= model.stepAngle() &&
+           std::ranges::all_of(model.sources, [&](const Population& source) {
+               const double impulse = length(field.acceleration(source)) * std::abs(plan.dt);
+               return impulse == 0 ||
+                      (model.walls.empty() && impulse * std::sqrt(model.inverseC2()) <= model.stepAngle());
+           });
+}
+
+void planOwnSteps(const Model& model, const Program& program, Purpose purpose, Plan& plan) {
+    const int refinement = model.trial ? model.trial->refinement : 1;
+    plan.choosesSteps = !model.dt && (refinement > 1 || !oneStepServesAll(model, plan));
+    plan.ownTimes = plan.choosesSteps || std::ranges::any_of(model.sources, &Population::bearsLate);
+    // These act, or are tested, only once in a step.
+    const bool onceAStep = program.code().hasEdge() || !model.processes.empty() || model.stop != Graph::zero ||
+                           std::ranges::any_of(model.tallies, [](const model::Tally& tally) { return tally.wall < 0; });
+    plan.longestStep = (onceAStep || (model.trial && model.trial->withinDt) ? 1 : 0x1p20) / refinement;
+    plan.mostLooks = purpose == Purpose::Numbers ? 100'000 : 4000;
+}
+
 Sphere extentUntil(const Survey& survey, double time) {
     std::vector<Probe> starts;
     std::vector<Probe> later;
@@ -122,10 +148,10 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
     Survey survey = surveyOrbits(model, request.probes, request.startTime, duration.value_or(fixedHorizon));
 
     Plan plan;
-    plan.dt = model.dt ? *model.dt : automaticStep(model, survey, request, duration);
+    plan.dt = model.dt ? *model.dt : model.trial ? model.trial->dt : automaticStep(model, survey, request, duration);
     plan.playbackSpeed = request.playbackSpeed.value_or(automaticSpeed(survey, plan.dt, stepsOf(model, plan.dt)));
     const double speed = model.view.speed.value_or(plan.playbackSpeed);
-    if (!ends && !model.dt && model.view.stepsPerFrame == 0) {
+    if (!ends && !model.dt && !model.trial && model.view.stepsPerFrame == 0) {
         // Slow motion needs a few steps a frame to look smooth; far smaller ones would be lost to rounding.
         constexpr double stepsPerSecond = 240;
         plan.dt = roundDownToTwoDigits(std::clamp(speed / stepsPerSecond, plan.dt / 16, plan.dt));
@@ -147,7 +173,7 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         plan.expected.gyroAngle = std::max(plan.expected.gyroAngle, gyrofrequency * step);
         plan.expected.changeAngle = std::max(plan.expected.changeAngle, rate * step);
     }
-    plan.expected.rareEncounters = survey.rareEncounters && plan.expected.changeAngle > anglePerStep / 4;
+    planOwnSteps(model, program, request.purpose, plan);
     // The window runs on, but only its first minute is judged in advance: any drift outruns float32 in the end.
     const double judged = ends ? horizon : std::min(horizon, 60 * speed);
     std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) {
@@ -157,6 +183,8 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         return ends || point.time == 0 ? length(point.probe.state.u) : 0;
     });
     plan.scaling = chooseScaling(model, program, survey.waypoints, request.startTime, plan.dt);
+    if (model.potentials.jumpSwitch && !model.dt)
+        plan.scaling.float32Problem = "a jump in a potential is too thin for it";
     plan.cautions = cautionsAboutFields(model, plan, survey.waypoints, request.startTime);
     return plan;
 }

@@ -17,14 +17,17 @@ struct Extremes {
     double changeAngle = 0;         ///< the same for any change in the field along an orbit
     double speed = 0;               ///< |u|
     bool stepsRoundedAway = false;  ///< in float32
-    bool rareEncounters = false;
 };
 
 /// All that is "auto" in a scene, decided.
 struct Plan {
     double dt = 0;
     Count steps = 0;
-    double shortfall = 0;  ///< the share of the last step that lies beyond the duration
+    double shortfall = 0;       ///< the share of the last step that lies beyond the duration
+    bool choosesSteps = false;  ///< each particle for itself, unless dt is set or is sure to serve all
+    bool ownTimes = false;      ///< for that, or because particles are born between steps
+    double longestStep = 1;     ///< of a particle's own, in units of dt
+    int mostLooks = 0;          ///< in one dt, before a particle is given up
     Pusher pusher = Pusher::Boris;
     double playbackSpeed = 0;  ///< simulated time a second, when the scene sets none
     Scaling scaling;

@@ -1,5 +1,6 @@
 #include "simulation/precision.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -11,6 +12,8 @@ namespace larmor {
 namespace {
 
 using Waypoints = std::span<const Survey::Waypoint>;
+
+constexpr double smallestShare = 2e-6;  // of the position; rounding then takes 3% of each step, often the same way
 
 /// A power of four, whose square root is exact too: the choice then changes no result unless something overflows.
 double scaleNear(double distance) {
@@ -73,6 +76,18 @@ double smallestStepShare(const Model& model, std::span<const Probe> probes, doub
     return smallest;
 }
 
+/// A gyration's steps may be long while those along B, which all round the same way, are lost.
+bool streamingRoundedAway(const Model& model, std::span<const Probe> probes, double time, double dt, Count steps) {
+    FieldSampler sampler(model);
+    const auto stalls = [&](const Probe& probe) {
+        const Vec3d along = unit(sampler.at(probe.state.x, time).magnetic), &x = probe.state.x;
+        const double step = std::abs(dot(velocity(probe.state.u, model.inverseC2()), along) * dt);
+        const double distance = std::abs(x.x * along.x) + std::abs(x.y * along.y) + std::abs(x.z * along.z);
+        return step < smallestShare * distance && double(steps) * step > 0.01 * distance;
+    };
+    return 2 * std::ranges::count_if(probes, stalls) > std::ssize(probes);
+}
+
 std::string motionProblem(const Model& model, Waypoints waypoints, double startTime, double dt) {
     std::vector<Probe> probes(waypoints.size());
     std::ranges::transform(waypoints, probes.begin(), &Survey::Waypoint::probe);
@@ -93,11 +108,11 @@ std::string motionProblem(const Model& model, Waypoints waypoints, double startT
 
 }  // namespace
 
-bool roundingShows(const Model& model, std::span<const Probe> probes, double dt, Count steps) {
-    constexpr Count early = 1000;           // particles may only be slow to start
-    constexpr double smallestShare = 2e-6;  // rounding then takes 3% of each step, often the same way
+bool roundingShows(const Model& model, std::span<const Probe> probes, double time, double dt, Count steps) {
+    constexpr Count early = 1000;  // particles may only be slow to start
     constexpr double halfLastPlace = 0x1p-25;
     const double share = smallestStepShare(model, probes, dt);
+    if (steps > early && streamingRoundedAway(model, probes, time, dt, steps)) return true;
     if (steps <= early || share >= smallestShare) return false;
     // Particles that are all but at rest in a wide cloud lose nothing that could be seen.
     const auto [center, radius] = boundsOf(probes);

@@ -21,10 +21,11 @@ namespace {
 constexpr Count planningSample = 512;
 constexpr Count reviewSample = 2048;
 
-/// How many particles of a source start after step 0.
 Count startingLate(const SourceSpec& source) {
-    const auto ids = std::views::iota(source.range.first, source.range.end());
-    return Count(ids.end() - std::ranges::partition_point(ids, [&](Count id) { return firstStepOf(source, id) == 0; }));
+    if (source.listing.starts == nullptr && source.runStart == 0)
+        return source.emissionTime != 0 ? std::max<Count>(source.range.count - 1, 0) : 0;
+    return std::ranges::count_if(std::views::iota(source.range.first, source.range.end()),
+                                 [&](Count id) { return firstLifeOf(source, id).start != source.runStart; });
 }
 
 }  // namespace
@@ -39,7 +40,7 @@ Simulation::Simulation(const Scene& scene, const LaunchSettings& launch, Purpose
 Simulation::Setup Simulation::compile(const Scene& scene) {
     Setup setup{scene, buildModel(scene)};
     requireParticles(setup.model);
-    setup.program =
+    setup.programs.field =
         std::make_shared<Program>(setup.model.field, int(setup.model.parameters.size()), setup.model.processInputs);
     setup.births = std::make_shared<Births>(setup.model);
     setup.birthSample = setup.births->sample(setup.model, planningSample);
@@ -48,7 +49,13 @@ Simulation::Setup Simulation::compile(const Scene& scene) {
 }
 
 void Simulation::Setup::setPlan(const PlanRequest& request) {
-    plan = makePlan(model, *program, request);
+    plan = makePlan(model, *programs.field, request);
+    const auto programOf = [&](Program::Kind kind) {
+        return std::make_shared<Program>(model.field, int(model.parameters.size()), model.processInputs, kind,
+                                         model.relativistic);
+    };
+    if (plan.ownTimes && programs.field->code().timedCount > 0) programs.field = programOf(Program::Kind::OwnStep);
+    if (plan.choosesSteps) programs.outlook = programOf(Program::Kind::Outlook);
     if (model.tallies.empty() && model.stop == Graph::zero) return;
     observer = std::make_shared<TallyProgram>(model, plan, Observatory(model, plan), model.formulas, model.tallies,
                                               model.stop);
@@ -57,18 +64,24 @@ void Simulation::Setup::setPlan(const PlanRequest& request) {
 }
 
 KernelSpec Simulation::Setup::kernel() const {
-    KernelSpec spec{program->code(), float64, model.relativistic, plan.pusher};
+    KernelSpec spec{programs.field->code(), float64, model.relativistic, plan.pusher};
     for (const model::Wall& wall : model.walls) spec.walls.push_back(wall.shape);
     if (observer) spec.observer = observer->code();
-    spec.events = !spec.walls.empty() || observer || std::ranges::any_of(model.sources, &Population::emissionTime) ||
-                  (spec.field.hasEdge() && std::ranges::any_of(model.sources, &Population::respawn));
+    spec.events = !spec.walls.empty() || observer || std::ranges::any_of(model.sources, &Population::bearsLate);
+    spec.ownTimes = plan.ownTimes;
+    if (programs.outlook) spec.outlook = programs.outlook->code();
+    const auto turnsOrMoves = [](const model::Wall& wall) {
+        return wall.action == WallAction::Reflect || wall.action == WallAction::Periodic;
+    };
+    spec.bounces =
+        plan.choosesSteps && std::ranges::any_of(model.walls, turnsOrMoves) &&
+        std::ranges::any_of(model.field.roots(), [&](NodeId id) { return model.field.graph[id].usesPosition; });
     spec.processes = model.processes;
     return spec;
 }
 
 ColumnChoice Simulation::Setup::columns(bool inFloat64) const {
-    const auto bearsLate = [](const Population& source) { return source.emissionTime > 0 || source.respawn; };
-    return {inFloat64, std::ranges::any_of(model.sources, bearsLate), !model.walls.empty()};
+    return {inFloat64, std::ranges::any_of(model.sources, &Population::bearsLate), !model.walls.empty()};
 }
 
 void Simulation::update(const Scene& scene) {
@@ -101,7 +114,7 @@ void Simulation::setLaunch(const LaunchSettings& launch) {
 }
 
 void Simulation::launchAfresh(Setup next) {
-    next.setPlan({next.birthSample, 0, purpose_});
+    next.setPlan({next.birthSample, next.model.startTime, purpose_});
     const Precision precision = next.scene.run.precision;
     next.float64 = precision == Precision::Auto
                        ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
@@ -119,7 +132,7 @@ void Simulation::launchAfresh(Setup next) {
         allocateAndCreate();
     } catch (const Error&) {
         // Another program took the memory after it was counted.
-        if (!last.program) throw;
+        if (!last.programs.field) throw;
         adopt(std::move(last));
         allocateAndCreate();
         throw;
@@ -149,14 +162,13 @@ void Simulation::adopt(Setup next) {
     tallies_ = std::move(tallies);
     seen_ = {};
     ++epoch_;
-    coefficients_ = coefficientsFor(plan().dt);
+    launchers_ = launchersFor(plan().dt);
 }
 
-std::vector<ProgramCoefficients> Simulation::coefficientsFor(double dt) const {
-    std::vector<ProgramCoefficients> all;
+std::vector<Launcher> Simulation::launchersFor(double dt) const {
+    std::vector<Launcher> all;
     for (const Population& source : model().sources)
-        all.emplace_back(program(), model().parameters,
-                         ProgramCoefficients::Scales{plan().scaling.lengthScale, source.charge / source.mass, dt});
+        all.emplace_back(model(), plan(), programs(), source, dt, float64());
     return all;
 }
 
@@ -169,17 +181,20 @@ void Simulation::allocateAndCreate() {
     }
     store_.layout = layout;
     specs_.clear();
-    startingLate_ = reborn_ = droppedHits_ = 0;
+    startingLate_ = reborn_ = unfinished_ = droppedHits_ = 0;
     for (const Population& source : model().sources) {
         SourceSpec& spec = specs_.emplace_back(source.spec);
+        spec.runStart = model().startTime;
+        spec.emissionTime = model().direction() * source.emissionTime;
         spec.emissionSteps = std::llround(std::min(source.emissionTime / std::abs(plan().dt), double(stepLimit)));
         startingLate_ += startingLate(spec);
         giveBirth(source, spec.range.within(share), false);
     }
     backend().setCounters({});
     backend().finish();
-    step_ = originStep_ = 0;
-    originTime_ = shortfall_ = 0;
+    step_ = ownSteps_ = originStep_ = 0;
+    originTime_ = model().startTime;
+    shortfall_ = 0;
     ++generation_;
 }
 
@@ -193,7 +208,7 @@ void Simulation::review() {
         continueWith(setup_, probes);
     seen_.gyroAngle = std::max(seen_.gyroAngle, frequency * std::abs(plan().dt));
     seen_.speed = std::max(seen_.speed, quantile(probes, 1, [](const Probe& probe) { return length(probe.state.u); }));
-    if (roundingShows(model(), probes, plan().dt, step_)) seen_.stepsRoundedAway = true;
+    if (!float64() && roundingShows(model(), probes, time(), plan().dt, step_)) seen_.stepsRoundedAway = true;
 }
 
 void Simulation::read(Count first, std::span<ParticleRecord> records, Count stride) {
@@ -228,16 +243,17 @@ const Population& Simulation::sourceOf(Count id) const {
                                          [&](const Population& each) { return each.spec.range.end() <= id; });
 }
 
-Birth Simulation::birthOf(Count id, std::optional<Count> bornAt) const {
+Birth Simulation::birthOf(Count id, std::optional<Life> life) const {
     const SourceSpec& source = specs_[sourceOf(id).spec.index];
-    const Count step = bornAt.value_or(firstStepOf(source, id));
-    return {setup_.births->state(source, id, step),
-            step == 0 ? 0 : originTime_ + double(step - originStep_) * plan().dt};
+    if (!life) life = firstLifeOf(source, id);
+    return {setup_.births->state(source, id, *life), life->start};
 }
 
 Counters Simulation::counters() {
     Counters total = backend().counters();
+    const unsigned long long lastEnd = total.lastEnd;
     ranks().addUp(std::span<Counters>(&total, 1));
+    if (total.lastEnd > 0) total.lastEnd = std::ranges::max(ranks().gather(std::vector{lastEnd}));
     return total;
 }
 
@@ -250,13 +266,18 @@ Count Simulation::ended() {
     return Count(total.losses.particles + total.stopped);
 }
 
+bool Simulation::allEnded() {
+    const Counters total = counters();
+    return Count(total.losses.particles + total.stopped) == model().particles() && Count(total.lastEnd) <= step_;
+}
+
 Count Simulation::waiting() {
     return startingLate_ == 0 ? 0 : startingLate_ - Count(counters().started);
 }
 
 double Simulation::pushes() {
     const Count alive = model().particles() - waiting() - ended();
-    return double(alive) * double(step_) + double(Count(counters().losses.stepsTaken));
+    return double(alive) * double(step_ - ownSteps_) + double(Count(counters().losses.stepsTaken));
 }
 
 Count Simulation::capacityFor(const ColumnChoice& columns) const {
@@ -272,8 +293,15 @@ Count Simulation::capacityFor(const ColumnChoice& columns) const {
 
 std::vector<std::string> Simulation::warnings() {
     const Counters total = counters();
-    std::vector<std::string> all = warningsFor(model(), plan(), seen_, float64(),
-                                               Count(total.losses.particles - total.absorbed - total.losses.offMap));
+    std::vector<std::string> all =
+        warningsFor(model(), plan(), seen_, float64(),
+                    Count(total.losses.particles - total.absorbed - total.losses.offMap - total.exhausted));
+    if (total.exhausted > 0) {
+        all.push_back(fmt::format(
+            "Some particles would need too many steps, and have ended as too-many-steps: {} so far. Look for a "
+            "singularity in the field, and put a wall round it.",
+            withSeparators(Count(total.exhausted))));
+    }
     all.insert(all.end(), setup_.birthCautions.begin(), setup_.birthCautions.end());
     if (const auto left = Count(total.losses.offMap + total.respawnedOffMap);
         left > 0 && model().limiter() != nullptr) {

@@ -9,6 +9,7 @@
 #include "scene/model.h"
 #include "simulation/births.h"
 #include "simulation/launch_settings.h"
+#include "simulation/launcher.h"
 #include "simulation/plan.h"
 #include "simulation/tally_set.h"
 #include "simulation/weights.h"
@@ -59,7 +60,10 @@ public:
 
     /// Takes the steps and waits for them. Launches end at multiples of the steps a launch. For numbers,
     /// it stops early once every particle has ended, and shortens the step that would pass the scene's duration.
-    void advance(Count steps, const ProgressCallback& progress = {});
+    ///
+    /// If the next output is `toOutput` steps later still, particles with steps of their own may be left at any time up
+    /// to that, so that this pause cuts no step.
+    void advance(Count steps, const ProgressCallback& progress = {}, Count toOutput = 0);
 
     /// For as long as `image` lives, the last launch of each advance draws it too, unless the kernel has events.
     void drawWhileStepping(std::weak_ptr<StandingImage> image) { standingImage_ = std::move(image); }
@@ -77,8 +81,8 @@ public:
     /// From now on, gives `sink` the hits of about `particles` particles: the first of each source.
     void logHits(Count particles, HitSink sink);
 
-    /// Works out a birth again. With no `bornAt`, it is the particle's first.
-    Birth birthOf(Count id, std::optional<Count> bornAt = {}) const;
+    /// Works out a birth again. With no `life`, it is the particle's first.
+    Birth birthOf(Count id, std::optional<Life> life = {}) const;
     const Population& sourceOf(Count id) const;
 
     Counters counters();
@@ -101,6 +105,9 @@ public:
     /// Lost, or stopped for good.
     Count ended();
 
+    /// Whether that is true of all, by the present step.
+    bool allEnded();
+
     /// Those whose source has yet to emit them.
     Count waiting();
 
@@ -114,7 +121,8 @@ public:
 
     const Scene& scene() const { return setup_.scene; }
     const Model& model() const { return setup_.model; }
-    const Program& program() const { return *setup_.program; }
+    const Program& program() const { return *setup_.programs.field; }
+    const StepPrograms& programs() const { return setup_.programs; }
     KernelSpec kernelSpec() const { return setup_.kernel(); }
     const Plan& plan() const { return setup_.plan; }
     const Weights& weights() const { return weights_; }
@@ -142,9 +150,7 @@ public:
     int epoch() const { return epoch_; }
 
     /// Whether walls, the edges of maps or `run.stop` can take particles.
-    bool canLose() const {
-        return !model().walls.empty() || setup_.program->code().hasEdge() || model().stop != Graph::zero;
-    }
+    bool canLose() const { return !model().walls.empty() || program().code().hasEdge() || model().stop != Graph::zero; }
 
     /// The rough cost of one push, in multiply-adds.
     int stepCost() const;
@@ -152,11 +158,14 @@ public:
     /// The setting, or fewer if a formula is so long that one particle would hold up a launch.
     int stepsPerLaunch() const;
 
+    /// Particles with their own steps may take few in a launch, so theirs grow longer as a run does.
+    int stepsToLaunchEnd() const;
+
 private:
     struct Setup {
         Scene scene;
         Model model;
-        std::shared_ptr<const Program> program;
+        StepPrograms programs;
         std::shared_ptr<const Births> births;
         std::vector<Probe> birthSample;
         std::vector<std::string> birthCautions;
@@ -175,6 +184,7 @@ private:
         int steps;
         Interval part{0, 1};
         StandingImage* image = nullptr;  ///< to draw
+        double toOutput = 0;             ///< from its end, in steps
     };
 
     using PartDone = std::function<void(ParticleRange)>;
@@ -189,10 +199,11 @@ private:
     bool isSparse(int steps);
     std::shared_ptr<StandingImage> blankStandingImage();
     void giveBirth(const Population& source, ParticleRange range, bool again);
-    std::vector<ProgramCoefficients> coefficientsFor(double dt) const;
+    std::vector<Launcher> launchersFor(double dt) const;
+    void restoreBirthTimes();
     void pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& report);
     void pushSource(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
-    void pushWithRebirths(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
+    void pushInPasses(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
 
     Purpose purpose_;
     LaunchSettings launch_;
@@ -201,12 +212,12 @@ private:
     ParticleStore store_;  // after the back end, which must outlive it
     Setup setup_;
     KernelInfo kernel_;
-    std::vector<ProgramCoefficients> coefficients_;  ///< for each source
-    std::vector<SourceSpec> specs_;                  ///< the model's, with their emission in steps
+    std::vector<Launcher> launchers_;  ///< for each source
+    std::vector<SourceSpec> specs_;    ///< the model's, with their emission in steps
     Weights weights_;
     std::unique_ptr<TallySet> tallies_;
     Count startingLate_ = 0;
-    Count reborn_ = 0;
+    Count reborn_ = 0, unfinished_ = 0;  ///< as the counters last had them
     std::weak_ptr<StandingImage> standingImage_;
     HitSink hitSink_;
     Count logged_ = 0;
@@ -214,6 +225,7 @@ private:
     Count droppedHits_ = 0;
     Extremes seen_;
     Count step_ = 0;
+    Count ownSteps_ = 0;    ///< of those, the ones in which particles kept their own times
     Count originStep_ = 0;  ///< where dt last changed; time is never summed step by step
     double originTime_ = 0;
     double shortfall_ = 0;  ///< of the last step that was taken; any further one makes up for it first

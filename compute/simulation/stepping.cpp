@@ -17,7 +17,7 @@ int Simulation::stepCost() const {
     constexpr int wallCost = 25;
     const ObserverCode* observer = setup_.observer ? &setup_.observer->code() : nullptr;
     constexpr int tallyCost = 100;
-    return setup_.program->code().stepCost() + wallCost * int(model().walls.size()) +
+    return program().code().stepCost() + wallCost * int(model().walls.size()) +
            (observer != nullptr && seesSteps(observer->shape)
                 ? observer->program.stepCost() + tallyCost * observer->shape.tallies
                 : 0);
@@ -26,6 +26,16 @@ int Simulation::stepCost() const {
 int Simulation::stepsPerLaunch() const {
     constexpr int longestChain = 1'000'000;  // multiply-adds, one after another
     return std::clamp(longestChain / stepCost(), 1, launch_.stepsPerLaunch);
+}
+
+int Simulation::stepsToLaunchEnd() const {
+    constexpr Count launchesOfOneLength = 256, longest = 1 << 30;
+    Count length = stepsPerLaunch();
+    // In float32, the time from a launch's start would lose its precision.
+    if (plan().choosesSteps && (float64() || !program().code().readsDelay)) {
+        while (2 * launchesOfOneLength * length <= step_ && 2 * length <= longest) length *= 2;
+    }
+    return int(length - step_ % length);
 }
 
 /// Live particles that lie far apart are slow to load, so packing them pays only before many steps.
@@ -39,8 +49,7 @@ bool Simulation::isSparse(int steps) {
 /// Null if no launch is to draw.
 std::shared_ptr<StandingImage> Simulation::blankStandingImage() {
     std::shared_ptr<StandingImage> image = standingImage_.lock();
-    if (!image || image->generation != generation_ || setup_.kernel().events || !model().processes.empty())
-        return nullptr;
+    if (!image || image->generation != generation_ || setup_.kernel().isWatched()) return nullptr;
     image->shows.reset();
     const Projection& projection = image->specs.front().projection;
     backend().clearImage(*image->cells, projection.width * projection.height);
@@ -54,14 +63,16 @@ void Simulation::giveBirth(const Population& source, ParticleRange range, bool a
     if (source.file) {
         spec.listing.states = static_cast<const Particle<double>*>(
             backend().mirror({source.file, source.file->states.data()}, spec.listing.rows * sizeof(Particle<double>)));
+        if (const double* starts = spec.listing.starts)
+            spec.listing.starts =
+                static_cast<const double*>(backend().mirror({source.file, starts}, spec.listing.rows * sizeof(double)));
     }
     Pacer(backend(), true).run(range, creationCost + tries, [&](ParticleRange part) {
         backend().create(store_, {spec, part, field, again});
     });
 }
 
-void Simulation::advance(Count steps, const ProgressCallback& progress) {
-    const int longest = stepsPerLaunch();
+void Simulation::advance(Count steps, const ProgressCallback& progress, Count toOutput) {
     const Count firstStep = step_;
     Pacer pacer(backend(), float64(), kernel_.deviceShare);
     const ParticleRange share = store_.layout.range();
@@ -71,17 +82,24 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
         pushAll({step_ - 1, 1, {1 - std::exchange(shortfall_, left), 1 - left}}, pacer, [](ParticleRange /*part*/) {});
     const Count goal = firstStep + steps;
     const bool endsShort = shortfallAt(goal) > 0;
+    const double output = double(goal + toOutput) - shortfallAt(goal + toOutput);
     while (step_ < goal) {
-        if (purpose_ == Purpose::Numbers && canLose() && ended() == model().particles()) break;
+        if (purpose_ == Purpose::Numbers && canLose() && allEnded()) break;
         const bool isShort = endsShort && step_ == shortStep;
-        const int batch = isShort ? 1 : int(std::min(goal - Count(endsShort) - step_, longest - step_ % longest));
+        const int batch = isShort ? 1 : int(std::min(goal - Count(endsShort) - step_, Count(stepsToLaunchEnd())));
         const auto report = [&](ParticleRange part) {
             if (progress)
                 progress(double(step_ - firstStep) + batch * double(part.end() - share.first) / double(share.count));
         };
         const auto image = step_ + batch == goal ? blankStandingImage() : nullptr;
-        pushAll({step_, batch, {0, isShort ? 1 - plan().shortfall : 1}, image.get()}, pacer, report);
+        pushAll({step_,
+                 batch,
+                 {0, isShort ? 1 - plan().shortfall : 1},
+                 image.get(),
+                 isShort ? 0 : output - double(step_ + batch)},
+                pacer, report);
         step_ += batch;
+        if (plan().ownTimes) ownSteps_ += batch;
         if (isShort) shortfall_ = plan().shortfall;
         if (image) image->shows = {epoch_, step_};
     }
@@ -89,36 +107,27 @@ void Simulation::advance(Count steps, const ProgressCallback& progress) {
 }
 
 void Simulation::pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& report) {
-    const double stepShare = stretch.part.high - stretch.part.low;
-    const auto timeAfter = [&](double steps) {
-        return originTime_ +
-               (double(stretch.firstStep - originStep_) + stretch.part.low + steps * stepShare) * plan().dt;
-    };
-    const bool timed = setup_.program->code().timedCount > 0, sparse = isSparse(stretch.steps);
-    std::vector<double> midSteps(timed || tallies_ ? stretch.steps : 0), table;
-    for (std::size_t i = 0; i < midSteps.size(); ++i) midSteps[i] = timeAfter(double(i) + 0.5);
-    std::vector<ProgramCoefficients> shortened =
-        stepShare < 1 ? coefficientsFor(stepShare * plan().dt) : std::vector<ProgramCoefficients>();
+    // Particles with their own times end within a step by themselves. Others take it with a shorter dt.
+    const Interval part = plan().ownTimes ? Interval{0, 1} : stretch.part;
+    const double stepShare = part.high - part.low;
+    const auto sinceEpoch = double(stretch.firstStep - originStep_);
+    const bool sparse = isSparse(stretch.steps);
+    std::vector<Launcher> shortened = stepShare < 1 ? launchersFor(stepShare * plan().dt) : std::vector<Launcher>();
     for (const Population& source : model().sources) {
-        ProgramCoefficients& coefficients = (stepShare < 1 ? shortened : coefficients_)[source.spec.index];
-        table.clear();
-        for (int i = 0; i < stretch.steps && timed; ++i) coefficients.appendTimed(midSteps[i], table);
-        PushLaunch launch{.range = source.spec.range.within(store_.layout.range()),
-                          .steps = stretch.steps,
-                          .firstStep = stretch.firstStep,
-                          .startTime = timeAfter(0),
-                          .dt = stepShare * plan().dt,
-                          .stepShare = stepShare,
-                          .lengthScale = plan().scaling.lengthScale,
-                          .inverseC2 = model().inverseC2(),
-                          .fixed = coefficients.fixed(),
-                          .timeTable = table,
-                          .walls = model().walls,
-                          .observer = tallies_ ? tallies_->launchFor(source, midSteps) : ObserverLaunch(),
-                          .respawn = source.respawn,
-                          .weigher = weights_.weigherOf(source, backend()),
-                          .sparse = sparse,
-                          .extent = plan().extent};
+        Launcher& launcher = (stepShare < 1 ? shortened : launchers_)[source.spec.index];
+        PushLaunch launch =
+            launcher.launch(stretch.firstStep, stretch.steps, originTime_ + (sinceEpoch + part.low) * plan().dt);
+        launch.range = source.spec.range.within(store_.layout.range());
+        launch.sharedSteps = std::max<Count>(stretch.firstStep - ownSteps_, 0);
+        launch.stepShare = stepShare;
+        launch.own.start = stretch.part.low;
+        launch.own.end = stretch.steps - 1 + stretch.part.high;
+        launch.own.horizon = launch.own.end + stretch.toOutput;
+        launch.own.sinceEpoch = sinceEpoch;
+        launch.own.work = 2 * std::min(stretch.steps, stepsPerLaunch()) + 64;
+        if (tallies_) launch.observer = tallies_->launchFor(source, launcher.tableTimes(launch));
+        launch.weigher = weights_.weigherOf(source, backend());
+        launch.sparse = sparse;
         if (stretch.image != nullptr) {
             launch.splat = &stretch.image->specs[source.spec.index];
             launch.image = stretch.image->cells;
@@ -161,7 +170,7 @@ void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& 
     for (Count first = all.first; first < launch.loggedEnd; first = launch.range.end()) {
         const double room = double(logged.stride) * hitLogCapacity / (8 * hitsPerPush_ * launch.steps);
         launch.range = {first, std::min(Count(room) + 1, launch.loggedEnd - first)};
-        pushWithRebirths(source, launch, pacer, report);
+        pushInPasses(source, launch, pacer, report);
         const auto total = Count(backend().counters().logged);
         if (total == 0) continue;
         constexpr double leastExpected = 1.0 / 256;
@@ -179,24 +188,29 @@ void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& 
     }
     launch.range = {launch.loggedEnd, all.end() - launch.loggedEnd};
     launch.loggedEnd = 0;
-    if (launch.range.count > 0) pushWithRebirths(source, launch, pacer, report);
+    if (launch.range.count > 0) pushInPasses(source, launch, pacer, report);
     if (logs && ranks().size() > 1) hitSink_(ranks().gather(std::move(held)));
 }
 
-/// A particle that respawns goes on from the step of its loss, so no result depends on where launches end.
-void Simulation::pushWithRebirths(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report) {
+/// A particle that respawns, or has more steps to take than one pass allows, goes on in the next from its own time.
+void Simulation::pushInPasses(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report) {
+    constexpr int laterWork = 4096;
     const ParticleRange range = launch.range;
     while (true) {
         const auto push = [&](ParticleRange part) {
             launch.range = part;
             backend().push(store_, launch);
         };
-        pacer.run(range, loadAndStoreCost + double(launch.steps) * stepCost(), push, report);
-        if (!launch.respawn) return;
-        const auto respawned = Count(backend().counters().respawned);
-        if (std::exchange(reborn_, respawned) == respawned) return;
-        giveBirth(source, range, true);
-        launch.rebornOnly = launch.sparse = true;
+        pacer.run(range, loadAndStoreCost + double(plan().ownTimes ? launch.own.work / 2 : launch.steps) * stepCost(),
+                  push, report);
+        if (!plan().ownTimes) return;
+        const Counters counters = backend().counters();
+        const bool spent = std::exchange(reborn_, Count(counters.respawned)) != Count(counters.respawned);
+        const bool unfinished = std::exchange(unfinished_, Count(counters.unfinished)) != Count(counters.unfinished);
+        if (!spent && !unfinished) return;
+        if (spent) giveBirth(source, range, true);
+        launch.again = launch.sparse = true;
+        launch.own.work = std::max(launch.own.work, std::min(laterWork, 4 * launch.own.work));
     }
 }
 

@@ -48,7 +48,6 @@ public:
             survey_.waypoints.insert(survey_.waypoints.end(), orbit.waypoints.begin(), orbit.waypoints.end());
             lookAheadInTime(probe);
         }
-        lookForCloseEncounters(probes);
         return std::move(survey_);
     }
 
@@ -122,30 +121,6 @@ private:
         return HUGE_VAL;
     }
 
-    /// How near an orbit comes to a charge cannot be told from its start, so as many are tried as there is time for.
-    void lookForCloseEncounters(std::span<const Probe> probes) {
-        const Graph& graph = model_.field.graph;
-        const auto& [ex, ey, ez, bx, by, bz] = model_.field.components;
-        if (!graph[ex].usesPosition && !graph[ey].usesPosition && !graph[ez].usesPosition) return;
-        constexpr std::size_t fewest = 16;
-        if (probes.size() < fewest) return;
-        // A run that ends is planned once; the window plans at each move of a slider.
-        double budget = (std::isfinite(horizon_) ? 20 : 1) * traceBudget / stepCost();
-        std::vector<double> peaks;
-        constexpr std::size_t hop = 7919;  // a prime: visits every probe, and all sources early
-        for (std::size_t i = 0; i < probes.size() && (budget > 0 || i < fewest); ++i) {
-            const Survey orbit = tracer_.trace(probes[i * hop % probes.size()], fewestTraceSteps);
-            if (orbit.demands.empty()) continue;
-            survey_.demands.push_back(std::ranges::max(orbit.demands, {}, &Survey::Demand::rate));
-            peaks.push_back(survey_.demands.back().rate);
-            budget -= double(orbit.demands.size());
-        }
-        // Where the closest stands far above most, the next one untried will stand above it.
-        const bool someUntried = std::ssize(peaks) < model_.particles();
-        survey_.rareEncounters =
-            someUntried && quantile(peaks, 1, std::identity()) > 10 * quantile(peaks, 0.75, std::identity());
-    }
-
     double stepCost() const { return tracer_.varyingNodes() + 30; }
 
     /// A field that grows with time may do so long after a trace has run out of steps.
@@ -175,6 +150,12 @@ double gyrofrequency(const Model& model, const Probe& probe, const Vec3d& magnet
 }
 
 Survey surveyOrbits(const Model& model, std::span<const Probe> probes, double startTime, double horizon) {
+    if (model.potentials.jumpSwitch) {
+        // A jump has no time scale, and must not set dt.
+        Model smooth = model;
+        smooth.parameters[*model.potentials.jumpSwitch] = 0;
+        return Surveyor(smooth, startTime, horizon).run(probes);
+    }
     return Surveyor(model, startTime, horizon).run(probes);
 }
 

@@ -30,7 +30,6 @@ struct Survey {
 
     std::vector<Demand> demands;
     std::vector<Waypoint> waypoints;
-    bool rareEncounters = false;  ///< a few orbits demand far more than the rest
 };
 
 /// The angle that automatic dt lets the fastest change go through in a step. Boris's phase error is θ²/12 = 0.08% of

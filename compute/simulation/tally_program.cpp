@@ -7,15 +7,15 @@ namespace {
 
 /// As `entryOf` reads them. An axis comes in the unit that is shown, or as the logarithm of that.
 Program compileTallies(const Observatory& observatory, ParticleFormulas& formulas,
-                       std::span<const model::Tally> tallies, NodeId stop) {
-    std::vector<Observatory::Output> outputs{{stop}};
+                       std::span<const model::Tally> tallies, NodeId stop, bool ownTimes) {
+    std::vector<Observatory::Output> outputs{{stop, ownTimes}};
     for (const model::Tally& tally : tallies) {
         for (const model::Tally::Axis& axis : tally.axes) {
             const Symbol shown = (axis.like ? observatory.toShown(*axis.like) : 1) * Symbol{formulas.graph, axis.of};
-            outputs.push_back({axis.logarithmic ? shown.of(Op::Log10).id : shown.id, tally.wall >= 0});
+            outputs.push_back({axis.logarithmic ? shown.of(Op::Log10).id : shown.id, ownTimes || tally.wall >= 0});
         }
         outputs.resize(outputs.size() + tallyAxisLimit - tally.axes.size());
-        outputs.push_back({tally.weight, tally.wall >= 0});
+        outputs.push_back({tally.weight, ownTimes || tally.wall >= 0});
     }
     return observatory.compile(formulas, outputs);
 }
@@ -26,7 +26,7 @@ TallyProgram::TallyProgram(const Model& model, const Plan& plan, const Observato
                            ParticleFormulas formulas, std::vector<model::Tally> tallies, NodeId stop)
     : tallies_(std::move(tallies)),
       lengthScale_(plan.scaling.lengthScale),
-      program_(compileTallies(observatory, formulas, tallies_, stop)),
+      program_(compileTallies(observatory, formulas, tallies_, stop, plan.ownTimes)),
       code_{program_.code(),
             {.tallies = int(tallies_.size()), .stops = stop != Graph::zero, .timedCount = program_.code().timedCount}} {
     for (const Population& source : model.sources) parameters_.push_back(observatory.parametersFor(source));

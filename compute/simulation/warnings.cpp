@@ -12,23 +12,18 @@ std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const
                                      Count notFinite) {
     std::vector<std::string> warnings;
     const auto advice = [&](double angle) {
-        return fmt::format("Use a dt of about {}",
+        return fmt::format(R"(Use dt = "auto", or about {})",
                            withPrefix(plan.dt * anglePerStep / angle, model.normalized ? "" : "s"));
     };
     const double gyroAngle = std::max(plan.expected.gyroAngle, seen.gyroAngle);
-    if (gyroAngle > largestTrustedAngle) {
+    if (model.dt && gyroAngle > largestTrustedAngle) {
         warnings.push_back(fmt::format(
             "The step is too long for the strongest field that particles reach: ωΔt is {:.3g} there, so their orbits "
             "are wrong even where energy is kept. {}.",
             gyroAngle, advice(gyroAngle)));
-    } else if (plan.expected.changeAngle > 2 * largestTrustedAngle) {
+    } else if (model.dt && plan.expected.changeAngle > 2 * largestTrustedAngle) {
         warnings.push_back(fmt::format("The step is too long for how fast the force changes along the orbits. {}.",
                                        advice(plan.expected.changeAngle)));
-    }
-    if (plan.expected.rareEncounters) {
-        warnings.emplace_back(
-            "A few orbits pass through far stronger fields than most, and the step may be too long for the closest. "
-            "Compare with a run at half the dt.");
     }
     if (model.duration && std::abs(plan.dt) > *model.duration && model.dt)
         warnings.emplace_back("One step is longer than the whole duration.");

@@ -1,6 +1,7 @@
 #include "tracing/orbit_follower.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace larmor {
 namespace {
@@ -22,25 +23,22 @@ double OrbitFollower::timeOf(Count step) const {
     return simulation_.time() + double(step - simulation_.step()) * simulation_.plan().dt;
 }
 
-ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Count from, Count to,
-                                     const OrbitSink& sink) const {
+void OrbitFollower::record(Count id, ParticleRecord own, Count from, Count to, const OrbitSink& sink) const {
     const Model& model = simulation_.model();
     const Population& source = simulation_.sourceOf(id);
     const int sense = to < from ? -1 : 1;
-    const double dt = sense * simulation_.plan().dt, lengthScale = simulation_.plan().scaling.lengthScale;
-    ProgramCoefficients coefficients(simulation_.program(), model.parameters,
-                                     {lengthScale, source.charge / source.mass, dt});
-
+    const double dt = sense * simulation_.plan().dt;
+    Launcher launcher(model, simulation_.plan(), simulation_.programs(), source, dt, true);
     std::optional<ProgramCoefficients> observerCoefficients;
     if (kernel_.spec.observer.isPresent())
         observerCoefficients = simulation_.tallies()->program().coefficientsFor(source);
 
     // The particle is alone in its columns, so its id there is 0.
-    ParticleRecord own{start};
     unsigned char wall = 0;
     auto& [x, u] = own.state;
-    const ParticleArrays<double> arrays{&x.x, &x.y,          &x.z,        &u.x,        &u.y,
-                                        &u.z, &own.lossTime, &own.status, &own.bornAt, &wall};
+    const ParticleArrays<double> arrays{
+        &x.x, &x.y, &x.z, &u.x, &u.y, &u.z, &own.lossTime, &own.status, &own.pace, &own.life.number, &own.life.start,
+        &wall};
     Counters counters{};
     std::array<Hit, 64> hits{};
     bool joined = true;
@@ -60,63 +58,59 @@ ParticleRecord OrbitFollower::record(Count id, const Particle<double>& start, Co
         return turned;
     };
     constexpr Count longestLaunch = 256;
-    for (Count step = from; step != to && own.status == Status::Alive;) {
-        const int steps = int(std::min(std::abs(to - step), longestLaunch));
-        std::vector<double> table, observerTable;
-        for (int i = 0; i < steps; ++i) {
-            const double time = timeOf(step) + (i + 0.5) * dt;
-            if (kernel_.spec.field.timedCount > 0) coefficients.appendTimed(time, table);
-            if (observerCoefficients) observerCoefficients->appendTimed(time, observerTable);
+    for (Count done = 0; done < std::abs(to - from) && !hasEnded(own.status); done += longestLaunch) {
+        const Count step = from + sense * done, left = std::abs(to - step);
+        PushLaunch launch = launcher.launch(sense * step, int(std::min(left, longestLaunch)), timeOf(step));
+        launch.range = {0, 1};
+        launch.respawn &= sense > 0;
+        launch.own.horizon = double(left);
+        launch.own.sinceEpoch = double(sense > 0 ? step - simulation_.steadySince() : done);
+        launch.own.work = std::numeric_limits<int>::max() / 2;
+        std::vector<double> observerTable;
+        if (observerCoefficients) {
+            for (const double time : launcher.tableTimes(launch))
+                observerCoefficients->appendTimed(time, observerTable);
+            launch.observer = {observerCoefficients->fixed(), observerTable};
         }
-        const PushLaunch launch{.range = {0, 1},
-                                .steps = steps,
-                                .firstStep = step,
-                                .startTime = timeOf(step),
-                                .dt = dt,
-                                .lengthScale = lengthScale,
-                                .inverseC2 = model.inverseC2(),
-                                .fixed = coefficients.fixed(),
-                                .timeTable = table,
-                                .walls = model.walls,
-                                .observer = observerCoefficients
-                                                ? ObserverLaunch{observerCoefficients->fixed(), observerTable}
-                                                : ObserverLaunch(),
-                                .respawn = source.respawn};
         const std::vector<double> tables = launch.tables<double>();
         BlockJob<double> job(kernel_, launch,
                              launch.arguments(kernel_.spec, arrays, tables.data(), &counters, nullptr));
-        job.arguments.log = {
-            .hits = hits.data(), .capacity = std::ssize(hits), .end = 1, .stride = 1, .periodicToo = true};
-        job.recorder = [&](int taken, const Particle<double>& p) {
-            const double time = timeOf(step + sense * taken);
-            if (!giveHits(time) && taken > 0) give(time, {p.x - (dt / 2) * velocity(p.u, model.inverseC2()), p.u});
+        PushArguments<double>& push = job.arguments;
+        push.log = {.hits = hits.data(), .capacity = std::ssize(hits), .end = 1, .stride = 1, .periodicToo = true};
+        bool starting = true;
+        job.recorder = [&](const Whereabouts& at, const Particle<double>& p) {
+            const double time = push.timeOf(at.tempo.timeOf(at.step));
+            if (!giveHits(time) && !std::exchange(starting, false))
+                give(time, {p.x - (at.tempo.share * dt / 2) * velocity(p.u, model.inverseC2()), p.u});
         };
-        pushBlocks(job);
-        step += sense * steps;
-        giveHits(timeOf(step));
-        if (own.status == Status::Alive || own.status == Status::Stopped)
-            give(own.status == Status::Alive ? timeOf(step) : own.lossTime, own.state);
+        if (own.status == Status::Waiting && push.takesPart(0, push.ownTimeOf(0)))
+            sink({own.life.start, own.state, false});
+        for (pushBlocks(job); own.status == Status::Spent; pushBlocks(job)) {
+            giveHits(own.life.start);
+            own.state = simulation_.birthOf(id, own.life).state;
+            own.status = Status::Alive;
+            sink({own.life.start, own.state, false});
+            push.again = starting = true;
+        }
+        const double end =
+            own.status == Status::Stopped
+                ? own.lossTime
+                : push.timeOf(own.pace.looks != 0 ? own.lossTime - double(launch.firstStep) : launch.steps);
+        giveHits(end);
+        if (!starting && (own.status == Status::Alive || own.status == Status::Stopped)) give(end, own.state);
     }
-    return own;
 }
 
 void OrbitFollower::retrace(Count id, const ParticleRecord& before, Count steps, const OrbitSink& sink) const {
-    const bool waiting = before.status == Status::Waiting;
-    const Count first = waiting ? before.bornAt : simulation_.step() - steps;
-    if (hasEnded(before.status) || first > simulation_.step()) return;
-    if (waiting) sink({timeOf(first), before.state, false});
-    for (ParticleRecord end = record(id, before.state, first, simulation_.step(), sink); end.status == Status::Spent;) {
-        const Particle<double> reborn = simulation_.birthOf(id, end.bornAt).state;
-        sink({timeOf(end.bornAt), reborn, false});
-        end = record(id, reborn, end.bornAt, simulation_.step(), sink);
-    }
+    record(id, before, simulation_.step() - steps, simulation_.step(), sink);
 }
 
 void OrbitFollower::recall(Count id, const ParticleRecord& now, Count steps, const OrbitSink& sink) const {
     if (now.status != Status::Alive) return;
     std::vector<OrbitPoint> points{{simulation_.time(), now.state, true}};
-    record(id, now.state, simulation_.step(),
-           std::max({simulation_.step() - steps, simulation_.steadySince(), now.bornAt}),
+    const auto age = Count((simulation_.time() - now.life.start) / simulation_.plan().dt + 1e-6);
+    record(id, {now.state}, simulation_.step(),
+           std::max(simulation_.step() - std::min(steps, age), simulation_.steadySince()),
            [&](const OrbitPoint& point) { points.push_back(point); });
     for (std::size_t i = points.size(); i-- > 0;)
         sink({points[i].time, points[i].state, i + 1 < points.size() && points[i + 1].joined});

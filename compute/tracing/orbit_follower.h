@@ -33,8 +33,7 @@ private:
     double timeOf(Count step) const;
 
     /// Goes from one step to another, forward or backward, and gives the points after each step and at each wall.
-    /// Returns the particle as that leaves it.
-    ParticleRecord record(Count id, const Particle<double>& start, Count from, Count to, const OrbitSink& sink) const;
+    void record(Count id, ParticleRecord own, Count from, Count to, const OrbitSink& sink) const;
 
     const Simulation& simulation_;
     BlockKernel kernel_;

@@ -1,7 +1,5 @@
 #include "engine/baseline_meter.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -33,7 +31,7 @@ void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
     job.launch.backend = baseline.cuda ? BackendChoice::Cuda : BackendChoice::Cpu;
     job.launch.shape.threads = baseline.threads;
     job.launch.stepsPerLaunch = stepsPerLaunchLimit;
-    job.scene.run.dt = {fmt::format("{}", live.plan().dt)};
+    job.scene.run.trial = {live.plan().dt};
     job.scene.run.precision = live.float64() ? Precision::Float64 : Precision::Float32;
     for (Source& source : job.scene.sources) source.emitOver = {};  // or most of the sample would still be waiting
     shareOutParticles(job.scene, baseline.particles, live.model().counts());

@@ -18,7 +18,7 @@ lab::TuneRequest requestOf(const Document& document, const EngineStatus& status)
     lab::TuneRequest request{document.scene(), document.launch(), document.scene().view.stepsPerFrame};
     request.launch.backend = status.backend();
     request.scene.run.precision = status.float64 ? Precision::Float64 : Precision::Float32;
-    request.scene.run.dt = {fmt::format("{}", status.dt)};
+    request.scene.run.trial = {status.dt};
     constexpr double mostSteps = 1000;  // a longer frame only repeats the same launches
     request.steps = Count(std::clamp(
         request.steps > 0 ? double(request.steps) : status.playbackSpeed / std::abs(status.dt) / 60, 1.0, mostSteps));

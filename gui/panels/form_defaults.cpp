@@ -25,7 +25,7 @@ struct EntryWriter {
 };
 
 Particle<double> firstOf(const Model& model, const Population& source) {
-    return Births(model).state(source.spec, source.spec.range.first, 0);
+    return Births(model).state(source.spec, source.spec.range.first, {});
 }
 
 }  // namespace

@@ -61,9 +61,10 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
 
     auto* pusher = qobject_cast<QComboBox*>(controlFor(document(), "run.pusher"));
     for (int i = 0; i < pusher->count(); ++i) pusher->setItemText(i, QString::fromStdString(pusherLabels[i]));
-    QPushButton* check = pushButton(
-        "run.check", "Check accuracy",
-        "Runs a sample again in float64 at half the step, and says how far to believe the orbits", checkAccuracy_);
+    QPushButton* check =
+        pushButton("run.check", "Check accuracy",
+                   "Runs a sample again in float64 with far shorter steps, and says how far to believe the orbits",
+                   checkAccuracy_);
     card.addRow("Pusher", row({pusher, check}, 0));
 }
 

@@ -56,7 +56,13 @@ void writeSnapshot(SeriesWriter& writer, Count step, const std::vector<Count>& c
             const double n = id, s = step;
             const Status status = id % 10 == 3 ? Status::Absorbed : id % 10 == 4 ? Status::Waiting : Status::Alive;
             const Particle<double> state{{n + s, 2 * n, -n / 2 - s}, 1e7 * Vec3d{n + 1, s, -2 * n}};
-            rows.push_back({id, source, status, isLost(status) ? 0.125 : momentOf(step).time, state, 1 + n, 0,
+            rows.push_back({id,
+                            source,
+                            status,
+                            isLost(status) ? 0.125 : momentOf(step).time,
+                            state,
+                            1 + n,
+                            {},
                             isLost(status) ? 2 : -1});
         }
     }

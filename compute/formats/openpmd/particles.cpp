@@ -65,6 +65,9 @@ public:
             weighting_->data.factor /= constants::elementaryCharge;
             report_.facts.emplace_back("Each weight is the particle's charge, counted in e.");
         }
+        for (const char* name : {"time", "timeOffset"}) {
+            if (std::optional<Column> time = openScalar(name)) times_.push_back(std::move(*time));
+        }
         charge_ = openScalar("charge");
         mass_ = openScalar("mass");
         status_ = openScalar(fromLarmor ? "status" : "particleStatus");
@@ -85,6 +88,13 @@ public:
                 sum += value;
                 if (!std::isfinite(sum))
                     state.column.data.object.fail(fmt::format("the value of particle {} is too large", i));
+            });
+        }
+        if (!times_.empty()) list_.times.resize(count_);
+        for (const Column& time : times_) {
+            forEachKept(time, meter, [&](Count i, double value) {
+                if (!std::isfinite(list_.times[i] += value))
+                    time.data.object.fail(fmt::format("the value of particle {} is too large", i));
             });
         }
         if (charge_) list_.charge = commonValue(*charge_, meter);
@@ -229,9 +239,11 @@ private:
         for (Count i = 0; i < count_; ++i) {
             if (!kept_[i]) continue;
             if (weighting_) list_.weights[next] = list_.weights[i];
+            if (!times_.empty()) list_.times[next] = list_.times[i];
             list_.states[next++] = list_.states[i];
         }
         list_.states.resize(next);
+        if (!times_.empty()) list_.times.resize(next);
         if (weighting_) list_.weights.resize(next);
     }
 
@@ -240,6 +252,7 @@ private:
     ImportReport& report_;
     bool fromLarmor_;
     std::vector<StateColumn> states_;
+    std::vector<Column> times_;  ///< which add up
     std::optional<Column> weighting_, charge_, mass_, status_;
     Count count_ = 0;
     int columns_ = 0;

@@ -31,11 +31,13 @@ Quantity quantityOf(ColumnKind kind, const ImportOptions& options) {
         case ColumnKind::GammaBeta: return {"GB", "γβ", "c", "columns", d::none, constants::lightSpeed};
         case ColumnKind::Velocity: return {"v", "velocity", "m/s", "velocity_unit", d::speed, options.velocityUnit};
         case ColumnKind::Momentum: return {"p", "momentum", "kg m/s", "columns", d::momentum, std::nullopt};
+        case ColumnKind::Time: return {"t", "time", "s", "columns", d::time, std::nullopt};
         default: return {"", "length", "m", "length_unit", d::length, options.lengthUnit};
     }
 }
 
 std::string nameOf(const Quantity& quantity, char direction) {
+    if (direction == 0) return quantity.letter;
     return quantity.letter + (direction == 'p' ? std::string("phi") : std::string(1, direction));
 }
 

@@ -17,13 +17,14 @@ namespace {
 
 struct ParticleColumns {
     VectorColumns position, motion;
+    std::optional<ColumnWithUnit> time;
     std::optional<std::size_t> weight, id, source, status, energy, charge, mass;
 };
 
 /// What one snapshot's rows hold.
 struct Snapshot {
     std::vector<Particle<double>> states;
-    std::vector<double> weights;
+    std::vector<double> weights, times;
     std::vector<std::string_view> sources;  ///< the first few
     Count notAlive = 0;
     std::optional<std::pair<double, double>> chargeAndMass;
@@ -60,8 +61,9 @@ ParticleColumns chooseColumns(const TableLayout& layout, const ImportOptions& op
     chosen.weight = columns.take(Weight);
     chosen.source = columns.take(Source);
     chosen.status = columns.take(ColumnKind::Status);
+    chosen.time = columns.takeVector(Time, std::string(1, 0))[0];
     // A bare list's ids may come in any order, and mark no snapshots.
-    if (chosen.status || columns.find(Time)) chosen.id = columns.take(Id);
+    if (chosen.status || chosen.time) chosen.id = columns.take(Id);
     columns.reportUnused();
     if (!options.group.empty() && !chosen.source)
         throw InputError({.file = layout.file, .key = "group"}, "the table has no source column to pick from");
@@ -104,6 +106,7 @@ void addRow(TableRows& rows, const ParticleColumns& columns, const ImportOptions
             throw InputError(rows.placeOf(*columns.charge),
                              "this row is of another species; give each a file of its own");
     }
+    if (columns.time) snapshot.times.push_back(columns.time->inSi * rows.finiteNumber(columns.time->index));
     if (!columns.weight) return;
     snapshot.weights.push_back(rows.finiteNumber(*columns.weight));
     if (snapshot.weights.back() < 0) throw InputError(rows.placeOf(*columns.weight), "a weight cannot be negative");
@@ -177,6 +180,7 @@ ParticleList readParticleTable(std::string_view text, const std::string& name, c
     if (snapshot.chargeAndMass) std::tie(list.charge, list.mass) = *snapshot.chargeAndMass;
     list.states = std::move(snapshot.states);
     list.weights = std::move(snapshot.weights);
+    list.times = std::move(snapshot.times);
     if (progress) progress(1);
     return list;
 }

@@ -15,22 +15,28 @@ struct Birthplace {
 
 /// For a source that needs neither.
 struct NoBirthField {
-    LARMOR_INLINE Outputs<double, 4> at(const Vec3d& /*position*/, const double* /*timed*/) const { return {}; }
+    LARMOR_INLINE Outputs<double, 4> at(const Vec3d& /*position*/, const double* /*timed*/,
+                                        const Passage<double>& /*passage*/) const {
+        return {};
+    }
 };
 
-/// The step at which a particle first starts.
-LARMOR_INLINE Count firstStepOf(const SourceSpec& source, Count id) {
-    return Count(double(id - source.range.first) * double(source.emissionSteps) / double(source.range.count));
+LARMOR_INLINE Life firstLifeOf(const SourceSpec& source, Count id) {
+    const auto place = double(id - source.range.first), count = double(source.range.count);
+    return {Count(place * double(source.emissionSteps) / count),
+            source.emissionTime * place / count + source.listing.startOf(id, source.range)};
 }
 
-/// The state in which particle `id` starts the life that begins at step `bornAt`.
+/// The state in which particle `id` starts a life. The `field` takes the time as its delay.
 template <class Field>
-LARMOR_INLINE Particle<double> birthState(const SourceSpec& source, Count id, Count bornAt, const Field& field) {
+LARMOR_INLINE Particle<double> birthState(const SourceSpec& source, Count id, const Life& life, const Field& field) {
     if (source.listing.states != nullptr) return source.listing.stateOf(id, source.range);
-    const unsigned long long life = bornAt == firstStepOf(source, id) ? 0 : bornAt;
-    ParticleRandom random(source.seed + life * 0x9E3779B97F4A7C15ULL, source.index, id - source.range.first);
+    const unsigned long long key = life.number == firstLifeOf(source, id).number ? 0 : life.number;
+    ParticleRandom random(source.seed + key * 0x9E3779B97F4A7C15ULL, source.index, id - source.range.first);
     Vec3d position = samplePosition(source.position, random);
-    const auto place = [&] { return named<Birthplace<double>>(field.at(position, nullptr)); };
+    const auto place = [&] {
+        return named<Birthplace<double>>(field.at(position, nullptr, Passage<double>{.delay = life.start}));
+    };
     constexpr int mostTries = 1'000'000;  // the scene is checked to need a few thousand at worst
     for (int i = 0; source.position.peakDensity > 0 && i < mostTries; ++i) {
         if (source.position.peakDensity * random() < place().density) break;
@@ -49,13 +55,18 @@ template <class Real, class Field>
 LARMOR_INLINE void createParticle(const ParticleArrays<Real>& arrays, const SourceSpec& source, Count id, bool again,
                                   const Field& field) {
     if (again && arrays.status[id] != Status::Spent) return;
-    const Count bornAt = again ? arrays.bornAt[id] : firstStepOf(source, id);
-    const Particle<double> p = birthState(source, id, bornAt, field);
+    const Life life = again ? arrays.lifeOf(id) : firstLifeOf(source, id);
+    const Particle<double> p = birthState(source, id, life, field);
     arrays.store(id, {convert<Real>(p.x), convert<Real>(p.u)});
-    arrays.lossTime[id] = 0;
-    if (arrays.bornAt != nullptr) arrays.bornAt[id] = bornAt;
+    arrays.status[id] = !again && life.start != source.runStart ? Status::Waiting : Status::Alive;
     if (arrays.wall != nullptr) arrays.wall[id] = 0;
-    arrays.status[id] = again ? Status::Reborn : bornAt > 0 ? Status::Waiting : Status::Alive;
+    if (again) return;
+    arrays.lossTime[id] = 0;
+    arrays.pace[id] = {};
+    if (arrays.birthTime != nullptr) {
+        arrays.lifeNumber[id] = life.number;
+        arrays.birthTime[id] = life.start;
+    }
 }
 
 }  // namespace larmor

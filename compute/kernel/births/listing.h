@@ -18,6 +18,11 @@ struct Listing {
     Count rows;
     double perMass;  ///< 1/m if the states hold momenta, 1 if they hold γv, or 0 if they hold velocities
     double inverseC2;
+    const double* starts;  ///< null if all start at time 0
+
+    LARMOR_INLINE double startOf(Count id, const ParticleRange& range) const {
+        return starts != nullptr ? starts[RowChoice{range, rows}(id)] : 0;
+    }
 
     LARMOR_INLINE Particle<double> stateOf(Count id, const ParticleRange& range) const {
         const Particle<double> p = states[RowChoice{range, rows}(id)];

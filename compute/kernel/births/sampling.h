@@ -195,7 +195,9 @@ struct SourceSpec {
     ParticleRange range;
     unsigned long long seed;
     unsigned index;       ///< of the source in its scene
-    Count emissionSteps;  ///< the particles start one after another over this many
+    double emissionTime;  ///< the particles start one after another over this; negative in a run backward
+    Count emissionSteps;  ///< the same, rounded to whole steps
+    double runStart;
     Listing listing;
 
     LARMOR_INLINE bool needsField() const { return position.peakDensity > 0 || velocity.aboutField; }

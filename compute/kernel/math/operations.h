@@ -44,6 +44,7 @@
     ROW(Select,      3,  2, a != 0 ? b : c)                 \
     ROW(Elliptic,    3, 180, completeElliptic(a, b, c))     \
     ROW(OffAxis,     2,  3, offAxis(a, b))                  \
+    ROW(Bearing,     2, 10, a * inverseSqrt(a * a + b * b)) \
     ROW(Binade,      1, 30, binade(a))                      \
     ROW(WrapAngle,   1, 30, remainder(a, Real(6.283185307179586)))
 // clang-format on

@@ -22,11 +22,12 @@ struct OutputsOfLane {
     LARMOR_INLINE Real operator[](int i) const { return rows[i][lane]; }
 };
 
-/// What an observer's program reads of a particle, besides its position.
+/// What a program may read of a particle, besides its position.
 template <class Real>
 struct Passage {
     Vec3<Real> u;
     Real delay;  ///< from the time of the program's coefficients
+    Real span;   ///< how far an Outlook is to look ahead
 };
 
 /// The outputs from `next` on, as the members of a struct.

@@ -89,6 +89,22 @@ LARMOR_INLINE void raiseAtomically(unsigned long long& most, unsigned long long 
 #endif
 }
 
+LARMOR_INLINE unsigned bitsOf(float value) {
+#ifdef __CUDA_ARCH__
+    return __float_as_uint(value);
+#else
+    return __builtin_bit_cast(unsigned, value);
+#endif
+}
+
+LARMOR_INLINE float floatOfBits(unsigned bits) {
+#ifdef __CUDA_ARCH__
+    return __uint_as_float(bits);
+#else
+    return __builtin_bit_cast(float, bits);
+#endif
+}
+
 LARMOR_INLINE unsigned long long bitsOf(double value) {
 #ifdef __CUDA_ARCH__
     return static_cast<unsigned long long>(__double_as_longlong(value));

@@ -19,6 +19,7 @@ struct Lane {
     Real phase = atWholeStep;
     Real slack = 0;      ///< how far it can surely go before it meets a wall
     Vec3<Real> lastU{};  ///< from before the kick, in case that fails
+    Real share = 1;      ///< its step, over the launch's dt
 
     LARMOR_INLINE bool isPending() const { return phase > atMidStep; }
 

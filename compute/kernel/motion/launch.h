@@ -17,18 +17,22 @@ struct StepConstants {
 
 struct Losses {
     unsigned long long particles;
-    unsigned long long stepsTaken;  ///< a late start counts against these
-    unsigned long long offMap;      ///< of the particles, those that left a field map
-    unsigned long long weight;      ///< in a Weigher's quanta
-    unsigned long long squares;     ///< of the weights, for the error of the lost fraction
+    /// Added to the shared steps of each live particle, this gives the pushes. So it may be negative.
+    unsigned long long stepsTaken;
+    unsigned long long offMap;   ///< of the particles, those that left a field map
+    unsigned long long weight;   ///< in a Weigher's quanta
+    unsigned long long squares;  ///< of the weights, for the error of the lost fraction
 };
 
 /// Running totals since the particles were created.
 struct Counters {
     Losses losses;
-    unsigned long long absorbed;  ///< of the losses, those at a wall
-    unsigned long long stopped;   ///< for good; like the respawned, they are not among the losses
-    unsigned long long started;   ///< of the particles that were waiting
+    unsigned long long absorbed;    ///< of the losses, those at a wall
+    unsigned long long stopped;     ///< for good; like the respawned, they are not among the losses
+    unsigned long long exhausted;   ///< of the losses, those that needed too many steps
+    unsigned long long unfinished;  ///< how often a particle has had to leave some of a launch's steps for later
+    unsigned long long started;     ///< of the particles that were waiting
+    unsigned long long lastEnd;     ///< the step by which the last to end had done so; not a sum
     unsigned long long respawned;
     unsigned long long respawnedOffMap;        ///< of those, the ones that left a field map
     unsigned long long logged;                 ///< since the log was last emptied, whether they fitted or not
@@ -41,8 +45,8 @@ struct Hit {
     Particle<double> state;
     double time;
     Count id;
-    Count bornAt;  ///< the step, which tells one life from the next
-    Count wall;    ///< −1 at such an edge
+    Life life;
+    Count wall;  ///< −1 at such an edge
 };
 
 struct HitLog {
@@ -59,6 +63,18 @@ struct ActiveList {
     unsigned* offsets;  ///< from the start of the range
 };
 
+/// For a launch whose particles keep their own times. These are in units of dt from the launch's start.
+struct OwnTimes {
+    double start;    ///< of those that have no time of their own yet
+    double end;      ///< a particle leaves the launch at its first look from then on
+    double horizon;  ///< the next output, which no step passes
+    double sinceEpoch;
+    float longestStep;
+    float angle;    ///< as in the outlook
+    int mostLooks;  ///< in one dt
+    int work;       ///< in steps; a particle that has done this much leaves the rest to another pass
+};
+
 /// Everything that one launch needs, besides its program and its walls. Steps count from the launch's start.
 template <class Real>
 struct PushArguments {
@@ -67,11 +83,14 @@ struct PushArguments {
     StepConstants<Real> constants;
     int steps;
     Count firstStep;
+    Count sharedSteps;  ///< of those before it, the ones that all particles took together
     double startTime;
     double dt;
     double stepShare;           ///< that dt, over the usual one
     const Real* timeTable;      ///< a row for each step: the coefficients that depend on time
     const Real* observerTable;  ///< the same for the observer
+    const Real* outlookTable;
+    OwnTimes own;
     Counters* counters;
     /// These two are for a constant field. As arguments they take none of the GPU's registers, whose ports limit the
     /// speed of those loops.
@@ -81,23 +100,24 @@ struct PushArguments {
     ActiveList active;
     HitLog log;
     bool respawn;
-    bool rebornOnly;  ///< the others have taken this launch's steps already
+    bool again;  ///< another pass, for the reborn and the unfinished
 
     LARMOR_INLINE double timeOf(double step) const { return startTime + step * dt; }
 
-    /// The step at which a particle joins in; −1 if it does not.
-    LARMOR_INLINE int join(Count id) const {
+    /// When a particle's next step begins, or infinity if it takes no part in this pass.
+    LARMOR_INLINE double ownTimeOf(Count id) const {
+        constexpr double never = 1e300;
         const Status status = arrays.status[id];
-        if (status == Status::Alive) return rebornOnly ? -1 : 0;
-        if (status != Status::Waiting && status != Status::Reborn) return -1;
-        const Count start = arrays.bornAt[id];
-        if (start > firstStep + steps) return -1;
-        if (status == Status::Waiting) {
-            addAtomically(counters->started, 1);
-            addAtomically(counters->losses.stepsTaken, -start);
-        }
-        arrays.status[id] = Status::Alive;
-        return int(start - firstStep);
+        if (status == Status::Waiting) return (arrays.birthTime[id] - startTime) / dt;
+        if (status != Status::Alive) return never;
+        return arrays.pace[id].looks != 0 ? arrays.lossTime[id] - double(firstStep) : again ? never : own.start;
+    }
+
+    /// One with no step to take does, if it is born as the launch ends, or has been waiting there for the output.
+    LARMOR_INLINE bool takesPart(Count id, double time) const {
+        if (time < own.end) return true;
+        if (arrays.status[id] == Status::Waiting) return time <= own.end + 1e-9;
+        return own.end == own.horizon && arrays.status[id] == Status::Alive && arrays.pace[id].looks != 0;
     }
 
     LARMOR_INLINE Particle<Real> scaledDown(const Particle<Real>& p) const {
@@ -105,31 +125,45 @@ struct PushArguments {
     }
     LARMOR_INLINE Particle<Real> scaledUp(const Particle<Real>& p) const { return {constants.lengthScale * p.x, p.u}; }
 
-    /// Stores a particle whose life is over at `step`. If it respawns, it is born again at `nextBirth`.
-    LARMOR_INLINE void end(Count id, Status fate, const Particle<Real>& p, double step, int stepsTaken,
-                           int nextBirth) const {
+    /// Stores a particle whose life is over at `step`.
+    LARMOR_INLINE void end(Count id, Status fate, const Particle<Real>& p, double step, int stepsTaken) const {
         arrays.store(id, scaledUp(p));
         if (fate == Status::OffMap) logHit(id, -1, p, step);
-        respawn&& fate != Status::NotFinite ? spend(id, fate, nextBirth) : retire(id, fate, step, stepsTaken);
+        addAtomically(counters->losses.stepsTaken, stepsTaken);
+        const bool failed = fate == Status::NotFinite || fate == Status::TooManySteps;
+        respawn && !failed ? spend(id, fate, step) : retire(id, fate, step);
     }
 
-    LARMOR_INLINE void retire(Count id, Status fate, double step, int stepsTaken) const {
+    LARMOR_INLINE void retire(Count id, Status fate, double step) const {
         arrays.status[id] = fate;
         arrays.lossTime[id] = timeOf(step);
+        if (own.horizon > own.end) raiseAtomically(counters->lastEnd, larger(firstStep + Count(ceil(step)), Count(0)));
         Losses& losses = counters->losses;
-        addAtomically(losses.stepsTaken, firstStep + stepsTaken);
+        addAtomically(losses.stepsTaken, sharedSteps);
         addAtomically(fate == Status::Stopped ? counters->stopped : losses.particles, 1);
         if (fate == Status::Stopped) return;
-        if (fate != Status::NotFinite) addAtomically(fate == Status::OffMap ? losses.offMap : counters->absorbed, 1);
+        if (fate != Status::NotFinite) {
+            addAtomically(fate == Status::OffMap     ? losses.offMap
+                          : fate == Status::Absorbed ? counters->absorbed
+                                                     : counters->exhausted,
+                          1);
+        }
         if (weigher.quanta == 0) return;
         const Count weight = weigher(id);
         addAtomically(losses.weight, weight);
         addAtomically(losses.squares, Count(rint(weigher.squareScale * double(weight) * double(weight))));
     }
 
-    LARMOR_INLINE void spend(Count id, Status fate, int step) const {
+    /// The next life begins at once. But after one of no length it waits for a whole step, or time would stand still.
+    LARMOR_INLINE void spend(Count id, Status fate, double step) const {
+        constexpr double briefest = 1e-3;
+        const bool brief = (timeOf(step) - arrays.birthTime[id]) / dt < briefest;
+        const double next = smaller(brief ? floor(step + briefest) + 1 : step, own.horizon);
         arrays.status[id] = Status::Spent;
-        arrays.bornAt[id] = firstStep + step;
+        arrays.lifeNumber[id] = larger(arrays.lifeNumber[id] + 1, firstStep + Count(ceil(next)));
+        arrays.birthTime[id] = timeOf(next);
+        arrays.lossTime[id] = double(firstStep) + next;
+        arrays.pace[id] = {.looks = 1};
         addAtomically(counters->respawned, 1);
         if (fate == Status::OffMap) addAtomically(counters->respawnedOffMap, 1);
     }
@@ -144,11 +178,8 @@ struct PushArguments {
         if (id >= log.end || id % log.stride != 0) return;
         const Count slot = addAtomically(counters->logged, 1);
         if (slot >= log.capacity) return;
-        log.hits[slot] = {{convert<double>(scaledUp(state).x), convert<double>(state.u)},
-                          timeOf(step),
-                          id,
-                          arrays.birthStepOf(id),
-                          wall};
+        log.hits[slot] = {
+            {convert<double>(scaledUp(state).x), convert<double>(state.u)}, timeOf(step), id, arrays.lifeOf(id), wall};
     }
 };
 

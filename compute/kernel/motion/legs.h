@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/motion/lane.h"
+#include "kernel/motion/tempo.h"
 #include "kernel/walls/walls.h"
 
 // The drifts of the step loop. `to` is where a leg ends, in steps from the whole step that it passes: ½, or 0.
@@ -17,7 +18,7 @@ LARMOR_INLINE Vec3<Real> moved(const Vec3<Real>& x, Real stride, const Vec3<Real
 }
 
 /// For a launch in which nothing can befall a particle on the way. Only its first and last legs are pending, and each
-/// is half a step. A particle that has failed shows at the end, and takes the launch again with WatchedLegs.
+/// is half a step. A particle that has failed shows at the end, and takes the launch again with more care.
 template <class Real>
 struct FreeLegs {
     static constexpr bool interrupt = false;
@@ -27,13 +28,14 @@ struct FreeLegs {
     LARMOR_INLINE void beforeKick(Lane<Real>& /*lane*/) const {}
 
     LARMOR_INLINE void begin(Lane<Real>& lane, Real inverseGamma, bool onward) const {
-        lane.p.x = moved(lane.p.x, (onward ? drift : 0) * inverseGamma, lane.p.u);
+        lane.p.x = moved(lane.p.x, (onward ? lane.share * drift : 0) * inverseGamma, lane.p.u);
     }
 
     template <class Lanes>
     LARMOR_INLINE void finish(Lanes& lanes, Real /*to*/) const {
-        lanes.each(
-            [half = drift / 2](Lane<Real>& lane) { lane.p.x = moved(lane.p.x, half * lane.inverseGamma, lane.p.u); });
+        lanes.each([half = drift / 2](Lane<Real>& lane) {
+            lane.p.x = moved(lane.p.x, lane.share * half * lane.inverseGamma, lane.p.u);
+        });
     }
 };
 
@@ -50,7 +52,7 @@ struct WatchedLegs {
     LARMOR_INLINE void beforeKick(Lane<Real>& lane) const { lane.lastU = lane.p.u; }
 
     LARMOR_INLINE void begin(Lane<Real>& lane, Real inverseGamma, bool onward) const {
-        const Real stride = drift * inverseGamma;
+        const Real stride = lane.share * drift * inverseGamma;
         if constexpr (Walls::present) lane.slack = slackAfter(lane.slack, stride, lane.p.u);
         const bool clear =
             onward & (!Walls::present | (lane.slack > 0)) & (Walls::slackShowsFailure || isFinite(lane.p));
@@ -68,7 +70,7 @@ struct WatchedLegs {
         lanes.pending([](Lane<Real>& lane) { lane.slack = openSpace; });
         if constexpr (Walls::present) look(lanes);
         lanes.pending([to, step = drift](Lane<Real>& lane) {
-            const Real stride = (to - lane.legStart()) * step * lane.inverseGamma;
+            const Real stride = (to - lane.legStart()) * (lane.share * step) * lane.inverseGamma;
             const bool finite = isFinite(lane.p), roomy = isClear(lane.slack, stride * lane.p.u);
             const bool clear = finite & roomy;
             // Half of the room, since rounding may double a move.
@@ -76,7 +78,7 @@ struct WatchedLegs {
             moveIf(clear, lane, stride);
             lane.phase = clear ? Lane<Real>::atMidStep : lane.phase;
         });
-        lanes.rarely([&](const Lane<Real>& lane, Count id, int step) { return careful(lane, id, step, to); });
+        lanes.rarely([&](const Lane<Real>& lane, const Whereabouts& at) { return careful(lane, at, to); });
     }
 
     template <class Lanes>

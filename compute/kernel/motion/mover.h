@@ -20,23 +20,26 @@ struct Mover {
     /// The particle as it is at mid-step, to second order. The lane has the velocity from before the kick, and stands
     /// at the corner between two legs, which a true orbit cuts.
     LARMOR_INLINE Particle<Real> atMidStep(const Lane<Real>& lane, const ScaledField<Real>& field, Real drift) const {
-        const Real half = 0.5;
+        const Real half = lane.share / 2;
         const Vec3<Real> u = kickWith<Relativistic>(Scheme, lane.p.u, {half * field.e, half * field.b}, inverseC2);
         const Vec3<Real> change = inverseGammaOf(u) * u - (Relativistic ? lane.inverseGamma : Real(1)) * lane.p.u;
-        return {lane.p.x + (drift / 4) * change, u};
+        return {lane.p.x + (lane.share * drift / 4) * change, u};
     }
 
     /// Each kick returns the 1/γ that it leaves.
     LARMOR_INLINE Real kick(Lane<Real>& lane, const ScaledField<Real>& field) const {
         if constexpr (ChangesEnergy || Scheme != Pusher::Boris) {
-            lane.p.u = kickWith<Relativistic>(Scheme, lane.p.u, field, inverseC2);
+            lane.p.u =
+                kickWith<Relativistic>(Scheme, lane.p.u, {lane.share * field.e, lane.share * field.b}, inverseC2);
             if constexpr (Relativistic) lane.inverseGamma = inverseGammaOf(lane.p.u);
         } else {
-            lane.p.u = BorisRotation<Real>::about(Relativistic ? lane.inverseGamma * field.b : field.b)(lane.p.u);
+            lane.p.u = BorisRotation<Real>::about((Relativistic ? lane.share * lane.inverseGamma : lane.share) *
+                                                  field.b)(lane.p.u);
         }
         return Relativistic ? lane.inverseGamma : Real(1);
     }
 
+    /// Only for a step of dt.
     LARMOR_INLINE Real kick(Lane<Real>& lane, const UniformKick<Real>& uniform) const
         requires(!Relativistic)
     {

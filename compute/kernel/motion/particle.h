@@ -15,16 +15,17 @@ struct Particle {
 enum class Status : unsigned char {
     Alive = 0,
     NotFinite = 1,
-    Waiting = 2,  ///< for the step at which its source emits it
+    Waiting = 2,  ///< for its source to emit it
     Stopped = 3,  ///< by `run.stop`
-    OffMap = 5,   ///< it left a field map
+    TooManySteps = 4,
+    OffMap = 5,  ///< it left a field map
     Absorbed = 6,
-    Spent = 7,  ///< about to respawn; like the next, never seen between launches
-    Reborn = 8
+    Spent = 7  ///< about to respawn; never seen between launches
 };
 
 LARMOR_INLINE bool isLost(Status status) {
-    return status == Status::NotFinite || status == Status::OffMap || status == Status::Absorbed;
+    return status == Status::NotFinite || status == Status::TooManySteps || status == Status::OffMap ||
+           status == Status::Absorbed;
 }
 
 /// Whether it will never move again.
@@ -38,13 +39,33 @@ LARMOR_INLINE bool isFinite(const Particle<Real>& p) {
     return (p.x.x + p.x.y + p.x.z + p.u.x * p.u.x + p.u.y * p.u.y + p.u.z * p.u.z) * Real(0) == Real(0);
 }
 
+/// One life of a particle, which has several if it respawns.
+struct Life {
+    Count number;  ///< keys its random numbers. About the step at which it began, but always above the last life's
+    double start;  ///< the time
+
+    bool operator==(const Life&) const = default;
+};
+
+/// What a particle remembers of its own steps; all 0 at birth. Times are powers of two of dt. See own_steps.h.
+struct Pace {
+    int step : 7;
+    int span : 7;  ///< to look ahead for, less 7
+    unsigned holdsStep : 1;
+    /// Since it last passed a whole dt. While this is not 0 it has a time of its own, which `lossTime` holds in steps.
+    unsigned looks : 17;
+
+    bool operator==(const Pace&) const = default;
+};
+
 /// One particle as the host reads it back.
 struct ParticleRecord {
     Particle<double> state;
     double lossTime;  ///< 0 unless it has ended
     Status status;
-    Count bornAt;   ///< the step at which this life began
+    Life life;
     int wall = -1;  ///< that absorbed it
+    Pace pace{};
 };
 
 /// The columns of the particles, indexed by id. ParticleLayout names them.
@@ -53,10 +74,14 @@ struct ParticleArrays {
     Real *x, *y, *z, *ux, *uy, *uz;
     double* lossTime;
     Status* status;
-    Count* bornAt;        ///< null if every life begins at step 0
+    Pace* pace;
+    Count* lifeNumber;  ///< null, like the next, if every life begins at time 0
+    double* birthTime;
     unsigned char* wall;  ///< null if there are no walls
 
-    LARMOR_INLINE Count birthStepOf(Count i) const { return bornAt != nullptr ? bornAt[i] : 0; }
+    LARMOR_INLINE Life lifeOf(Count i) const {
+        return birthTime != nullptr ? Life{lifeNumber[i], birthTime[i]} : Life{};
+    }
 
     LARMOR_INLINE Particle<Real> load(Count i) const { return {{x[i], y[i], z[i]}, {ux[i], uy[i], uz[i]}}; }
 
@@ -72,10 +97,11 @@ struct ParticleArrays {
     LARMOR_INLINE ParticleRecord record(Count i) const {
         const Particle<Real> p = load(i);
         return {{convert<double>(p.x), convert<double>(p.u)},
-                lossTime[i],
+                hasEnded(status[i]) ? lossTime[i] : 0,
                 status[i],
-                birthStepOf(i),
-                status[i] == Status::Absorbed ? wall[i] : -1};
+                lifeOf(i),
+                status[i] == Status::Absorbed ? wall[i] : -1,
+                pace[i]};
     }
 };
 

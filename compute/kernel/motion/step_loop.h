@@ -1,13 +1,14 @@
 #pragma once
 
 #include "kernel/motion/mover.h"
+#include "kernel/motion/tempo.h"
 
 namespace larmor {
 
 /// For a scene with no tallies and no condition to stop on.
 struct NoObserver {
-    template <class... Any>
-    LARMOR_INLINE void seeHit(const Any&... /*all*/) const {}
+    template <class Push, class... Any>
+    LARMOR_INLINE void seeHit(const Push& /*push*/, const Whereabouts& /*at*/, const Any&... /*all*/) const {}
 
     template <class... Any>
     LARMOR_INLINE void see(const Any&... /*all*/) const {}
@@ -49,9 +50,9 @@ LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs,
         });
     };
     for (bool first = true;; first = false) {
-        const bool due = Legs::interrupt ? lanes.areDue() : first;
-        legs.finish(lanes, Real(due ? 0.5 : 0));
-        if (!due) return;
+        const auto areDue = [&] { return Legs::interrupt ? lanes.areDue() : first; };
+        legs.finish(lanes, Real(areDue() ? 0.5 : 0));
+        if (!areDue()) return;
         lanes.repeat(step);
     }
 }

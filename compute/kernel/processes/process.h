@@ -32,7 +32,7 @@ struct CompiledProcesses {
     LARMOR_INLINE void actForHalfAStep(Lanes& lanes) const {
         lanes.each([&](Lane<Real>& lane) {
             int first = fieldOutputs;
-            ((named<Processes>(lanes.outputs(), first).act(lane.p.u, halfStep),
+            ((named<Processes>(lanes.outputs(), first).act(lane.p.u, {lane.share * halfStep.dt, halfStep.inverseC2}),
               first += int(sizeof(Processes) / sizeof(Real))),
              ...);
         });

@@ -2,6 +2,7 @@
 
 #include "kernel/motion/lane.h"
 #include "kernel/motion/launch.h"
+#include "kernel/motion/tempo.h"
 #include "kernel/tallies/tally.h"
 
 // The stage that sees a particle in the middle of each step, and at each wall. It fills the scene's tallies, and stops
@@ -24,25 +25,32 @@ LARMOR_INLINE constexpr bool seesSteps(const Shape& shape) {
 }
 
 template <class Real>
-LARMOR_OUT_OF_LINE void stopAtMidStep(const PushArguments<Real>& push, Count id, int step, const Particle<Real> p) {
-    push.end(id, Status::Stopped, p, step + 0.5, step + 1, step + 1);
+LARMOR_OUT_OF_LINE void stopAtMidStep(const PushArguments<Real>& push, const Whereabouts at, const Particle<Real> p) {
+    push.end(at.id, Status::Stopped, p, at.tempo.timeOf(at.step + 0.5), at.step + 1);
 }
 
-/// `push.observerTable` has the program's coefficients for each step.
+/// `push.observerTable` has the program's coefficients that depend on time. Its delay is in the scene's unit.
 template <class Real, class Program, class Shape>
 struct Observer {
     const Program* program;
     const Tally<Real>* tallies;
     Shape shape;
 
-    LARMOR_INLINE const Real* timedAt(const PushArguments<Real>& push, int step) const {
-        return push.observerTable + step * shape.timedCount;
+    LARMOR_INLINE const Real* timedAt(const PushArguments<Real>& push, int row) const {
+        return push.observerTable + row * shape.timedCount;
+    }
+
+    /// For a particle `later` steps after the middle of the one that it is `at`.
+    LARMOR_INLINE auto outputsFor(const PushArguments<Real>& push, const Whereabouts& at, const Particle<Real>& p,
+                                  Real later) const {
+        return program->at(p.x, timedAt(push, at.tempo.rowOf(at.step)),
+                           Passage<Real>{p.u, at.tempo.delayOf(at.step, later) * Real(push.dt)});
     }
 
     /// `outputs` are the program's for `p`. There is a run for each tally, which `endRuns` must empty. Returns whether
     /// the particle has stopped: it is then stored, and its lane must fail the kick, so that the next leg drops it.
     template <class Outputs>
-    LARMOR_INLINE bool seeStep(const PushArguments<Real>& push, Count id, int step, const Particle<Real>& p,
+    LARMOR_INLINE bool seeStep(const PushArguments<Real>& push, const Whereabouts& at, const Particle<Real>& p,
                                const Outputs& outputs, TallyRun* runs) const {
         if (!isFinite(p)) return false;  // it will not take this step
         const bool stops = shape.stops && fabs(outputs[0]) > 0;
@@ -50,10 +58,11 @@ struct Observer {
         for (int i = 0; i < shape.tallies; ++i) {
             if ((shape.atWalls >> i & 1) != 0) continue;
             tallies[i].enter(entryOf<Real>(outputs, i), [&](int slot, Real weight) {
-                runs[i].add(slot, stops ? weight / 2 : weight, flushOf(push, id, i, push.stepShare));
+                runs[i].add(slot, at.tempo.share * (stops ? weight / 2 : weight),
+                            flushOf(push, at.id, i, push.stepShare));
             });
         }
-        if (stops) stopAtMidStep(push, id, step, p);
+        if (stops) stopAtMidStep(push, at, p);
         return stops;
     }
 
@@ -62,15 +71,14 @@ struct Observer {
         for (int i = 0; i < shape.tallies; ++i) runs[i].end(flushOf(push, id, i, push.stepShare));
     }
 
-    /// The hit is `later` steps after the middle of `step`.
-    LARMOR_INLINE void seeHit(const PushArguments<Real>& push, Count id, int wall, const Particle<Real>& p, int step,
+    LARMOR_INLINE void seeHit(const PushArguments<Real>& push, const Whereabouts& at, int wall, const Particle<Real>& p,
                               Real later) const {
         if (shape.atWalls == 0) return;
-        const auto outputs = program->at(p.x, timedAt(push, step), Passage<Real>{p.u, later * Real(push.dt)});
+        const auto outputs = outputsFor(push, at, p, later);
         LARMOR_UNROLL
         for (int i = 0; i < shape.tallies; ++i) {
             if ((shape.atWalls >> i & 1) != 0 && tallies[i].wall == wall)
-                tallies[i].enter(entryOf<Real>(outputs, i), flushOf(push, id, i));
+                tallies[i].enter(entryOf<Real>(outputs, i), flushOf(push, at.id, i));
         }
     }
 

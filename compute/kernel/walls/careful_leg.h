@@ -3,6 +3,7 @@
 #include "kernel/math/outputs.h"
 #include "kernel/motion/lane.h"
 #include "kernel/motion/launch.h"
+#include "kernel/motion/tempo.h"
 #include "kernel/tallies/observer.h"
 #include "kernel/walls/drift.h"
 
@@ -13,17 +14,19 @@ struct NoWalls {
     static constexpr bool slackShowsFailure = false;
 };
 
-/// Finishes the leg round whole step `step`, of a particle that may meet a wall or has failed. One that is lost is
-/// stored, and comes back `gone`. It is out of line, and takes its lane by value, so that the loop stays in registers.
+/// Finishes the leg round the whole step that it is `at`, of a particle that may meet a wall or has failed. One that is
+/// lost is stored, and comes back `gone`. It is out of line, and takes its lane by value, so that the loop stays in
+/// registers.
 template <class Real, class Program, class Walls, class Observer>
 LARMOR_OUT_OF_LINE Lane<Real> takeLegWithCare(const PushArguments<Real>& push, const Program& program,
                                               const Walls& walls, const Observer observer, Pusher pusher,
-                                              int timedCount, Lane<Real> lane, Count id, int step, Real to) {
-    const StepConstants<Real>& constants = push.constants;
-    const auto timed = [&](int row) { return push.timeTable + row * timedCount; };
+                                              int timedCount, Lane<Real> lane, const Whereabouts at, Real to) {
+    const auto [id, step, tempo] = at;
+    const Real drift = lane.share * push.constants.drift, inverseC2 = push.constants.inverseC2;
+    const auto timed = [&](int taken) { return push.timeTable + at.tempo.rowOf(taken) * timedCount; };
     Leg<Real> leg{lane.legStart(), to};
-    const auto end = [&](Status fate, const Particle<Real>& p, double when, int stepsTaken, int nextBirth) {
-        push.end(id, fate, p, when, stepsTaken, nextBirth);
+    const auto end = [&](Status fate, const Particle<Real>& p, double when, int stepsTaken) {
+        push.end(at.id, fate, p, at.tempo.timeOf(when), stepsTaken);
         lane.phase = Lane<Real>::gone;
     };
     lane.phase = Lane<Real>::atMidStep;
@@ -32,29 +35,31 @@ LARMOR_OUT_OF_LINE Lane<Real> takeLegWithCare(const PushArguments<Real>& push, c
     } else if (!isFinite(lane.p)) {
         // It goes back to the start of the step that it could not take.
         const int failed = leg.from < 0 ? step - 1 : step;
-        const Vec3<Real> back = (leg.from * constants.drift) * velocity(lane.lastU, constants.inverseC2);
-        end(program.isOffMap(lane.p.x, timed(failed)) ? Status::OffMap : Status::NotFinite,
-            {lane.p.x + back, lane.lastU}, failed, failed, failed + 1);
+        const Vec3<Real> back = (leg.from * drift) * velocity(lane.lastU, inverseC2);
+        const bool offMap = program.isOffMap(lane.p.x, timed(failed), {.delay = tempo.delayOf(failed, Real(0))});
+        end(offMap ? Status::OffMap : Status::NotFinite, {lane.p.x + back, lane.lastU}, failed, failed);
     } else if constexpr (Walls::present) {
         if (leg.from == leg.to) return lane;
-        const auto stepAround = [&](Real when) { return when < 0 || to == 0 ? step - 1 : step; };
-        const WalledDrift<Real, Walls> drift{walls.each, walls.count, constants.drift, constants.inverseC2, pusher};
-        const int wall = drift.take(
+        const auto stepAround = [&](Real when) { return when < 0 || to == 0 ? at.step - 1 : at.step; };
+        const int wall = WalledDrift<Real, Walls>{walls.each, walls.count, drift, inverseC2, pusher}.take(
             lane.p, leg,
             [&](const Vec3<Real>& place, Real when) {
-                return named<ScaledField<Real>>(program.at(place, timed(stepAround(when))));
+                const int around = stepAround(when);
+                const auto [e, b] = named<ScaledField<Real>>(
+                    program.at(place, timed(around), Passage<Real>{.delay = at.tempo.delayOf(around, Real(0))}));
+                return ScaledField<Real>{lane.share * e, lane.share * b};
             },
             [&](int index, const Particle<Real>& state, Real when) {
-                push.countHit(id, index, walls.each[index].action, state, step + double(when));
-                observer.seeHit(push, id, index, state, stepAround(when),
-                                when + Real(step - stepAround(when)) - Real(0.5));
+                const int around = stepAround(when);
+                push.countHit(at.id, index, walls.each[index].action, state, at.tempo.timeOf(at.step + double(when)));
+                observer.seeHit(push, {at.id, around, at.tempo}, index, state,
+                                when + Real(at.step - around) - Real(0.5));
             });
         if (wall < 0) return lane;
         push.arrays.wall[id] = static_cast<unsigned char>(wall);
-        const int stepsTaken = stepAround(leg.from) + 1;
-        end(Status::Absorbed, lane.p, step + double(leg.from), stepsTaken, stepsTaken);
+        end(Status::Absorbed, lane.p, step + double(leg.from), stepAround(leg.from) + 1);
     } else {
-        lane.p.x = lane.p.x + ((to - leg.from) * constants.drift * lane.inverseGamma) * lane.p.u;
+        lane.p.x = lane.p.x + ((to - leg.from) * drift * lane.inverseGamma) * lane.p.u;
     }
     return lane;
 }
@@ -69,8 +74,8 @@ struct CarefulLeg {
     Pusher pusher;
     int timedCount;
 
-    LARMOR_INLINE Lane<Real> operator()(const Lane<Real>& lane, Count id, int step, Real to) const {
-        return takeLegWithCare(push, program, walls, observer, pusher, timedCount, lane, id, step, to);
+    LARMOR_INLINE Lane<Real> operator()(const Lane<Real>& lane, const Whereabouts& at, Real to) const {
+        return takeLegWithCare(push, program, walls, observer, pusher, timedCount, lane, at, to);
     }
 };
 

@@ -1,0 +1,179 @@
+#include "formula/outlook.h"
+
+#include <set>
+
+#include "formula/rate_bounds.h"
+
+// Time is in units of dt, and length in the program's unit.
+namespace larmor {
+namespace {
+
+using Symbols = Vec3<Symbol>;
+
+template <class Function>
+Symbols eachOf(const Symbols& v, const Function& function) {
+    return {function(v.x), function(v.y), function(v.z)};
+}
+
+Symbols sizesOf(const Symbols& v) {
+    return eachOf(v, [](Symbol each) { return abs(each); });
+}
+
+Symbol sumOf(const Symbols& v) {
+    return v.x + v.y + v.z;
+}
+
+/// The greatest of some values, of which any that is not a number counts for nothing.
+class Greatest {
+public:
+    explicit Greatest(Graph& graph) : most_(graph, Graph::zero) {}
+
+    void add(Symbol value) {
+        if (value.id != Graph::zero && seen_.insert(value.id).second) most_ = (most_ < value).chooses(value, most_);
+    }
+
+    NodeId id() const { return most_.id; }
+
+private:
+    Symbol most_;
+    std::set<NodeId> seen_;
+};
+
+class OutlookWriter {
+public:
+    OutlookWriter(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings)
+        : graph_(graph),
+          outputs_(outputs),
+          settings_(settings),
+          span_(graph, Graph::span),
+          angle_(graph, settings.angle),
+          inverseC2_(graph, settings.inverseC2),
+          u_{{graph, Graph::ux}, {graph, Graph::uy}, {graph, Graph::uz}},
+          inverseGamma_((1 + dot(u_, u_) * inverseC2_).of(Op::InverseSqrt)),
+          stride_(Symbol(graph, settings.drift) * inverseGamma_),
+          push_(span_.like(2) * outputsFrom(0)),
+          turning_((2 * inverseGamma_) * outputsFrom(3)),
+          frequency_(dot(turning_, turning_).of(Op::Sqrt)) {}
+
+    Outlook<NodeId> write() {
+        std::array<Rate, 3> velocity = velocityInSteadyField();
+        const auto boundsWith = [&] {
+            return RateBounds(graph_, outputs_, {velocity, angle_, {graph_, settings_.roundOff}});
+        };
+        const RateBounds first = boundsWith();
+        if (!first.hasSuddenFeatures()) return limitsFrom(first);
+        // As the field changes, it may bend the path into one.
+        const Symbols e = mostOf(first, 0), b = mostOf(first, 3), u = sizesOf(inverseGamma_ * u_);
+        const Symbols bend = (abs(stride_) * span_ * span_) *
+                             (e + Symbols{u.y * b.z + u.z * b.y, u.z * b.x + u.x * b.z, u.x * b.y + u.y * b.x});
+        for (int i = 0; const Symbol& each : {bend.x, bend.y, bend.z}) {
+            velocity[i].spread = velocity[i].spread + (0 < each).chooses(each, each.like(0));
+            ++i;
+        }
+        return limitsFrom(boundsWith());
+    }
+
+private:
+    Symbols outputsFrom(int first) const {
+        return {{graph_, outputs_[first]}, {graph_, outputs_[first + 1]}, {graph_, outputs_[first + 2]}};
+    }
+
+    Symbols mostOf(const RateBounds& bounds, int first) const {
+        return eachOf(outputsFrom(first), [&](Symbol each) { return bounds.of(each.id).most(); });
+    }
+
+    Symbol likelyOf(const RateBounds& bounds, int first) const {
+        return sumOf(eachOf(outputsFrom(first), [&](Symbol each) { return bounds.of(each.id).likely(); }));
+    }
+
+    /// Over less than a radian the velocity changes along a line. Over more, it circles that of the guiding centre.
+    std::array<Rate, 3> velocityInSteadyField() const {
+        const Symbols v = inverseGamma_ * u_;
+        const Symbols acceleration = stride_ * (addCross(push_, u_, turning_) - (dot(v, push_) * inverseC2_) * v);
+        const Symbols turned = cross(acceleration, turning_);
+        const Symbol half = 0.5 * span_, period = 1 / frequency_, circles = 1 < frequency_ * span_;
+        const Symbol period2 = period * period;
+        const Symbols along = (dot(push_, turning_) * period2 * stride_) * turning_;
+        const auto boundOf = [&](Symbol Symbols::* axis) {
+            const Symbol start = stride_ * u_.*axis, gain = acceleration.*axis, toCentre = turned.*axis * period2;
+            const Symbol mean = start + half * gain, spread = half * (abs(gain) + span_ * abs(turned.*axis));
+            if (frequency_.id == Graph::zero) return Rate{mean, spread, spread};
+            const Symbol circle = abs(gain - along.*axis) * period + abs(toCentre) + span_ * abs(along.*axis);
+            return Rate{circles.chooses(start + toCentre, mean), circles.chooses(circle, spread),
+                        circles.chooses(circle, spread)};
+        };
+        return {boundOf(&Symbols::x), boundOf(&Symbols::y), boundOf(&Symbols::z)};
+    }
+
+    Outlook<NodeId> limitsFrom(const RateBounds& bounds) {
+        const Symbol speed = sumOf(sizesOf(u_)), impulse = sumOf(sizesOf(push_)), perAngle = 1 / angle_;
+        const Symbol pushRate = 2 * sumOf(mostOf(bounds, 0));
+        const Symbol turningRate = 2 * inverseGamma_ * sumOf(mostOf(bounds, 3));
+        // In a harmonic well, this is the square of the frequency.
+        const auto swingOf = [&](Symbol rate) { return rate / (speed + impulse * span_); };
+        reach_.add(0.5 * swingOf(pushRate).of(Op::Sqrt));
+        reach_.add(turningRate / (frequency_ + 2 * turningRate.of(Op::Sqrt)));
+        // A frequency of that kind is wrong by θ²/24, so θ may be √2 times a gyration's.
+        change_.add(perAngle * swingOf(likelyOf(bounds, 0)).of(Op::Sqrt));
+        change_.add(perAngle * (inverseGamma_ * likelyOf(bounds, 3)).of(Op::Sqrt));
+        change_.add(perAngle * inverseC2_.of(Op::Sqrt) * inverseGamma_ * impulse);
+        // Legs are straight, so only a weak push leaves room for steps longer than dt.
+        if (impulse.id != Graph::zero) change_.add((perAngle * perAngle * impulse / speed).of(Op::Min, speed.like(1)));
+
+        for (const Watch& watch : bounds.watches()) {
+            const Symbol matters = bounds.matters(watch.node);
+            watch.kind == Watch::Kind::Edge ? addEdge(watch, matters) : addSmooth(watch, matters, impulse / speed);
+        }
+        const Symbol varies =
+            angle_ * angle_ * (1.0 / 120) * (impulse + frequency_ * speed) < span_ * (pushRate + turningRate * speed);
+        return {.reach = reach_.id(),
+                .gyration = (perAngle * frequency_).id,
+                .change = change_.id(),
+                .edge = edge_.id(),
+                .evidentEdge = evidentEdge_.id(),
+                .nearEdge = (varies * Symbol(graph_, nearEdge_.id())).id,
+                .impulse = impulse.id,
+                .singular = singular_.id()};
+    }
+
+    /// `response` is how fast E changes u, as a share of u.
+    void addSmooth(const Watch& watch, Symbol matters, Symbol response) {
+        if (watch.stepRoom) change_.add(matters * watch.rate.likely() / (*watch.stepRoom + watch.noise));
+        if (watch.spanRoom) reach_.add(matters * watch.rate.most() / (*watch.spanRoom + watch.noise));
+        if (watch.kind != Watch::Kind::Pole || response.id == Graph::zero) return;
+        const Symbol plunge = -watch.rate.mean / watch.value;
+        const Symbol unresolved = (0x1p48 < plunge) + (0 < plunge) * (abs(watch.value) < 32 * watch.noise);
+        singular_.add(matters * unresolved * (plunge < 100 * response));
+    }
+
+    /// A particle goes just past the edge, so that rounding leaves no doubt about its side.
+    void addEdge(const Watch& watch, Symbol matters) {
+        const Symbol gap = abs(watch.value), beyond = 2 * watch.noise;
+        const Symbol evident =
+            (watch.noise < gap).chooses(-watch.value.of(Op::Sign) * watch.rate.mean, abs(watch.rate.mean));
+        const Symbol closing = matters * (evident + watch.rate.spread);
+        edge_.add(closing / (gap + beyond));
+        evidentEdge_.add(matters * evident / (gap + beyond));
+        nearEdge_.add(closing / (angle_ * (1.0 / 3) * gap + beyond));
+    }
+
+    Graph& graph_;
+    std::span<const NodeId> outputs_;
+    OutlookSettings settings_;
+    Symbol span_, angle_, inverseC2_;
+    Symbols u_;
+    Symbol inverseGamma_;
+    Symbol stride_;    ///< the velocity, over u
+    Symbols push_;     ///< du/dt from E and gravity
+    Symbols turning_;  ///< du/dt from B is u × this
+    Symbol frequency_;
+    Greatest reach_{graph_}, change_{graph_}, edge_{graph_}, evidentEdge_{graph_}, nearEdge_{graph_}, singular_{graph_};
+};
+
+}  // namespace
+
+Outlook<NodeId> writeOutlook(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings) {
+    return OutlookWriter(graph, outputs, settings).write();
+}
+
+}  // namespace larmor

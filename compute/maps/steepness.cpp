@@ -1,0 +1,93 @@
+#include "maps/steepness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <span>
+
+namespace larmor {
+namespace {
+
+using Indices = std::array<int, 3>;
+
+/// A missing node counts for nothing.
+void raiseTo(Vec3d& most, const Vec3d& value) {
+    most = {larger(std::abs(value.x), most.x), larger(std::abs(value.y), most.y), larger(std::abs(value.z), most.z)};
+}
+
+Vec3d differenceAt(const Vec3d* node, std::span<const int> strides) {
+    if (strides.size() == 1) return node[strides[0]] - node[0];
+    return differenceAt(node + strides[0], strides.subspan(1)) - differenceAt(node, strides.subspan(1));
+}
+
+template <class Visit>
+void forEachNode(const Indices& counts, const Visit& visit) {
+    for (int z = 0; z < counts[2]; ++z) {
+        for (int y = 0; y < counts[1]; ++y) {
+            for (int x = 0; x < counts[0]; ++x) visit(Indices{x, y, z});
+        }
+    }
+}
+
+int placeOf(const Indices& node, const Indices& counts) {
+    return node[0] + counts[0] * (node[1] + counts[1] * node[2]);
+}
+
+/// A spline's derivatives never exceed the differences of its coefficients.
+void addDifferences(const Grid& map, const Orders& orders, Grid& coarse) {
+    Indices stored = map.nodes, starts{};
+    std::vector<int> strides;
+    for (int axis = 0, stride = 1; axis < 3; stride *= stored[axis++]) {
+        if (map.cubic && axis < map.rank) stored[axis] += 2;
+        starts[axis] = stored[axis] - orders[axis];
+        strides.insert(strides.end(), orders[axis], stride);
+    }
+    forEachNode(starts, [&](const Indices& node) {
+        Indices block{};
+        for (int i = 0; i < 3; ++i) block[i] = std::min(node[i] / steepnessSpacing, coarse.nodes[i] - 1);
+        raiseTo(coarse.values[placeOf(block, coarse.nodes)], differenceAt(&map.values[placeOf(node, stored)], strides));
+    });
+}
+
+void widen(Grid& coarse, int axis) {
+    constexpr int blocks = steepnessReach / steepnessSpacing + 1;
+    const std::vector<Vec3d> own = coarse.values;
+    forEachNode(coarse.nodes, [&](const Indices& node) {
+        Indices other = node;
+        const int last = std::min(node[axis] + blocks, coarse.nodes[axis] - 1);
+        for (other[axis] = std::max(node[axis] - blocks, 0); other[axis] <= last; ++other[axis])
+            raiseTo(coarse.values[placeOf(node, coarse.nodes)], own[placeOf(other, coarse.nodes)]);
+    });
+}
+
+Grid measureSteepness(const Grid& map, int order) {
+    Grid coarse{map.rank};
+    for (int axis = 0; axis < map.rank; ++axis) coarse.nodes[axis] = (map.nodes[axis] - 1) / steepnessSpacing + 2;
+    coarse.values.resize(std::size_t(coarse.nodes[0]) * coarse.nodes[1] * coarse.nodes[2]);
+    forEachNode({order + 2, map.rank > 1 ? order + 2 : 1, map.rank > 2 ? order + 2 : 1}, [&](const Orders& orders) {
+        if (orders[0] + orders[1] + orders[2] == order + 1) addDifferences(map, orders, coarse);
+    });
+    for (int axis = 0; axis < map.rank; ++axis) widen(coarse, axis);
+    return coarse;
+}
+
+}  // namespace
+
+std::shared_ptr<const Grid> steepnessOf(const std::shared_ptr<const Grid>& map, int order) {
+    struct Known {
+        std::weak_ptr<const Grid> map;
+        int order;
+        std::shared_ptr<const Grid> steepness;
+    };
+    static std::mutex mutex;
+    static std::vector<Known> known;
+    const std::scoped_lock lock(mutex);
+    std::erase_if(known, [](const Known& each) { return each.map.expired(); });
+    for (const Known& each : known) {
+        if (each.order == order && each.map.lock() == map) return each.steepness;
+    }
+    known.push_back({map, order, std::make_shared<Grid>(measureSteepness(*map, order))});
+    return known.back().steepness;
+}
+
+}  // namespace larmor

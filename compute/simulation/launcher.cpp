@@ -1,0 +1,64 @@
+#include "simulation/launcher.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace larmor {
+namespace {
+
+ProgramCoefficients::Scales scalesFor(const Model& model, const Plan& plan, const Population& source, double dt,
+                                      bool float64) {
+    return {.length = plan.scaling.lengthScale,
+            .chargeToMass = source.charge / source.mass,
+            .dt = dt,
+            .inverseC2 = model.inverseC2(),
+            .angle = model.stepAngle(),
+            .roundOff = float64 ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon()};
+}
+
+}  // namespace
+
+Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& programs, const Population& source,
+                   double dt, bool float64)
+    : field_(*programs.field, model.parameters, scalesFor(model, plan, source, dt, float64)),
+      timed_(programs.field->code().timedCount > 0),
+      ownTimes_(plan.ownTimes),
+      common_{.dt = dt,
+              .lengthScale = plan.scaling.lengthScale,
+              .inverseC2 = model.inverseC2(),
+              .own = {.longestStep = float(plan.longestStep),
+                      .angle = float(model.stepAngle()),
+                      .mostLooks = plan.mostLooks},
+              .respawn = source.respawn,
+              .extent = plan.extent},
+      walls_(model.walls) {
+    if (programs.outlook)
+        outlook_.emplace(*programs.outlook, model.parameters, scalesFor(model, plan, source, dt, float64));
+}
+
+PushLaunch Launcher::launch(Count firstStep, int steps, double startTime) {
+    PushLaunch launch = common_;
+    launch.firstStep = firstStep;
+    launch.steps = steps;
+    launch.startTime = startTime;
+    launch.own.end = launch.own.horizon = steps;
+    launch.walls = walls_;
+    launch.fixed = field_.fixed();
+    table_.clear();
+    for (const double time : timed_ ? tableTimes(launch) : std::vector<double>()) field_.appendTimed(time, table_);
+    launch.timeTable = table_;
+    if (!outlook_) return launch;
+    outlookTable_.clear();
+    outlook_->appendTimed(startTime, outlookTable_);
+    launch.outlookFixed = outlook_->fixed();
+    launch.outlookTimed = outlookTable_;
+    return launch;
+}
+
+std::vector<double> Launcher::tableTimes(const PushLaunch& launch) const {
+    std::vector<double> times(ownTimes_ ? 1 : launch.steps, launch.startTime);
+    for (std::size_t i = 0; i < times.size() && !ownTimes_; ++i) times[i] += (double(i) + 0.5) * launch.dt;
+    return times;
+}
+
+}  // namespace larmor

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "backend/backend.h"
+#include "simulation/plan.h"
+
+namespace larmor {
+
+/// The programs that a plan needs for its steps.
+struct StepPrograms {
+    std::shared_ptr<const Program> field;
+    std::shared_ptr<const Program> outlook;  ///< null unless particles choose their steps
+};
+
+/// Works out the numbers that the launches of one source need.
+class Launcher {
+public:
+    /// `dt` is the plan's, or a part of it, or its opposite.
+    Launcher(const Model& model, const Plan& plan, const StepPrograms& programs, const Population& source, double dt,
+             bool float64);
+
+    /// Some whole steps, which end at an output. It holds until the next call.
+    PushLaunch launch(Count firstStep, int steps, double startTime);
+
+    /// For which that launch needs a row of the coefficients that depend on time.
+    std::vector<double> tableTimes(const PushLaunch& launch) const;
+
+private:
+    ProgramCoefficients field_;
+    std::optional<ProgramCoefficients> outlook_;
+    bool timed_, ownTimes_;
+    PushLaunch common_;
+    std::vector<model::Wall> walls_;
+    std::vector<double> table_, outlookTable_;
+};
+
+}  // namespace larmor
