@@ -93,6 +93,8 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
     simulation/test_fast_paths.cpp
     simulation/test_model_orbits.cpp
     simulation/test_orbits.cpp
+    simulation/test_own_steps.cpp
+    simulation/test_own_times.cpp
     simulation/test_simulation.cpp
     simulation/test_splatter.cpp
     simulation/test_theory.cpp

@@ -115,8 +115,10 @@ private:
         reach_.add(turningRate / (frequency_ + 2 * turningRate.of(Op::Sqrt)));
         // A frequency of that kind is wrong by θ²/24, so θ may be √2 times a gyration's.
         change_.add(perAngle * swingOf(likelyOf(bounds, 0)).of(Op::Sqrt));
-        change_.add(perAngle * (inverseGamma_ * likelyOf(bounds, 3)).of(Op::Sqrt));
-        change_.add(perAngle * inverseC2_.of(Op::Sqrt) * inverseGamma_ * impulse);
+        // The kick reads B a little outside the orbit, where two legs meet.
+        change_.add(perAngle * (2 * inverseGamma_ * likelyOf(bounds, 3)).of(Op::Sqrt));
+        // An error in γ, unlike one of phase, stays with the particle.
+        change_.add(2 * perAngle * inverseC2_.of(Op::Sqrt) * inverseGamma_ * impulse);
         // Legs are straight, so only a weak push leaves room for steps longer than dt.
         if (impulse.id != Graph::zero) change_.add((perAngle * perAngle * impulse / speed).of(Op::Min, speed.like(1)));
 
@@ -138,9 +140,12 @@ private:
 
     /// `response` is how fast E changes u, as a share of u.
     void addSmooth(const Watch& watch, Symbol matters, Symbol response) {
-        if (watch.stepRoom) change_.add(matters * watch.rate.likely() / (*watch.stepRoom + watch.noise));
+        // Near a pole of E the kinetic energy may be many times the total, and so may its error.
+        const bool electricPole = watch.kind == Watch::Kind::Pole && response.id != Graph::zero;
+        if (watch.stepRoom)
+            change_.add((electricPole ? 2 : 1) * matters * watch.rate.likely() / (*watch.stepRoom + watch.noise));
         if (watch.spanRoom) reach_.add(matters * watch.rate.most() / (*watch.spanRoom + watch.noise));
-        if (watch.kind != Watch::Kind::Pole || response.id == Graph::zero) return;
+        if (!electricPole) return;
         const Symbol plunge = -watch.rate.mean / watch.value;
         const Symbol unresolved = (0x1p48 < plunge) + (0 < plunge) * (abs(watch.value) < 32 * watch.noise);
         singular_.add(matters * unresolved * (plunge < 100 * response));

@@ -118,6 +118,23 @@ private Q_SLOTS:
         }
     }
 
+    void particlesWithTheirOwnStepsResumeAndShareOutToTheBit() {
+        const QString flags =
+            "--set run.dt=auto --set field.0.scale=1+t/9 --steps 700 --steps-per-launch 10 --details -o ";
+        QCOMPARE(run(flags + "whole.csv").status, 0);
+        QProcess killed;
+        shell_->start(killed, "larmor-cli",
+                      command(flags + "parts.csv --checkpoint c.ckpt --checkpoint-every 10 --threads 1"));
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(shell_->pathOf("c.ckpt")), 60'000);
+        killed.kill();
+        killed.waitForFinished();
+        LARMOR_CONTAINS(run(flags + "parts.csv --checkpoint c.ckpt --resume").errors, "going on from step");
+        QCOMPARE(shell_->read("parts.csv"), shell_->read("whole.csv"));
+        if (mpirun_.isEmpty()) return;
+        QCOMPARE(runRanks(3, flags + "shared.csv").status, 0);
+        QCOMPARE(shell_->read("shared.csv"), shell_->read("whole.csv"));
+    }
+
     void aRunKilledAtAnyMomentEndsTheSame() {
         const QString flags = "--steps 3000 --every 100 --details --json -o %1.csv --tables %1";
         QElapsedTimer clock;

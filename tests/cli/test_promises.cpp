@@ -2,6 +2,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
+#include <filesystem>
 
 #include "lab/report_file.h"
 #include "media/picture_file.h"
@@ -80,7 +81,7 @@ private Q_SLOTS:
         QCOMPARE(shell_->rowsOf("tables/energy.csv").size(), 1 + 101);
     }
 
-    void aCheckpointOfEveryKindOfStateEndsAsAnUnbrokenRun() {
+    void aCheckpointOfEveryKindOfStateGoesOnWhole() {
         const auto run = [&](const QString& folder, const QString& more) {
             return shell_->run("larmor-cli",
                                QProcess::splitCommand(QString("run every-state/scene.toml --every 4 --details "
@@ -88,8 +89,10 @@ private Q_SLOTS:
                                                           .arg(folder) +
                                                       more));
         };
-        QDir(shell_->pathOf("")).mkdir("whole");
-        const QJsonObject whole = run("whole", "--steps 40").json();
+        QDir(shell_->pathOf("")).mkdir("unbroken");
+        run("unbroken", "--steps 40");
+        std::filesystem::copy(pathOf("every-state"), pathOf("whole"), std::filesystem::copy_options::recursive);
+        const QJsonObject whole = run("whole", "--steps 40 --checkpoint whole/run.ckpt --resume").json();
         // From format 1, and then from the format 2 that this leaves.
         LARMOR_CONTAINS(run("every-state", "--steps 20 --checkpoint every-state/run.ckpt --resume").errors,
                         "going on from step 10");
@@ -100,6 +103,15 @@ private Q_SLOTS:
         QVERIFY(whole["lost"] == 4 && whole["respawned"].toInt() > 2);
         LARMOR_NEAR(resumed.json()["measures"][0]["measured"].toDouble(), whole["measures"][0]["measured"].toDouble(),
                     1e-12);
+        // 0.1.0 respawned on whole steps, so only the second source can end as in a run of today's. Particle 0 was
+        // last born at t = 1.5 then, and each of its lives since has been as long as its first.
+        const QList<QStringList> last = shell_->rowsOf("whole/out.csv").last(6),
+                                 unbroken = shell_->rowsOf("unbroken/out.csv").last(6);
+        for (int row = 2; row < 6; ++row) {
+            for (int i = 3; i < 11; ++i) LARMOR_NEAR(last[row][i].toDouble(), unbroken[row][i].toDouble(), 1e-12);
+        }
+        const double life = unbroken[0][13].toDouble() / 6;
+        LARMOR_NEAR(last[0][13].toDouble(), 1.5 + 5 * life, 0.02);
         for (const QString name : {"out.csv", "tables/all-hits.csv", "tables/section.csv", "tables/energy.csv",
                                    "tables/energy-drift.csv", "tables/hits.csv"}) {
             const QList<QStringList> found = shell_->rowsOf("every-state/" + name),

@@ -56,6 +56,11 @@ private Q_SLOTS:
                        "run.stop=psi > 0.9", R"(tally=[{name="a", weight="mu", axes=[{of="pitch"}, {of="t"}]}])"}));
         sources.push_back(pushKernelSource(tallied.kernelSpec()));
         sources.push_back(snapshotKernelSource(tallied.kernelSpec().observer, true));
+        const std::string gap = "field.0.E=[0, 0, 'if(z > 1, sin(t), 0)']";
+        sources.push_back(paintingKernelSource(start(unitScene({gap})).kernelSpec()));
+        sources.push_back(pushKernelSource(
+            start(unitScene({gap, "wall=[{shape='sphere', radius=2, action='reflect'}]"})).kernelSpec()));
+        sources.push_back(pushKernelSource(start(unitScene({"run.dt=1", "source.0.emit_over=1"})).kernelSpec()));
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::vector<char> cubin = compileKernel(sources[i], i % 2 == 0 ? 90 : 75).cubin;
             QVERIFY(std::string_view(cubin.data(), cubin.size()).starts_with("\177ELF"));

@@ -184,11 +184,11 @@ private Q_SLOTS:
     }
 
     void aStoppedParticleCanRespawn() {
-        Simulation simulation = start(unitScene({noField, "source.0.respawn=true", "run.dt=0.1", "run.stop=x > 1"}));
-        simulation.advance(115);  // ten lives of eleven steps
+        Simulation simulation = start(unitScene({noField, "source.0.respawn=true", "run.dt=0.1", "run.stop=x > 0.98"}));
+        simulation.advance(105);  // the tenth life ends in the middle of step 100
         QCOMPARE(simulation.counters().respawned, 10U);
         QCOMPARE(simulation.ended(), 0);
-        LARMOR_NEAR(recordsOf(simulation).front().state.x.x, 0.5, 1e-12);
+        LARMOR_NEAR(recordsOf(simulation).front().state.x.x, 0.45, 1e-12);
     }
 
     void theWindowTakesFloat64ForAFormulaThatNeedsIt() {

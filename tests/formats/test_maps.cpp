@@ -229,7 +229,7 @@ private Q_SLOTS:
             QVERIFY(recordsAtEnd(withFile(emptyCube(), settings))[0].state.x.x > 2);
         }
         Simulation again = start(withFile(emptyCube(), {"run.dt=0.3", "source.0.respawn=true"}));
-        again.advance(41);  // a life is three steps inside, and the one that fails
+        again.advance(31);  // a life is three steps inside, and the next begins where they end
         QCOMPARE(again.counters().respawned, 10U);
         QCOMPARE(again.counters().respawnedOffMap, 10U);
         LARMOR_NEAR(recordsOf(again)[0].state.x.x, 0.3, 1e-12);

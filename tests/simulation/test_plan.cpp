@@ -107,22 +107,17 @@ private Q_SLOTS:
                     0.01);
     }
 
-    void encountersThatNoStepResolvesAreWarnedOf() {
-        const std::string beam = "source.0.position={shape='box', min=[-100, -30, -30], max=[-100, 30, 30]}";
-        LARMOR_CONTAINS(
-            start(coulombScene({"parameters.k=-1", beam, "source.0.count=5000", "run.duration=200"})).warnings().at(0),
-            "closest");
-        const Scene fall = coulombScene(
-            {"parameters.k=-1", "source.0.position=[1, 0, 0]", "source.0.velocity=[0, 0, 0]", "run.duration=3"});
-        LARMOR_CONTAINS(start(fall).warnings().at(0), "too long");
-    }
-
     void roundingThatBuildsUpIsWarnedOf() {
         Simulation drifting =
             start(unitScene({"source.0.velocity=[0, 0, 1]", "run.steps=2e6", "run.precision=float32"}));
         drifting.advance(drifting.plan().steps);
         drifting.review();
         LARMOR_CONTAINS(drifting.warnings().at(0), "float32");
+        Simulation circling = start(
+            unitScene({"source.0.position=[0, 0, 1]", "source.0.velocity=[1, 0, 3e-7]", "run.precision=float32"}));
+        circling.advance(400'000);
+        circling.review();
+        LARMOR_CONTAINS(circling.warnings().at(0), "float32");
         LARMOR_CONTAINS(start(unitScene({"field.0.E=[0, 0, 1e-7]", "run.precision=float32"})).warnings().at(0),
                         "float32");
     }

@@ -145,14 +145,15 @@ private Q_SLOTS:
 
     void respawningMakesASteadyBeam() {
         Simulation simulation =
-            start(freeFlight(R"({shape="plane", center=[0.995, 0, 0], normal=[1, 0, 0]})",
+            start(freeFlight(R"({shape="plane", center=[0.9951, 0, 0], normal=[1, 0, 0]})",
                              {"source.0.count=1000", "source.0.emit_over=1", "source.0.respawn=true", "run.dt=0.01"}));
         simulation.advance(50);
-        QCOMPARE(simulation.waiting(), 490);
+        QCOMPARE(simulation.waiting(), 499);
         simulation.advance(449);
         QCOMPARE(simulation.lost(), 0);
-        QCOMPARE(simulation.backend().counters().respawned, 4000U);
-        LARMOR_NEAR(meanOf(recordsOf(simulation), [](const ParticleRecord& r) { return r.state.x.x; }), 0.495, 1e-9);
+        QCOMPARE(simulation.backend().counters().respawned, 4015U);  // the first 15 have had time for five lives
+        for (int id = 0; const ParticleRecord& record : recordsOf(simulation))
+            LARMOR_NEAR(record.state.x.x, std::fmod(4.99 - 0.001 * id++, 0.9951), 1e-12);
     }
 
     void launchesAndBackEndsGiveTheSameLives() {

@@ -82,7 +82,7 @@ LARMOR_INLINE Real clearance(WallShape shape, const Wall<Real>& wall, const Vec3
 }
 
 /// The clearance where there is no wall. Its square is still a float.
-constexpr float openSpace = 1e18F;
+[[maybe_unused]] constexpr float openSpace = 1e18F;
 
 /// False too if the move is not finite.
 template <class Real>

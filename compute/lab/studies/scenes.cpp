@@ -111,13 +111,13 @@ const Study& scenesStudy() {
         .summary = "Whole scenes, run as the window and the commands run them, in float32 unless marked.",
         .knobs = {{"size", "Particles", 1 << 24, 0, 2'000'000'000, true},
                   {"steps", "Steps", 1000, 1, 20'000},
-                  {"large-size", "Particles in a frame", 1'000'000'000, 0, 4'000'000'000, true, true, 33.0 / 57}},
+                  {"large-size", "Particles in a frame", 1'000'000'000, 0, 4'000'000'000, true, true, 37.0 / 61}},
         .variants = sceneVariants(),
         .partTitles = {{"gpu", "On the GPU"},
                        {"cpu", "On the CPU"},
                        {"small", "At the size of crossed-fields"},
                        {"frames", "With a 1920×1080 density image"}},
-        .bytesEach = [](const KnobValues&) { return 57.0; },  // in float64
+        .bytesEach = [](const KnobValues&) { return 61.0; },  // in float64
         .plan = scenesPlan,
         .prepare = makeScenesProblem,
         .baselineOf = [](const Row& row) { return row.part == "small" ? "cpu-naive" : ""; },

@@ -114,6 +114,11 @@ public:
         launch.shape.threads = chosen.runs == Runs::AllCores ? bench.cores.threads() : 1;
         launch.stepsPerLaunch = int(std::max<Count>(row.steps, launch.stepsPerLaunch));
         simulation_ = std::make_unique<Simulation>(scene_, launch, Purpose::Numbers);
+        if (simulation_->plan().choosesSteps) {
+            // A row times the step itself, and is checked against as many steps of the reference.
+            scene_.run.dt = {fmt::format("{}", simulation_->plan().dt)};
+            simulation_->restart(scene_);
+        }
         if (row.cuda) row.launch = launchCovering(row.size, launch.shape.blockSize);
         row.registers = simulation_->kernel().registers;
         row.occupancy = simulation_->kernel().occupancy;
