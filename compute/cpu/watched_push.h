@@ -48,8 +48,8 @@ private:
     BlockObserver<Real> observer_;
 };
 
-/// Takes particles that keep their own times, in rounds. All in a block look together, and then take one stint each.
-/// The stints end together, so the short ones start late.
+/// Takes particles that keep their own times, in rounds. Those of a block that must look do so together, and then all
+/// take one stint. The stints end together, so the short ones start late.
 template <class Real>
 class OwnTimePush {
 public:
@@ -89,22 +89,21 @@ private:
                                        : traveller.voyage.end(push_, traveller.id, traveller.p);
     }
 
-    void lookAhead() {
-        const int count = int(travellers_.size());
+    /// For the travellers that `lanes` lists.
+    void lookAhead(std::span<const int> lanes) {
         const ParticleArrays<Real> inputs = outlooks_.particles();
-        for (int i = 0; i < BlockValues<Real>::lanesFor(count); ++i) {
-            const auto& [id, p, voyage] = travellers_[i < count ? i : 0];
+        for (int i = 0; i < BlockValues<Real>::lanesFor(std::ssize(lanes)); ++i) {
+            const auto& [id, p, voyage] = travellers_[lanes[i < std::ssize(lanes) ? i : 0]];
             const Passage<Real> passage = voyage.passageOf(p);
             inputs.store(i, p);
             outlooks_.delays()[i] = passage.delay;
             outlooks_.spans()[i] = passage.span;
         }
-        outlooks_.run(push_.outlookTable, count);
+        outlooks_.run(push_.outlookTable, int(lanes.size()));
     }
 
     Stint stintOf(Traveller& traveller, int lane) {
         Voyage<Real>& voyage = traveller.voyage;
-        if (!job_.kernel.choosesSteps()) return voyage.keepInStep(push_);
         const auto field = named<Outlook<Real>>(OutputsOfLane<Real>{outlooks_.outputs(), lane});
         const WallList<Real> walls = block_.walls();
         return voyage.choose(push_, field,
@@ -117,13 +116,18 @@ private:
 
     /// Moves the travellers into the block, the longest stint first. Returns their steps.
     Count chooseStints() {
-        if (job_.kernel.choosesSteps()) lookAhead();
         Stint stints[Row<Real>::size];
-        int places[longestStint + 1]{};
-        for (int i = 0; Traveller& traveller : travellers_) {
-            stints[i] = stintOf(traveller, i);
-            ++places[longestStint - std::max(stints[i++].steps, 0)];
+        int lookers[Row<Real>::size], looks = 0;
+        for (int i = 0; i < std::ssize(travellers_); ++i) {
+            Voyage<Real>& voyage = travellers_[i].voyage;
+            stints[i] = job_.kernel.choosesSteps() ? voyage.goOnAsBefore(push_) : voyage.keepInStep(push_);
+            if (stints[i].steps == 0) lookers[looks++] = i;
         }
+        if (looks > 0) lookAhead(std::span(lookers).first(looks));
+        for (int lane = 0; lane < looks; ++lane) stints[lookers[lane]] = stintOf(travellers_[lookers[lane]], lane);
+        int places[longestStint + 1]{};
+        for (const Stint& stint : std::span(stints).first(travellers_.size()))
+            ++places[longestStint - std::max(stint.steps, 0)];
         std::exclusive_scan(std::begin(places), std::end(places), places, 0);
         block_.members.resize(places[longestStint]);
         Count taken = 0;

@@ -20,17 +20,9 @@ __device__ __forceinline__ int stepFreely(const PushArguments<Real>& arguments, 
     takeSteps(lanes, motion, FreeLegs<Real>{arguments.constants.drift}, CompiledProcesses<Real>{}, NoObserver());
     const Lane<Real>& lane = lanes.lane();
     p = lane.p;
-    if (lanes.hasLeftMap()) p.x = moved(p.x, -lane.share * arguments.constants.drift * lane.inverseGamma, p.u);
+    // On a map every leg goes onward, since none knows that it is the last.
+    if (Scene::Program::hasEdge) p.x = moved(p.x, -lane.share * arguments.constants.drift * lane.inverseGamma, p.u);
     return lanes.step();
-}
-
-template <class Scene, class Real>
-__device__ __forceinline__ bool tookShears(Particle<Real>& p, const PushArguments<Real>& arguments) {
-    if constexpr (Scene::Program::constant && !Scene::Motion::relativistic) {
-        if (arguments.shears.steps > 0) advanceByShears(p, arguments);
-        return arguments.shears.steps > 0;
-    }
-    return false;
 }
 
 /// Ends the life of a particle as it is stored.
@@ -48,19 +40,28 @@ template <class Scene, class Real, class Survived>
 __device__ __forceinline__ void flyFreely(const PushArguments<Real>& arguments, const typename Scene::Program& program,
                                           Count id, const Survived& survived) {
     constexpr int allSteps = -1;
+    int step = allSteps;
+    if constexpr (Scene::Program::constant && !Scene::Motion::relativistic) {
+        if (arguments.shears.steps > 0) {
+            Particle<Real> p = arguments.arrays.load(id);
+            const bool alive = arguments.arrays.status[id] == Status::Alive;
+            advanceByShears(p, arguments);
+            if (isFinite(p) & alive) {
+                arguments.arrays.store(id, p);
+                return survived(id, p);
+            }
+            step = 0;
+        }
+    }
     LARMOR_NO_UNROLL
-    for (int step = allSteps;; ++step) {
-        Particle<Real> p = arguments.arrays.load(id);
+    for (;; ++step) {
+        Particle<Real> p = arguments.scaledDown(arguments.arrays.load(id));
         // A lost particle steps on, unsaved, except on a map. Skipping it would make every load wait for the status.
         const bool alive = arguments.arrays.status[id] == Status::Alive;
         if (Scene::Program::hasEdge && !alive) return;
         const int last = step == allSteps ? arguments.steps : step + 1;
-        int reached = last;
-        if (step != allSteps || !tookShears<Scene>(p, arguments)) {
-            p = arguments.scaledDown(p);
-            reached = stepFreely<Scene>(arguments, program, p, {id, larger(step, 0)}, last);
-            p = arguments.scaledUp(p);
-        }
+        const int reached = stepFreely<Scene>(arguments, program, p, {id, larger(step, 0)}, last);
+        p = arguments.scaledUp(p);
         if (!alive) return;
         if (isFinite(p)) {
             arguments.arrays.store(id, p);

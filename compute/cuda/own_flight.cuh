@@ -19,6 +19,7 @@ __device__ __forceinline__ Stint nextStint(const PushArguments<Real>& arguments,
 template <class Scene, class Real, class Program, class Walls>
 __device__ __forceinline__ Stint nextStint(const PushArguments<Real>& arguments, const Program& outlook,
                                            const Walls& walls, const Particle<Real>& p, Voyage<Real>& voyage) {
+    if (const Stint leased = voyage.goOnAsBefore(arguments); leased.steps != 0) return leased;
     const auto field = named<Outlook<Real>>(outlook.at(p.x, arguments.outlookTable, voyage.passageOf(p)));
     return voyage.choose(arguments, field, lookAtWalls < Walls::present && Scene::Motion::changesEnergy,
                          Scene::bounces > (arguments, walls, p, field.impulse, voyage.span()));

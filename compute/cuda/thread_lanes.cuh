@@ -121,7 +121,7 @@ private:
 #pragma unroll
             for (int turn = 0; turn < turns; ++turn) {
                 memory_.gate = {turn == 0};
-                step(step_ + 1 != last_);
+                step(true);
                 if (waitsForCell()) break;
                 going = !hasLeftMap() && ++step_ != last_;
                 if (!going) break;

@@ -109,16 +109,20 @@ private:
         const Symbol speed = sumOf(sizesOf(u_)), impulse = sumOf(sizesOf(push_)), perAngle = 1 / angle_;
         const Symbol pushRate = 2 * sumOf(mostOf(bounds, 0));
         const Symbol turningRate = 2 * inverseGamma_ * sumOf(mostOf(bounds, 3));
-        // In a harmonic well, this is the square of the frequency.
-        const auto swingOf = [&](Symbol rate) { return rate / (speed + impulse * span_); };
+        // In a harmonic well, this is the square of the frequency. From rest in a field that is only now starting, it
+        // asks for no step that the clock would round away.
+        const Symbol tick = 256 * Symbol(graph_, settings_.roundOff) * (1 + abs(Symbol(graph_, Graph::delay)));
+        const auto swingOf = [&](Symbol rate) { return rate / (speed + impulse * span_ + pushRate * tick * tick); };
         reach_.add(0.5 * swingOf(pushRate).of(Op::Sqrt));
         reach_.add(turningRate / (frequency_ + 2 * turningRate.of(Op::Sqrt)));
         // A frequency of that kind is wrong by θ²/24, so θ may be √2 times a gyration's.
         change_.add(perAngle * swingOf(likelyOf(bounds, 0)).of(Op::Sqrt));
         // The kick reads B a little outside the orbit, where two legs meet.
         change_.add(perAngle * (2 * inverseGamma_ * likelyOf(bounds, 3)).of(Op::Sqrt));
-        // An error in γ, unlike one of phase, stays with the particle.
-        change_.add(2 * perAngle * inverseC2_.of(Op::Sqrt) * inverseGamma_ * impulse);
+        // γ may fall this fast, and all these rates then rise.
+        const Symbol gammaRate = inverseC2_.of(Op::Sqrt) * inverseGamma_ * impulse;
+        reach_.add(2 * gammaRate);
+        change_.add(perAngle * gammaRate);
         // Legs are straight, so only a weak push leaves room for steps longer than dt.
         if (impulse.id != Graph::zero) change_.add((perAngle * perAngle * impulse / speed).of(Op::Min, speed.like(1)));
 

@@ -28,7 +28,7 @@ Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& pro
               .inverseC2 = model.inverseC2(),
               .own = {.longestStep = float(plan.longestStep),
                       .angle = float(model.stepAngle()),
-                      .mostLooks = plan.mostLooks},
+                      .mostStints = plan.mostStints},
               .respawn = source.respawn,
               .extent = plan.extent},
       walls_(model.walls) {

@@ -65,7 +65,7 @@ Interval ownTimesIn(const ParticleStore& store) {
         const std::vector<Pace> paces = chunkOf<Pace>(store, "pace", first);
         const std::vector<double> times = chunkOf<double>(store, "loss_time", first);
         for (std::size_t i = 0; i < times.size(); ++i) {
-            if (statuses[i] != Status::Alive || paces[i].looks == 0) continue;
+            if (statuses[i] != Status::Alive || paces[i].stints == 0) continue;
             all = {std::isnan(times[i]) ? -HUGE_VAL : std::min(all.low, times[i]), std::max(all.high, times[i])};
         }
     }

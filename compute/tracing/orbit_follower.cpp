@@ -95,7 +95,7 @@ void OrbitFollower::record(Count id, ParticleRecord own, Count from, Count to, c
         const double end =
             own.status == Status::Stopped
                 ? own.lossTime
-                : push.timeOf(own.pace.looks != 0 ? own.lossTime - double(launch.firstStep) : launch.steps);
+                : push.timeOf(own.pace.stints != 0 ? own.lossTime - double(launch.firstStep) : launch.steps);
         giveHits(end);
         if (!starting && (own.status == Status::Alive || own.status == Status::Stopped)) give(end, own.state);
     }

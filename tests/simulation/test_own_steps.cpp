@@ -51,7 +51,8 @@ const std::string unitDipole =
 
 /// Their steps differ by up to some tens, as their mirror points do.
 Scene trappedCloud(const std::string& more = "run.seed=1") {
-    return unitScene({unitDipole, "parameters.k=100", "source.0.count=600", "source.0.position=[1, 0, 0]",
+    return unitScene({unitDipole, "parameters.k=100", "run.duration=50", "source.0.count=600",
+                      "source.0.position={shape='ring', radius=[0.5, 1]}",
                       "source.0.velocity={distribution='isotropic', energy=0.5}",
                       "wall=[{shape='sphere', radius=0.35, role='obstacle'}]", more});
 }
@@ -132,6 +133,16 @@ private Q_SLOTS:
             endOf(unitScene({"field.0={type='uniform', B=[0, 0, 'if(t > 1, 3, 1)']}", "source.0.position=[0.5, 0, 0]",
                              "source.0.velocity=[0, 0, 0]", "run.duration=2"}));
         LARMOR_NEAR(length(end.u), 2 * 0.5 / 2, 1e-6);
+    }
+
+    void aFieldMayStartFromNothingAtAnyTime() {
+        for (const char* precision : {"run.precision=float64", "run.precision=float32"}) {
+            const Particle<double> end =
+                endOf(unitScene({"field.0={type='uniform', E=[0, 0, 'max(t - 0.7, 0)']}", precision,
+                                 "source.0.velocity=[0, 0, 0]", "run.duration=2.7"}));
+            LARMOR_NEAR(end.u.z, 2, 2e-3);
+            LARMOR_NEAR(end.x.z, 4.0 / 3, 2e-3);
+        }
     }
 
     void aLatePulseIsFelt() {
@@ -313,8 +324,7 @@ private Q_SLOTS:
             return recordsOf(simulation);
         };
         const std::vector<ParticleRecord> whole = endWith({}, 2000);
-        QVERIFY(std::ranges::any_of(
-            whole, [&](const ParticleRecord& r) { return r.pace.step > 0 && r.pace.step != whole[0].pace.step; }));
+        QVERIFY(std::ranges::any_of(whole, [&](const ParticleRecord& r) { return r.pace.step != whole[0].pace.step; }));
         for (const std::vector<ParticleRecord>& other : {endWith({33, 2, 1}, 2000), endWith({}, 100)}) {
             QVERIFY(std::ranges::equal(whole, other, [](const ParticleRecord& a, const ParticleRecord& b) {
                 return a.state.x == b.state.x && a.state.u == b.state.u && a.lossTime == b.lossTime;

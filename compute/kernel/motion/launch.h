@@ -66,13 +66,13 @@ struct ActiveList {
 /// For a launch whose particles keep their own times. These are in units of dt from the launch's start.
 struct OwnTimes {
     double start;    ///< of those that have no time of their own yet
-    double end;      ///< a particle leaves the launch at its first look from then on
+    double end;      ///< a particle leaves the launch when a stint ends there or later
     double horizon;  ///< the next output, which no step passes
     double sinceEpoch;
     float longestStep;
-    float angle;    ///< as in the outlook
-    int mostLooks;  ///< in one dt
-    int work;       ///< in steps; a particle that has done this much leaves the rest to another pass
+    float angle;     ///< as in the outlook
+    int mostStints;  ///< in one dt
+    int work;        ///< in steps; a particle that has done this much leaves the rest to another pass
 };
 
 /// Everything that one launch needs, besides its program and its walls. Steps count from the launch's start.
@@ -108,16 +108,17 @@ struct PushArguments {
     LARMOR_INLINE double ownTimeOf(Count id) const {
         constexpr double never = 1e300;
         const Status status = arrays.status[id];
+        const bool isAhead = arrays.pace[id].stints != 0;
         if (status == Status::Waiting) return (arrays.birthTime[id] - startTime) / dt;
         if (status != Status::Alive) return never;
-        return arrays.pace[id].looks != 0 ? arrays.lossTime[id] - double(firstStep) : again ? never : own.start;
+        return isAhead ? arrays.lossTime[id] - double(firstStep) : again ? never : own.start;
     }
 
     /// One with no step to take does, if it is born as the launch ends, or has been waiting there for the output.
     LARMOR_INLINE bool takesPart(Count id, double time) const {
         if (time < own.end) return true;
         if (arrays.status[id] == Status::Waiting) return time <= own.end + 1e-9;
-        return own.end == own.horizon && arrays.status[id] == Status::Alive && arrays.pace[id].looks != 0;
+        return own.end == own.horizon && arrays.status[id] == Status::Alive && arrays.pace[id].stints != 0;
     }
 
     LARMOR_INLINE Particle<Real> scaledDown(const Particle<Real>& p) const {
@@ -163,7 +164,7 @@ struct PushArguments {
         arrays.lifeNumber[id] = larger(arrays.lifeNumber[id] + 1, firstStep + Count(ceil(next)));
         arrays.birthTime[id] = timeOf(next);
         arrays.lossTime[id] = double(firstStep) + next;
-        arrays.pace[id] = {.looks = 1};
+        arrays.pace[id] = {.stints = 1};
         addAtomically(counters->respawned, 1);
         if (fate == Status::OffMap) addAtomically(counters->respawnedOffMap, 1);
     }

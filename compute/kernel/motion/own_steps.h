@@ -6,12 +6,12 @@
 #include "kernel/motion/tempo.h"
 #include "kernel/walls/wall_hits.h"
 
-// A particle with a time of its own goes in *stints* of equal steps. Before each it *looks*: a program bounds the field
-// over a span ahead, and the stint is chosen to stay within what those bounds allow. Times are in units of dt.
+// A particle with a time of its own goes in *stints* of equal steps. Now and then it *looks*: a program bounds the
+// field over a span ahead, and the stints are chosen to stay within what those bounds allow. Times are in units of dt.
 namespace larmor {
 
-constexpr int stintBits = 7;
-constexpr int longestStint = 1 << stintBits;  ///< in steps
+/// In steps. The threads of a warp wait for the longest, so a look that holds for more is a *lease* of several stints.
+constexpr int longestStint = 32;
 
 /// Its steps are numbered from −steps to 0.
 struct Stint {
@@ -71,7 +71,7 @@ public:
         time_ = push.ownTimeOf(id);
         if (!push.takesPart(id, time_)) return false;
         pace_ = push.arrays.pace[id];
-        work_ = 0;
+        work_ = stints_ = 0;
         if (push.arrays.status[id] == Status::Waiting) {
             push.arrays.status[id] = Status::Alive;
 
@@ -85,15 +85,15 @@ public:
     LARMOR_INLINE double time() const { return time_; }
 
     LARMOR_INLINE Passage<Real> passageOf(const Particle<Real>& p) const { return {p.u, Real(time_), span()}; }
-    LARMOR_INLINE Real span() const { return powerOfTwo(pace_.span + stintBits); }
+    LARMOR_INLINE Real span() const { return powerOfTwo(pace_.span + firstSpan); }
 
     /// Stores a particle that is alive. `p` is in the launch's unit of length.
     LARMOR_INLINE void end(const PushArguments<Real>& push, Count id, const Particle<Real>& p) const {
         push.arrays.store(id, push.scaledUp(p));
         Pace pace = pace_;
-        pace.looks = isDone(push) && push.own.end == push.own.horizon ? 0 : larger(unsigned(pace.looks), 1U);
+        pace.stints = isDone(push) && push.own.end == push.own.horizon ? 0 : larger(unsigned(pace.stints), 1U);
         push.arrays.pace[id] = pace;
-        if (pace.looks != 0) push.arrays.lossTime[id] = double(push.firstStep) + time_;
+        if (pace.stints != 0) push.arrays.lossTime[id] = double(push.firstStep) + time_;
         if (!isDone(push)) addAtomically(push.counters->unfinished, 1);
     }
 
@@ -105,9 +105,27 @@ public:
         return take(push, 1, Real(next - time_), next);
     }
 
+    /// The next stint of its lease. It has no steps if the particle must look.
+    LARMOR_INLINE Stint goOnAsBefore(const PushArguments<Real>& push) {
+        const Real step = powerOfTwo(pace_.step);
+        const double time = smaller(push.own.horizon - time_, double(longestStint * step));
+        const auto perLease = double(powerOfTwo(-pace_.step - 2 - int(pace_.lease)));
+        const double now = (push.own.sinceEpoch + time_) * perLease, begun = floor(now);
+        if (pace_.lease == 0 || stintsInThisDt() >= push.own.mostStints || now == begun ||
+            now + time * perLease > begun + 1)
+            return {};
+        return divide(push, longestStint * step, step, false);
+    }
+
     LARMOR_INLINE Stint choose(const PushArguments<Real>& push, const Outlook<Real>& field,
                                const WallOutlook<Real>& walls) {
-        if (field.singular > 0 || int(pace_.looks) >= push.own.mostLooks) return {Stint::hopeless};
+        constexpr int stepsInALook = 8;
+        work_ += stepsInALook;
+        pace_.lease = 0;
+        // No need to wait for the count, if at this rate of turning it could not pass one dt.
+        const bool tooFast =
+            stintsInThisDt() > 1024 && field.gyration * Real(push.own.angle) > 4 * Real(push.own.mostStints);
+        if (field.singular > 0 || tooFast || stintsInThisDt() >= push.own.mostStints) return {Stint::hopeless};
         const Real tried = span();
         Real reach = smaller(tried, reciprocal(field.reach));
         // The field may be undefined at this very point, and no farther.
@@ -115,7 +133,7 @@ public:
         const int spanLevel = levelOf(tried);
         if (2 * reach < tried && spanLevel > finestLevel) {
             // Bounds over so long a span are too loose to choose a step by.
-            pace_.span = ((levelOf(reach) + spanLevel) >> 1) - stintBits;
+            pace_.span = ((levelOf(reach) + spanLevel) >> 1) - firstSpan;
             return take(push, 0, 0, time_);
         }
         const Real step = smoothStep(
@@ -123,7 +141,7 @@ public:
 
         Real toEdge = Real(1) / field.edge, longest = smaller(step, reciprocal(field.nearEdge));
         const Real crawl = smaller(step, Real(1)) / 256;
-        if (pace_.looks > 256 && 2 * crawl * field.evidentEdge < 1) {
+        if (stintsInThisDt() > 256 && 2 * crawl * field.evidentEdge < 1) {
             // It slides along an edge, where no bound can tell its side.
             toEdge = larger(toEdge, crawl);
             longest = larger(longest, crawl);
@@ -135,7 +153,7 @@ public:
                            : tried < step && field.reach * tried < Real(0.02) ? 3
                                                                               : 1;
         const int nextSpan = time < tried ? (levelOf(time) + spanLevel + 1) >> 1 : spanLevel + growth;
-        pace_.span = smaller(nextSpan, levelOf(step) + stintBits) - stintBits;
+        pace_.span = smaller(nextSpan, levelOf(step) + longestSpan) - firstSpan;
 
         bool endsThere = toEdge <= reach;
         if (walls.clearTime < time) {
@@ -143,23 +161,15 @@ public:
             endsThere = endsThere && single >= time;
             time = smaller(time, larger(walls.clearTime, single));
         }
-        const double left = push.own.horizon - time_;
-        const bool arrives = left <= double(time);
-        if (arrives) time = Real(left);
-        const Real steps = time / longest;
-        if (steps > longestStint) {
-            // At this rate it could not pass one dt in the looks that it has.
-            if (pace_.looks > 1024 && longest * longestStint * Real(push.own.mostLooks) < 1) return {Stint::hopeless};
-            return take(push, longestStint, longest, time_ + longestStint * double(longest));
-        }
-        if (!arrives && !endsThere && steps >= 1)
-            return take(push, int(steps), longest, time_ + int(steps) * double(longest));
-        const int count = larger(int(ceil(steps * Real(1 - 1e-5))), 1);
-        return take(push, count, time / Real(count), arrives ? push.own.horizon : time_ + double(time));
+        const double leaseEnd = longest == step && time <= walls.clearTime ? time_ + double(time) : time_;
+        const Stint stint = divide(push, time, longest, endsThere);
+        if (stint.steps > 0) takeLease(push, leaseEnd);
+        return stint;
     }
 
 private:
-    static constexpr int finestLevel = -56;
+    // Powers of two: of dt, and the last of a step.
+    static constexpr int finestLevel = -56, firstSpan = 7, longestSpan = 9;
 
     LARMOR_INLINE static Real powerOfTwo(int level) { return Real(floatOfBits(unsigned(level + 127) << 23)); }
 
@@ -177,20 +187,43 @@ private:
         return powerOfTwo(level);
     }
 
+    /// Up to `time` ahead, in steps of at most `longest`.
+    LARMOR_INLINE Stint divide(const PushArguments<Real>& push, Real time, Real longest, bool endsThere) {
+        const double left = push.own.horizon - time_;
+        const bool arrives = left <= double(time);
+        if (arrives) time = Real(left);
+        const Real steps = time / longest;
+        if (steps > longestStint) return take(push, longestStint, longest, time_ + longestStint * double(longest));
+        if (!arrives && !endsThere && steps >= 1)
+            return take(push, int(steps), longest, time_ + int(steps) * double(longest));
+        const int count = larger(int(ceil(steps * Real(1 - 1e-5))), 1);
+        return take(push, count, time / Real(count), arrives ? push.own.horizon : time_ + double(time));
+    }
+
+    /// Leases end on multiples of a power of two, so that the threads of a warp look together.
+    LARMOR_INLINE void takeLease(const PushArguments<Real>& push, double end) {
+        const auto perEight = double(powerOfTwo(-pace_.step - 3));
+        const double cycles = (push.own.sinceEpoch + time_) * perEight / 64, now = 64 * (cycles - floor(cycles));
+        const int differing = int(now) ^ int(smaller(now + larger(end - time_, 0.0) * perEight, 127.0));
+        pace_.lease = differing != 0 ? levelOf(Real(differing)) + 1 : 0;
+    }
+
+    LARMOR_INLINE int stintsInThisDt() const { return 8 * int(pace_.stints); }
+
     LARMOR_INLINE Stint take(const PushArguments<Real>& push, int steps, Real share, double end) {
-        constexpr int stepsInALook = 8;
         end = smaller(end, push.own.horizon);
         // Each time that the run has doubled in length, it lets go, in case it has left the strong field for good.
         if ((bitsOf(push.own.sinceEpoch + end) ^ bitsOf(push.own.sinceEpoch + time_)) >> 52 != 0) pace_.holdsStep = 0;
-        pace_.looks = floor(end) > floor(time_) ? 1 : pace_.looks + 1;
+        const int uncounted = push.own.angle > 0.03F ? 7 : 127;  // a tight tolerance is allowed more
+        pace_.stints = floor(end) > floor(time_) ? 1 : pace_.stints + unsigned((stints_++ & uncounted) == 0);
         time_ = end;
-        work_ += steps + stepsInALook;
+        work_ += steps;
         return {steps, {true, end, double(share)}};
     }
 
     double time_ = 0;
     Pace pace_{};
-    int work_ = 0;
+    int work_ = 0, stints_ = 0;
 };
 
 }  // namespace larmor

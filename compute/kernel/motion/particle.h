@@ -52,8 +52,11 @@ struct Pace {
     int step : 7;
     int span : 7;  ///< to look ahead for, less 7
     unsigned holdsStep : 1;
-    /// Since it last passed a whole dt. While this is not 0 it has a time of its own, which `lossTime` holds in steps.
-    unsigned looks : 17;
+    /// If not 0, its last look holds until the next multiple of 4·2^lease steps from the epoch's start.
+    unsigned lease : 3;
+    /// An eighth of those since it last passed a whole dt. While this is not 0 it has a time of its own, which
+    /// `lossTime` holds in steps.
+    unsigned stints : 14;
 
     bool operator==(const Pace&) const = default;
 };

@@ -17,7 +17,7 @@ struct ProcessStep {
 };
 
 /// The program's outputs before the first process's inputs.
-constexpr int fieldOutputs = sizeof(ScaledField<float>) / sizeof(float);
+[[maybe_unused]] constexpr int fieldOutputs = sizeof(ScaledField<float>) / sizeof(float);
 
 /// The processes of a kernel that was compiled for its scene.
 template <class Real, class... Processes>
