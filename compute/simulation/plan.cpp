@@ -109,7 +109,7 @@ void planOwnSteps(const Model& model, const Program& program, Purpose purpose, P
     const bool onceAStep = program.code().hasEdge() || !model.processes.empty() || model.stop != Graph::zero ||
                            std::ranges::any_of(model.tallies, [](const model::Tally& tally) { return tally.wall < 0; });
     plan.longestStep = (onceAStep || (model.trial && model.trial->withinDt) ? 1 : 0x1p20) / refinement;
-    plan.mostStints = purpose == Purpose::Numbers ? 100'000 : 4000;
+    plan.mostStints = purpose == Purpose::Numbers ? 64'000 : 4000;
 }
 
 Sphere extentUntil(const Survey& survey, double time) {

@@ -179,11 +179,11 @@ private:
     /// Steps that change with the phase of a periodic motion give it a false drift. So a particle holds on to the
     /// shortest that it has needed, unless that is far too short. The arguments are one over the step that they allow.
     LARMOR_INLINE Real smoothStep(Real gyration, Real change) {
-        int level = levelOf(reciprocal(larger(gyration, change)));
+        const int allowed = levelOf(reciprocal(larger(gyration, change)));
         const int mostWaste = gyration >= change ? 10 : 3;  // a mirror ratio may be a thousand
-        if (pace_.holdsStep != 0) level = smaller(level, larger(int(pace_.step), level - mostWaste));
+        const int level = pace_.hold != 0 ? smaller(allowed, larger(int(pace_.step), allowed - mostWaste)) : allowed;
         pace_.step = level;
-        pace_.holdsStep = 1;
+        if (level == allowed) pace_.hold = 2;
         return powerOfTwo(level);
     }
 
@@ -212,8 +212,9 @@ private:
 
     LARMOR_INLINE Stint take(const PushArguments<Real>& push, int steps, Real share, double end) {
         end = smaller(end, push.own.horizon);
-        // Each time that the run has doubled in length, it lets go, in case it has left the strong field for good.
-        if ((bitsOf(push.own.sinceEpoch + end) ^ bitsOf(push.own.sinceEpoch + time_)) >> 52 != 0) pace_.holdsStep = 0;
+        // It lets go of a step that it has not needed while the run doubled in length.
+        if (pace_.hold != 0 && (bitsOf(push.own.sinceEpoch + end) ^ bitsOf(push.own.sinceEpoch + time_)) >> 52 != 0)
+            --pace_.hold;
         const int uncounted = push.own.angle > 0.03F ? 7 : 127;  // a tight tolerance is allowed more
         pace_.stints = floor(end) > floor(time_) ? 1 : pace_.stints + unsigned((stints_++ & uncounted) == 0);
         time_ = end;

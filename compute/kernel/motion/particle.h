@@ -50,13 +50,13 @@ struct Life {
 /// What a particle remembers of its own steps; all 0 at birth. Times are powers of two of dt. See own_steps.h.
 struct Pace {
     int step : 7;
-    int span : 7;  ///< to look ahead for, less 7
-    unsigned holdsStep : 1;
+    int span : 7;       ///< to look ahead for, less 7
+    unsigned hold : 2;  ///< how often the run may yet double in length before it lets go of that step
     /// If not 0, its last look holds until the next multiple of 4·2^lease steps from the epoch's start.
     unsigned lease : 3;
     /// An eighth of those since it last passed a whole dt. While this is not 0 it has a time of its own, which
     /// `lossTime` holds in steps.
-    unsigned stints : 14;
+    unsigned stints : 13;
 
     bool operator==(const Pace&) const = default;
 };
