@@ -79,7 +79,7 @@ std::string fieldParameter(const ProgramCode& field, bool float64) {
 
 /// The parameters that every push kernel starts with.
 std::string pushParameters(const KernelSpec& kernel) {
-    const std::string common =
+    std::string common =
         "const __grid_constant__ PushArguments<Real> arguments, " + fieldParameter(kernel.field, kernel.float64);
     if (!kernel.choosesSteps()) return common;
     return common + ", " +

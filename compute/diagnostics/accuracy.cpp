@@ -49,7 +49,8 @@ double weightedQuantile(std::span<const Pair> pairs, const Measure& measure) {
     }
     std::ranges::sort(values);
     for (double below = 0; const auto& [value, weight] : values) {
-        if ((below += weight) >= mostParticles * total) return value;
+        below += weight;
+        if (below >= mostParticles * total) return value;
     }
     return 0;
 }

@@ -109,14 +109,19 @@ private:
         simulation_.setLaunch(launch);
         if (simulation_.ended() > 0) simulation_.restart(simulation_.scene());
         // By the clock, so that the waits between launches count, as they do in a frame.
+        const double pushesBefore = simulation_.pushes();
+        double frames = 0;
         const Timing time = measure([&](int runs) {
             poll(0);
+            frames += runs;
             return wallSecondsOf([&] {
                 for (int run = 0; run < runs; ++run) simulation_.advance(request_.steps, poll);
             });
         });
         ++done_;
-        return ratePoint(double(simulation_.model().particles() * request_.steps), time);
+        return ratePoint(simulation_.plan().choosesSteps ? (simulation_.pushes() - pushesBefore) / frames
+                                                         : double(simulation_.model().particles() * request_.steps),
+                         time);
     }
 
     Chart sweep(const std::string& name, const std::string& axis, const std::vector<Candidate>& candidates) {

@@ -72,6 +72,7 @@ struct EngineStatus {
     // Of this frame alone.
     Count steps = 0;
     bool behind = false;  ///< the machine could not keep up the playback speed
+    double pushes = 0;    ///< as really taken: a particle's own steps need not be the frame's
     double pushSeconds = 0;
     double drawSeconds = 0;
     double diagnosticsSeconds = 0;

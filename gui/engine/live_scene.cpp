@@ -188,6 +188,7 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
 
     status_.steps = 0;
     status_.pushSeconds = 0;
+    const double pushesBefore = simulation_->pushes();
     constexpr double patience = 0.1;  // seconds
     while (status_.steps < due && !(status_.pushSeconds > patience && somethingWaits())) {
         const Count steps = std::min(due - status_.steps, playback_.affordable(patience));
@@ -197,6 +198,7 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
         status_.steps += steps;
         status_.pushSeconds += stopwatch.seconds();
     }
+    status_.pushes = simulation_->pushes() - pushesBefore;
     meter_.follow(*simulation_, status_.steps);
 }
 

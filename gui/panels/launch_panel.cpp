@@ -57,6 +57,9 @@ void LaunchPanel::addIntegration(QFormLayout& card) {
     dt_->setWordWrap(false);
     dt_->setMinimumWidth(relativistic->sizeHint().width());
     card.addRow("Step, dt", row({dt, dt_}, 0));
+    EntryRow* tolerance = entryRowFor(document(), "run.tolerance");
+    tolerance->moveErrorTo(error);
+    card.addRow("Tolerance", tolerance);
     card.addRow(error);
 
     auto* pusher = qobject_cast<QComboBox*>(controlFor(document(), "run.pusher"));

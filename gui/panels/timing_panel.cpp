@@ -86,7 +86,7 @@ void TimingPanel::record(const EngineStatus& status) {
     }
     latest_ = status;
     ++totals_.frames;
-    totals_.pushes += double(status.steps) * double(status.particles - status.lost - status.stopped);
+    totals_.pushes += status.pushes;
     totals_.pushSeconds += status.pushSeconds;
     totals_.drawSeconds += status.drawSeconds;
 }

@@ -93,7 +93,8 @@ public:
         if (!times_.empty()) list_.times.resize(count_);
         for (const Column& time : times_) {
             forEachKept(time, meter, [&](Count i, double value) {
-                if (!std::isfinite(list_.times[i] += value))
+                list_.times[i] += value;
+                if (!std::isfinite(list_.times[i]))
                     time.data.object.fail(fmt::format("the value of particle {} is too large", i));
             });
         }
