@@ -32,6 +32,11 @@ public:
         if (value.id != Graph::zero && seen_.insert(value.id).second) most_ = (most_ < value).chooses(value, most_);
     }
 
+    void cap(Symbol limit) {
+        most_ = (limit < most_).chooses(limit, most_);
+        seen_.clear();
+    }
+
     NodeId id() const { return most_.id; }
 
 private:
@@ -126,9 +131,13 @@ private:
         // Legs are straight, so only a weak push leaves room for steps longer than dt.
         if (impulse.id != Graph::zero) change_.add((perAngle * perAngle * impulse / speed).of(Op::Min, speed.like(1)));
 
-        for (const Watch& watch : bounds.watches()) {
-            const Symbol matters = bounds.matters(watch.node);
-            watch.kind == Watch::Kind::Edge ? addEdge(watch, matters) : addSmooth(watch, matters, impulse / speed);
+        for (const bool timed : {false, true}) {
+            if (timed) keepMoving(speed + impulse * span_);
+            for (const Watch& watch : bounds.watches()) {
+                if (bounds.dependsOnTime(watch.node) != timed) continue;
+                const Symbol matters = bounds.matters(watch.node);
+                watch.kind == Watch::Kind::Edge ? addEdge(watch, matters) : addSmooth(watch, matters, impulse / speed);
+            }
         }
         const Symbol varies =
             angle_ * angle_ * (1.0 / 120) * (impulse + frequency_ * speed) < span_ * (pushRate + turningRate * speed);
@@ -140,6 +149,15 @@ private:
                 .nearEdge = (varies * Symbol(graph_, nearEdge_.id())).id,
                 .impulse = impulse.id,
                 .singular = singular_.id()};
+    }
+
+    /// Caps the limits so far. Steps that the position rounds away would hold a particle at a feature for ever.
+    void keepMoving(Symbol speed) {
+        const Symbols place{{graph_, Graph::x}, {graph_, Graph::y}, {graph_, Graph::z}};
+        const Symbol grain = 64 * Symbol(graph_, settings_.roundOff) * sumOf(sizesOf(place));
+        const Symbol most = (abs(stride_) * speed / grain).of(Op::Max, speed.like(64));
+        reach_.cap(most);
+        change_.cap(most);
     }
 
     /// `response` is how fast E changes u, as a share of u.

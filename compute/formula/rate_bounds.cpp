@@ -1,7 +1,6 @@
 #include "formula/rate_bounds.h"
 
 #include <algorithm>
-#include <numeric>
 #include <ranges>
 
 #include "maps/steepness.h"
@@ -89,6 +88,7 @@ void RateBounds::describe(NodeId id) {
     const auto [a, b, c] = node.operands;
     Traits& own = traits_[id];
     own.sampled = node.op == Op::Sample || traits_[a].sampled || traits_[b].sampled || traits_[c].sampled;
+    own.timed = id == Graph::delay || traits_[a].timed || traits_[b].timed || traits_[c].timed;
     const auto sizeOf = [&](NodeId term) {
         return graph_[term].usesPosition ? symbol(traits_[term].size) : abs(symbol(term));
     };
@@ -291,9 +291,11 @@ Rate RateBounds::boundSample(NodeId id) {
         watches_.push_back({Watch::Kind::Smooth, id, symbol(cell), rate, noiseOf(cell), cells * settings_.angle,
                             inside.like(steepnessReach)});
     }
-    const int order = std::reduce(node.term.orders.begin(), node.term.orders.end());
-    const Symbol steepness =
-        symbol(graph_.sample({steepnessOf(lookup.grid, order), true}, coarse, {node.term.channel}));
+    // A map that is differentiated holds a potential, which has no hard edge. The worst curvature within reach would be
+    // that beside a coil, so its slopes are instead taken to change by no more than their own size there.
+    const Symbol steepness = node.term.orders != Orders{}
+                                 ? (1.0 / steepnessReach) * abs(symbol(id))
+                                 : symbol(graph_.sample({steepnessOf(lookup.grid), true}, coarse, node.term));
     return {symbol(Graph::zero), inside * travel * steepness, symbol(Graph::zero)};
 }
 

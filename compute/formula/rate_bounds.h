@@ -53,6 +53,8 @@ public:
     /// 1 where a node counts toward the roots, and 0 in a branch that is not taken or beside a factor that stays 0.
     Symbol matters(NodeId id) const { return symbol(matters_[id]); }
 
+    bool dependsOnTime(NodeId id) const { return traits_[id].timed; }
+
     /// Whether some feature may lie where the field gives no sign of it.
     bool hasSuddenFeatures() const { return sudden_; }
 
@@ -60,8 +62,9 @@ private:
     struct Traits {
         NodeId mean = Graph::zero, spread = Graph::zero, firstSpread = Graph::zero;
         NodeId size = Graph::zero;  ///< of the terms that it was rounded with
-        bool sampled = false;       ///< it depends on a map
-        bool mayVanish = false;     ///< over a whole region
+        bool timed = false;
+        bool sampled = false;    ///< it depends on a map
+        bool mayVanish = false;  ///< over a whole region
     };
 
     Symbol symbol(NodeId id) const { return {graph_, id}; }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
-#include <span>
 
 namespace larmor {
 namespace {
@@ -13,11 +12,6 @@ using Indices = std::array<int, 3>;
 /// A missing node counts for nothing.
 void raiseTo(Vec3d& most, const Vec3d& value) {
     most = {larger(std::abs(value.x), most.x), larger(std::abs(value.y), most.y), larger(std::abs(value.z), most.z)};
-}
-
-Vec3d differenceAt(const Vec3d* node, std::span<const int> strides) {
-    if (strides.size() == 1) return node[strides[0]] - node[0];
-    return differenceAt(node + strides[0], strides.subspan(1)) - differenceAt(node, strides.subspan(1));
 }
 
 template <class Visit>
@@ -34,18 +28,18 @@ int placeOf(const Indices& node, const Indices& counts) {
 }
 
 /// A spline's derivatives never exceed the differences of its coefficients.
-void addDifferences(const Grid& map, const Orders& orders, Grid& coarse) {
-    Indices stored = map.nodes, starts{};
-    std::vector<int> strides;
-    for (int axis = 0, stride = 1; axis < 3; stride *= stored[axis++]) {
-        if (map.cubic && axis < map.rank) stored[axis] += 2;
-        starts[axis] = stored[axis] - orders[axis];
-        strides.insert(strides.end(), orders[axis], stride);
-    }
+void addDifferences(const Grid& map, int axis, Grid& coarse) {
+    Indices stored = map.nodes, next{};
+    for (int i = 0; map.cubic && i < map.rank; ++i) stored[i] += 2;
+    Indices starts = stored;
+    --starts[axis];
+    ++next[axis];
     forEachNode(starts, [&](const Indices& node) {
         Indices block{};
         for (int i = 0; i < 3; ++i) block[i] = std::min(node[i] / steepnessSpacing, coarse.nodes[i] - 1);
-        raiseTo(coarse.values[placeOf(block, coarse.nodes)], differenceAt(&map.values[placeOf(node, stored)], strides));
+        const int place = placeOf(node, stored);
+        raiseTo(coarse.values[placeOf(block, coarse.nodes)],
+                map.values[place + placeOf(next, stored)] - map.values[place]);
     });
 }
 
@@ -60,23 +54,20 @@ void widen(Grid& coarse, int axis) {
     });
 }
 
-Grid measureSteepness(const Grid& map, int order) {
+Grid measureSteepness(const Grid& map) {
     Grid coarse{map.rank};
     for (int axis = 0; axis < map.rank; ++axis) coarse.nodes[axis] = (map.nodes[axis] - 1) / steepnessSpacing + 2;
     coarse.values.resize(std::size_t(coarse.nodes[0]) * coarse.nodes[1] * coarse.nodes[2]);
-    forEachNode({order + 2, map.rank > 1 ? order + 2 : 1, map.rank > 2 ? order + 2 : 1}, [&](const Orders& orders) {
-        if (orders[0] + orders[1] + orders[2] == order + 1) addDifferences(map, orders, coarse);
-    });
+    for (int axis = 0; axis < map.rank; ++axis) addDifferences(map, axis, coarse);
     for (int axis = 0; axis < map.rank; ++axis) widen(coarse, axis);
     return coarse;
 }
 
 }  // namespace
 
-std::shared_ptr<const Grid> steepnessOf(const std::shared_ptr<const Grid>& map, int order) {
+std::shared_ptr<const Grid> steepnessOf(const std::shared_ptr<const Grid>& map) {
     struct Known {
         std::weak_ptr<const Grid> map;
-        int order;
         std::shared_ptr<const Grid> steepness;
     };
     static std::mutex mutex;
@@ -84,9 +75,9 @@ std::shared_ptr<const Grid> steepnessOf(const std::shared_ptr<const Grid>& map, 
     const std::scoped_lock lock(mutex);
     std::erase_if(known, [](const Known& each) { return each.map.expired(); });
     for (const Known& each : known) {
-        if (each.order == order && each.map.lock() == map) return each.steepness;
+        if (each.map.lock() == map) return each.steepness;
     }
-    known.push_back({map, order, std::make_shared<Grid>(measureSteepness(*map, order))});
+    known.push_back({map, std::make_shared<Grid>(measureSteepness(*map))});
     return known.back().steepness;
 }
 

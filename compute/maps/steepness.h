@@ -10,8 +10,8 @@ constexpr int steepnessSpacing = 4;
 /// In the map's cells.
 constexpr int steepnessReach = 8;
 
-/// A coarse, linear grid. It bounds how much each channel of a map, differentiated `order` times, changes across one
-/// cell anywhere within `steepnessReach` of a point. The same map gives the same grid.
-std::shared_ptr<const Grid> steepnessOf(const std::shared_ptr<const Grid>& map, int order);
+/// A coarse, linear grid. It bounds how much each channel of a map changes across one cell, anywhere
+/// within `steepnessReach` of a point. The same map gives the same grid.
+std::shared_ptr<const Grid> steepnessOf(const std::shared_ptr<const Grid>& map);
 
 }  // namespace larmor

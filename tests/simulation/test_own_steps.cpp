@@ -351,6 +351,16 @@ private Q_SLOTS:
         LARMOR_NEAR(recordsOf(simulation)[0].state.u.z / 618992.8, 1, 1e-3);
     }
 
+    void float32DoesNotStallWhereAFormulaIsSingular() {
+        // A solenoid's formula is, all along the cylinder of its winding.
+        Simulation simulation = start(protonScene(
+            {"field.0={type='solenoid'}", "source.0.species=electron", "source.0.count=32", "run.duration=30 ns",
+             "source.0.velocity={distribution='isotropic', energy='10 keV'}", "run.precision=float32"}));
+        simulation.advance(simulation.plan().steps);
+        QCOMPARE(simulation.lost(), 0);
+        QVERIFY(simulation.pushes() < 32 * 10 * double(simulation.plan().steps));
+    }
+
     void theAccuracyCheckCatchesASetDtThatLeaps() {
         Scene scene = protonThrough("E = [0, 0, 'if(z > 1 && z < 1.001, 1e6, 0)']");
         LARMOR_CONTAINS(checkAccuracy({scene, launchUnderTest(), 5e-8, 100, true}).sentence, "Believe the orbits:");
