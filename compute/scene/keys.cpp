@@ -97,7 +97,7 @@ static KeyTable keysOf(RunSettings& run) {
               .alwaysWritten = true},
              {"tolerance", entries(run.tolerance),
               "With an automatic dt, the relative error allowed in a gyration's rate, and in the impulse from any one "
-              "feature of the field. By default, 0.001"},
+              "feature of the field"},
              {.name = "steps",
               .value = entries(run.steps),
               .help = "The length of a run without the window",

@@ -212,7 +212,7 @@ struct RunSettings {
     Count seed = 1;
     std::optional<Pusher> pusher;  ///< its name comes after "auto"
     Entry stop;
-    Entry tolerance;
+    Entry tolerance{"0.001"};
 
     /// For a sample that is to go as the whole scene does. No file holds this.
     struct Trial {
