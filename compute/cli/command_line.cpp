@@ -89,7 +89,7 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
         ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
         ->excludes("--every", "--only-lost", "--details", "--tables", "--ids", "--sample", "--checkpoint");
     command.add_flag("--check-accuracy", options.checkAccuracy,
-                     "Runs a sample again in float64 at half the step, and says how far to believe the run");
+                     "Runs a sample again in float64 with far shorter steps, and says how far to believe the run");
 }
 
 void addPictureOptions(CLI::App& command, SceneOptions& options, bool sceneRequired) {
