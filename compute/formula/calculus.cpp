@@ -100,9 +100,7 @@ Symbol jumpOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes) {
         case Op::LessEqual: return slopeOfStep(a, b, node.op == Op::LessEqual) * (db - da);
         case Op::Sign: return (slopeOfStep(none, a, true) + slopeOfStep(none, a, false)) * da;
         case Op::Floor: return (Symbol(graph, id) + (1 - 1e-8) < a).chooses(1e8 * da, none);
-        case Op::Select: {
-            return isTruth(graph, a.id) ? da.chooses((b - c) * da, none) : none;
-        }
+        case Op::Select: return isTruth(graph, a.id) ? da.chooses((b - c) * da, none) : none;
         default: return none;
     }
 }

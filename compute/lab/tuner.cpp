@@ -108,9 +108,9 @@ private:
         };
         simulation_.setLaunch(launch);
         if (simulation_.ended() > 0) simulation_.restart(simulation_.scene());
-        // By the clock, so that the waits between launches count, as they do in a frame.
         const double pushesBefore = simulation_.pushes();
         double frames = 0;
+        // By the clock, so that the waits between launches count, as they do in a frame.
         const Timing time = measure([&](int runs) {
             poll(0);
             frames += runs;

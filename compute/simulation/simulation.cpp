@@ -22,7 +22,8 @@ constexpr Count planningSample = 512;
 constexpr Count reviewSample = 2048;
 
 Count startingLate(const SourceSpec& source) {
-    if (source.listing.starts == nullptr && source.runStart == 0)
+    if (source.listing.starts == nullptr && source.runStart != 0) return source.range.count;
+    if (source.listing.starts == nullptr)
         return source.emissionTime != 0 ? std::max<Count>(source.range.count - 1, 0) : 0;
     return std::ranges::count_if(std::views::iota(source.range.first, source.range.end()),
                                  [&](Count id) { return firstLifeOf(source, id).start != source.runStart; });
