@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 #include <memory>
 #include <span>
@@ -184,6 +185,10 @@ struct PushLaunch {
                     loggedStride},
             .respawn = respawn,
             .again = again};
+        // No lease may end in the launch, and the run may not double in length.
+        const auto first = std::uint64_t(own.sinceEpoch), last = first + steps;
+        if (!again && own.start == 0 && own.horizon == steps && std::bit_width(first) == std::bit_width(last))
+            result.own.leastLease = int(std::bit_width((first - 1) ^ (last - 1))) - 2;
         if (kernel.field.isConstant() && !kernel.relativistic && !kernel.ownTimes) {
             result.constantKick = UniformKick<Real>::in(interpret<Real>(kernel.field, {}, fixed, {}));
             result.shears = Shears<Real>::in(interpret<double>(kernel.field, {}, fixed, {}), steps);

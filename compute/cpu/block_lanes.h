@@ -62,9 +62,10 @@ public:
     /// Those that had not joined when the last lane was lost.
     std::span<const Member> waiting() const { return waiting_; }
 
-    void evaluate() {
+    bool evaluate() {
         if (Watched && code_.readsDelay) writeDelays(values_.delays(), 1);
         values_.run(arguments_.timeTable + row() * code_.timedCount, count_);
+        return true;
     }
 
     /// Of each lane's mid-step, for a program whose unit of time is dt over `dt`.

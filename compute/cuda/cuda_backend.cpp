@@ -185,7 +185,7 @@ private:
         if (launch.splat != nullptr && !painter_) painter_ = load(paintingKernelSource(spec_));
         const LoadedKernel& kernel = launch.splat != nullptr ? *painter_ : *pusher_;
         const int blockSize = std::min(shape_.blockSize, kernel.traits().largestBlock());
-        const Count mostBlocks = shape_.blocksPerMultiprocessor > 0
+        const Count mostBlocks = shape_.blocksPerMultiprocessor > 0 && launch.splat == nullptr
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
                                      : std::numeric_limits<int>::max();
         const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);

@@ -30,7 +30,7 @@ template <class Real>
 __device__ __noinline__ void endFlight(const PushArguments<Real>& arguments, Count id, Status fate, double time,
                                        int stepsTaken) {
     if (fate == Status::OffMap) arguments.logHit(id, -1, arguments.scaledDown(arguments.arrays.load(id)), time);
-    addAtomically(arguments.counters->losses.stepsTaken, stepsTaken);
+    addToCounter(arguments.counters->losses.stepsTaken, stepsTaken);
     arguments.retire(id, fate, time);
 }
 
@@ -77,7 +77,7 @@ __device__ __forceinline__ void flyFreely(const PushArguments<Real>& arguments, 
 template <class Scene, class Real, class Survived>
 __device__ __forceinline__ void pushFreely(const PushArguments<Real>& arguments, const typename Scene::Program& program,
                                            const Survived& survived) {
-    forEachParticle(arguments, [&](Count id) { flyFreely<Scene>(arguments, program, id, survived); });
+    forEachParticle<Scene>(arguments, [&](Count id) { flyFreely<Scene>(arguments, program, id, survived); });
 }
 
 }  // namespace larmor

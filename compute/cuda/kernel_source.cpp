@@ -62,8 +62,9 @@ const char* registerLimitOf(const KernelSpec& kernel) {
     if (kernel.float64 || kernel.isWatched()) return "";
     if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";
+    // More threads than this allows would crowd each other's cells out of the L1 cache.
     const bool oneLinearMap = field.grids.size() == 1 && !field.grids[0].grid->cubic;
-    return oneLinearMap && field.stepCost() < field.grids[0].cost() + 100 ? "__maxnreg__(64)" : "";
+    return oneLinearMap && field.stepCost() < field.grids[0].cost() + 100 ? "__launch_bounds__(128, 7)" : "";
 }
 
 std::string programParameter(const char* type, const char* name, const ProgramCode& code, bool float64,
@@ -116,7 +117,7 @@ std::string observerParameters(const ObserverCode& observer, bool float64) {
 }
 
 /// All but the kernel's own function.
-std::string sceneSource(const KernelSpec& kernel) {
+std::string sceneSource(const KernelSpec& kernel, bool paints = false) {
     const char* header = kernel.ownTimes      ? "cuda/own_flight.cuh"
                          : kernel.isWatched() ? "cuda/watched_flight.cuh"
                                               : "cuda/free_flight.cuh";
@@ -129,14 +130,13 @@ std::string sceneSource(const KernelSpec& kernel) {
     return source + (kernel.walls.empty() ? "" : wallsSource(kernel.walls)) +
            fmt::format(
                "struct Scene {{\n"
-
-               "    static constexpr bool ownTimes = {}, bounces = {};\n"
+               "    static constexpr bool ownTimes = {}, choosesSteps = {}, bounces = {}, paints = {};\n"
                "    static constexpr Pusher pusher = Pusher({});\n"
                "    using Program = SceneProgram;\n"
                "    using Motion = Mover<Real, {}, {}, pusher>;\n"
                "    using Processes = CompiledProcesses<{}>;\n}};\n\n",
-               kernel.ownTimes, kernel.bounces, int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(),
-               processes);
+               kernel.ownTimes, kernel.choosesSteps(), kernel.bounces, paints, int(kernel.pusher), kernel.relativistic,
+               kernel.changesEnergy(), processes);
 }
 
 }  // namespace
@@ -167,7 +167,7 @@ KernelSource pushKernelSource(const KernelSpec& kernel) {
 }
 
 KernelSource paintingKernelSource(const KernelSpec& kernel) {
-    return {"#include \"cuda/images.cuh\"\n" + sceneSource(kernel) +
+    return {"#include \"cuda/images.cuh\"\n" + sceneSource(kernel, true) +
                 fmt::format(
                     "__global__ void {}\npushAndPaint({}, const __grid_constant__ Painter painter) {{\n    {};\n}}\n",
                     registerLimitOf(kernel), pushParameters(kernel), pushCall(kernel, "painter")),

@@ -26,13 +26,13 @@ __device__ __forceinline__ Stint nextStint(const PushArguments<Real>& arguments,
 }
 
 /// Adds up the steps that `fly(id)` returns. One add to device memory for each warp would take longer than a frame.
-template <class Real, class Fly>
+template <class Scene, class Real, class Fly>
 __device__ __forceinline__ void countSteps(const PushArguments<Real>& arguments, const Fly& fly) {
     __shared__ unsigned total;
     if (threadIdx.x == 0) total = 0;
     __syncthreads();
     unsigned own = 0;
-    forEachParticle(arguments, [&](Count id) {
+    forEachParticle<Scene>(arguments, [&](Count id) {
         own += fly(id);
         if (own < 1U << 21) return;  // so that the total cannot overflow
         addAtomically(arguments.counters->losses.stepsTaken, own);
@@ -54,7 +54,7 @@ template <class Scene, class Real, class Sight, class Walls, class Observer>
 __device__ __forceinline__ void pushOwnWatched(const PushArguments<Real>& arguments,
                                                const typename Scene::Program& program, const Sight& outlook,
                                                const Walls& walls, const Observer observer) {
-    countSteps(arguments, [&](Count id) {
+    countSteps<Scene>(arguments, [&](Count id) {
         unsigned taken = 0;
         Voyage<Real> voyage;
         if (!voyage.begin(arguments, id)) return taken;
@@ -75,45 +75,65 @@ __device__ __forceinline__ void pushOwnWatched(const PushArguments<Real>& argume
     });
 }
 
-/// Calls `survived(id, p)` for each particle that reaches the launch's end. As in flyFreely, one that fails starts
-/// again, and stores each step.
+/// Returns the steps taken. As in flyFreely, a particle that fails starts again, and stores each step.
+template <class Scene, class Real, class Sight, class Survived>
+__device__ __forceinline__ unsigned flyOwnFreely(const PushArguments<Real>& arguments,
+                                                 const typename Scene::Program& program, const Sight& outlook, Count id,
+                                                 const Survived& survived) {
+    LARMOR_NO_UNROLL
+    for (bool singly = false;; singly = true) {
+        unsigned taken = 0;
+        Particle<Real> p = arguments.scaledDown(arguments.arrays.load(id));
+        Voyage<Real> voyage;
+        if (!voyage.begin(arguments, id)) return taken;
+        bool finite = true;
+        while (finite && voyage.goesOn(arguments)) {
+            const Stint stint = nextStint<Scene>(arguments, outlook, NoWalls(), p, voyage);
+            if (stint.steps == Stint::hopeless) return giveUp(arguments, id, p, voyage.time()), taken;
+            const Tempo tempo{true, stint.tempo.origin, stint.tempo.share};
+            taken += stint.steps;
+            LARMOR_NO_UNROLL
+            for (int step = -stint.steps; finite && step < 0;) {
+                const int last = singly ? step + 1 : 0;
+                const int reached = stepFreely<Scene>(arguments, program, p, {id, step, tempo}, last);
+                finite = isFinite(p);
+                const bool offMap = Scene::Program::hasEdge && finite && reached < last;
+                if (offMap || (singly && finite)) arguments.arrays.store(id, arguments.scaledUp(p));
+                if (offMap || (singly && !finite)) {
+                    step = offMap ? reached : step;
+                    endFlight(arguments, id, offMap ? Status::OffMap : Status::NotFinite, tempo.timeOf(step), step);
+                    return taken;
+                }
+                step = last;
+            }
+        }
+        if (!finite) continue;
+        voyage.end(arguments, id, p);
+        if (voyage.isDone(arguments)) survived(id, arguments.scaledUp(p));
+        return taken;
+    }
+}
+
+/// Calls `survived(id, p)` for each particle that reaches the launch's end.
 template <class Scene, class Real, class Sight, class Survived>
 __device__ __forceinline__ void pushOwnFreely(const PushArguments<Real>& arguments,
                                               const typename Scene::Program& program, const Sight& outlook,
                                               const Survived& survived) {
-    countSteps(arguments, [&](Count id) {
-        LARMOR_NO_UNROLL
-        for (bool singly = false;; singly = true) {
-            unsigned taken = 0;
+    countSteps<Scene>(arguments, [&](Count id) {
+        if constexpr (Scene::paints && Scene::choosesSteps && !Scene::Program::hasEdge) {
+            // It steps whatever its status, or the loads would wait for that.
             Particle<Real> p = arguments.scaledDown(arguments.arrays.load(id));
-            Voyage<Real> voyage;
-            if (!voyage.begin(arguments, id)) return taken;
-            bool finite = true;
-            while (finite && voyage.goesOn(arguments)) {
-                const Stint stint = nextStint<Scene>(arguments, outlook, NoWalls(), p, voyage);
-                if (stint.steps == Stint::hopeless) return giveUp(arguments, id, p, voyage.time()), taken;
-                const Tempo tempo{true, stint.tempo.origin, stint.tempo.share};
-                taken += stint.steps;
-                LARMOR_NO_UNROLL
-                for (int step = -stint.steps; finite && step < 0;) {
-                    const int last = singly ? step + 1 : 0;
-                    const int reached = stepFreely<Scene>(arguments, program, p, {id, step, tempo}, last);
-                    finite = isFinite(p);
-                    const bool offMap = Scene::Program::hasEdge && finite && reached < last;
-                    if (offMap || (singly && finite)) arguments.arrays.store(id, arguments.scaledUp(p));
-                    if (offMap || (singly && !finite)) {
-                        step = offMap ? reached : step;
-                        endFlight(arguments, id, offMap ? Status::OffMap : Status::NotFinite, tempo.timeOf(step), step);
-                        return taken;
-                    }
-                    step = last;
-                }
+            const bool alive = arguments.arrays.status[id] == Status::Alive;
+            const auto [steps, tempo] = Voyage<Real>::wholeLaunch(arguments, arguments.arrays.pace[id]);
+            stepFreely<Scene>(arguments, program, p, {id, -steps, tempo}, 0);
+            p = arguments.scaledUp(p);
+            if (alive & (steps > 0) & isFinite(p)) {
+                arguments.arrays.store(id, p);
+                survived(id, p);
+                return unsigned(steps);
             }
-            if (!finite) continue;
-            voyage.end(arguments, id, p);
-            if (voyage.isDone(arguments)) survived(id, arguments.scaledUp(p));
-            return taken;
         }
+        return flyOwnFreely<Scene>(arguments, program, outlook, id, survived);
     });
 }
 

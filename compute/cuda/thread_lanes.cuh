@@ -6,12 +6,15 @@
 
 namespace larmor {
 
-template <class Real, class Function>
+/// A kernel that paints has a thread for each particle, since the loop's registers would spill.
+template <class Scene, class Real, class Function>
 __device__ __forceinline__ void forEachParticle(const PushArguments<Real>& arguments, const Function& function) {
     const ActiveList active = arguments.active;
     const unsigned count = active.count != nullptr ? *active.count : unsigned(arguments.range.count);
-    for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+    for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
         function(arguments.range.first + (active.count != nullptr ? active.offsets[i] : i));
+        if constexpr (Scene::paints) return;
+    }
 }
 
 enum class Run { Free, Watched, BetweenWalls };
@@ -41,14 +44,14 @@ public:
     __device__ __forceinline__ const Lane<Real>& lane() const { return lane_; }
     __device__ __forceinline__ const typename Program::Results& outputs() const { return outputs_; }
 
-    /// A free lane stops short of a kick whose field lies off a map.
-    __device__ __forceinline__ bool hasLeftMap() const { return stopsAtEdge && memory_.offMap; }
-
     __device__ __forceinline__ bool areDue() const { return step_ < last_ && lane_.phase != Lane<Real>::gone; }
 
-    __device__ __forceinline__ void evaluate() {
+    /// Returns false if a free lane has no field to kick with: it waits for its cell of a map, or has left the map.
+    __device__ __forceinline__ bool evaluate() {
         outputs_ = program_.at(lane_.p.x, arguments_.timeTable + tempo_.rowOf(step_) * Program::timedCount, memory_,
                                {.delay = tempo_.delayOf(step_, Real(0))});
+        if constexpr (stopsAtEdge) return !memory_.gate.waiting && !memory_.offMap;
+        return true;
     }
 
     template <class Function>
@@ -72,7 +75,7 @@ public:
     __device__ __forceinline__ void withField(const Motion& /*motion*/, const Function& function) {
         if constexpr (Program::constant && !Motion::relativistic && !Scene::ownTimes) {
             function(lane_, arguments_.constantKick);
-        } else if (!waitsForCell() && !hasLeftMap()) {
+        } else {
             function(lane_, named<ScaledField<Real>>(outputs_));
         }
     }
@@ -91,11 +94,6 @@ public:
 private:
     static constexpr bool free = Kind == Run::Free;
     static constexpr bool stopsAtEdge = free && Program::hasEdge;
-
-    __device__ __forceinline__ bool waitsForCell() const {
-        if constexpr (stopsAtEdge) return memory_.gate.waiting;
-        return false;
-    }
 
     template <class Step>
     __device__ __forceinline__ void repeatToEnd(const Step& step) {
@@ -121,9 +119,11 @@ private:
 #pragma unroll
             for (int turn = 0; turn < turns; ++turn) {
                 memory_.gate = {turn == 0};
-                step(true);
-                if (waitsForCell()) break;
-                going = !hasLeftMap() && ++step_ != last_;
+                if (!step(true)) {
+                    going = memory_.gate.waiting;
+                    break;
+                }
+                going = ++step_ != last_;
                 if (!going) break;
             }
         }

@@ -33,7 +33,7 @@ template <class Scene, class Real, class Walls, class Observer>
 __device__ __forceinline__ void pushWatched(const PushArguments<Real>& arguments,
                                             const typename Scene::Program& program, const Walls& walls,
                                             const Observer observer) {
-    forEachParticle(arguments, [&](Count id) {
+    forEachParticle<Scene>(arguments, [&](Count id) {
         if (arguments.arrays.status[id] != Status::Alive) return;
         Particle<Real> p = arguments.scaledDown(arguments.arrays.load(id));
         observed(arguments, observer, id, [&](auto& own) {

@@ -63,7 +63,7 @@ NodeId sampleDerivative(Graph& graph, const Node& sample, const std::array<NodeI
 }
 
 /// The slope of a step from 0 to 1 where `high` passes `low`. The layer lies above that point, or else `below` it.
-Symbol slopeOfStep(Symbol low, Symbol high, bool below) {
+Symbol slopeOfStep(Symbol low, Symbol high, bool below, const JumpScales& scales) {
     Graph& graph = low.graph;
     const Symbol gap = high - low;
     const auto isFixed = [&](NodeId id) { return !graph[id].usesPosition && !graph[id].usesTime; };
@@ -71,10 +71,11 @@ Symbol slopeOfStep(Symbol low, Symbol high, bool below) {
     for (const NodeId side : {low.id, high.id}) {
         if (isFixed(side)) fixed = fixed + abs(Symbol(graph, side));
     }
-    // Against 0, the size of the coordinates must serve, and a tenth of a unit near the origin.
+    // Against 0, the size of the coordinates must serve, and the scene's own near the origin.
     for (const NodeId variable : {Graph::x, Graph::y, Graph::z, Graph::time}) {
         const Symbol at(graph, variable), slope(graph, differentiate(graph, gap.id, variable));
-        squares = squares + slope * slope * (at * at + (variable == Graph::time ? 0 : 0.01));
+        const Symbol scale(graph, variable == Graph::time ? scales.time : scales.length);
+        squares = squares + slope * slope * (at * at + scale * scale);
     }
     const Symbol width = 1e-8 * fixed.chooses(fixed, 0.1 * power(squares, 0.5));
     const Symbol depth = below ? -gap : gap;
@@ -91,14 +92,14 @@ bool isTruth(const Graph& graph, NodeId id) {
 }
 
 /// What a node's own jumps add to its derivative.
-Symbol jumpOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes) {
+Symbol jumpOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes, const JumpScales& scales) {
     const Node node = graph[id];
     const Symbol a(graph, node.operands[0]), b(graph, node.operands[1]), c(graph, node.operands[2]);
     const Symbol da(graph, changes[0]), db(graph, changes[1]), none = a.like(0);
     switch (node.op) {
         case Op::Less:
-        case Op::LessEqual: return slopeOfStep(a, b, node.op == Op::LessEqual) * (db - da);
-        case Op::Sign: return (slopeOfStep(none, a, true) + slopeOfStep(none, a, false)) * da;
+        case Op::LessEqual: return slopeOfStep(a, b, node.op == Op::LessEqual, scales) * (db - da);
+        case Op::Sign: return (slopeOfStep(none, a, true, scales) + slopeOfStep(none, a, false, scales)) * da;
         case Op::Floor: return (Symbol(graph, id) + (1 - 1e-8) < a).chooses(1e8 * da, none);
         case Op::Select: return isTruth(graph, a.id) ? da.chooses((b - c) * da, none) : none;
         default: return none;
@@ -147,7 +148,7 @@ NodeId differentiate(Graph& graph, NodeId expression, NodeId variable, Jumps jum
             changes[id] = graph.make(Op::Multiply, graph.make(Op::Tanh, inner), changes[inner]);
         } else {
             changes[id] = derivativeOf(graph, id, operands);
-            if (jumps == Jumps::Spread) changes[id] = graph.make(Op::Add, changes[id], jumpOf(graph, id, operands).id);
+            if (jumps) changes[id] = graph.make(Op::Add, changes[id], jumpOf(graph, id, operands, *jumps).id);
         }
         if (graph.size() > nodeLimit) throw InputError("this derivative is past the limit of 200,000 operations");
     }

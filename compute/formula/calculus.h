@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 
 #include "formula/graph.h"
 
@@ -9,21 +10,23 @@ namespace larmor {
 
 using VectorNode = std::array<NodeId, 3>;
 
-enum class Jumps {
-    Ignored,
-    /// Each is spread over a layer 1e-8 as thick as its distance from 0, which gives the right impulse to a particle
-    /// whose steps end on the layer's faces.
-    Spread
+/// The scene's own size and time. With them, each jump is spread over a layer far thinner than either, which gives the
+/// right impulse to a particle whose steps end on the layer's faces.
+struct JumpScales {
+    NodeId length, time;
 };
 
+/// Without scales, jumps are ignored.
+using Jumps = std::optional<JumpScales>;
+
 /// The derivative by Graph::x, y, z or time. Throws InputError where there is no rule.
-NodeId differentiate(Graph& graph, NodeId expression, NodeId variable, Jumps jumps = Jumps::Ignored);
+NodeId differentiate(Graph& graph, NodeId expression, NodeId variable, Jumps jumps = {});
 
 /// The change in one node, given those in its operands.
 NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& changes);
 
-VectorNode gradient(Graph& graph, NodeId scalar, Jumps jumps = Jumps::Ignored);
-VectorNode curl(Graph& graph, const VectorNode& vector, Jumps jumps = Jumps::Ignored);
+VectorNode gradient(Graph& graph, NodeId scalar, Jumps jumps = {});
+VectorNode curl(Graph& graph, const VectorNode& vector, Jumps jumps = {});
 
 /// The expression with some of its nodes replaced, all at once.
 NodeId substitute(Graph& graph, NodeId expression, std::map<NodeId, NodeId> replacements);

@@ -20,7 +20,7 @@ inline VectorNode cross(Graph& graph, const VectorNode& a, const VectorNode& b) 
 }
 
 /// The derivative by time.
-inline VectorNode rateOf(Graph& graph, VectorNode vector, Jumps jumps = Jumps::Ignored) {
+inline VectorNode rateOf(Graph& graph, VectorNode vector, Jumps jumps = {}) {
     for (NodeId& id : vector) id = graph[id].usesTime ? differentiate(graph, id, Graph::time, jumps) : Graph::zero;
     return vector;
 }

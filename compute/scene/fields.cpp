@@ -169,17 +169,16 @@ private:
     /// A set dt would miss a jump's layer, or else land in it and take a huge kick.
     template <class Derivative, class Potential>
     VectorNode withJumps(const Derivative& derivative, const Potential& potential, bool mayJump = true) {
-        const VectorNode smooth = derivative(graph_, potential, Jumps::Ignored);
-        const VectorNode whole = mayJump ? derivative(graph_, potential, Jumps::Spread) : smooth;
+        std::optional<int>& parameter = sum_.potentials.jumpScales;
+        const int first = parameter.value_or(int(sum_.parameters.size()));
+        const JumpScales scales{graph_.parameter(first), graph_.parameter(first + 1)};
+        const VectorNode smooth = derivative(graph_, potential, Jumps());
+        const VectorNode whole = mayJump ? derivative(graph_, potential, scales) : smooth;
         if (whole == smooth) return smooth;
-        std::optional<int>& parameter = sum_.potentials.jumpSwitch;
-        if (!parameter) {
-            parameter = int(sum_.parameters.size());
-            sum_.parameters.push_back(1);
-        }
+        if (!std::exchange(parameter, first)) sum_.parameters.resize(first + 2);
         VectorNode result = smooth;
         for (int i = 0; i < 3 && stepsEndOnEdges_; ++i)
-            result[i] = graph_.make(Op::Select, graph_.parameter(*parameter), whole[i], smooth[i]);
+            result[i] = graph_.make(Op::Select, scales.length, whole[i], smooth[i]);
         return result;
     }
 

@@ -19,8 +19,9 @@ struct Potentials {
     NodeId electric = Graph::zero;
     NodeId gravity = Graph::zero;
     bool complete = true;  ///< the two account for all of E and g, so that there is a total energy
-                           /// Set if one of them may jump: the parameter that is 1 to give such a jump its field.
-    std::optional<int> jumpSwitch;
+                           /// Set if one of them may jump: the first of two parameters, its JumpScales. While they are
+                           /// 0, a jump has no field.
+    std::optional<int> jumpScales;
     VectorNode vector{};               ///< of the fields that have one
     std::vector<Symmetry> candidates;  ///< the turns and shifts along the fields' own axes
 };

@@ -88,7 +88,7 @@ std::vector<std::string> cautionsAboutFields(const Model& model, const Plan& pla
         uninduced += std::size_t(coarse.induction && fine.induction);
     }
     std::vector<std::string> cautions;
-    if (model.potentials.jumpSwitch && model.dt) {
+    if (model.potentials.jumpScales && model.dt) {
         cautions.emplace_back(
             "A potential, or a B that induces E, has a condition in it. If it jumps there, a set dt misses the "
             "impulse. Use dt = \"auto\".");

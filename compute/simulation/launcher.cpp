@@ -16,11 +16,20 @@ ProgramCoefficients::Scales scalesFor(const Model& model, const Plan& plan, cons
             .roundOff = float64 ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon()};
 }
 
+std::vector<double> parametersFor(const Model& model, const Plan& plan) {
+    std::vector<double> all = model.parameters;
+    if (const std::optional<int> first = model.potentials.jumpScales) {
+        all[*first] = plan.jumpLength;
+        all[*first + 1] = 1000 * std::abs(plan.dt);  // a launch's clock must resolve a billionth of it
+    }
+    return all;
+}
+
 }  // namespace
 
 Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& programs, const Population& source,
                    double dt, bool float64)
-    : field_(*programs.field, model.parameters, scalesFor(model, plan, source, dt, float64)),
+    : field_(*programs.field, parametersFor(model, plan), scalesFor(model, plan, source, dt, float64)),
       timed_(programs.field->code().timedCount > 0),
       ownTimes_(plan.ownTimes),
       common_{.dt = dt,
@@ -33,7 +42,7 @@ Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& pro
               .extent = plan.extent},
       walls_(model.walls) {
     if (programs.outlook)
-        outlook_.emplace(*programs.outlook, model.parameters, scalesFor(model, plan, source, dt, float64));
+        outlook_.emplace(*programs.outlook, parametersFor(model, plan), scalesFor(model, plan, source, dt, float64));
 }
 
 PushLaunch Launcher::launch(Count firstStep, int steps, double startTime) {

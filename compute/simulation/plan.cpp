@@ -183,8 +183,12 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         return ends || point.time == 0 ? length(point.probe.state.u) : 0;
     });
     plan.scaling = chooseScaling(model, program, survey.waypoints, request.startTime, plan.dt);
-    if (model.potentials.jumpSwitch && !model.dt)
+    if (model.potentials.jumpScales && !model.dt) {
         plan.scaling.float32Problem = "a jump in a potential is too thin for it";
+        const double size =
+            quantile(survey.waypoints, 0.5, [](const auto& point) { return length(point.probe.state.x); });
+        plan.jumpLength = 10 * (size > 0 ? size : 1);
+    }
     plan.cautions = cautionsAboutFields(model, plan, survey.waypoints, request.startTime);
     return plan;
 }

@@ -31,7 +31,8 @@ struct Plan {
     Pusher pusher = Pusher::Boris;
     double playbackSpeed = 0;  ///< simulated time a second, when the scene sets none
     Scaling scaling;
-    Sphere extent{};  ///< of the orbits, for a camera
+    Sphere extent{};        ///< of the orbits, for a camera
+    double jumpLength = 0;  ///< see JumpScales
     Extremes expected;
     std::vector<std::string> cautions;  ///< warnings that no step or precision would cure
 };

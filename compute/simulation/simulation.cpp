@@ -164,6 +164,7 @@ void Simulation::adopt(Setup next) {
     seen_ = {};
     ++epoch_;
     launchers_ = launchersFor(plan().dt);
+    stepsInADt_.assign(model().sources.size(), 1);
 }
 
 std::vector<Launcher> Simulation::launchersFor(double dt) const {
@@ -182,7 +183,8 @@ void Simulation::allocateAndCreate() {
     }
     store_.layout = layout;
     specs_.clear();
-    startingLate_ = reborn_ = unfinished_ = droppedHits_ = 0;
+    startingLate_ = droppedHits_ = 0;
+    passed_ = {};
     for (const Population& source : model().sources) {
         SourceSpec& spec = specs_.emplace_back(source.spec);
         spec.runStart = model().startTime;
@@ -277,8 +279,10 @@ Count Simulation::waiting() {
 }
 
 double Simulation::pushes() {
-    const Count alive = model().particles() - waiting() - ended();
-    return double(alive) * double(step_ - ownSteps_) + double(Count(counters().losses.stepsTaken));
+    const Counters total = counters();
+    const Count alive = model().particles() - (startingLate_ == 0 ? 0 : startingLate_ - Count(total.started)) -
+                        Count(total.losses.particles + total.stopped);
+    return double(alive) * double(step_ - ownSteps_) + double(Count(total.losses.stepsTaken));
 }
 
 Count Simulation::capacityFor(const ColumnChoice& columns) const {

@@ -217,7 +217,8 @@ private:
     Weights weights_;
     std::unique_ptr<TallySet> tallies_;
     Count startingLate_ = 0;
-    Count reborn_ = 0, unfinished_ = 0;  ///< as the counters last had them
+    Counters passed_{};               ///< as the last pass left them
+    std::vector<double> stepsInADt_;  ///< for each source, the mean of its last launch
     std::weak_ptr<StandingImage> standingImage_;
     HitSink hitSink_;
     Count logged_ = 0;

@@ -10,6 +10,7 @@ namespace {
 // In multiply-adds, for the pacer.
 constexpr double loadAndStoreCost = 500;
 constexpr double creationCost = 2000;
+constexpr int longestChain = 1'000'000;  // one after another: about 4 ms on a GPU
 
 }  // namespace
 
@@ -24,7 +25,6 @@ int Simulation::stepCost() const {
 }
 
 int Simulation::stepsPerLaunch() const {
-    constexpr int longestChain = 1'000'000;  // multiply-adds, one after another
     return std::clamp(longestChain / stepCost(), 1, launch_.stepsPerLaunch);
 }
 
@@ -124,7 +124,8 @@ void Simulation::pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& r
         launch.own.end = stretch.steps - 1 + stretch.part.high;
         launch.own.horizon = launch.own.end + stretch.toOutput;
         launch.own.sinceEpoch = sinceEpoch;
-        launch.own.work = 2 * std::min(stretch.steps, stepsPerLaunch()) + 64;
+        // In one long pass, the few with the shortest steps go on beside the rest, and not after them.
+        launch.own.work = 2 * std::min(stretch.steps, 8 * longestChain / stepCost()) + 64;
         if (tallies_) launch.observer = tallies_->launchFor(source, launcher.tableTimes(launch));
         launch.weigher = weights_.weigherOf(source, backend());
         launch.sparse = sparse;
@@ -194,24 +195,33 @@ void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& 
 
 /// A particle that respawns, or has more steps to take than one pass allows, goes on in the next from its own time.
 void Simulation::pushInPasses(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report) {
-    constexpr int laterWork = 4096;
     const ParticleRange range = launch.range;
-    while (true) {
-        const auto push = [&](ParticleRange part) {
-            launch.range = part;
-            backend().push(store_, launch);
-        };
-        pacer.run(range, loadAndStoreCost + double(plan().ownTimes ? launch.own.work / 2 : launch.steps) * stepCost(),
-                  push, report);
-        if (!plan().ownTimes) return;
-        const Counters counters = backend().counters();
-        const bool spent = std::exchange(reborn_, Count(counters.respawned)) != Count(counters.respawned);
-        const bool unfinished = std::exchange(unfinished_, Count(counters.unfinished)) != Count(counters.unfinished);
-        if (!spent && !unfinished) return;
-        if (spent) giveBirth(source, range, true);
+    const auto pass = [&](double stepsEach) {
+        pacer.run(
+            range, loadAndStoreCost + stepsEach * stepCost(),
+            [&](ParticleRange part) {
+                launch.range = part;
+                backend().push(store_, launch);
+            },
+            report);
+    };
+    if (!plan().ownTimes) return pass(launch.steps);
+    constexpr int laterWork = 4096;
+    constexpr double worstSurprise = 32;  // which would make a kernel last under a second
+    double& stepsInADt = stepsInADt_[source.spec.index];
+    const auto before = Count(passed_.losses.stepsTaken);
+    for (double expected = stepsInADt * launch.steps;;) {
+        pass(std::clamp<double>(expected, launch.own.work / worstSurprise, launch.own.work));
+        const Counters last = std::exchange(passed_, backend().counters());
+        const Count spent = Count(passed_.respawned - last.respawned);
+        const Count left = spent + Count(passed_.unfinished - last.unfinished);
+        if (left == 0) break;
+        if (spent > 0) giveBirth(source, range, true);
         launch.again = launch.sparse = true;
         launch.own.work = std::max(launch.own.work, std::min(laterWork, 4 * launch.own.work));
+        expected = launch.own.work * double(left) / double(range.count);
     }
+    stepsInADt = double(Count(passed_.losses.stepsTaken) - before) / (double(range.count) * launch.steps);
 }
 
 }  // namespace larmor

@@ -150,12 +150,6 @@ double gyrofrequency(const Model& model, const Probe& probe, const Vec3d& magnet
 }
 
 Survey surveyOrbits(const Model& model, std::span<const Probe> probes, double startTime, double horizon) {
-    if (model.potentials.jumpSwitch) {
-        // A jump has no time scale, and must not set dt.
-        Model smooth = model;
-        smooth.parameters[*model.potentials.jumpSwitch] = 0;
-        return Surveyor(smooth, startTime, horizon).run(probes);
-    }
     return Surveyor(model, startTime, horizon).run(probes);
 }
 

@@ -105,10 +105,9 @@ void Simulation::transfer(Archive& archive) {
     if (archive.restoring()) {
         total.logged = 0;  // the log itself is not saved
         total.unfinished = 0;
-        unfinished_ = 0;
         // Only their sums count, so one process takes them all.
-        backend().setCounters(ranks().leads() ? total : Counters{});
-        reborn_ = ranks().leads() ? Count(total.respawned) : 0;
+        passed_ = ranks().leads() ? total : Counters{};
+        backend().setCounters(passed_);
         droppedHits_ = ranks().leads() ? dropped : 0;
     }
     if (tallies_) tallies_->transfer(archive);

@@ -128,6 +128,25 @@ private Q_SLOTS:
         LARMOR_CONTAINS(warningsOf(unitScene({"field.0.phi=z > 1", "run.dt=0.1"})), "a set dt misses");
     }
 
+    void aJumpAtZeroActsInScenesOfAnySize() {
+        for (const double size : {1e-12, 1e-9, 1.0, 1e12}) {
+            const Particle<double> end = endOf(unitScene(
+                {"field.0={type='formula', phi='if(x > 0, 0.32, 0)'}", "source.0.velocity=[1, 0, 0]",
+                 fmt::format("source.0.position=[{}, 0, 0]", -size), fmt::format("run.duration={}", 2 * size)}));
+            LARMOR_NEAR(end.u.x, 0.6, 1e-6);
+            LARMOR_NEAR(end.x.x / size, 0.6, 1e-6);
+        }
+    }
+
+    void aStepInBAtTheStartGivesItsImpulseUnlessItIsAlreadyTaken() {
+        for (const auto& [condition, speed] : {std::pair{"t > 0", 0.5}, {"t >= 0", 0.0}}) {
+            const Particle<double> end =
+                endOf(unitScene({fmt::format("field.0={{type='uniform', B=[0, 0, 'if({}, 3, 1)']}}", condition),
+                                 "source.0.position=[0.5, 0, 0]", "source.0.velocity=[0, 0, 0]", "run.duration=2"}));
+            LARMOR_NEAR(length(end.u), speed, 1e-6);
+        }
+    }
+
     void aStepInBGivesTheImpulseOfItsInducedE() {
         const Particle<double> end =
             endOf(unitScene({"field.0={type='uniform', B=[0, 0, 'if(t > 1, 3, 1)']}", "source.0.position=[0.5, 0, 0]",

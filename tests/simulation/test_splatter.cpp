@@ -84,6 +84,19 @@ private Q_SLOTS:
         QVERIFY(viewer.simulation.lost() > 1000);
     }
 
+    void drawingLeavesAutomaticStepsAsTheyAre() {
+        const Scene scene = cloudsScene({"run.dt=auto", "field.0.B.2=1 + 9/(1 + (x^2 + y^2)/4)"});
+        Viewer viewer(scene);
+        Simulation plain = start(scene);
+        for (int frame = 0; frame < 60; ++frame) {
+            QCOMPARE(viewer.frame(viewOf(ColorBy::Speed), 3 + frame % 2), frame >= 2);
+            plain.advance(3 + frame % 2);
+        }
+        QCOMPARE(viewer.simulation.pushes(), plain.pushes());
+        const std::vector<ParticleRecord> drawn = recordsOf(viewer.simulation), expected = recordsOf(plain);
+        for (std::size_t id = 0; id < drawn.size(); ++id) LARMOR_NEAR(drawn[id].state.x, expected[id].state.x, 1e-4);
+    }
+
     void anImageOfAnotherMomentIsNotUsed() {
         Viewer viewer(cloudsScene());
         const std::vector<SplatSpec> view = viewOf(ColorBy::Speed);

@@ -78,6 +78,18 @@ LARMOR_INLINE Count addAtomically(unsigned long long& total, Count amount) {
 #endif
 }
 
+/// For a total that many threads add to. Adds to one address queue, so a warp makes one for all its threads.
+LARMOR_OUT_OF_LINE inline void addToCounter(unsigned long long& total, Count amount) {
+#ifdef __CUDA_ARCH__
+    const unsigned peers = __match_any_sync(__activemask(), reinterpret_cast<unsigned long long>(&total));
+    Count sum = 0;
+    LARMOR_NO_UNROLL
+    for (unsigned left = peers; left != 0; left &= left - 1) sum += __shfl_sync(peers, amount, __ffs(int(left)) - 1);
+    amount = int(threadIdx.x % 32) == __ffs(int(peers)) - 1 ? sum : 0;
+#endif
+    if (amount != 0) addAtomically(total, amount);
+}
+
 LARMOR_INLINE void raiseAtomically(unsigned long long& most, unsigned long long value) {
 #ifdef __CUDA_ARCH__
     if (value > most) atomicMax(&most, value);

@@ -70,9 +70,10 @@ struct OwnTimes {
     double horizon;  ///< the next output, which no step passes
     double sinceEpoch;
     float longestStep;
-    float angle;     ///< as in the outlook
-    int mostStints;  ///< in one dt
-    int work;        ///< in steps; a particle that has done this much leaves the rest to another pass
+    float angle;            ///< as in the outlook
+    int mostStints;         ///< in one dt
+    int leastLease = 1000;  ///< one holds all through the launch, if it and the step add up to this; see Pace
+    int work;               ///< in steps; a particle that has done this much leaves the rest to another pass
 };
 
 /// Everything that one launch needs, besides its program and its walls. Steps count from the launch's start.
@@ -130,7 +131,7 @@ struct PushArguments {
     LARMOR_INLINE void end(Count id, Status fate, const Particle<Real>& p, double step, int stepsTaken) const {
         arrays.store(id, scaledUp(p));
         if (fate == Status::OffMap) logHit(id, -1, p, step);
-        addAtomically(counters->losses.stepsTaken, stepsTaken);
+        addToCounter(counters->losses.stepsTaken, stepsTaken);
         const bool failed = fate == Status::NotFinite || fate == Status::TooManySteps;
         respawn && !failed ? spend(id, fate, step) : retire(id, fate, step);
     }
@@ -140,19 +141,19 @@ struct PushArguments {
         arrays.lossTime[id] = timeOf(step);
         if (own.horizon > own.end) raiseAtomically(counters->lastEnd, larger(firstStep + Count(ceil(step)), Count(0)));
         Losses& losses = counters->losses;
-        addAtomically(losses.stepsTaken, sharedSteps);
-        addAtomically(fate == Status::Stopped ? counters->stopped : losses.particles, 1);
+        addToCounter(losses.stepsTaken, sharedSteps);
+        addToCounter(fate == Status::Stopped ? counters->stopped : losses.particles, 1);
         if (fate == Status::Stopped) return;
         if (fate != Status::NotFinite) {
-            addAtomically(fate == Status::OffMap     ? losses.offMap
-                          : fate == Status::Absorbed ? counters->absorbed
-                                                     : counters->exhausted,
-                          1);
+            addToCounter(fate == Status::OffMap     ? losses.offMap
+                         : fate == Status::Absorbed ? counters->absorbed
+                                                    : counters->exhausted,
+                         1);
         }
         if (weigher.quanta == 0) return;
         const Count weight = weigher(id);
-        addAtomically(losses.weight, weight);
-        addAtomically(losses.squares, Count(rint(weigher.squareScale * double(weight) * double(weight))));
+        addToCounter(losses.weight, weight);
+        addToCounter(losses.squares, Count(rint(weigher.squareScale * double(weight) * double(weight))));
     }
 
     /// The next life begins at once. But after one of no length it waits for a whole step, or time would stand still.
@@ -165,13 +166,13 @@ struct PushArguments {
         arrays.birthTime[id] = timeOf(next);
         arrays.lossTime[id] = double(firstStep) + next;
         arrays.pace[id] = {.stints = 1};
-        addAtomically(counters->respawned, 1);
-        if (fate == Status::OffMap) addAtomically(counters->respawnedOffMap, 1);
+        addToCounter(counters->respawned, 1);
+        if (fate == Status::OffMap) addToCounter(counters->respawnedOffMap, 1);
     }
 
     LARMOR_INLINE void countHit(Count id, int wall, WallAction action, const Particle<Real>& state, double step) const {
-        addAtomically(counters->hits[wall], 1);
-        if (weigher.quanta > 0) addAtomically(counters->hitWeights[wall], weigher(id));
+        addToCounter(counters->hits[wall], 1);
+        if (weigher.quanta > 0) addToCounter(counters->hitWeights[wall], weigher(id));
         if (action != WallAction::Periodic || log.periodicToo) logHit(id, wall, state, step);
     }
 

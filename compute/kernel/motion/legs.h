@@ -73,8 +73,10 @@ struct WatchedLegs {
             const Real stride = (to - lane.legStart()) * (lane.share * step) * lane.inverseGamma;
             const bool finite = isFinite(lane.p), roomy = isClear(lane.slack, stride * lane.p.u);
             const bool clear = finite & roomy;
-            // Half of the room, since rounding may double a move.
-            lane.slack = clear ? slackAfter(lane.slack / 2, stride, lane.p.u) : 0;
+            // Rounding may double a move, but adds no more than this before the next look.
+            const Real rounding = Real(sizeof(Real) == 8 ? 0x1p-44 : 0x1p-15) *
+                                  (fabs(lane.p.x.x) + fabs(lane.p.x.y) + fabs(lane.p.x.z) + lane.slack);
+            lane.slack = clear ? slackAfter(larger(lane.slack / 2, lane.slack - rounding), stride, lane.p.u) : 0;
             moveIf(clear, lane, stride);
             lane.phase = clear ? Lane<Real>::atMidStep : lane.phase;
         });

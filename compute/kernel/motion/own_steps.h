@@ -66,6 +66,17 @@ LARMOR_INLINE WallOutlook<Real> lookAtWalls(const PushArguments<Real>& push, con
 template <class Real>
 class Voyage {
 public:
+    /// Most frames of the window are one stint of a lease, which leaves the pace as it was. Otherwise this has no
+    /// steps.
+    LARMOR_INLINE static Stint wholeLaunch(const PushArguments<Real>& push, Pace pace) {
+        const float steps = float(push.steps) * float(powerOfTwo(-pace.step));
+        const bool holds =
+            (pace.stints == 0) & (pace.lease != 0) & (pace.step + int(pace.lease) >= push.own.leastLease);
+        const float count = ceil(steps * float(1 - 1e-5));
+        return {holds & (steps <= longestStint) ? int(count) : 0,
+                {true, push.own.end, double(Real(push.steps) / Real(count))}};
+    }
+
     /// Returns false if the particle takes no part.
     LARMOR_INLINE bool begin(const PushArguments<Real>& push, Count id) {
         time_ = push.ownTimeOf(id);
@@ -74,8 +85,7 @@ public:
         work_ = stints_ = 0;
         if (push.arrays.status[id] == Status::Waiting) {
             push.arrays.status[id] = Status::Alive;
-
-            addAtomically(push.counters->started, 1);
+            addToCounter(push.counters->started, 1);
         }
         return true;
     }
@@ -94,7 +104,7 @@ public:
         pace.stints = isDone(push) && push.own.end == push.own.horizon ? 0 : larger(unsigned(pace.stints), 1U);
         push.arrays.pace[id] = pace;
         if (pace.stints != 0) push.arrays.lossTime[id] = double(push.firstStep) + time_;
-        if (!isDone(push)) addAtomically(push.counters->unfinished, 1);
+        if (!isDone(push)) addToCounter(push.counters->unfinished, 1);
     }
 
     /// With a set dt: a part of a step up to the next whole one, or else all the whole ones that are left.
@@ -111,9 +121,11 @@ public:
         const double time = smaller(push.own.horizon - time_, double(longestStint * step));
         const auto perLease = double(powerOfTwo(-pace_.step - 2 - int(pace_.lease)));
         const double now = (push.own.sinceEpoch + time_) * perLease, begun = floor(now);
-        if (pace_.lease == 0 || stintsInThisDt() >= push.own.mostStints || now == begun ||
+        if (pace_.lease == 0 || stintsSinceWholeDt() >= push.own.mostStints || now == begun ||
             now + time * perLease > begun + 1)
             return {};
+        // The usual case needs no division, which would delay the slowest particle of a run.
+        if (time < push.own.horizon - time_) return take(push, longestStint, step, time_ + time);
         return divide(push, longestStint * step, step, false);
     }
 
@@ -124,8 +136,8 @@ public:
         pace_.lease = 0;
         // No need to wait for the count, if at this rate of turning it could not pass one dt.
         const bool tooFast =
-            stintsInThisDt() > 1024 && field.gyration * Real(push.own.angle) > 4 * Real(push.own.mostStints);
-        if (field.singular > 0 || tooFast || stintsInThisDt() >= push.own.mostStints) return {Stint::hopeless};
+            stintsSinceWholeDt() > 1024 && field.gyration * Real(push.own.angle) > 4 * Real(push.own.mostStints);
+        if (field.singular > 0 || tooFast || stintsSinceWholeDt() >= push.own.mostStints) return {Stint::hopeless};
         const Real tried = span();
         Real reach = smaller(tried, reciprocal(field.reach));
         // The field may be undefined at this very point, and no farther.
@@ -141,7 +153,7 @@ public:
 
         Real toEdge = Real(1) / field.edge, longest = smaller(step, reciprocal(field.nearEdge));
         const Real crawl = smaller(step, Real(1)) / 256;
-        if (stintsInThisDt() > 256 && 2 * crawl * field.evidentEdge < 1) {
+        if (stintsSinceWholeDt() > 256 && 2 * crawl * field.evidentEdge < 1) {
             // It slides along an edge, where no bound can tell its side.
             toEdge = larger(toEdge, crawl);
             longest = larger(longest, crawl);
@@ -208,7 +220,7 @@ private:
         pace_.lease = differing != 0 ? levelOf(Real(differing)) + 1 : 0;
     }
 
-    LARMOR_INLINE int stintsInThisDt() const { return 8 * int(pace_.stints); }
+    LARMOR_INLINE int stintsSinceWholeDt() const { return 8 * int(pace_.stints); }
 
     LARMOR_INLINE Stint take(const PushArguments<Real>& push, int steps, Real share, double end) {
         end = smaller(end, push.own.horizon);

@@ -21,7 +21,8 @@ struct NoObserver {
 /// the run of steps until it has been finished.
 ///
 /// - `lanes` hold the particles and the step number, evaluate the program, and apply a function of one Lane to each.
-///   `repeat` says whether the leg after each kick may go `onward`, and returns once some leg is pending.
+///   `evaluate` may put a step off. `repeat` says whether the leg after each kick may go `onward`, and returns once
+///   some leg is pending.
 /// - `legs` move the particles: FreeLegs or WatchedLegs.
 /// - `processes` act for half a step on either side of the kick, which keeps the step of second order.
 /// - `observer` sees the lanes at mid-step, and may stop some.
@@ -30,7 +31,7 @@ LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs,
                              Observer&& observer) {
     using Real = typename Lanes::Number;
     const auto step = [&](bool onward) {
-        lanes.evaluate();
+        if (!lanes.evaluate()) return false;
         observer.see(lanes, motion);
         if constexpr (Motion::changesEnergy && Processes::mayBePresent) {
             if (processes.arePresent()) {
@@ -38,16 +39,18 @@ LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs,
                 processes.actForHalfAStep(lanes);
                 lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) { motion.kick(lane, field); });
                 processes.actForHalfAStep(lanes);
-                return lanes.each([=](Lane<Real>& lane) {
+                lanes.each([=](Lane<Real>& lane) {
                     lane.inverseGamma = motion.inverseGammaOf(lane.p.u);
                     legs.begin(lane, lane.inverseGamma, onward);
                 });
+                return true;
             }
         }
         lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) {
             legs.beforeKick(lane);
             legs.begin(lane, motion.kick(lane, field), onward);
         });
+        return true;
     };
     for (bool first = true;; first = false) {
         const auto areDue = [&] { return Legs::interrupt ? lanes.areDue() : first; };

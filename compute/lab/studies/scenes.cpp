@@ -42,6 +42,9 @@ std::vector<Row> scenesPlan(const KnobValues& knobs, const Machine& /*machine*/)
     add("gpu", size, steps,
         {"uniform", "uniform-float64", "dipole", "belts", "belts-wall", "map", "equilibrium", "none-lost",
          "most-lost"});
+    add("limiter", std::min<Count>(size, 1 << 20), steps, {"limiter"});
+    add("limiter-few", std::min<Count>(size, 1 << 16), steps, {"limiter"});
+    add("cpu-maps", std::min<Count>(size, 1 << 13), steps, {"cpu-map", "cpu-cubic-map", "cpu-limiter"});
     add("small", std::min<Count>(size, 50'000), steps, {"uniform", "cpu-naive", "cpu-uniform-all"});
     add("cpu", std::min<Count>(size, 1 << 18), steps,
         {"cpu-uniform", "cpu-uniform-by-hand", "cpu-narrow", "cpu-narrow-by-hand", "cpu-uniform-all", "cpu-dipole",
@@ -82,6 +85,7 @@ const std::vector<SceneCase>& sceneCases() {
          160,
          Steps,
          {"source.1.emit_over=0"}},
+        {"limiter", "G-EQDSK, 555 corners, float64", Gpu, "lab/scenes/limiter", 160, Steps, {"run.precision=float64"}},
         {"none-lost", "Dipole in a wall, none lost", Gpu, losses, 41, Steps, {"parameters.share=1"}, false, true},
         {"most-lost", "Dipole in a wall, 90% lost", Gpu, losses, 41, Steps, {}, false, true},
         {"cloud", "A frame of a cloud", Gpu, dipole, 38, Frame},
@@ -95,6 +99,21 @@ const std::vector<SceneCase>& sceneCases() {
         {"cpu-uniform-all", "Uniform, all cores", AllCores, uniform, 6},
         {"cpu-dipole", "Dipole formula, one core", Simd, dipole, 42},
         {"cpu-dipole-by-hand", "Dipole, one core, intrinsics", Simd, dipole, 42, DipoleByHand},
+        {"cpu-map", "128³ map, one core", Simd, "lab/scenes/map", 65},
+        {"cpu-cubic-map",
+         "128³ cubic map, one core",
+         Simd,
+         "lab/scenes/map",
+         310,
+         Steps,
+         {"field.0.interpolation=cubic"}},
+        {"cpu-limiter",
+         "G-EQDSK, float64, one core",
+         Simd,
+         "lab/scenes/limiter",
+         160,
+         Steps,
+         {"run.precision=float64"}},
         {"cpu-dipole-all", "Dipole formula, all cores", AllCores, dipole, 42}};
     return cases;
 }
@@ -114,7 +133,10 @@ const Study& scenesStudy() {
                   {"large-size", "Particles in a frame", 1'000'000'000, 0, 4'000'000'000, true, true, 37.0 / 61}},
         .variants = sceneVariants(),
         .partTitles = {{"gpu", "On the GPU"},
+                       {"limiter", "Beside a fine limiter"},
+                       {"limiter-few", "The same with few particles"},
                        {"cpu", "On the CPU"},
+                       {"cpu-maps", "Maps on the CPU"},
                        {"small", "At the size of crossed-fields"},
                        {"frames", "With a 1920×1080 density image"}},
         .bytesEach = [](const KnobValues&) { return 61.0; },  // in float64

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
-#include <filesystem>
 #include <numeric>
 #include <random>
 
@@ -10,41 +9,13 @@
 #include "lab/studies.h"
 #include "lab/studies/boris_problem.h"
 #include "lab/studies/scene_cases.h"
+#include "lab/studies/scene_files.h"
 #include "scene/reader.h"
 #include "simulation/field_sampler.h"
 #include "simulation/splatter.h"
-#include "support/output_file.h"
 
 namespace larmor::lab {
 namespace {
-
-/// The table of the map scene, in a folder that goes when this does.
-class MapTable {
-public:
-    MapTable() : folder_(std::filesystem::temp_directory_path() / fmt::format("larmor-{}", std::random_device()())) {
-        constexpr int nodes = 128;
-        std::string text = "x,y,z,Bx,By,Bz\n";
-        for (int i = 0; i < nodes * nodes * nodes; ++i) {
-            const int x = i % nodes, y = i / nodes % nodes, z = i / nodes / nodes;
-            fmt::format_to(std::back_inserter(text), "{},{},{},{},{},{}\n", x, y, z, float(std::sin(y / 9.0) / 100),
-                           float(std::cos(z / 7.0) / 100), float((2 + std::sin(x / 8.0)) / 100));
-        }
-        std::filesystem::create_directory(folder_);
-        saveWholeFile(folder_ / "map.csv", text);
-    }
-    MapTable(const MapTable&) = delete;
-    MapTable& operator=(const MapTable&) = delete;
-
-    ~MapTable() {
-        std::error_code ignored;
-        std::filesystem::remove_all(folder_, ignored);
-    }
-
-    std::string sceneName() const { return folder_ / "map.toml"; }
-
-private:
-    std::filesystem::path folder_;
-};
 
 /// Keeps the whole process from AVX-512 while it lives.
 struct NarrowVectors {
@@ -105,11 +76,10 @@ class SceneRun {
 public:
     SceneRun(const Workbench& bench, const SceneCase& chosen, Row& row) : chosen_(chosen), row_(row) {
         if (chosen.narrow) narrow_.emplace();
-        if (chosen.name == "map") table_.emplace();
-        std::vector<std::string> overrides{"run.precision=float32"};
+        std::vector<std::string> overrides = files_.writeFor(chosen, row.size);
+        overrides.emplace_back("run.precision=float32");
         overrides.insert(overrides.end(), chosen.overrides.begin(), chosen.overrides.end());
-        scene_ =
-            withParticles(readScene(chosen.text(), table_ ? table_->sceneName() : chosen.scene, overrides), row.size);
+        scene_ = withParticles(readScene(chosen.text(), files_.pathOf(chosen), overrides), row.size);
         LaunchSettings launch{row.cuda ? BackendChoice::Cuda : BackendChoice::Cpu, bench.device};
         launch.shape.threads = chosen.runs == Runs::AllCores ? bench.cores.threads() : 1;
         launch.stepsPerLaunch = int(std::max<Count>(row.steps, launch.stepsPerLaunch));
@@ -216,7 +186,7 @@ private:
     const SceneCase& chosen_;
     Row& row_;
     std::optional<NarrowVectors> narrow_;
-    std::optional<MapTable> table_;
+    SceneFiles files_;
     Scene scene_;
     std::unique_ptr<Simulation> simulation_;
     std::optional<RingImage> image_;
