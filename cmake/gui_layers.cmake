@@ -1,6 +1,6 @@
 # Fails if a file of gui/ includes what its folder may not. A folder may use those in the rows above its own.
 cmake_minimum_required(VERSION 3.25)
-set(rows "view media" "stage widgets" "engine plots" "panels lab_page" "export")
+set(rows "view media" "stage widgets" "engine plots" "editing" "panels lab_page" "export")
 
 file(GLOB_RECURSE files RELATIVE ${GUI} ${GUI}/*.h ${GUI}/*.cpp)
 string(REPLACE " " ";" folders "${rows}")

@@ -1,5 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets PrintSupport)
-find_package(QCustomPlotQt6 REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets Svg)
 find_package(glm CONFIG REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 
@@ -9,7 +8,7 @@ add_library(larmor_gui STATIC ${headers})
 set_target_properties(larmor_gui PROPERTIES AUTOMOC ON)
 target_include_directories(larmor_gui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(larmor_gui PUBLIC larmor_cli larmor_tracing glm::glm Qt6::Widgets Qt6::OpenGLWidgets
-  PRIVATE QCustomPlotQt6::QCustomPlotQt6 OpenGL::EGL)
+  PRIVATE Qt6::Svg OpenGL::EGL)
 # Parsing Qt's headers is most of the time that these files take to compile.
 target_precompile_headers(larmor_gui PRIVATE ${LARMOR_COMMON_HEADERS} <QApplication> <QBoxLayout> <QComboBox> <QDialog>
   <QFormLayout> <QLabel> <QLineEdit> <QOpenGLExtraFunctions> <QPainter> <QPushButton> <QSpinBox>)

@@ -14,7 +14,7 @@ constexpr QSize shownSize(208, 130);
 
 }  // namespace
 
-Gallery::Gallery(const std::function<void(const Scene&)>& open, QWidget* parent) : QDialog(parent) {
+Gallery::Gallery(const std::function<void(const std::string& name)>& open, QWidget* parent) : QDialog(parent) {
     setWindowTitle("Gallery");
     setObjectName("gallery");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -54,7 +54,7 @@ Gallery::Gallery(const std::function<void(const Scene&)>& open, QWidget* parent)
             accept();
             // After the click: a long import handles events, which would delete this list under it.
             const std::string name = item->data(Qt::UserRole).toString().toStdString();
-            QTimer::singleShot(0, parentWidget(), [open, name] { open(loadBuiltInScene(name)); });
+            QTimer::singleShot(0, parentWidget(), [open, name] { open(name); });
         });
     }
     list->setCurrentRow(0);

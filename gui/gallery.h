@@ -2,15 +2,14 @@
 
 #include <QDialog>
 #include <functional>
-
-#include "scene/scene.h"
+#include <string>
 
 namespace larmor {
 
 /// The built-in scenes as pictures. A click opens one, and closes the gallery.
 class Gallery : public QDialog {
 public:
-    Gallery(const std::function<void(const Scene&)>& open, QWidget* parent);
+    Gallery(const std::function<void(const std::string& name)>& open, QWidget* parent);
 };
 
 }  // namespace larmor

@@ -9,9 +9,15 @@
 namespace larmor {
 
 void showShortcuts(QMainWindow& window) {
-    QList<std::pair<QString, QString>> lines{{"Drag", "Orbit"},       {"Right-drag or Shift-drag", "Pan"},
-                                             {"Scroll", "Zoom"},      {"Click", "Pick a particle"},
-                                             {"Double-click", "Fit"}, {"Hover", "The field there"}};
+    QList<std::pair<QString, QString>> lines{{"Drag", "Orbit"},
+                                             {"Right-drag or Shift-drag", "Pan"},
+                                             {"Scroll", "Zoom"},
+                                             {"Click", "Select a thing, or pick a particle"},
+                                             {"Drag a handle", "Move, turn or size; finely with Shift"},
+                                             {"Ctrl-drag", "Aim a particle"},
+                                             {"Arrows, + and −", "Orbit, with Shift pan, and zoom"},
+                                             {"Double-click", "Fit"},
+                                             {"Hover", "The field there"}};
     for (const QMenu* menu : window.menuBar()->findChildren<QMenu*>()) {
         for (const QAction* action : menu->actions()) {
             if (!action->shortcut().isEmpty())
@@ -45,8 +51,7 @@ void showAbout(QWidget& window) {
     QMessageBox::about(&window, "About Larmor",
                        "<p><b>Larmor " LARMOR_VERSION
                        "</b> traces charged particles through electric and magnetic fields.</p>"
-                       "<p>Its source is under the MIT licence. This program links QCustomPlot, and so is "
-                       "distributed under the GNU GPL, version 3.</p>");
+                       "<p>It is under the MIT licence, and uses Qt under the GNU LGPL, version 3.</p>");
 }
 
 }  // namespace larmor

@@ -1,25 +1,30 @@
 #include "main_window.h"
 
 #include <QApplication>
-#include <QDockWidget>
+#include <QFileInfo>
 #include <QMenuBar>
+#include <QScreen>
 #include <QSplitter>
 #include <QTimer>
 #include <QToolBar>
 
 #include "accuracy_dialog.h"
+#include "editing/view_editor.h"
 #include "lab_page/lab_page.h"
 #include "lab_page/tune_dialog.h"
 #include "panels/clip_panel.h"
 #include "panels/diagnostics_strip.h"
-#include "panels/fields_panel.h"
 #include "panels/guide_panel.h"
 #include "panels/inspector_panel.h"
 #include "panels/launch_panel.h"
-#include "panels/particles_panel.h"
+#include "panels/sliders_panel.h"
+#include "panels/text_panel.h"
+#include "panels/thing_list.h"
+#include "panels/thing_panel.h"
 #include "panels/timing_panel.h"
+#include "panels/transport_bar.h"
 #include "panels/view_panel.h"
-#include "panels/walls_panel.h"
+#include "scene/loader.h"
 #include "session.h"
 #include "status_bar.h"
 #include "view_widget.h"
@@ -27,14 +32,19 @@
 namespace larmor {
 
 MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const QString& path)
-    : engine_({scene, launch}), document_(engine_.started()) {
+    : engine_({scene, launch}), document_(engine_.started(), scene) {
     copyTimer_.setSingleShot(true);
     copyTimer_.setInterval(1000);
-    setPath(path);
+    connect(&file_, &SceneFile::changed, this, &MainWindow::noteChange);
+    const bool builtIn = std::ranges::count(builtInSceneNames(), path.toStdString()) > 0 && !QFileInfo(path).isFile();
+    file_.setState(builtIn ? SceneFile::State() : SceneFile::read(path));
+    document_.setOrigin(builtIn ? SceneText{.text = builtInSceneText(path.toStdString()), .fromGallery = true}
+                                : SceneFile::textOf(file_.state()));
     setAcceptDrops(true);
-    resize(1600, 900);
+    constexpr QSize frame(0, 40);  // for the title bar
+    resize(QSize(1600, 900).boundedTo(screen()->availableSize() - frame));
     setMinimumSize(960, 540);
-    setStatusBar(status_ = new StatusBar);
+    setStatusBar(status_ = new StatusBar([this] { showTab(timing_); }));
     addCenter();
     const auto addBar = [this](const QString& name) {
         QToolBar* bar = addToolBar(name);
@@ -48,10 +58,9 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
     QToolBar* pageBar = addBar("Pages");
     QToolBar* toolbar = addBar("Toolbar");
     toolbar->addSeparator();
-    addDocks();
     addFileActions(*toolbar);
     addEditActions(*toolbar);
-    addRunActions(*toolbar);
+    addRunActions();
     addViewActions(*toolbar);
     addShareActions(*toolbar);
     for (QMenu* menu : menuBar()->findChildren<QMenu*>()) {
@@ -77,25 +86,32 @@ void MainWindow::connectParts() {
     });
     // The last scene runs on, and must not be saved over the file that failed to open. After further edits it is not
     // known which of the two will run, so Save asks.
-    connect(&engine_, &Engine::openingFailed, this,
-            [this](int revision) { setFile(revision == document_.revision() ? fileBeforeOpening_ : SceneFile()); });
+    connect(&engine_, &Engine::openingFailed, this, [this](int revision) {
+        file_.setState(revision == document_.revision() ? fileBeforeOpening_ : SceneFile::State());
+    });
     connect(view_, &ViewWidget::frameShown, this, [this] {
         ++framesSinceRefresh_;
         timing_->record(view_->status());
+        editor_->followCamera();
         const std::shared_ptr<const PickedReport>& picked = view_->status().picked;
         if (std::exchange(picked_, picked ? std::optional(picked->id) : std::nullopt) == picked_) return;
-        // Later, since the view is still painting, and to show a dock now would lay the window out under it.
+        // Later, since the view is still painting, and to show a tab now would lay the window out under it.
         QTimer::singleShot(0, this, [this] {
-            if (picked_ && presented_ == nullptr) {
-                inspector_->parentWidget()->show();
-                inspector_->parentWidget()->raise();
-            }
+            if (!picked_ && side_->currentWidget() == inspector_) showTab(list_);
+            side_->setTabVisible(side_->indexOf(inspector_), picked_.has_value());
+            if (picked_) showTab(inspector_);
             refresh();
         });
     });
     connect(view_, &ViewWidget::hovered, this, [this](std::optional<QPointF> place) {
         hovered_ = place;
         showHoveredField();
+    });
+    connect(&file_, &SceneFile::failed, this, &MainWindow::showFailure);
+    connect(editor_, &ViewEditor::refused, this, &MainWindow::showFailure);
+    connect(&document_, &Document::opened, this, &MainWindow::shareSide, Qt::QueuedConnection);
+    connect(&document_, &Document::selected, this, [this] {
+        if (!document_.selection().thing.list.empty() && side_->currentWidget() != text_) showTab(list_);
     });
     connect(&document_, &Document::requested, this, &MainWindow::noteChange);
     connect(&document_, &Document::reloaded, this, &MainWindow::noteChange);
@@ -111,20 +127,20 @@ void MainWindow::connectParts() {
 MainWindow::~MainWindow() {
     // The widgets refer to the document and the engine, which as members would go first.
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
-    qDeleteAll(findChildren<QDockWidget*>());
     delete takeCentralWidget();
 }
 
 void MainWindow::refresh() {
     const EngineStatus status = view_->status();  // a copy, since any repaint on the way replaces the view's
-    if (status.particles == 0) return;
+    if (status.generation == 0) return;
     if (framesSinceRefresh_ > 0 && (sinceRefresh_.seconds() > 0.45 || framesPerSecond_ == 0)) {
         framesPerSecond_ = std::exchange(framesSinceRefresh_, 0) / sinceRefresh_.lap();
     }
-    status_->present(status, framesPerSecond_, playing_ && !held_);
-    particles_->present(status);
+    status_->present(status, framesPerSecond_, timing_->rate(), playing_ && !held_);
+    sliders_->present(status);
+    transport_->present(status);
     launch_->present(status);
-    walls_->present(status);
+    keys_->present(status);
     guide_->present(status);
     inspector_->present(status);
     plots_->present(status);
@@ -203,27 +219,36 @@ void MainWindow::showPage(bool lab) {
     (lab ? labPage_ : simulationPage_)->setChecked(true);
     setPresenting(false);
     hold(lab);
-    if (lab) {
-        simulationLayout_ = saveState();
-        for (QDockWidget* dock : findChildren<QDockWidget*>()) dock->hide();
-        findChild<QToolBar*>("Toolbar")->hide();
-    }
-    // A stack is as wide as its widest page, which would leave the docks no room.
+    findChild<QToolBar*>("Toolbar")->setVisible(!lab);
+    // A stack is as wide as its widest page.
     const auto policy = lab ? QSizePolicy::Preferred : QSizePolicy::Ignored;
     lab_->setSizePolicy(policy, policy);
     pages_->setCurrentIndex(int(lab));
     statusBar()->setVisible(!lab);
-    if (!lab) restoreLayout();
     for (QAction* action : simulationActions_) action->setEnabled(!lab);
     if (!lab) document_.reload();  // Undo and Redo may have nothing to do
 }
 
-void MainWindow::restoreLayout() {
-    // Qt 6.4 crashes if showing one tab bar lays the window out while it goes through the others.
-    layout()->setEnabled(false);
-    restoreState(simulationLayout_);
-    layout()->setEnabled(true);
-    layout()->update();
+void MainWindow::showTab(QWidget* within) {
+    for (int i = 0; i < side_->count(); ++i) {
+        if (side_->widget(i)->isAncestorOf(within)) side_->setCurrentIndex(i);
+    }
+}
+
+void MainWindow::showEvent(QShowEvent* event) {
+    if (!event->spontaneous()) QTimer::singleShot(0, this, &MainWindow::shareSide);
+}
+
+/// The list and the sliders get what they need, within bounds, and the keys and the guide share the rest.
+void MainWindow::shareSide() {
+    const int all = side_->height() - side_->tabBar()->height();
+    const int list = guide_->isHidden() ? list_->heightFor(8, 10) : list_->heightFor(4, std::max(7, all / 90)),
+              sliders = std::min(sliders_->widget()->sizeHint().height(), all / 3);
+    const int rest = all - list - sliders,
+              keys = guide_->isHidden()
+                         ? rest
+                         : std::clamp(keys_->widget()->sizeHint().height() + 8, 2 * rest / 5, 3 * rest / 5);
+    sceneTab_->setSizes({list, keys, sliders, rest - keys});
 }
 
 /// On the slice if there is one, or else on the plane through the camera's target that faces the eye.
@@ -243,6 +268,7 @@ void MainWindow::showHoveredField() {
 
 void MainWindow::addCenter() {
     view_ = new ViewWidget(engine_);
+    editor_ = new ViewEditor(*view_, view_->status(), document_, engine_);
     warnings_ = new QLabel;
     warnings_->setObjectName("warnings");
     failure_ = new QLabel;
@@ -262,50 +288,56 @@ void MainWindow::addCenter() {
     column->addWidget(banner);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
-    splitter->addWidget(view_);
-    splitter->addWidget(plots_ = new DiagnosticsStrip(document_, std::bind_front(&MainWindow::attempt, this)));
+    auto* picture = new QWidget;
+    auto* stack = new QVBoxLayout(picture);
+    stack->setContentsMargins({});
+    stack->setSpacing(0);
+    stack->addWidget(view_, 1);
+    stack->addWidget(transport_ = new TransportBar(document_));
+    splitter->addWidget(picture);
+    splitter->addWidget(plots_ = new DiagnosticsStrip(document_, engine_, std::bind_front(&MainWindow::attempt, this)));
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({540, 280});
+    splitter->setSizes({540, 210});
     column->addWidget(splitter, 1);
     column->addWidget(warnings_);
     banner->hide();
     warnings_->hide();
+    columns_ = new QSplitter;
+    columns_->setHandleWidth(3);
+    columns_->setChildrenCollapsible(false);
+    columns_->addWidget(makeSide());
+    columns_->addWidget(center);
+    columns_->setStretchFactor(1, 1);
+    columns_->setSizes({360, 600});
     pages_ = new QStackedWidget;
-    pages_->addWidget(center);
+    pages_->addWidget(columns_);
     setCentralWidget(pages_);
 }
 
-void MainWindow::addDocks() {
-    const auto dock = [this](const QString& title, QWidget* contents, Qt::DockWidgetArea area) {
-        auto* widget = new QDockWidget(title, this);
-        widget->setObjectName(title);
-        widget->setWidget(contents);
-        addDockWidget(area, widget);
-        return widget;
-    };
-    QDockWidget* fields = dock("Fields", new FieldsPanel(document_), Qt::LeftDockWidgetArea);
-    QDockWidget* guide = dock("Guide", guide_ = new GuidePanel(document_), Qt::LeftDockWidgetArea);
-    tabifyDockWidget(fields, dock("Walls", walls_ = new WallsPanel(document_), Qt::LeftDockWidgetArea));
-    tabifyDockWidget(
-        fields, dock("Clip", clip_ = new ClipPanel(document_, engine_, view_->status(), [this] { showExportDialog(); }),
-                     Qt::LeftDockWidgetArea));
-    tabifyDockWidget(guide,
-                     dock("Inspector", inspector_ = new InspectorPanel(document_, engine_), Qt::LeftDockWidgetArea));
-    QDockWidget* particles = dock("Particles", particles_ = new ParticlesPanel(document_), Qt::RightDockWidgetArea);
-    QDockWidget* timing = dock("Timing", scrolling(timing_ = new TimingPanel), Qt::RightDockWidgetArea);
-    tabifyDockWidget(particles,
-                     dock("View", new ViewPanel(document_, engine_, view_->status()), Qt::RightDockWidgetArea));
-    tabifyDockWidget(particles, dock("Launch",
-                                     launch_ = new LaunchPanel(
-                                         document_, [this] { tune(); }, [this] { checkAccuracy(); }),
-                                     Qt::RightDockWidgetArea));
-    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    fields->raise();
-    guide->raise();
-    particles->raise();
-    resizeDocks({fields, particles}, {400, 350}, Qt::Horizontal);
-    resizeDocks({fields, guide}, {450, 350}, Qt::Vertical);
-    resizeDocks({particles, timing}, {470, 330}, Qt::Vertical);
+QWidget* MainWindow::makeSide() {
+    sceneTab_ = new QSplitter(Qt::Vertical);
+    sceneTab_->setChildrenCollapsible(false);
+    sceneTab_->setHandleWidth(3);
+    sceneTab_->addWidget(list_ = new ThingList(document_, engine_, view_->status()));
+    sceneTab_->addWidget(keys_ = new ThingPanel(document_));
+    sceneTab_->addWidget(sliders_ = new SlidersPanel(document_));
+    sceneTab_->addWidget(guide_ = new GuidePanel(document_));
+    for (const int stretching : {1, 3}) sceneTab_->setStretchFactor(stretching, 1);
+    auto* launch = new QSplitter(Qt::Vertical);
+    launch->setChildrenCollapsible(false);
+    launch->addWidget(scrolling(timing_ = new TimingPanel));
+    launch->addWidget(launch_ = new LaunchPanel(document_, [this] { tune(); }));
+    side_ = new QTabWidget;
+    side_->setObjectName("side");
+    side_->setDocumentMode(true);
+    side_->tabBar()->setDrawBase(false);
+    side_->addTab(sceneTab_, "Build");
+    side_->addTab(text_ = new TextPanel(document_), "Text");
+    side_->addTab(new ViewPanel(document_, engine_, view_->status()), "Look");
+    side_->addTab(clip_ = new ClipPanel(document_, engine_, view_->status(), [this] { showExportDialog(); }), "Clip");
+    side_->addTab(launch, "Launch");
+    side_->setTabVisible(side_->addTab(inspector_ = new InspectorPanel(document_, engine_), "Particle"), false);
+    return side_;
 }
 
 }  // namespace larmor

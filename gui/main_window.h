@@ -2,13 +2,16 @@
 
 #include <QLabel>
 #include <QMainWindow>
+#include <QSplitter>
 #include <QStackedWidget>
+#include <QTabWidget>
 #include <QTimer>
 #include <functional>
 
 #include "engine/document.h"
 #include "engine/engine.h"
 #include "import_dialog.h"
+#include "scene_file.h"
 #include "widgets/icons.h"
 
 namespace larmor {
@@ -19,19 +22,23 @@ class GuidePanel;
 class InspectorPanel;
 class LabPage;
 class LaunchPanel;
-class ParticlesPanel;
+class ThingList;
 class Session;
+class SlidersPanel;
 class StatusBar;
+class TextPanel;
+class ThingPanel;
 class TimingPanel;
+class TransportBar;
+class ViewEditor;
 class ViewWidget;
-class WallsPanel;
 
 /// Joins the document, the engine and the widgets.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// `path` is the scene's file, if it has one. Throws if the scene cannot start.
+    /// `path` is the scene's file or its name in the gallery, if it has one. Throws if the scene cannot start.
     MainWindow(const Scene& scene, const LaunchSettings& launch, const QString& path = {});
     ~MainWindow() override;
 
@@ -53,6 +60,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     /// Runs `action`, and shows its error if it has one.
@@ -66,27 +74,18 @@ private:
     void tune();
     void checkAccuracy();
     void showPage(bool lab);
-    void restoreLayout();
+    void showTab(QWidget* within);
+    void shareSide();
+    void finishTyping();
     void correct(const Request& running);
     void showHoveredField();
 
-    Scene sceneAsShown() const;
-
     /// Asks, if there is unsaved work. False if the user would rather keep it.
     bool mayDiscard();
-    struct SceneFile {
-        QString path;
-        QByteArray content;  ///< as it was read or last saved
-    };
-
-    void open(Scene scene, const QString& path);
+    void open(const Scene& scene, const SceneText& origin, const SceneFile::State& file = {});
     void openFile(const QString& path);
-    void save(QString path);
-    void setPath(const QString& path);
-    void setFile(const SceneFile& file);
-
-    /// Returns where to save, or nothing.
-    QString askAboutChangedFile(const QString& path);
+    void openBuiltIn(const std::string& name);
+    void save(const QString& path);
     void noteChange();
     void listRecentFiles(QMenu& menu);
     void offerRecovery();
@@ -101,11 +100,11 @@ private:
     void toggleRecording();
 
     void addCenter();
-    void addDocks();
+    QWidget* makeSide();
     void connectParts();
     void addFileActions(QToolBar& toolbar);
     void addEditActions(QToolBar& toolbar);
-    void addRunActions(QToolBar& toolbar);
+    void addRunActions();
     void addViewActions(QToolBar& toolbar);
     void addShareActions(QToolBar& toolbar);
     void addPageActions(QToolBar& toolbar);
@@ -123,13 +122,20 @@ private:
     ImportDialog imports_{this};
     std::unique_ptr<Session> session_;
     QTimer copyTimer_;
-    SceneFile file_;
+    SceneFile file_{document_, *this};
     QString recordingPath_;
-    SceneFile fileBeforeOpening_;
+    SceneFile::State fileBeforeOpening_;
     ViewWidget* view_ = nullptr;
-    ParticlesPanel* particles_ = nullptr;
+    ViewEditor* editor_ = nullptr;
+    QSplitter* columns_ = nullptr;  ///< the side, and the view
+    QTabWidget* side_ = nullptr;
+    QSplitter* sceneTab_ = nullptr;
+    ThingList* list_ = nullptr;
+    ThingPanel* keys_ = nullptr;
+    SlidersPanel* sliders_ = nullptr;
+    TextPanel* text_ = nullptr;
+    TransportBar* transport_ = nullptr;
     LaunchPanel* launch_ = nullptr;
-    WallsPanel* walls_ = nullptr;
     GuidePanel* guide_ = nullptr;
     ClipPanel* clip_ = nullptr;
     InspectorPanel* inspector_ = nullptr;
@@ -148,7 +154,6 @@ private:
     QAction* simulationPage_ = nullptr;
     QAction* labPage_ = nullptr;
     QList<QAction*> simulationActions_;
-    QByteArray simulationLayout_;
     bool held_ = false;
     bool playing_ = true;
     int framesSinceRefresh_ = 0;

@@ -1,10 +1,10 @@
 // The part of MainWindow that shows a scene to others: the theme, presentation mode, pictures and recording.
 #include <QApplication>
 #include <QClipboard>
-#include <QDockWidget>
 #include <QMenuBar>
 #include <QToolBar>
 
+#include "editing/view_editor.h"
 #include "export/export_dialog.h"
 #include "export/particles_dialog.h"
 #include "lab_page/lab_page.h"
@@ -12,8 +12,9 @@
 #include "media/picture_file.h"
 #include "panels/diagnostics_strip.h"
 #include "panels/slider_row.h"
-#include "panels/timing_panel.h"
+#include "panels/transport_bar.h"
 #include "status_bar.h"
+#include "view/pose.h"
 #include "view_widget.h"
 #include "widgets/save_dialog.h"
 #include "widgets/theme.h"
@@ -24,24 +25,22 @@ void MainWindow::followTheme() {
     const bool light = document_.scene().view.theme == Theme::Light;
     if (light == theme::light) return;
     theme::choose(light);
-    timing_->restyle();
     if (lab_ != nullptr) lab_->present();
     document_.reload();
 }
 
 void MainWindow::setPresenting(bool presenting) {
     if (presenting == (presented_ != nullptr)) return;
-    for (QWidget* widget : std::initializer_list<QWidget*>{menuBar(), statusBar()}) widget->setVisible(!presenting);
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{menuBar(), statusBar(), side_, transport_, editor_,
+                                         findChild<QToolBar*>("Pages"), findChild<QToolBar*>("Toolbar")})
+        widget->setVisible(!presenting);
     plots_->setSuppressed(presenting);
     if (!presenting) {
         std::exchange(presented_, nullptr)->deleteLater();
         setWindowState(windowState() & ~Qt::WindowFullScreen);
-        restoreLayout();
         return;
     }
-    simulationLayout_ = saveState();
-    for (QWidget* dock : findChildren<QDockWidget*>()) dock->hide();
-    for (QWidget* bar : findChildren<QToolBar*>()) bar->hide();
     presentSliders();
     setWindowState(windowState() | Qt::WindowFullScreen);
     view_->setFocus();
@@ -51,7 +50,7 @@ void MainWindow::presentSliders() {
     if (presented_ != nullptr) presented_->deleteLater();
     presented_ = new QWidget;
     presented_->setObjectName("presented");
-    view_->parentWidget()->parentWidget()->layout()->addWidget(presented_);
+    view_->parentWidget()->layout()->addWidget(presented_);
     auto* grid = new QGridLayout(presented_);
     grid->setContentsMargins(30, 6, 30, 6);
     grid->setHorizontalSpacing(40);
@@ -79,7 +78,7 @@ void MainWindow::showParticlesDialog() {
 
 void MainWindow::saveScreenshot() {
     const QImage picture = view_->grabFramebuffer();
-    const Scene scene = sceneAsShown();
+    const Scene scene = withCamera(document_.scene(), view_->status().camera);
     const QString path = askWhereToSave(this, "Save a picture of the view", "larmor.png", {"png"});
     if (path.isEmpty()) return;
     savePicture(picture, path.toStdString(), &scene);

@@ -1,14 +1,17 @@
 // The part of MainWindow that fills the menus and the toolbars.
 #include <QActionGroup>
-#include <QDockWidget>
 #include <QFileDialog>
 #include <QMenuBar>
 #include <QToolBar>
 
+#include "editing/additions.h"
+#include "editing/view_editor.h"
 #include "gallery.h"
 #include "help.h"
 #include "main_window.h"
 #include "panels/clip_panel.h"
+#include "panels/thing_list.h"
+#include "panels/transport_bar.h"
 #include "panels/view_panel.h"
 #include "scene/loader.h"
 #include "session.h"
@@ -43,26 +46,27 @@ QAction* MainWindow::addSwitch(QMenu& menu, QToolBar* toolbar, const QString& te
 
 void MainWindow::addFileActions(QToolBar& toolbar) {
     QMenu& file = *menuBar()->addMenu("&File");
+    addCommand(file, &toolbar, "New", Icon::New, QKeySequence::New, [this] { open(emptyScene(), {}); });
     addCommand(file, &toolbar, "Gallery...", Icon::Scenes, Qt::CTRL | Qt::Key_G, [this] {
-        (new Gallery([this](const Scene& scene) { attempt([&] { open(scene, {}); }); }, this))->open();
+        (new Gallery([this](const std::string& name) { attempt([&] { openBuiltIn(name); }); }, this))->open();
     });
     QMenu& scenes = *file.addMenu("Scenes");
     for (const std::string& name : builtInSceneNames()) {
         const Scene scene = loadBuiltInScene(name);
-        addCommand(scenes, nullptr, QString::fromStdString(scene.title), {}, {}, [this, scene] {
-            open(scene, {});
+        addCommand(scenes, nullptr, QString::fromStdString(scene.title), {}, {}, [this, name] {
+            openBuiltIn(name);
         })->setObjectName(QString::fromStdString(name));
     }
     addCommand(file, &toolbar, "Open...", Icon::Open, QKeySequence::Open, [this] {
         const QString path =
-            QFileDialog::getOpenFileName(this, "Open a scene, or a file of fields or particles", file_.path,
+            QFileDialog::getOpenFileName(this, "Open a scene, or a file of fields or particles", file_.state().path,
                                          "All files (*);;Scenes and their pictures (*.toml *.png)");
         if (!path.isEmpty()) openFile(path);
     });
     QMenu* recent = file.addMenu("Recent");
     recent->setObjectName("Recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecentFiles(*recent); });
-    addCommand(file, &toolbar, "Save", Icon::Save, QKeySequence::Save, [this] { save(file_.path); });
+    addCommand(file, &toolbar, "Save", Icon::Save, QKeySequence::Save, [this] { save(file_.state().path); });
     addCommand(file, nullptr, "Save as...", {}, Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { save({}); });
     addCommand(file, nullptr, "Export particles...", {}, Qt::CTRL | Qt::SHIFT | Qt::Key_E,
                [this] { showParticlesDialog(); });
@@ -85,15 +89,23 @@ void MainWindow::addEditActions(QToolBar& toolbar) {
     connect(&document_, &Document::reloaded, this, present);
     present();
     edit.addSeparator();
+    addCommand(edit, nullptr, "Duplicate", {}, Qt::CTRL | Qt::Key_D, [this] { list_->duplicateSelected(); });
+    addCommand(edit, nullptr, "Delete", {}, Qt::Key_Delete, [this] {
+        if (document_.selection().chosen && presented_ == nullptr) list_->removeSelected();
+    });
+    QAction* aim = addCommand(edit, &toolbar, "Aim", Icon::Aim, Qt::Key_A, [] {});
+    aim->setCheckable(true);
+    aim->setToolTip("Drag in the view to aim one particle; a longer drag makes it faster (A, or drag with Ctrl)");
+    connect(aim, &QAction::toggled, editor_, &ViewEditor::setAiming);
     addCommand(edit, nullptr, "Add a keyframe", {}, Qt::Key_K, [this] {
-        clip_->parentWidget()->raise();
+        showTab(clip_);
         clip_->addKeyframe();
     });
 }
 
-void MainWindow::addRunActions(QToolBar& toolbar) {
+void MainWindow::addRunActions() {
     QMenu& run = *menuBar()->addMenu("&Run");
-    toolbar.addSeparator();
+    QToolBar& toolbar = transport_->buttons();
     play_ = addCommand(run, &toolbar, "Pause", Icon::Pause, Qt::Key_Space, [this] { setPlaying(!playing_); });
     toolbar.widgetForAction(play_)->setMinimumWidth(84);
     addCommand(run, &toolbar, "Step", Icon::Step, Qt::Key_Period, [this] {
@@ -143,7 +155,7 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
         [](const Scene& scene) { return !scene.diagnostics.plots.empty(); },
         [hidden = std::vector<std::string>{"energy", "energy-histogram"}](Scene& scene, bool on) mutable {
             if (!on) hidden = scene.diagnostics.plots;
-            std::erase_if(hidden, [known = plotNamesOf(scene)](const std::string& plot) {
+            std::erase_if(hidden, [known = plotChoicesOf(scene)](const std::string& plot) {
                 return std::ranges::count(known, plot) == 0;
             });
             if (on && hidden.empty()) hidden = {"energy"};
@@ -156,12 +168,17 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
             scene.view.theme = on ? Theme::Light : Theme::Auto;
             if (session_) session_->settings.setValue("light", on);
         });
-    addCommand(view, nullptr, "Leave presenting, or the picked particle", {}, Qt::Key_Escape, [this] {
+    addCommand(view, nullptr, "Stop presenting, or deselect", {}, Qt::Key_Escape, [this] {
         if (presented_ != nullptr) return setPresenting(false);
-        engine_.post([](LiveScene& live) { live.stage().pick({}); });
+        findChild<QAction*>("Aim")->setChecked(false);
+        if (document_.selection().chosen) document_.select({});
+        engine_.post([](LiveScene& live) {
+            live.stage().pick({});
+            live.stage().shading.highlight({});
+        });
     });
     view.addSeparator();
-    for (QDockWidget* dock : findChildren<QDockWidget*>()) view.addAction(dock->toggleViewAction());
+    addCommand(view, nullptr, "Side panel", {}, Qt::Key_F9, [this] { side_->setVisible(side_->isHidden()); });
 }
 
 void MainWindow::addShareActions(QToolBar& toolbar) {

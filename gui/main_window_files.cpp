@@ -1,6 +1,5 @@
 // The part of MainWindow that opens, saves and guards the scene.
 #include <QCloseEvent>
-#include <QDir>
 #include <QFileInfo>
 #include <QMenu>
 #include <QMessageBox>
@@ -10,123 +9,78 @@
 
 #include "main_window.h"
 #include "media/picture_file.h"
+#include "panels/text_panel.h"
 #include "scene/loader.h"
-#include "scene/writer.h"
 #include "session.h"
 #include "status_bar.h"
 #include "view/pose.h"
 #include "view_widget.h"
-#include "widgets/save_dialog.h"
 
 namespace larmor {
 namespace {
-
-constexpr int layoutVersion = 1;
 
 QString droppedFile(const QMimeData& data) {
     return data.urls().size() == 1 ? data.urls().front().toLocalFile() : QString();
 }
 
-QByteArray contentOf(const QString& path) {
-    QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
+}  // namespace
 
 /// A box makes its edit when it loses the focus.
-void finishTyping(const QWidget& window) {
-    if (QWidget* box = window.focusWidget(); box != nullptr && box->hasFocus()) {
+void MainWindow::finishTyping() {
+    text_->commit();
+    if (QWidget* box = focusWidget(); box != nullptr && box->hasFocus()) {
         box->clearFocus();
         box->setFocus();
     }
 }
 
-}  // namespace
-
-Scene MainWindow::sceneAsShown() const {
-    return view_->status().particles > 0 ? withCamera(document_.scene(), view_->status().camera) : document_.scene();
-}
-
 bool MainWindow::mayDiscard() {
-    finishTyping(*this);
-    if (!document_.modified()) return true;
+    finishTyping();
+    if (!document_.modified() && !text_->isWrong()) return true;
     QMessageBox box(QMessageBox::NoIcon, "Unsaved changes", "This scene has changes that are not saved.",
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     box.setObjectName("unsaved");
     box.button(QMessageBox::Discard)->setText("Discard them");
     const int answer = box.exec();
-    if (answer == QMessageBox::Save) attempt([this] { save(file_.path); });
-    return answer == QMessageBox::Discard || !document_.modified();
+    if (answer == QMessageBox::Save) attempt([this] { save(file_.state().path); });
+    return answer == QMessageBox::Discard || (!document_.modified() && !text_->isWrong());
 }
 
-void MainWindow::open(Scene scene, const QString& path) {
-    requireParticles(buildModel(scene));
+void MainWindow::open(const Scene& scene, const SceneText& origin, const SceneFile::State& file) {
+    buildModel(scene);  // so that a wrong scene asks no question
     if (!mayDiscard()) return;
-    if (scene.view.theme == Theme::Auto && document_.scene().view.theme == Theme::Light)
-        scene.view.theme = Theme::Light;
-    document_.open(scene);
-    fileBeforeOpening_ = file_;
-    setPath(path);
+    document_.open(scene, origin);
+    fileBeforeOpening_ = file_.state();
+    file_.setState(file);
     setPlaying(true);
 }
 
 void MainWindow::openFile(const QString& path) {
-    open(loadSceneOrPicture(path.toStdString()), path);
+    const SceneFile::State file = SceneFile::read(path);
+    open(loadSceneOrPicture(path.toStdString()), SceneFile::textOf(file), file);
+    if (session_) session_->noteFile(path);
 }
 
-QString MainWindow::askAboutChangedFile(const QString& path) {
-    QMessageBox box(
-        QMessageBox::NoIcon, "Changed on disk",
-        "“" + QFileInfo(path).fileName() +
-            "” is no longer as this window read it. Saving over it would lose the changes that were made elsewhere.",
-        QMessageBox::Cancel, this);
-    box.setObjectName("changed");
-    box.setTextFormat(Qt::PlainText);
-    QPushButton* elsewhere = box.addButton("Save as...", QMessageBox::AcceptRole);
-    QPushButton* replace = box.addButton("Save over it", QMessageBox::DestructiveRole);
-    replace->setObjectName("changed.replace");
-    box.setDefaultButton(elsewhere);
-    box.exec();
-    if (box.clickedButton() == replace) return path;
-    if (box.clickedButton() != elsewhere) return {};
-    const QFileInfo file(path);
-    return askWhereToSave(this, "Save the scene", file.dir().filePath(file.completeBaseName() + "-2.toml"), {"toml"});
+void MainWindow::openBuiltIn(const std::string& name) {
+    open(loadBuiltInScene(name), {.text = builtInSceneText(name), .fromGallery = true});
 }
 
-void MainWindow::save(QString path) {
-    finishTyping(*this);
-    const QByteArray onDisk = contentOf(path);
-    if (!onDisk.isEmpty() && onDisk != file_.content) {
-        path = askAboutChangedFile(path);
-    } else if (onDisk.contains('#')) {
-        path = askWhereToSave(this, "Save the scene; the file's comments will not be kept", path, {"toml"});
-    } else if (path.isEmpty()) {
-        path = askWhereToSave(this, "Save the scene", file_.path.isEmpty() ? "scene.toml" : file_.path, {"toml"});
+void MainWindow::save(const QString& path) {
+    finishTyping();
+    if (text_->isWrong()) {
+        showTab(text_);
+        throw Error(
+            "Not saved: the text has an error. Correct it, or press Esc there to go back to the last good one.");
     }
-    if (path.isEmpty()) return;
-    FilePlan files = filesReadBy(document_.scene());
-    files.writes(path.toStdString(), "the scene");
-    files.check();
-    saveScene(sceneAsShown(), path.toStdString());
-    document_.markSaved();
-    setPath(path);
-    status_->showMessage("Saved " + path, 3000);
-}
-
-void MainWindow::setPath(const QString& path) {
-    if (session_ && !path.isEmpty()) session_->noteFile(path);
-    // A scene is never saved over the picture or the data that it came from.
-    const bool isScene = !isPictureName(path.toStdString()) && !isDataFile(path.toStdString());
-    setFile(isScene ? SceneFile{path, contentOf(path)} : SceneFile());
-}
-
-void MainWindow::setFile(const SceneFile& file) {
-    file_ = file;
-    setWindowTitle((file_.path.isEmpty() ? "" : QFileInfo(file_.path).fileName() + "[*] – ") +
-                   (file_.path.isEmpty() ? "Larmor[*]" : "Larmor"));
-    noteChange();
+    const EngineStatus& status = view_->status();
+    if (!file_.save(path, status.cameraMoved ? std::optional(poseOf(status.camera)) : std::nullopt)) return;
+    if (session_) session_->noteFile(file_.state().path);
+    status_->showMessage("Saved " + file_.state().path, 3000);
 }
 
 void MainWindow::noteChange() {
+    const QString& path = file_.state().path;
+    setWindowTitle(path.isEmpty() ? "Larmor[*]" : QFileInfo(path).fileName() + "[*] – Larmor");
     setWindowModified(document_.modified());
     if (!copyTimer_.isActive()) copyTimer_.start();
 }
@@ -141,15 +95,12 @@ void MainWindow::listRecentFiles(QMenu& menu) {
 void MainWindow::resumeSession() {
     session_ = std::make_unique<Session>();
     restoreGeometry(session_->settings.value("geometry").toByteArray());
-    restoreState(session_->settings.value("layout").toByteArray(), layoutVersion);
-    if (session_->settings.value("light").toBool() && document_.scene().view.theme == Theme::Auto) {
-        document_.edit([](Scene& scene) { scene.view.theme = Theme::Light; });
-        document_.forgetHistory();
-    }
-    if (!file_.path.isEmpty()) session_->noteFile(file_.path);
+    columns_->restoreState(session_->settings.value("columns").toByteArray());
+    if (session_->settings.value("light").toBool()) document_.preferLight();
+    if (!file_.state().path.isEmpty()) session_->noteFile(file_.state().path);
     connect(&copyTimer_, &QTimer::timeout, this, [this] {
         try {
-            document_.modified() ? session_->keepCopy(sceneAsShown(), file_.path) : session_->dropCopy();
+            document_.modified() ? session_->keepCopy(document_, file_.state().path) : session_->dropCopy();
         } catch (const Error& error) {
             status_->showMessage(QString("No copy for recovery: ") + error.what(), 5000);
         }
@@ -176,12 +127,15 @@ void MainWindow::offerRecovery() {
                 [this, chosen] { QTimer::singleShot(0, this, [this, chosen] { attempt(chosen); }); });
     };
     offer("Recover", QMessageBox::AcceptRole, [this, rescued] {
-        open(rescued->scene, rescued->path);
+        SceneFile::State file = SceneFile::read(rescued->path);
+        SceneText origin = SceneFile::textOf(file);
+        origin.text = SceneFile::textOf(SceneFile::read(rescued->copy)).text;
         // The file may have been edited since the copy was made.
-        if (QFileInfo(rescued->path).lastModified() > QFileInfo(rescued->copy).lastModified()) file_.content.clear();
+        if (QFileInfo(rescued->path).lastModified() > QFileInfo(rescued->copy).lastModified()) file.content.clear();
+        open(rescued->scene, origin, file);
         document_.markUnsaved();
         noteChange();
-        session_->keepCopy(rescued->scene, rescued->path);
+        session_->keepCopy(document_, rescued->path);
         Session::discard(rescued->copy);
     });
     offer("Discard", QMessageBox::DestructiveRole, [rescued] { Session::discard(rescued->copy); });
@@ -195,7 +149,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     setPresenting(false);
     showPage(false);
     session_->settings.setValue("geometry", saveGeometry());
-    session_->settings.setValue("layout", saveState(layoutVersion));
+    session_->settings.setValue("columns", columns_->saveState());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -5,7 +5,6 @@
 #include <QUuid>
 
 #include "scene/loader.h"
-#include "scene/writer.h"
 #include "support/output_file.h"
 
 namespace larmor {
@@ -34,12 +33,12 @@ void Session::noteFile(const QString& path) {
     settings.setValue("recent", files.mid(0, most));
 }
 
-void Session::keepCopy(const Scene& scene, const QString& path) {
+void Session::keepCopy(const Document& document, const QString& path) {
     recoveryFolder().mkpath(".");
     if (!lock_->isLocked()) lock_->tryLock();
     saveWholeFile((copy_ + ".path").toStdString(),
                   (path.isEmpty() ? path : QFileInfo(path).absoluteFilePath()).toStdString());
-    saveScene(scene, copy_.toStdString());
+    saveWholeFile(copy_.toStdString(), document.textFor(copy_.toStdString()));
 }
 
 void Session::dropCopy() {

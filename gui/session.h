@@ -4,7 +4,7 @@
 #include <QSettings>
 #include <memory>
 
-#include "scene/scene.h"
+#include "engine/document.h"
 
 namespace larmor {
 
@@ -29,7 +29,7 @@ public:
     void noteFile(const QString& path);
 
     /// Throws if the copy cannot be written.
-    void keepCopy(const Scene& scene, const QString& path);
+    void keepCopy(const Document& document, const QString& path);
     void dropCopy();
 
     /// The newest copy whose window is gone.

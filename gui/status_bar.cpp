@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "plots/plot_axis.h"
 #include "simulation/field_sampler.h"
 #include "support/text.h"
+#include "widgets/controls.h"
 
 namespace larmor {
 
-StatusBar::StatusBar() {
+StatusBar::StatusBar(const std::function<void()>& showTiming)
+    : rate_(smallButton("status.rate", "", "Show the CPU against the GPU, and the launch settings", showTiming)) {
     setSizeGripEnabled(false);
     backend_->setObjectName("status.backend");
     backend_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -17,12 +20,12 @@ StatusBar::StatusBar() {
     addWidget(field_, 1);
     field_->hide();
     // Wide enough that changing digits do not lay the window out again.
-    time_->setMinimumWidth(130);
-    frames_->setMinimumWidth(160);
-    for (QLabel* label : {particles_, time_, frames_}) addPermanentWidget(label);
+    rate_->setMinimumWidth(130);
+    frames_->setMinimumWidth(140);
+    for (QWidget* label : std::initializer_list<QWidget*>{particles_, rate_, frames_}) addPermanentWidget(label);
 }
 
-void StatusBar::present(const EngineStatus& status, double framesPerSecond, bool playing) {
+void StatusBar::present(const EngineStatus& status, double framesPerSecond, double pushesPerSecond, bool playing) {
     std::string backend = fmt::format("{}: {}  ·  {}  ·  ", status.cuda ? "CUDA" : "CPU", status.device,
                                       status.float64 ? "float64" : "float32");
     backend += status.interop
@@ -34,7 +37,7 @@ void StatusBar::present(const EngineStatus& status, double framesPerSecond, bool
         fmt::format("{} as {}{}{}", counted(status.particles, "particle"), drawModeNames[std::size_t(status.draw)],
                     status.lost > 0 ? ", " + withSeparators(status.lost) + " lost" : "",
                     status.stopped > 0 ? ", " + withSeparators(status.stopped) + " stopped" : "")));
-    time_->setText(QString::fromStdString("t = " + status.timeText(status.time)));
+    rate_->setText((pushesPerSecond > 0 && status.particles > 0 ? prefixed(pushesPerSecond) : "–") + " pushes/s");
     frames_->setText(!playing ? "paused"
                               : QString("%1 frames/s%2")
                                     .arg(framesPerSecond, 0, 'f', framesPerSecond < 10 ? 1 : 0)

@@ -2,6 +2,7 @@
 
 #include <QLabel>
 #include <QStatusBar>
+#include <QToolButton>
 
 #include "engine/engine_status.h"
 
@@ -9,9 +10,10 @@ namespace larmor {
 
 class StatusBar : public QStatusBar {
 public:
-    StatusBar();
+    /// `showTiming` is called by a click on the rate.
+    explicit StatusBar(const std::function<void()>& showTiming);
 
-    void present(const EngineStatus& status, double framesPerSecond, bool playing);
+    void present(const EngineStatus& status, double framesPerSecond, double pushesPerSecond, bool playing);
 
     /// Shows the field at a point in place of the back end, or goes back to that.
     void presentField(const Model& model, const std::optional<Vec3d>& point, double time);
@@ -20,7 +22,7 @@ private:
     QLabel* backend_ = new QLabel;
     QLabel* field_ = new QLabel;
     QLabel* particles_ = new QLabel;
-    QLabel* time_ = new QLabel;
+    QToolButton* rate_;
     QLabel* frames_ = new QLabel;
 };
 

@@ -11,7 +11,7 @@ ViewWidget::ViewWidget(Engine& engine) : engine_(engine) {
     setObjectName("view");
     setMinimumSize(320, 240);
     setMouseTracking(true);
-    setFocusPolicy(Qt::ClickFocus);
+    setFocusPolicy(Qt::StrongFocus);
     connect(&engine_, &Engine::frameReady, this, qOverload<>(&QWidget::update));
 }
 
@@ -72,9 +72,23 @@ void ViewWidget::mouseMoveEvent(QMouseEvent* event) {
     constexpr double tremble = 4;
     if (pressed_ && (event->position() - *pressed_).manhattanLength() < tremble) return;
     pressed_.reset();
-    const QPointF drag = event->position() - std::exchange(lastMouse_, event->position());
-    if (event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier)) {
-        engine_.post([drag](LiveScene& live) { live.stage().rig.camera.orbit(drag); });
+    steer(event->position() - std::exchange(lastMouse_, event->position()),
+          event->buttons() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier));
+}
+
+void ViewWidget::keyPressEvent(QKeyEvent* event) {
+    constexpr double stride = 15;  // points of a drag
+    const int key = event->key();
+    const QPointF drag(int(key == Qt::Key_Right) - int(key == Qt::Key_Left),
+                       int(key == Qt::Key_Down) - int(key == Qt::Key_Up));
+    if (!drag.isNull()) return steer(stride * drag, event->modifiers().testFlag(Qt::ShiftModifier));
+    if (key != Qt::Key_Plus && key != Qt::Key_Equal && key != Qt::Key_Minus) return QOpenGLWidget::keyPressEvent(event);
+    engine_.post([key](LiveScene& live) { live.stage().rig.take().zoom(key == Qt::Key_Minus ? 1 / 1.15 : 1.15); });
+}
+
+void ViewWidget::steer(QPointF drag, bool pans) {
+    if (!pans) {
+        engine_.post([drag](LiveScene& live) { live.stage().rig.orbit(drag); });
         return;
     }
     Q_EMIT panned();

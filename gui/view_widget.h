@@ -39,11 +39,13 @@ protected:
     void leaveEvent(QEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     QSize pixels() const { return size() * devicePixelRatioF(); }
     void releaseGl();
     void tellSize();
+    void steer(QPointF drag, bool pans);
 
     Engine& engine_;
     std::optional<GlFramebuffer> source_;

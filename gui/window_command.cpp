@@ -7,7 +7,6 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QScreen>
 #include <QSurfaceFormat>
 #include <map>
 
@@ -15,6 +14,7 @@
 #include "lab_page/lab_page.h"
 #include "main_window.h"
 #include "media/picture_file.h"
+#include "scene/loader.h"
 #include "support/text.h"
 #include "view_widget.h"
 #include "widgets/theme.h"
@@ -107,12 +107,16 @@ void windowCommand(const WindowOptions& options) {
     QApplication::setDesktopFileName("larmor");
     theme::apply(application);
 
-    const QString path = QString::fromStdString(options.scene);
-    MainWindow window(scene, options.launch, QFileInfo(path).isFile() ? path : QString());
+    const bool isFile = QFileInfo(QString::fromStdString(options.scene)).isFile();
+    const std::string origin = isFile                  ? options.scene
+                               : options.scene.empty() ? openingScene
+                                                       : nearestName(options.scene, builtInSceneNames());
+    MainWindow window(scene, options.launch, QString::fromStdString(origin));
     // A counted run keeps the full size on any screen, so that its figures and pictures can be compared.
     if (!options.frames && options.screenshot.empty()) {
-        window.resize(window.size().boundedTo(window.screen()->availableSize()));
         window.resumeSession();
+    } else {
+        window.resize(1600, 900);
     }
     window.show();
 

@@ -8,21 +8,23 @@ layout(location = 3) in uvec2 ux;
 layout(location = 4) in uvec2 uy;
 layout(location = 5) in uvec2 uz;
 layout(location = 6) in uint status;
+layout(location = 7) in float shade;
 
 uniform mat4 viewProjection;  // of offsets from the centre, times inverseSize
 uniform vec3 centerHigh, centerLow, forward;
 uniform float inverseSize, nearestDepth;
 
 // These follow Coloring in compute/kernel/picture/projection.h.
-uniform bool byEnergy, logarithmic;
+const int byEnergy = 0, byObserved = 2, bySource = 3, byFate = 4, byHighlight = 5;
+uniform int quantity, source;
+uniform bool logarithmic;
 uniform float offset, slope, energyFactor, inverseC2;
 
 uniform bool float64;
-uniform vec4 sourceColor;  // replaces the colour map if opaque
 uniform float spriteSize;
 uniform sampler2D colorMap;
 
-flat out vec3 color;
+flat out vec4 color;  // times its weight in a pixel, and that weight
 flat out float away;
 
 // A number as the sum of two floats, which keeps a small orbit far from the origin from looking like a lattice.
@@ -42,12 +44,17 @@ void main() {
     vec3 p = inverseSize * (high + (vec2(0.0, 1.0) * position - centerLow));
     away = dot(forward, p);
     vec4 clip = viewProjection * vec4(p, 1.0);
-    gl_Position = status == 0u && clip.w > nearestDepth ? vec4(clip.xy, 0.0, clip.w) : vec4(0.0, 0.0, 2.0, 1.0);
+    bool shown = status == 0u || (quantity == byFate && status != 2u);
+    gl_Position = shown && clip.w > nearestDepth ? vec4(clip.xy, 0.0, clip.w) : vec4(0.0, 0.0, 2.0, 1.0);
     gl_PointSize = spriteSize;
 
     vec3 u = vec3(split(ux).x, split(uy).x, split(uz).x);
     float gamma = sqrt(1.0 + dot(u, u) * inverseC2);
-    float value = byEnergy ? energyFactor * dot(u, u) / (gamma + 1.0) : length(u) / gamma;
+    float value = quantity == byEnergy ? energyFactor * dot(u, u) / (gamma + 1.0) : length(u) / gamma;
     float place = clamp(offset + slope * (logarithmic ? log(max(value, 1e-37)) : value), 0.0, 1.0);
-    color = sourceColor.a > 0.0 ? sourceColor.rgb : texelFetch(colorMap, ivec2(255.0 * place + 0.5, 0), 0).rgb;
+    if (quantity == byObserved) place = shade;
+    int fate = status == 0u ? 0 : status == 6u ? 1 : status == 5u ? 2 : status == 3u ? 3 : 4;
+    int kind = quantity == bySource ? source : quantity == byFate ? fate : int(shade > 0.0);
+    color = vec4(texelFetch(colorMap, quantity < bySource ? ivec2(255.0 * place + 0.5, 0) : ivec2(kind, 1), 0).rgb, 1.0);
+    if (quantity == byHighlight && kind > 0) color *= 20.0;
 }

@@ -14,11 +14,11 @@ vec4 colorAndCount(ivec2 pixel) {
 }
 #else
 uniform usamplerBuffer cells;  // DensityCell in compute/kernel/picture/splat.h
-uniform sampler2D colorMap;    // row 0 is the map, row 1 the sources' colours
+uniform sampler2D colorMap;    // row 0 is the map, row 1 the colours of the kinds
 uniform int columns, rows;
 uniform int spread;  // cells: a beam that falls in a few is widened into a dot
 uniform float levels;
-uniform bool bySource;
+uniform bool byKind;
 
 vec4 colorAndCount(ivec2 pixel) {
     uvec2 cell = texelFetch(cells, pixel.y * columns + pixel.x).xy;
@@ -31,7 +31,7 @@ vec4 colorAndCount(ivec2 pixel) {
     }
     float count = float(cell.x);
     float place = min(float(cell.y) / (max(count, 1.0) * levels), 1.0);
-    ivec2 entry = bySource ? ivec2(cell.y & 0xFFu, 1) : ivec2(255.0 * place + 0.5, 0);
+    ivec2 entry = byKind ? ivec2(cell.y & 0xFFu, 1) : ivec2(255.0 * place + 0.5, 0);
     return vec4(texelFetch(colorMap, entry, 0).rgb, count);
 }
 #endif

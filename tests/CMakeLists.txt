@@ -72,6 +72,7 @@ larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLI
     fuzz/test_mutations.cpp
     scene/test_quantities.cpp
     scene/test_scene.cpp
+    scene/test_text_editor.cpp
     scene/test_timeline.cpp
   ON_EACH_BACKEND
     formats/test_fusion_files.cpp
@@ -138,6 +139,8 @@ if(LARMOR_GUI)
       cli/test_promises.cpp
     ON_EACH_BACKEND
       gui/test_data_files.cpp
+      gui/test_document.cpp
+      gui/test_editing.cpp
       gui/test_exploring.cpp
       gui/test_failures.cpp
       gui/test_lab_page.cpp
@@ -152,7 +155,7 @@ if(LARMOR_GUI)
   set_property(TEST test_random_actions.cpu test_random_actions.cuda APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
   set_property(TEST test_random_actions.cpu APPEND PROPERTY ENVIRONMENT LARMOR_TEST_ACTIONS=300)
   # These read no pixel of the view, and Mesa would spend half their time on filling it.
-  set_property(TEST test_data_files.cpu test_failures.cpu test_lab_page.cpu test_physics_panels.cpu
+  set_property(TEST test_data_files.cpu test_document.cpu test_failures.cpu test_lab_page.cpu test_physics_panels.cpu
     test_random_actions.cpu test_window.cpu APPEND PROPERTY ENVIRONMENT LP_NO_RAST=1)
   # One fills the card, and the other watches its free memory.
   set_tests_properties(test_failures.cuda test_random_actions.cuda PROPERTIES RUN_SERIAL ON)

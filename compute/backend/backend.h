@@ -219,6 +219,7 @@ struct SnapshotLaunch {
     int slotCount;  ///< of all the tallies
     double lengthScale;
     Weigher weigher;
+    unsigned char* shades;  ///< if not null, nothing is summed, and this takes the first weight of each particle
 };
 
 using DensityHistogram = std::array<unsigned, densityBins>;

@@ -23,7 +23,11 @@ void tallyBlocks(const ParticleArrays<Real>& arrays, ParticleRange range, const 
             values.particles().store(i, {Real(1 / launch.lengthScale) * p.x, p.u});
         }
         values.run(timed.data(), count);
-        for (int k = 0; k < launch.code.shape.tallies; ++k) {
+        for (int i = 0; i < count && launch.shades != nullptr; ++i) {
+            const Real weight = entryOf<Real>(OutputsOfLane<Real>{values.outputs(), i}, 0).weight;
+            launch.shades[first + i] = arrays.status[first + i] == Status::Alive ? shadeOf(weight) : 0;
+        }
+        for (int k = 0; k < launch.code.shape.tallies && launch.shades == nullptr; ++k) {
             const Tally<Real> tally = tallies[k];
             for (int i = 0; i < count; ++i) {
                 if (arrays.status[first + i] != Status::Alive) continue;

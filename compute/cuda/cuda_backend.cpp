@@ -129,7 +129,7 @@ public:
                 upload(std::vector<Real>(launch.observer.timeTable.begin(), launch.observer.timeTable.end()));
             run(*kernel, blocks, snapshotBlockSize,
                 {&arrays, &launch.range, &inverseScale, &launch.weigher, static_cast<const void*>(&timed),
-                 launch.observer.talliesIn<Real>().data(),
+                 static_cast<const void*>(&launch.shades), launch.observer.talliesIn<Real>().data(),
                  mirrors_.fieldArgument<Real>(launch.code.program, launch.observer.fixed, ProgramRole::Observer)
                      .data()});
         });

@@ -189,12 +189,13 @@ KernelSource birthKernelSource(const ProgramCode& field, bool float64) {
 KernelSource snapshotKernelSource(const ObserverCode& observer, bool float64) {
     return {
         preamble("cuda/snapshot.cuh", float64) + observerSource(observer) +
-            fmt::format("__global__ void __launch_bounds__({})\n"
-                        "tally(ParticleArrays<Real> arrays, ParticleRange range, Real inverseScale, Weigher weigher,\n"
-                        "      const Real* timed, {}) {{\n"
-                        "    tallyParticles<{}>(arrays, range, inverseScale, weigher, tallies.each, observer, timed);\n"
-                        "}}\n",
-                        snapshotBlockSize, observerParameters(observer, float64), observer.shape.tallies),
+            fmt::format(
+                "__global__ void __launch_bounds__({})\n"
+                "tally(ParticleArrays<Real> arrays, ParticleRange range, Real inverseScale, Weigher weigher,\n"
+                "      const Real* timed, unsigned char* shades, {}) {{\n"
+                "    tallyParticles<{}>(arrays, range, inverseScale, weigher, tallies.each, observer, timed, shades);\n"
+                "}}\n",
+                snapshotBlockSize, observerParameters(observer, float64), observer.shape.tallies),
         "tally", true};
 }
 

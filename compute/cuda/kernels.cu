@@ -43,7 +43,7 @@ __global__ void splatKernel(ParticleArrays<Real> arrays, ParticleRange range, Sp
     own.open();
     const ParticleRange part = range.within({range.first + Count(blockIdx.x) * splatsABlock, splatsABlock});
     splat(arrays, part.first + threadIdx.x, part.end(), blockSize, spec, own);
-    own.close(spec.coloring.quantity == ColorBy::Source);
+    own.close(showsKinds(spec.coloring.quantity));
 }
 
 template <class Real>

@@ -9,7 +9,8 @@ namespace larmor {
 template <int Tallies, class Real, class Program>
 __device__ __forceinline__ void tallyParticles(const ParticleArrays<Real>& arrays, ParticleRange range,
                                                Real inverseLengthScale, const Weigher& weigher,
-                                               const Tally<Real>* tallies, const Program& program, const Real* timed) {
+                                               const Tally<Real>* tallies, const Program& program, const Real* timed,
+                                               unsigned char* shades) {
     // Plain counts go to the block's own copy of the first slots, so that they do not queue at the shared ones.
     constexpr int ownSlots = 10'000;
     __shared__ unsigned counts[ownSlots];
@@ -23,8 +24,13 @@ __device__ __forceinline__ void tallyParticles(const ParticleArrays<Real>& array
     for (Count id = range.first + Count(blockIdx.x) * blockDim.x + threadIdx.x; id < range.end();
          id += Count(gridDim.x) * blockDim.x) {
         const Particle<Real> p = arrays.load(id);
+        if (shades != nullptr) shades[id] = 0;
         if (arrays.status[id] != Status::Alive) continue;
         const auto outputs = program.at(inverseLengthScale * p.x, timed, Passage<Real>{p.u});
+        if (shades != nullptr) {
+            shades[id] = shadeOf(entryOf<Real>(outputs, 0).weight);
+            continue;
+        }
         const double share = weigher.unrounded(id);
 #pragma unroll
         for (int i = 0; i < Tallies; ++i) {

@@ -8,27 +8,30 @@ namespace larmor {
 constexpr std::array invariants{Observable::Energy, Observable::TotalEnergy, Observable::MagneticMoment,
                                 Observable::CanonicalMomentum};
 
-/// The built-in tallies of all live particles: three histograms, and the means of the invariants.
+/// The built-in tallies of all live particles: three histograms and any more that are plotted, and the means of the
+/// invariants.
 struct Census {
-    enum Histogram { Energies, Pitches, PhaseSpace, Histograms };
+    enum Histogram { Energies, Pitches, PhaseSpace, More };
 
     std::array<double, invariants.size()> means{};  ///< in the units that are shown
-    std::array<std::vector<Interval>, Histograms> ranges{{{{}}, {{}}, {{}, {}}}};
-    std::array<std::vector<double>, Histograms> bins;
+    std::vector<std::vector<Interval>> ranges{{Interval{}}, {Interval{}}, {Interval{}, Interval{}}};
+    std::vector<std::vector<double>> bins = std::vector<std::vector<double>>(More);
 };
 
 class CensusTaker {
 public:
     /// Serves until the simulation's fields change.
-    CensusTaker(Simulation& simulation, const Observatory& observatory, const std::array<Observable, 2>& phaseSpace);
+    CensusTaker(Simulation& simulation, const Observatory& observatory, const std::array<Observable, 2>& phaseSpace,
+                std::span<const Observable> more);
 
     /// The last census's ranges are tried first, so that the axes hold still.
     void update(Census& census);
 
-    const model::Tally& tallyOf(Census::Histogram histogram) const { return tallies_.program().tallies()[histogram]; }
+    const model::Tally& tallyOf(std::size_t histogram) const { return tallies_.program().tallies()[histogram]; }
 
 private:
     Simulation& simulation_;
+    std::size_t histograms_;
     TallySet tallies_;
 };
 

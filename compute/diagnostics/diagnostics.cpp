@@ -30,7 +30,12 @@ void Diagnostics::follow(bool plots) {
         thinning_ = 1;
         samples_ = 0;
     }
-    if (otherFields || last.phaseSpace != settings_.phaseSpace) censusTaker_.reset();
+    std::vector<Observable> more;
+    for (const std::string& plot : settings_.plots) {
+        if (const auto what = histogramNamed(plot, scene)) more.push_back(*what);
+    }
+    if (std::exchange(moreHistograms_, more) != more || otherFields || last.phaseSpace != settings_.phaseSpace)
+        censusTaker_.reset();
     if (otherFields) {
         talliedSince_.assign(scene.tallies.size(), simulation_.time());
         if (simulation_.purpose() == Purpose::Pictures) chooseTallyRanges(simulation_);
@@ -80,7 +85,7 @@ void Diagnostics::sample() {
     for (std::size_t i = 0; i < talliedSince_.size() && simulation_.purpose() == Purpose::Pictures; ++i) {
         if (refitTally(*simulation_.tallies(), i)) talliedSince_[i] = simulation_.time();
     }
-    if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_, settings_.phaseSpace);
+    if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_, settings_.phaseSpace, moreHistograms_);
     censusTaker_->update(census_);
     const Counters counters = simulation_.counters();
     const Weights& weights = simulation_.weights();
@@ -114,7 +119,8 @@ void Diagnostics::measureEveryParticle(const std::function<void()>& meanwhile) {
 
 void Diagnostics::transfer(Archive& archive) {
     watchList_->transfer(archive);
-    auto& [energies, pitches, phaseSpace] = census_.ranges;
+    auto &energies = census_.ranges[Census::Energies], &pitches = census_.ranges[Census::Pitches],
+         &phaseSpace = census_.ranges[Census::PhaseSpace];
     for (const auto& [name, range] : std::map<std::string, Interval*>{{"energy", energies.data()},
                                                                       {"pitch", pitches.data()},
                                                                       {"across", phaseSpace.data()},

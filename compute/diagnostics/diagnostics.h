@@ -35,7 +35,7 @@ public:
     std::vector<Reading> readings() const;
     Table tableOf(PlotKind kind) const;
 
-    /// One of `plotNamesOf` the scene.
+    /// One of `plotNamesOf` the scene, or of those that it shows.
     Table tableOf(const std::string& plot) const;
 
 private:
@@ -53,7 +53,7 @@ private:
 
     void seeHits(std::span<const Hit> hits);
     Table historyOf(PlotKind kind) const;
-    Table histogramOf(Census::Histogram histogram) const;
+    Table histogramOf(std::size_t histogram) const;
     Table tallyOf(std::size_t index) const;
     Table section() const;
 
@@ -70,6 +70,7 @@ private:
     std::optional<WatchList> watchList_;
     std::vector<Gauge> gauges_;
 
+    std::vector<Observable> moreHistograms_;
     Census census_;
     std::vector<double> talliedSince_;  ///< for each of the scene's tallies
     std::vector<Moment> history_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 #include <vector>
+#include "scene/observables.h"
 
 namespace larmor {
 
@@ -37,6 +38,8 @@ struct Table {
     std::vector<double> values;  ///< row after row; not a number where there is none
     std::vector<TableMark> marks;
     bool toScale = false;  ///< a shape or an angle shows truly only if both axes have one scale
+
+    std::vector<Observable> present;  ///< its axes, if it bins the particles as they are now
 
     std::size_t rows() const { return columns.empty() ? 0 : values.size() / columns.size(); }
     double at(std::size_t row, std::size_t column) const { return values[row * columns.size() + column]; }

@@ -96,6 +96,8 @@ Table Diagnostics::tableOf(PlotKind kind) const {
 }
 
 Table Diagnostics::tableOf(const std::string& plot) const {
+    if (const auto what = histogramNamed(plot, simulation_.scene()))
+        return histogramOf(Census::More + (std::ranges::find(moreHistograms_, *what) - moreHistograms_.begin()));
     const std::vector<std::string> names = plotNamesOf(simulation_.scene());
     const std::size_t index = std::ranges::find(names, plot) - names.begin();
     return index < plotNames.size() ? tableOf(PlotKind(index)) : tallyOf(index - plotNames.size());
@@ -167,17 +169,20 @@ Table Diagnostics::historyOf(PlotKind kind) const {
     return table;
 }
 
-Table Diagnostics::histogramOf(Census::Histogram histogram) const {
+Table Diagnostics::histogramOf(std::size_t histogram) const {
     const Model& model = simulation_.model();
-    const std::vector<double>& bins = census_.bins[histogram];
-    Table table{std::array{"Kinetic energies", "Pitch angles", "Phase space"}[histogram]};
+    Table table{std::array{"Kinetic energies", "Pitch angles", "Phase space",
+                           "Histogram"}[std::min<std::size_t>(histogram, Census::More)]};
     if (!censusTaker_) return table;
+    const std::vector<double>& bins = census_.bins[histogram];
     const model::Tally& tally = censusTaker_->tallyOf(histogram);
-    for (const model::Tally::Axis& axis : tally.axes) table.columns.push_back(columnOf(*axis.like, *observatory_));
+    for (const model::Tally::Axis& axis : tally.axes) {
+        table.columns.push_back(columnOf(*axis.like, *observatory_));
+        table.present.push_back(*axis.like);
+    }
     table.columns.push_back(particlesColumn(model));
     if (histogram != Census::PhaseSpace && std::reduce(bins.begin(), bins.end()) == 0) {
-        table.note =
-            histogram == Census::Energies ? "No particle is in flight." : "No particle is in a magnetic field.";
+        table.note = histogram != Census::Pitches ? "No particle is in flight." : "No particle is in a magnetic field.";
         return table;
     }
     addBins(table, tally, census_.ranges[histogram], bins);

@@ -26,6 +26,7 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
         .diagnostics = whole.diagnostics,
         .processes = whole.processes,
         .tallies = whole.tallies};
+    for (Field& field : scene.fields) field.name.clear();
     changePaths(scene, [](const std::string& path) {
         return fmt::format("/{:08x}", Checksum().add(MappedFile(path).bytes()).crc);
     });

@@ -55,8 +55,7 @@ KeyTable keysOf(Field& field) {
                        if (isGiven("path")) field.type = FieldType::File;
                    }};
     if (field.type == FieldType::File) {
-        table.add(keysOf(field.file, fieldFileKeys()))
-            .add({{"visible", &field.visible, "Whether its coils, flux surfaces or edges are drawn"}});
+        table.add(keysOf(field.file, fieldFileKeys()));
     } else if (field.type == FieldType::Model) {
         for (const FieldModel::Setting& setting : fieldModel(field.model).settings) {
             const Entries value{.open = [&] { return std::span(&field.settings[setting.name], 1); }, .sparse = true};
@@ -71,7 +70,10 @@ KeyTable keysOf(Field& field) {
         if (field.type == FieldType::Uniform && key.name != "E" && key.name != "B" && key.name != "g")
             key.refusal = "a uniform field has no such key; set type = \"formula\"";
     }
-    return table.add({{"induced", &field.induced, "Whether a B that changes in time brings its E"}});
+    return table.add({{"induced", &field.induced, "Whether a B that changes in time brings its E"},
+                      {"name", &field.name, "For the window's list"},
+                      {"visible", &field.visible, "Whether its coils, flux surfaces or edges are drawn"},
+                      {"enabled", &field.enabled, "If false, it adds no field"}});
 }
 
 }  // namespace larmor

@@ -24,9 +24,14 @@ public:
         addCandidates(Placement({}, {}, graph_));
     }
 
-    void add(const Field& field, std::size_t index) {
+    void add(const Field& field, std::size_t index, bool movable) {
         Scope scope = quantities_.scope();
-        const Placement placement(vector(field.center, scope, dimensions::length), angles(field.rotation), graph_);
+        VectorNode center = vector(field.center, scope, dimensions::length), rotation = angles(field.rotation);
+        for (int i = 0; i < 3 && movable; ++i) {
+            center[i] = sliding(field.center[i], scope, dimensions::length, false);
+            rotation[i] = sliding(field.rotation[i], scope, dimensions::angle, false);
+        }
+        const Placement placement(center, rotation, graph_);
         scope.allowTime = true;
         if (field.type == FieldType::Model) {
             const FieldModel& model = fieldModel(field.model);
@@ -263,9 +268,11 @@ private:
 
 }  // namespace
 
-SummedFields sumFields(const Scene& scene, const Quantities& quantities) {
+SummedFields sumFields(const Scene& scene, const Quantities& quantities, std::optional<std::size_t> movable) {
     FieldSummer summer(scene, quantities);
-    for (std::size_t i = 0; i < scene.fields.size(); ++i) summer.add(scene.fields[i], i);
+    for (std::size_t i = 0; i < scene.fields.size(); ++i) {
+        if (scene.fields[i].enabled) summer.add(scene.fields[i], i, i == movable);
+    }
     return summer.finish();
 }
 

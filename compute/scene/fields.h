@@ -19,8 +19,8 @@ struct Potentials {
     NodeId electric = Graph::zero;
     NodeId gravity = Graph::zero;
     bool complete = true;  ///< the two account for all of E and g, so that there is a total energy
-                           /// Set if one of them may jump: the first of two parameters, its JumpScales. While they are
-                           /// 0, a jump has no field.
+
+    /// Set if one of them may jump: the first of two parameters, its JumpScales. While they are 0, a jump has no field.
     std::optional<int> jumpScales;
     VectorNode vector{};               ///< of the fields that have one
     std::vector<Symmetry> candidates;  ///< the turns and shifts along the fields' own axes
@@ -48,6 +48,7 @@ struct SummedFields {
         inductions;  ///< their B is in the field, but neither part is among the stated, and their E is yet to be added
 };
 
-SummedFields sumFields(const Scene& scene, const Quantities& quantities);
+/// The placement of the `movable` field becomes parameters too.
+SummedFields sumFields(const Scene& scene, const Quantities& quantities, std::optional<std::size_t> movable = {});
 
 }  // namespace larmor

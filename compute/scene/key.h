@@ -47,6 +47,7 @@ struct Sections {
     std::function<std::vector<std::pair<std::string, Section>>()> list;
     std::function<Section(const Entry& name)> add;
     bool byName = false;
+    std::function<void(std::size_t)> remove, duplicate;  ///< of those with numbers; a copy goes last
 };
 
 struct Key {
@@ -127,7 +128,10 @@ Sections sectionsOf(std::vector<Owner>& owners) {
         for (Owner& owner : owners) all.emplace_back(std::to_string(all.size()), sectionOf(owner));
         return all;
     };
-    return {list, [&](const Entry& /*name*/) { return sectionOf(owners.emplace_back()); }};
+    return {.list = list,
+            .add = [&](const Entry& /*name*/) { return sectionOf(owners.emplace_back()); },
+            .remove = [&](std::size_t index) { owners.erase(owners.begin() + std::ptrdiff_t(index)); },
+            .duplicate = [&](std::size_t index) { owners.push_back(owners[index]); }};
 }
 
 }  // namespace larmor

@@ -12,8 +12,10 @@ namespace larmor {
 namespace scene {
 
 KeyTable keysOf(Solid& solid) {
-    KeyTable table{wallForms().keysOf(solid.shape)};
-    return table.add({choiceKey({.name = "look", .help = "Its material", .choices = lookNames}, solid.look)});
+    KeyTable table{{{"name", &solid.name, "For the window's list"}}};
+    return table.add(wallForms().keysOf(solid.shape))
+        .add({choiceKey({.name = "look", .help = "Its material", .choices = lookNames}, solid.look),
+              {"visible", &solid.visible, "Whether it is drawn"}});
 }
 
 static KeyTable keysOf(Wall& wall) {
@@ -32,7 +34,8 @@ static KeyTable keysOf(Wall& wall) {
                          .help = "Which crossings of a plane count, by its normal",
                          .choices = crossingsNames},
                         wall.direction),
-              {"visible", &wall.visible, "Whether it is drawn"}});
+              {"visible", &wall.visible, "Whether it is drawn"},
+              {"enabled", &wall.enabled, "If false, particles pass through it"}});
 }
 
 static KeyTable keysOf(Process& process) {
@@ -195,7 +198,7 @@ KeyTable keysOf(Scene& scene) {
         return Key{.name = name, .value = sectionsOf(owners), .help = help, .limit = limit};
     };
     const Section diagnostics{
-        [&] { return diagnosticsKeys(scene.diagnostics, plotNamesOf(scene)); },
+        [&] { return diagnosticsKeys(scene.diagnostics, plotChoicesOf(scene)); },
         [blank = std::make_shared<DiagnosticsSettings>()] { return diagnosticsKeys(*blank, plotNames); }};
     return {{{"title", &scene.title, "Shown in the picture"},
              {"description", &scene.description, "Shown under the title"},

@@ -84,8 +84,12 @@ FilePlan filesReadBy(Scene scene, const std::string& name) {
     return plan;
 }
 
+std::string builtInSceneText(const std::string& name) {
+    return std::string(resourceText(sceneFolder + name + ".toml"));
+}
+
 Scene loadBuiltInScene(const std::string& name, const std::vector<std::string>& overrides) {
-    return readScene(resourceText(sceneFolder + name + ".toml"), name, overrides);
+    return readScene(builtInSceneText(name), name, overrides);
 }
 
 }  // namespace larmor

@@ -22,6 +22,7 @@ Scene loadScene(const std::string& name, const std::vector<std::string>& overrid
 /// A plan that reads the scene's data files, and the file that it came from, if `name` is one.
 FilePlan filesReadBy(Scene scene, const std::string& name = "");
 
+std::string builtInSceneText(const std::string& name);
 Scene loadBuiltInScene(const std::string& name, const std::vector<std::string>& overrides = {});
 
 }  // namespace larmor

@@ -52,8 +52,9 @@ void removeWall(Scene& scene, std::size_t index) {
     scene.walls.erase(scene.walls.begin() + std::ptrdiff_t(index));
     forget(scene.measures, &Measure::wall, index);
     forget(scene.tallies, &scene::Tally::wall, index);
-    std::erase_if(scene.diagnostics.plots,
-                  [left = plotNamesOf(scene)](const std::string& plot) { return std::ranges::count(left, plot) == 0; });
+    std::erase_if(scene.diagnostics.plots, [left = plotChoicesOf(scene)](const std::string& plot) {
+        return std::ranges::count(left, plot) == 0;
+    });
     renumber(scene.diagnostics.sectionWall, index);
 }
 

@@ -51,6 +51,22 @@ void resolveProcess(const scene::Process& process, const Quantities& quantities,
     }
 }
 
+std::optional<Interval> resolveColorRange(const ViewSettings& view, const Quantities& quantities,
+                                          const ParticleFormulas& formulas) {
+    const std::optional<Observable> what = view.colored();
+    if (what) formulas.require(*what, {.key = "view.color"});
+    if (!what || (view.colorRange[0].text.empty() && view.colorRange[1].text.empty())) return std::nullopt;
+    const auto end = [&](const Entry& entry) {
+        const Dimension usual = formulas.dimensionOf(*what);
+        return toShown(*what, quantities.normalized()) *
+               quantities.number(entry,
+                                 what == Observable::CanonicalMomentum ? quantities.dimensionOf(entry, usual) : usual);
+    };
+    const Interval range{end(view.colorRange[0]), end(view.colorRange[1])};
+    if (range.low >= range.high) throw InputError(view.colorRange[1].place, "this must be greater than the first");
+    return range;
+}
+
 }  // namespace
 
 std::vector<Count> Model::counts() const {
@@ -73,9 +89,9 @@ Scene withParticles(Scene scene, Count particles) {
     return scene;
 }
 
-Model buildModel(const Scene& scene) {
+Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
     const Quantities quantities(scene);
-    SummedFields summed = sumFields(scene, quantities);
+    SummedFields summed = sumFields(scene, quantities, movable);
     Model model{.normalized = quantities.normalized(),
                 .relativistic = scene.run.relativistic.value_or(!quantities.normalized()),
                 .lightSpeed = quantities.lightSpeed(),
@@ -83,17 +99,18 @@ Model buildModel(const Scene& scene) {
                 .field = std::move(summed.field),
                 .potentials = std::move(summed.potentials),
                 .files = std::move(summed.files),
-                .stated = summed.stated};
+                .stated = summed.stated,
+                .movable = movable};
     model.pusher = model.relativistic ? scene.run.pusher : Pusher::Boris;
     resolveRun(scene.run, quantities, model);
     for (const Source& source : scene.sources) {
         Population population = resolveSource(source, quantities, model.relativistic, model.files, model.field.graph);
-        population.spec.range.first = model.particles();
+        population.spec.range = {model.particles(), source.enabled ? population.spec.range.count : 0};
         population.spec.seed = scene.run.seed;
         population.spec.index = unsigned(model.sources.size());
         model.sources.push_back(population);
-        for (const double time :
-             population.file ? std::span<const double>(population.file->times) : std::span<const double>()) {
+        for (const double time : population.file&& source.enabled ? std::span<const double>(population.file->times)
+                                                                  : std::span<const double>()) {
             if (model.direction() * (time - model.startTime) < 0) model.startTime = time;
         }
     }
@@ -109,10 +126,14 @@ Model buildModel(const Scene& scene) {
                                     std::pair("diagnostics.section", scene.diagnostics.section)}) {
         for (const Observable what : axes) model.formulas.require(what, {.key = key});
     }
+    for (const std::string& plot : scene.diagnostics.plots) {
+        if (const auto what = histogramNamed(plot, scene)) model.formulas.require(*what, {.key = "diagnostics.plots"});
+    }
     checkIndex(scene.diagnostics.sectionWall, scene.walls.size(), "wall");
     if (!scene.diagnostics.cone.text.empty()) model.cone = quantities.number(scene.diagnostics.cone, dimensions::angle);
     for (const scene::Solid& solid : scene.solids) model.solids.push_back(resolveSolid(solid, quantities, model.files));
     model.view = resolveView(scene, quantities);
+    model.view.colorRange = resolveColorRange(scene.view, quantities, model.formulas);
     if (model.view.clipStart < 0)
         throw InputError(scene.video.start.place,
                          "this cannot be negative; in a run that goes backward it counts backward");

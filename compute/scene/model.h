@@ -44,6 +44,7 @@ struct Model {
     ParticleFormulas formulas;          ///< of the measures, the tallies and the condition to stop on
     std::vector<model::Tally> tallies;
     NodeId stop = Graph::zero;
+    std::optional<std::size_t> movable;
 
     /// Whether a particle may count for more than another.
     bool weighted() const;
@@ -67,8 +68,9 @@ struct Model {
     double energyUnit() const { return normalized ? 1 : constants::elementaryCharge; }
 };
 
-/// Throws InputError for any value that is wrong.
-Model buildModel(const Scene& scene);
+/// Throws InputError for any value that is wrong. The `movable` field costs more a step, but moving it compiles
+/// nothing.
+Model buildModel(const Scene& scene, std::optional<std::size_t> movable = {});
 
 /// The scene with that total, shared among its sources as its own is.
 Scene withParticles(Scene scene, Count particles);

@@ -62,6 +62,8 @@ std::optional<std::string> adviceOn(std::string_view text, int lineNumber) {
     return std::nullopt;
 }
 
+}  // namespace
+
 toml::table parseToml(std::string_view typed, const std::string& fileName) {
     std::string text;  // TOML takes LF and CRLF, but not CR
     for (TextLines lines(typed); const std::optional<std::string_view> line = lines.next();) text.append(*line) += '\n';
@@ -81,8 +83,6 @@ toml::table parseToml(std::string_view typed, const std::string& fileName) {
                          adviceOn(text, int(at.line)).value_or(fmt::format("not valid TOML: {}", error.description())));
     }
 }
-
-}  // namespace
 
 Scene readScene(std::string_view text, const std::string& fileName, const std::vector<std::string>& overrides) {
     toml::table document = parseToml(text, fileName);

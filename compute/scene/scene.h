@@ -103,7 +103,10 @@ struct Field {
 
     // Of a file.
     FileKeys file;
+
+    std::string name;
     bool visible = true;  ///< its coils, flux surfaces or edges are drawn
+    bool enabled = true;
 
     bool operator==(const Field&) const = default;
 };
@@ -126,6 +129,8 @@ struct Source {
     Entry emitOver;  ///< the particles start one after another over this time
     bool respawn = false;
     FileKeys file;  ///< if it has a path, that lists the particles; an empty count then means all
+    bool visible = true;
+    bool enabled = true;
 
     bool operator==(const Source&) const = default;
 };
@@ -140,6 +145,7 @@ struct Wall {
     WallRole role = WallRole::Container;
     Crossings direction = Crossings::Both;
     bool visible = true;
+    bool enabled = true;
     Entry place;  ///< has no text
 
     bool operator==(const Wall&) const = default;
@@ -149,6 +155,8 @@ struct Wall {
 struct Solid {
     Form shape;
     Look look = Look::Steel;
+    std::string name;
+    bool visible = true;
 
     bool operator==(const Solid&) const = default;
 };

@@ -10,16 +10,7 @@
 namespace larmor {
 namespace {
 
-/// About x, then y, then z.
-Vec3d turned(Vec3d v, const Vec3d& angles) {
-    for (const Vec3d& axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
-        const double angle = dot(angles, axis);
-        v = dot(v, axis) * axis + std::cos(angle) * across(v, axis) + std::sin(angle) * cross(axis, v);
-    }
-    return v;
-}
-
-std::vector<model::Solid> solidsOf(const Field& field, const Scene& scene, const Quantities& quantities) {
+std::vector<model::Solid> solidsOfModel(const Field& field, const Scene& scene, const Quantities& quantities) {
     const FieldModel& model = fieldModel(field.model);
     Scene settings{.units = Units::Normalized};
     for (const FieldModel::Setting& setting : model.settings) {
@@ -39,20 +30,47 @@ std::vector<model::Solid> solidsOf(const Field& field, const Scene& scene, const
 
 }  // namespace
 
+Vec3d turned(Vec3d v, const Vec3d& angles) {
+    for (const Vec3d& axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
+        const double angle = dot(angles, axis);
+        v = dot(v, axis) * axis + std::cos(angle) * across(v, axis) + std::sin(angle) * cross(axis, v);
+    }
+    return v;
+}
+
+std::vector<model::Solid> solidsOf(const Field& field, const Scene& scene, const Quantities& quantities) {
+    try {
+        if (field.type == FieldType::Model) return solidsOfModel(field, scene, quantities);
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a model that moves with time is not drawn
+    }
+    return {};
+}
+
 std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model) {
-    std::vector<model::Solid> solids = model.solids;
+    std::vector<model::Solid> solids;
+    for (std::size_t i = 0; i < scene.solids.size(); ++i) {
+        if (scene.solids[i].visible) solids.push_back(model.solids[i]);
+    }
     const Quantities quantities(scene);
     for (const Field& field : scene.fields) {
-        if (field.type != FieldType::Model) continue;
-        try {
+        if (field.visible && field.enabled)
             std::ranges::copy(solidsOf(field, scene, quantities), std::back_inserter(solids));
-        } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a model that moves with time is not drawn
-        }
     }
     for (std::size_t i = 0; i < scene.walls.size(); ++i) {
-        if (scene.walls[i].visible) solids.push_back({model.walls[i], Look::Steel});
+        if (scene.walls[i].visible && scene.walls[i].enabled) solids.push_back({model.walls[i], Look::Steel});
     }
     return solids;
+}
+
+double reachOf(const model::Wall& shape) {
+    switch (shape.shape) {
+        case WallShape::Box: return length(shape.half);
+        case WallShape::Cylinder: return std::hypot(shape.radius, shape.extent);
+        case WallShape::Torus: return shape.radius + shape.extent;
+        case WallShape::Revolved:
+            return std::max({shape.radius, double(shape.profile->high.z), -double(shape.profile->low.z)});
+        default: return shape.radius;
+    }
 }
 
 }  // namespace larmor

@@ -7,4 +7,13 @@ namespace larmor {
 /// All that is drawn as a surface: the scene's solids, those of its field models, and its visible walls.
 std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model);
 
+/// Those of one field: its coils, or its planet.
+std::vector<model::Solid> solidsOf(const Field& field, const Scene& scene, const Quantities& quantities);
+
+/// The radius about its centre that holds a shape; 0 for a plane with no edge.
+double reachOf(const model::Wall& shape);
+
+/// About x, then y, then z.
+Vec3d turned(Vec3d v, const Vec3d& angles);
+
 }  // namespace larmor

@@ -57,7 +57,9 @@ KeyTable keysOf(Source& source) {
          partKey("velocity", "How they move at first", velocityForms(), source.velocity, fromFile),
          {"emit_over", entries(source.emitOver), "The particles start one after another over this time", "s"},
          {"respawn", &source.respawn,
-          "A particle that is absorbed or stopped starts again. Emitted over one lifetime, they make a steady beam"}});
+          "A particle that is absorbed or stopped starts again. Emitted over one lifetime, they make a steady beam"},
+         {"visible", &source.visible, "Whether its particles are drawn"},
+         {"enabled", &source.enabled, "If false, it makes no particles"}});
 }
 
 }  // namespace larmor

@@ -107,6 +107,7 @@ void shareOutParticles(Scene& scene, Count total, const std::vector<Count>& weig
     double weightSoFar = 0;
     Count given = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
+        if (!scene.sources[i].enabled) continue;
         weightSoFar += sum > 0 ? double(weights[i]) : 1;
         const Count upTo = std::llround(double(total) * (weightSoFar / (sum > 0 ? sum : double(weights.size()))));
         scene.sources[i].count.text = std::to_string(upTo - given);

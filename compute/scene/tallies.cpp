@@ -87,4 +87,19 @@ std::vector<std::string> plotNamesOf(const Scene& scene) {
     return names;
 }
 
+std::vector<std::string> plotChoicesOf(const Scene& scene) {
+    std::vector<std::string> names = plotNamesOf(scene);
+    for (const ObservableInfo& each : observables()) {
+        if (std::ranges::count(names, each.name + "-histogram") == 0) names.push_back(each.name + "-histogram");
+    }
+    return names;
+}
+
+std::optional<Observable> histogramNamed(const std::string& plot, const Scene& scene) {
+    if (std::ranges::count(plotNamesOf(scene), plot) > 0) return std::nullopt;
+    const auto found =
+        std::ranges::find(observables(), plot, [](const ObservableInfo& each) { return each.name + "-histogram"; });
+    return found == observables().end() ? std::nullopt : std::optional(Observable(found - observables().begin()));
+}
+
 }  // namespace larmor

@@ -29,6 +29,29 @@ Key annotationsKey(std::set<Annotation>& shown) {
             .limit = std::ssize(annotationNames)};
 }
 
+/// The source and the fate, and then the observables.
+Key colorKey(ViewSettings& view) {
+    std::vector<std::string> choices = observableNames();
+    choices.insert(choices.begin(), {"source", "fate"});
+    const auto get = [&] {
+        return std::vector{view.colored() ? 2 + std::size_t(view.observed) : std::size_t(view.color == ColorBy::Fate)};
+    };
+    const auto set = [&, get](const std::vector<std::size_t>& chosen) {
+        if (chosen != get()) view.colorRange = {};
+        view.observed = chosen[0] < 2 ? Observable::Energy : Observable(chosen[0] - 2);
+        view.color = chosen[0] < 2                         ? (chosen[0] == 0 ? ColorBy::Source : ColorBy::Fate)
+                     : view.observed == Observable::Energy ? ColorBy::Energy
+                     : view.observed == Observable::Speed  ? ColorBy::Speed
+                                                           : ColorBy::Observed;
+    };
+    return {.name = "color",
+            .value = Words{get, set},
+            .help = "What a particle's colour shows. By fate, those that have ended show too",
+            .choices = choices,
+            .limit = 1,
+            .alwaysWritten = true};
+}
+
 }  // namespace
 
 KeyTable keysOf(ViewSettings& view) {
@@ -47,11 +70,9 @@ KeyTable keysOf(ViewSettings& view) {
                                .choices = drawModeNames,
                                .alwaysWritten = true},
                               view.draw),
-                    choiceKey({.name = "color",
-                               .help = "What a particle's colour shows",
-                               .choices = colorByNames,
-                               .alwaysWritten = true},
-                              view.color),
+                    colorKey(view),
+                    {"color_range", entries(view.colorRange),
+                     "The two ends of the colour bar; if empty, they follow the particles"},
                     {"orthographic", &view.orthographic, "No perspective"},
                     {"follow", &view.follow, "The camera follows the cloud"},
                     {"adapt_count", &view.adaptCount, "The window scales the counts to suit the machine"}}};
@@ -94,7 +115,7 @@ KeyTable keysOf(VideoSettings& video) {
 }
 
 KeyTable keysOf(SavedView& camera) {
-    return KeyTable{{{.name = "name", .value = &camera.name, .help = "In the View panel", .required = true}}}.add(
+    return KeyTable{{{.name = "name", .value = &camera.name, .help = "In the Look tab", .required = true}}}.add(
         poseKeys(camera.pose));
 }
 

@@ -24,6 +24,7 @@ struct ViewModel {
     std::optional<double> speed;
     Count stepsPerFrame = 0;
     PoseModel pose;
+    std::optional<Interval> colorRange;  ///< in the unit that is shown
     double turntable = 0;
     double trailSeconds = 0;
     double sliceAt = 0;

@@ -7,6 +7,7 @@
 
 #include "kernel/picture/projection.h"
 #include "scene/entry.h"
+#include "scene/observables.h"
 
 // The part of a scene that says how it is shown and filmed. None of it changes an orbit.
 namespace larmor {
@@ -19,7 +20,6 @@ enum class ShownFields { None, Magnetic, Electric, Both };
 enum class Axis { X, Y, Z };
 enum class Annotation { Title, Description, Time, Axes, ScaleBar, ColorBar, Plots };
 inline const std::vector<std::string> drawModeNames{"auto", "points", "density"};
-inline const std::vector<std::string> colorByNames{"energy", "speed", "source"};
 inline const std::vector<std::string> themeNames{"auto", "dark", "light"};
 inline const std::vector<std::string> colorMapNames{"ember", "lagoon", "dusk", "grey"};
 inline const std::vector<std::string> fieldLineNames{"none", "B", "E", "both"};
@@ -41,6 +41,8 @@ struct ViewSettings {
     Count stepsPerFrame = 0;  ///< if not 0, replaces the speed
     DrawMode draw = DrawMode::Auto;
     ColorBy color = ColorBy::Energy;
+    Observable observed = Observable::Energy;  ///< what the colours show, unless they show kinds
+    std::array<Entry, 2> colorRange;
     bool orthographic = false;
     bool follow = false;
     bool adaptCount = false;  ///< the window scales the counts to suit the machine
@@ -62,6 +64,7 @@ struct ViewSettings {
     Axis sliceAxis = Axis::Y;
     Entry sliceAt{"0"};
 
+    std::optional<Observable> colored() const { return showsKinds(color) ? std::nullopt : std::optional(observed); }
     bool operator==(const ViewSettings&) const = default;
 };
 

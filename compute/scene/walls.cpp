@@ -49,6 +49,8 @@ model::Wall limiterAmong(std::span<const PlacedFile> files, const Place& place) 
 }  // namespace
 
 model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, std::span<const PlacedFile> files) {
+    // It keeps its number, as a point that nothing meets.
+    if (!typed.enabled) return {.shape = WallShape::Sphere, .action = WallAction::Ignore, .side = 1, .axis = {0, 0, 1}};
     model::Wall wall =
         typed.shape.kind == "limiter" ? limiterAmong(files, typed.place.place) : geometryOf({typed.shape, quantities});
     const auto fail = [&](const char* key, const char* cause) {

@@ -120,7 +120,7 @@ std::vector<std::string> cautionsAboutBirths(const Scene& scene, const Model& mo
         for (std::size_t i = 0; i < model.walls.size(); ++i) {
             const model::Wall& wall = model.walls[i];
             const double share = shareThat([&](const Vec3d& point) { return isBeyond(wall, point); });
-            if (share == 0 || wall.action == WallAction::Periodic) continue;
+            if (share == 0 || wall.action == WallAction::Periodic || wall.action == WallAction::Ignore) continue;
             cautions.push_back(
                 fmt::format("{} of {} starts {} ({}), and {}.", partOf(share), name,
                             wall.side > 0 ? "inside an obstacle" : "outside a container", labelOf(scene.walls[i], i),

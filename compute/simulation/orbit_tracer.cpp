@@ -92,7 +92,7 @@ bool OrbitTracer::passWalls(Particle<double>& p, const Vec3d& u, double time) co
 
 bool meetsWall(const Model& model, const Vec3d& start, const Vec3d& move) {
     return std::ranges::any_of(model.walls, [&](const model::Wall& wall) {
-        return wall.action != WallAction::Detect && contactWith(wall, start, move).share <= 1;
+        return wall.action < WallAction::Detect && contactWith(wall, start, move).share <= 1;
     });
 }
 

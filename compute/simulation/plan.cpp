@@ -149,7 +149,9 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
 
     Plan plan;
     plan.dt = model.dt ? *model.dt : model.trial ? model.trial->dt : automaticStep(model, survey, request, duration);
-    plan.playbackSpeed = request.playbackSpeed.value_or(automaticSpeed(survey, plan.dt, stepsOf(model, plan.dt)));
+    // A slider should show as a change of pace, but a new field may have quite another time scale.
+    const double ownSpeed = automaticSpeed(survey, plan.dt, stepsOf(model, plan.dt));
+    plan.playbackSpeed = std::clamp(request.playbackSpeed.value_or(ownSpeed), ownSpeed / 10, ownSpeed * 10);
     const double speed = model.view.speed.value_or(plan.playbackSpeed);
     if (!ends && !model.dt && !model.trial && model.view.stepsPerFrame == 0) {
         // Slow motion needs a few steps a frame to look smooth; far smaller ones would be lost to rounding.

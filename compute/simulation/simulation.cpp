@@ -33,13 +33,13 @@ Count startingLate(const SourceSpec& source) {
 
 Simulation::Simulation(const Scene& scene, const LaunchSettings& launch, Purpose purpose, BufferFactory factory)
     : purpose_(purpose), launch_(launch), factory_(std::move(factory)) {
-    Setup first = compile(scene);
+    Setup first = compile(scene, buildModel(scene));
     opened_ = openBackend(launch);
     launchAfresh(std::move(first));
 }
 
-Simulation::Setup Simulation::compile(const Scene& scene) {
-    Setup setup{scene, buildModel(scene)};
+Simulation::Setup Simulation::compile(const Scene& scene, Model built) {
+    Setup setup{scene, std::move(built)};
     requireParticles(setup.model);
     setup.programs.field =
         std::make_shared<Program>(setup.model.field, int(setup.model.parameters.size()), setup.model.processInputs);
@@ -50,7 +50,7 @@ Simulation::Setup Simulation::compile(const Scene& scene) {
 }
 
 void Simulation::Setup::setPlan(const PlanRequest& request) {
-    plan = makePlan(model, *programs.field, request);
+    plan = keptPlan ? *keptPlan : makePlan(model, *programs.field, request);
     const auto programOf = [&](Program::Kind kind) {
         return std::make_shared<Program>(model.field, int(model.parameters.size()), model.processInputs, kind,
                                          model.relativistic);
@@ -85,17 +85,19 @@ ColumnChoice Simulation::Setup::columns(bool inFloat64) const {
     return {inFloat64, std::ranges::any_of(model.sources, &Population::bearsLate), !model.walls.empty()};
 }
 
-void Simulation::update(const Scene& scene) {
-    Setup next = compile(scene);
+void Simulation::update(const Scene& scene, Model built, bool hurried) {
+    Setup next = compile(scene, std::move(built));
     const Scene& last = setup_.scene;
+    if (hurried && plan().choosesSteps && scene.run == last.run) next.keptPlan = plan();
     // A lost particle names its wall by number.
     if (next.model.sources != model().sources || scene.walls.size() != last.walls.size() ||
         scene.run.precision != last.run.precision) {
         launchAfresh(std::move(next));
-    } else if (scene.fields != last.fields || scene.parameters != last.parameters || scene.run != last.run ||
-               scene.processes != last.processes || scene.tallies != last.tallies ||
-               next.model.field.graph.grids() != model().field.graph.grids() || next.model.walls != model().walls ||
-               scene.view.speed != last.view.speed || scene.view.stepsPerFrame != last.view.stepsPerFrame) {
+    } else if (scene.fields != last.fields || next.model.movable != model().movable || (setup_.keptPlan && !hurried) ||
+               scene.parameters != last.parameters || scene.run != last.run || scene.processes != last.processes ||
+               scene.tallies != last.tallies || next.model.field.graph.grids() != model().field.graph.grids() ||
+               next.model.walls != model().walls || scene.view.speed != last.view.speed ||
+               scene.view.stepsPerFrame != last.view.stepsPerFrame) {
         continueWith(std::move(next), sample(planningSample));
     } else {
         setup_.scene = scene;
@@ -104,8 +106,8 @@ void Simulation::update(const Scene& scene) {
     }
 }
 
-void Simulation::restart(const Scene& scene) {
-    launchAfresh(compile(scene));
+void Simulation::restart(const Scene& scene, Model built) {
+    launchAfresh(compile(scene, std::move(built)));
 }
 
 void Simulation::setLaunch(const LaunchSettings& launch) {
@@ -207,8 +209,11 @@ void Simulation::review() {
     const double frequency = quantile(probes, 1, [&](const Probe& probe) {
         return gyrofrequency(model(), probe, sampler.at(probe.state.x, time()).magnetic);
     });
-    if (purpose_ == Purpose::Pictures && !model().dt && frequency * std::abs(plan().dt) > 3 * anglePerStep)
-        continueWith(setup_, probes);
+    if (purpose_ == Purpose::Pictures && !model().dt && frequency * std::abs(plan().dt) > 3 * anglePerStep) {
+        Setup next = setup_;
+        next.keptPlan.reset();
+        continueWith(std::move(next), probes);
+    }
     seen_.gyroAngle = std::max(seen_.gyroAngle, frequency * std::abs(plan().dt));
     seen_.speed = std::max(seen_.speed, quantile(probes, 1, [](const Probe& probe) { return length(probe.state.u); }));
     if (!float64() && roundingShows(model(), probes, time(), plan().dt, step_)) seen_.stepsRoundedAway = true;

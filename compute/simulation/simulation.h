@@ -49,11 +49,16 @@ class Simulation {
 public:
     Simulation(const Scene& scene, const LaunchSettings& launch, Purpose purpose, BufferFactory factory = {});
 
-    // If one of these three throws, the simulation goes on with its last scene.
+    // If one of these throws, the simulation goes on with its last scene.
 
     /// Changes to the fields and dt act on the running particles. A change to the sources launches them afresh.
-    void update(const Scene& scene);
-    void restart(const Scene& scene);
+    void update(const Scene& scene) { update(scene, buildModel(scene)); }
+
+    /// A `hurried` one, as of a drag, keeps the last plan where that can make no orbit wrong. The next that is not
+    /// plans again.
+    void update(const Scene& scene, Model built, bool hurried = false);
+    void restart(const Scene& scene) { restart(scene, buildModel(scene)); }
+    void restart(const Scene& scene, Model built);
 
     /// Applies all but the choice of back end and device.
     void setLaunch(const LaunchSettings& launch);
@@ -93,8 +98,9 @@ public:
 
     TallySet makeTallies(std::shared_ptr<const TallyProgram> program);
 
-    /// Empties such tallies, and enters each live particle once, as it is now.
-    void takeSnapshot(TallySet& tallies);
+    /// Empties such tallies, and enters each live particle once, as it is now. With `shades`, it sums nothing, but
+    /// writes there a byte for each particle: the first tally's weight.
+    void takeSnapshot(TallySet& tallies, Buffer* shades = nullptr);
 
     /// Saves or restores all that the steps so far have changed. There may be another number of ranks by then.
     void transfer(Archive& archive);
@@ -173,6 +179,8 @@ private:
         bool float64 = false;
         std::shared_ptr<const TallyProgram> observer;
 
+        std::optional<Plan> keptPlan;  ///< if set, it serves in place of a new one
+
         void setPlan(const PlanRequest& request);
         KernelSpec kernel() const;
         ColumnChoice columns(bool inFloat64) const;
@@ -189,7 +197,7 @@ private:
 
     using PartDone = std::function<void(ParticleRange)>;
 
-    static Setup compile(const Scene& scene);
+    static Setup compile(const Scene& scene, Model built);
     void launchAfresh(Setup next);
     void continueWith(Setup next, std::vector<Probe> probes);
     void adopt(Setup next);

@@ -141,7 +141,7 @@ TallySet Simulation::makeTallies(std::shared_ptr<const TallyProgram> program) {
     return {std::move(program), model(), backend(), ranks(), weights_.ofAQuantum()};
 }
 
-void Simulation::takeSnapshot(TallySet& tallies) {
+void Simulation::takeSnapshot(TallySet& tallies, Buffer* shades) {
     const ObserverCode& code = tallies.program().code();
     tallies.clear();
     Pacer pacer(backend(), float64());
@@ -150,7 +150,8 @@ void Simulation::takeSnapshot(TallySet& tallies) {
                               .observer = tallies.launchFor(source, std::array{time()}),
                               .slotCount = tallies.slotCount(),
                               .lengthScale = tallies.program().lengthScale(),
-                              .weigher = weights_.weigherOf(source, backend())};
+                              .weigher = weights_.weigherOf(source, backend()),
+                              .shades = shades != nullptr ? reinterpret_cast<unsigned char*>(shades->data()) : nullptr};
         pacer.run(source.spec.range.within(store_.layout.range()), 2 * loadAndStoreCost + code.program.stepCost(),
                   [&](ParticleRange part) {
                       launch.range = part;

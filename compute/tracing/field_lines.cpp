@@ -20,7 +20,16 @@ class LineTracer {
 public:
     LineTracer(const Model& model, const FieldLineRequest& request) : sampler_(model), request_(request) {}
 
+    /// They close in on the middle, if a narrow wall would hold few of them.
     std::vector<Vec3d> seeds() {
+        std::vector<Vec3d> found;
+        for (spread_ = 1; spread_ > 0.03 && 4 * std::ssize(found) < request_.count; spread_ /= 2) {
+            if (std::vector<Vec3d> next = spreadSeeds(); next.size() > found.size()) found = std::move(next);
+        }
+        return found;
+    }
+
+    std::vector<Vec3d> spreadSeeds() {
         std::vector<Vec3d> best = onSphere();
         Vec3d mean{};
         for (const Vec3d& seed : best) mean = mean + (hasField(seed) ? directionAt(seed) : Vec3d{});
@@ -50,7 +59,7 @@ private:
     bool hasField(const Vec3d& point) { return length(directionAt(point)) > 0.5; }
 
     void addSeed(std::vector<Vec3d>& seeds, const Vec3d& offset) {
-        const Vec3d seed = request_.region.center + request_.region.radius * offset;
+        const Vec3d seed = request_.region.center + spread_ * request_.region.radius * offset;
         const auto beyond = [&](const model::Wall& wall) { return isBeyond(wall, seed); };
         if (std::ranges::none_of(request_.stops, beyond) && hasField(seed)) seeds.push_back(seed);
     }
@@ -112,6 +121,7 @@ private:
     }
 
     FieldSampler sampler_;
+    double spread_ = 1;
     const FieldLineRequest& request_;
 };
 

@@ -7,21 +7,31 @@
 
 #include "engine/live_scene.h"
 #include "scene/model.h"
+#include "scene/things.h"
 
 namespace larmor {
 
 /// Whether the panels must be built again after an edit.
 enum class Rebuild { No, Yes };
 
-/// The scene and the launch settings that the window shows. It is always a good scene: a bad edit changes nothing.
+/// What a scene was read from.
+struct SceneText {
+    std::string text;  ///< empty if it was not read from any
+    std::string fileName = "scene.toml";
+    bool fromGallery = false;
+};
+
+/// The scene that the window shows, with its text and its launch settings. It is always a good scene: a bad edit
+/// changes nothing.
 class Document : public QObject {
     Q_OBJECT
 
 public:
-    explicit Document(const Request& first);
+    /// `asked` is the scene from which `started` came.
+    Document(const Request& started, const Scene& asked);
 
     const Scene& scene() const { return current_.scene; }
-    const Model& model() const { return model_; }
+    const Model& model() const { return *current_.model; }
     const LaunchSettings& launch() const { return current_.launch; }
     int revision() const { return current_.revision; }
 
@@ -34,20 +44,53 @@ public:
                                    const std::string& gesture = "");
     void editLaunch(const std::function<void(LaunchSettings&)>& change, Rebuild rebuild = Rebuild::No);
 
+    /// For as long as this holds, a gesture goes on through any pause.
+    void holdGesture(bool held);
+
+    /// The text that was read or typed, with the changes since, and with that camera if one is given.
+    std::string textFor(const std::string& fileName, const std::optional<Pose>& camera = {}) const;
+    std::string text() const { return textFor(origin_.fileName); }
+
+    /// An edit that takes the whole scene from a text.
+    std::optional<InputError> editText(const std::string& text, const std::string& gesture = "");
+
+    const SceneText& origin() const { return origin_; }
+    void setOrigin(SceneText origin);
+
     /// Throws if the scene is wrong.
-    void open(const Scene& scene);
+    void open(Scene scene, SceneText origin = {});
     void relaunch();
+
+    /// Reads the scene's data files again. Throws if one is wrong.
+    void reimport();
+
+    /// Takes the light theme unless the scene names one. That is no edit, and is not saved.
+    void preferLight();
 
     bool canUndo() const { return !past_.empty(); }
     bool canRedo() const { return !future_.empty(); }
     void undo() { travel(past_, future_); }
     void redo() { travel(future_, past_); }
-    void forgetHistory();
 
-    /// Whether the scene differs from the one that was opened or saved, in more than its theme or a following camera.
+    /// Whether there is work to lose. A theme or a following camera is none, nor is trying the sliders of the gallery.
     bool modified() const;
-    void markSaved() { saved_ = scene(); }
-    void markUnsaved() { saved_ = {}; }
+    void markSaved();
+
+    /// The scene takes the `camera` that the text has.
+    void markSavedAs(SceneText origin, const std::optional<Pose>& camera);
+    void markUnsaved() { unsaved_ = true; }
+
+    /// What the list and the keys below it show. A scene opens with its first field, which is not `chosen` by the user.
+    struct Selection {
+        Thing thing;
+        bool chosen = false;
+    };
+
+    const Selection& selection() const { return selection_; }
+    void select(const Thing& thing);
+
+    /// Has that field compiled so that moving it compiles nothing, until another thing is selected.
+    void makeMovable(std::optional<std::size_t> field);
 
     /// Has the panels built again.
     void reload();
@@ -59,27 +102,47 @@ Q_SIGNALS:
     void requested(const larmor::Request& request);
     void edited();
     void reloaded();
+    void opened();
+    void selected();
 
 private:
-    void take(const Scene& scene);
-    void send(Change change);
-    void remember(Request before, const std::string& gesture);
-    void travel(std::deque<Request>& from, std::deque<Request>& to);
+    struct State {
+        Scene scene;
+        LaunchSettings launch;
+        std::string text;
+    };
 
     /// What was there before the last scene was opened, in case that cannot run.
     struct Replaced {
         int byRevision = -1;
-        std::deque<Request> past;
-        Scene saved;
+        std::deque<State> past;
+        State saved;
+        SceneText origin;
     };
 
-    std::deque<Request> past_, future_;
+    State state() const { return {scene(), launch(), origin_.text}; }
+    void take(const Scene& scene);
+    void send(Change change);
+    void remember(State before, const std::string& gesture);
+    void travel(std::deque<State>& from, std::deque<State>& to);
+    void selectFirstField();
+
+    /// Returns whether the engine has chosen the counts.
+    bool noteAdaptation(const Scene& asked, const Scene& running);
+
+    std::deque<State> past_, future_;
     std::string gesture_;
+    bool gestureHeld_ = false;
     Stopwatch sinceEdit_;
-    Scene saved_;
+    State saved_;
+    bool unsaved_ = false;
     Replaced replaced_;
     Request current_;
-    Model model_;
+    SceneText origin_;
+    std::vector<Entry> typedCounts_, adaptedCounts_;  ///< the text keeps the first while the scene has the second
+    bool lightByPreference_ = false;
+    Selection selection_;
+    std::optional<std::size_t> movable_;
     int layout_ = 0;
 };
 

@@ -53,6 +53,8 @@ struct EngineStatus {
     bool normalized = false;
     DrawMode draw = DrawMode::Auto;
     Camera camera;
+    bool cameraMoved = false;  ///< by the user, since the scene opened
+    bool highlights = false;
 
     Count particles = 0;
     Count lost = 0;

@@ -15,6 +15,12 @@ double stepsPerSecondOf(const Simulation& simulation) {
     return simulation.playbackSpeed() / std::abs(simulation.plan().dt);
 }
 
+/// But for the settings and the place, which a slider or a drag changes at every frame.
+bool sameFormulas(Field first, const Field& second) {
+    std::tie(first.settings, first.center, first.rotation) = std::tie(second.settings, second.center, second.rotation);
+    return first == second;
+}
+
 }  // namespace
 
 LiveScene::LiveScene(const Request& request) {
@@ -33,13 +39,20 @@ LiveScene::~LiveScene() {
 void LiveScene::apply(const Request& request) {
     status_.revision = request.revision;
     changed_ = true;
+    Scene scene = request.scene;
+    Model model = request.model ? *request.model : buildModel(scene);
+    const bool standsIn = model.particles() == 0;
+    if (standsIn) {
+        scene.sources.push_back({.charge = {"0"}, .mass = {"1"}, .visible = false});
+        model = buildModel(scene, model.movable);
+    }
     const int generation = simulation_ ? simulation_->generation() : 0;
     const bool otherBackend =
         !simulation_ || request.launch.backend != launch_.backend || request.launch.device != launch_.device;
-    const bool otherKernel =
-        otherBackend || request.launch != launch_ || request.scene.fields != simulation_->scene().fields;
+    const bool otherKernel = otherBackend || request.launch != launch_ ||
+                             !std::ranges::equal(request.scene.fields, simulation_->scene().fields, sameFormulas);
     if (otherBackend) {
-        auto next = std::make_unique<Simulation>(request.scene, request.launch, Purpose::Pictures, SharedBuffer::make);
+        auto next = std::make_unique<Simulation>(scene, request.launch, Purpose::Pictures, SharedBuffer::make);
         renderer_ = std::make_unique<Renderer>(*next);
         const CameraRig rig = stage_ ? stage_->rig : CameraRig();
         stage_.emplace(*next).rig = rig;
@@ -47,26 +60,28 @@ void LiveScene::apply(const Request& request) {
         simulation_ = std::move(next);
         diagnostics_.emplace(*simulation_);
     } else {
-        if (request.change == Change::Edit) {
-            simulation_->update(request.scene);
+        if (request.change <= Change::Edit) {
+            simulation_->update(scene, std::move(model), request.change == Change::Nudge);
         } else {
-            simulation_->restart(request.scene);
+            simulation_->restart(scene, std::move(model));
         }
     }
+    standsIn_ = standsIn;
     const auto followSimulation = [&] {
         if (request.change == Change::NewScene) stage_->reset();
         stage_->follow();
+        stage_->dragging = request.change == Change::Nudge;
         if (otherBackend || simulation_->generation() != generation) {
             relaunched_ = true;
             ++status_.generation;
         }
         // Playback starts again from one step a frame, which a slider, changing no cost, must not bring about.
-        if (otherKernel || relaunched_) playback_ = {};
+        if ((otherKernel || relaunched_) && !stage_->dragging) playback_ = {};
     };
     try {
         if (!otherBackend) simulation_->setLaunch(request.launch);
         launch_ = request.launch;
-        if (request.scene.view.adaptCount) adaptCount(request.scene);
+        if (request.scene.view.adaptCount && !standsIn) adaptCount(request.scene);
     } catch (const std::exception&) {
         followSimulation();  // which has the new scene by now
         throw;
@@ -75,7 +90,9 @@ void LiveScene::apply(const Request& request) {
 }
 
 Request LiveScene::running() const {
-    return {simulation_->scene(), launch_, Change::Edit, status_.revision};
+    Request request{simulation_->scene(), launch_, Change::Edit, status_.revision};
+    if (standsIn_) request.scene.sources.pop_back();
+    return request;
 }
 
 /// Times a trial, and picks the count whose pushing takes a modest share of the time at the playback speed.
@@ -155,7 +172,7 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     if (changed_) diagnostics_->follow();
     // A history starts from the launch itself.
     if (relaunched_) diagnostics_->update(false, status_);
-    advance(elapsed, somethingWaits);
+    if (!standsIn_) advance(elapsed, somethingWaits);
     // A new formula is shown before the plots have their own kernel compiled for it.
     const bool recompiled = simulation_->kernel().compilations != status_.kernel.compilations;
     if (!playing_ || !recompiled) diagnostics_->update(playing_, status_);
@@ -233,7 +250,12 @@ void LiveScene::describe() {
     status_.normalized = simulation.model().normalized;
     status_.draw = renderer_->mode();
     status_.camera = stage_->rig.camera;
-    status_.particles = simulation.model().particles();
+    status_.cameraMoved = stage_->rig.moved();
+    status_.highlights = stage_->shading.highlights();
+    status_.particles = standsIn_ ? 0 : simulation.model().particles();
+    if (standsIn_)
+        std::tie(status_.warnings, status_.diagnostics, status_.pushes) =
+            std::tuple(std::vector<std::string>(), nullptr, 0);
     status_.step = simulation.step();
     status_.runSteps = simulation.plan().steps;
     status_.time = simulation.time();

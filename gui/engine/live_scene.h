@@ -17,14 +17,16 @@ class Recorder;
 class Renderer;
 class RenderTarget;
 
-/// How much of the running scene a request replaces, from least to most.
-enum class Change { Edit, Relaunch, NewScene };
+/// How much of the running scene a request replaces, from least to most. A nudge is an edit of a drag, which an edit
+/// will end.
+enum class Change { Nudge, Edit, Relaunch, NewScene };
 
 struct Request {
     Scene scene;
     LaunchSettings launch;
     Change change = Change::NewScene;
     int revision = 0;
+    std::shared_ptr<const Model> model;  ///< of the scene, if it has been built already
 };
 
 /// All that the worker thread owns: the simulation, its camera and its pictures. Needs an OpenGL context.
@@ -83,6 +85,7 @@ private:
     EngineStatus status_;
     Stopwatch sinceFrame_;
     Stopwatch sinceReview_;
+    bool standsIn_ = false;  ///< the scene has no particle, so the simulation has a hidden one
     bool playing_ = true;
     bool changed_ = true;
     bool relaunched_ = true;

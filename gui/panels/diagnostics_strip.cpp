@@ -2,26 +2,19 @@
 
 #include "output/table_file.h"
 #include "plots/plot_files.h"
-#include "plots/table_plot.h"
+#include "plots/plot_view.h"
+#include "plots/table_figure.h"
 #include "scene/walls.h"
 #include "support/output_file.h"
 #include "widgets/controls.h"
 #include "widgets/save_dialog.h"
 
 namespace larmor {
-namespace {
 
-/// In the order of PlotKind.
-const std::vector<std::string> plotLabels{
-    "Energy",    "Energy drift",     "Magnetic moment", "Canonical momentum", "Fraction lost",
-    "Wall hits", "Energy histogram", "Pitch histogram", "Phase space",        "Poincaré section, or hits"};
-
-}  // namespace
-
-DiagnosticsStrip::DiagnosticsStrip(Document& document, Attempt attempt)
-    : document_(document), attempt_(std::move(attempt)) {
+DiagnosticsStrip::DiagnosticsStrip(Document& document, Engine& engine, Attempt attempt)
+    : document_(document), engine_(engine), attempt_(std::move(attempt)) {
     setObjectName("plots");
-    setMinimumHeight(190);
+    setMinimumHeight(170);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     (new QVBoxLayout(this))->setContentsMargins({});
     connect(&document, &Document::reloaded, this, &DiagnosticsStrip::rebuild);
@@ -64,32 +57,34 @@ void DiagnosticsStrip::edit(const std::function<void(DiagnosticsSettings&)>& cha
 
 QWidget* DiagnosticsStrip::makePane(std::size_t index) {
     const std::string kind = document_.scene().diagnostics.plots[index];
-    const std::vector<std::string> kinds = plotNamesOf(document_.scene());
+    std::vector<std::string> kinds = plotChoicesOf(document_.scene());
+    if (firstEquilibrium(document_.model().files) == nullptr) std::erase(kinds, "psi-histogram");
     std::vector<std::string> labels = kinds;
-    std::ranges::copy(plotLabels, labels.begin());
+    for (std::string& label : labels) label = plotLabelOf(label, document_.scene());
     const QString name = QString("plot.%1").arg(index);
     auto* pane = new QWidget;
     pane->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* column = new QVBoxLayout(pane);
     column->setContentsMargins({});
     column->setSpacing(3);
-    column->addLayout(row(
-        {choiceBox(name + ".kind", labels, int(std::ranges::find(kinds, kind) - kinds.begin()),
-                   [=, this](int chosen) {
-                       edit([&](DiagnosticsSettings& settings) { settings.plots[index] = kinds[chosen]; });
-                   }),
-         smallButton(name + ".save", "Save", "Save as CSV, PNG or PDF", [=, this] { attempt_([&] { save(kind); }); }),
-         smallButton(name + ".remove", "×", "Close this plot",
-                     [=, this] {
-                         edit([&](DiagnosticsSettings& settings) {
-                             settings.plots.erase(settings.plots.begin() + std::ptrdiff_t(index));
-                         });
-                     })},
-        0));
+    column->addLayout(
+        row({choiceBox(name + ".kind", labels, int(std::ranges::find(kinds, kind) - kinds.begin()),
+                       [=, this](int chosen) {
+                           edit([&](DiagnosticsSettings& settings) { settings.plots[index] = kinds[chosen]; });
+                       }),
+             smallButton(name + ".save", "Save", "Save as CSV, PNG, PDF or SVG",
+                         [=, this] { attempt_([&] { save(kind); }); }),
+             smallButton(name + ".remove", "×", "Close this plot",
+                         [=, this] {
+                             edit([&](DiagnosticsSettings& settings) {
+                                 settings.plots.erase(settings.plots.begin() + std::ptrdiff_t(index));
+                             });
+                         })},
+            0));
     if (kind == "phase-space" || kind == "section") column->addLayout(axisChoosers(name, kind == "section"));
-    const Pane& made = panes_.emplace_back(kind, new TablePlot(PlotColors::screen(), TablePlot::Use::Live), note());
+    const Pane& made = panes_.emplace_back(kind, new PlotView, note());
     made.plot->setObjectName(name);
-    made.plot->present({});
+    connect(made.plot, &PlotView::marked, this, [this, made](std::optional<QRectF> box) { highlight(made, box); });
     made.note->setObjectName(name + ".note");
     made.note->hide();
     column->addWidget(made.plot, 1);
@@ -129,13 +124,28 @@ QLayout* DiagnosticsStrip::axisChoosers(const QString& name, bool section) {
     return boxes;
 }
 
+void DiagnosticsStrip::highlight(const Pane& pane, std::optional<QRectF> box) {
+    if (!shown_ || !shown_->tables.contains(pane.kind)) return;
+    Highlight ranges;
+    for (const Observable what : box ? shown_->tables.at(pane.kind).present : std::vector<Observable>())
+        ranges.emplace_back(what,
+                            ranges.empty() ? Interval{box->left(), box->right()} : Interval{box->top(), box->bottom()});
+    for (const Pane& other : panes_) {
+        if (other.plot != pane.plot) other.plot->unmark();
+    }
+    engine_.post([ranges](LiveScene& live) { live.stage().shading.highlight(ranges); });
+}
+
 void DiagnosticsStrip::present(const EngineStatus& status) {
+    if (std::exchange(highlights_, status.highlights) && !status.highlights) {
+        for (const Pane& pane : panes_) pane.plot->unmark();
+    }
     if (!status.diagnostics || std::exchange(shown_, status.diagnostics) == status.diagnostics) return;
     for (const auto& [kind, plot, caption] : panes_) {
         const auto table = shown_->tables.find(kind);
         if (table == shown_->tables.end()) continue;
-        plot->present(table->second);
-        plot->replot();
+        plot->present(figureOf(table->second, PlotColors::screen(), PlotUse::Live));
+        plot->setMarkable(!table->second.present.empty());
         caption->setText(QString::fromStdString(table->second.note));
         caption->setVisible(!table->second.note.empty());
     }
@@ -146,14 +156,11 @@ void DiagnosticsStrip::save(const std::string& kind) {
         throw Error("this plot has nothing to save yet");
     const Table table = shown_->tables.at(kind);  // as it was at the click; the simulation runs on
     const QString path = askWhereToSave(this, "Save the plot or its numbers", QString::fromStdString(kind) + ".png",
-                                        {"png", "pdf", "csv"});
+                                        plotSuffixes + QStringList{"csv"});
     if (path.isEmpty()) return;
     if (path.endsWith(".csv", Qt::CaseInsensitive)) return saveWholeFile(path.toStdString(), csvOf(table));
-    savePlot(path, table.title, savedPlotSize, [&](const PlotColors& colors) {
-        auto plot = std::make_unique<TablePlot>(colors, TablePlot::Use::Saved);
-        plot->present(table);
-        return plot;
-    });
+    savePlot(path, table.title, savedPlotSize,
+             [&](const PlotColors& colors) { return figureOf(table, colors, PlotUse::Saved); });
 }
 
 }  // namespace larmor

@@ -5,10 +5,11 @@
 #include <functional>
 
 #include "engine/document.h"
+#include "engine/engine.h"
 
 namespace larmor {
 
-class TablePlot;
+class PlotView;
 
 /// The scene's live plots, side by side. It hides while the scene has none.
 class DiagnosticsStrip : public QWidget {
@@ -16,7 +17,7 @@ public:
     /// Runs an action, and shows its error if it has one.
     using Attempt = std::function<void(const std::function<void()>&)>;
 
-    DiagnosticsStrip(Document& document, Attempt attempt);
+    DiagnosticsStrip(Document& document, Engine& engine, Attempt attempt);
 
     void present(const EngineStatus& status);
 
@@ -26,7 +27,7 @@ public:
 private:
     struct Pane {
         std::string kind;
-        TablePlot* plot;
+        PlotView* plot;
         QLabel* note;
     };
 
@@ -35,9 +36,12 @@ private:
     QLayout* axisChoosers(const QString& name, bool section);
     void edit(const std::function<void(DiagnosticsSettings&)>& change);
     void save(const std::string& kind);
+    void highlight(const Pane& pane, std::optional<QRectF> box);
 
     Document& document_;
+    Engine& engine_;
     bool suppressed_ = false;
+    bool highlights_ = false;
     Attempt attempt_;
     QWidget* page_ = nullptr;
     std::vector<Pane> panes_;

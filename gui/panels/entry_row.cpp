@@ -48,7 +48,7 @@ void EntryRow::refresh() {
 
 void EntryRow::addTo(QFormLayout& form, const QString& label) {
     moveErrorTo(new ErrorLabel);
-    form.addRow(label, this);
+    form.addRow(keyLabel(label), this);
     form.addRow(error_);
 }
 
@@ -63,8 +63,8 @@ void EntryRow::commit(const std::string& gesture) {
         [&](Scene& scene) {
             const std::span<Entry> entries = access_(scene);
             // A range that is one value stays one value when only its first box changes.
-            const bool single =
-                entries.size() == 2 && entries[0] == entries[1] && boxes_[1]->text().toStdString() == entries[1].text;
+            const bool single = entries.size() == 2 && entries[0] == entries[1] &&
+                                boxes_[1]->text().toStdString() == entries[1].text && !entries[0].text.empty();
             for (std::size_t i = 0; i < boxes_.size(); ++i) {
                 entries[i] = {boxes_[i]->text().toStdString(), {.column = 1, .key = keyOf(i)}};
             }

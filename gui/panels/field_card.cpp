@@ -20,7 +20,7 @@ const FieldFile& fileOf(const Document& document, std::size_t field) {
 /// Builds the widgets, none of which keeps a reference to it.
 class FieldCard {
 public:
-    FieldCard(QVBoxLayout& column, Document& document, std::size_t index, const Unfolded& unfolded,
+    FieldCard(QFormLayout& card, Document& document, std::size_t index, const Unfolded& unfolded,
               std::function<void(const std::string&)> unfold)
         : document_(document),
           index_(index),
@@ -28,36 +28,31 @@ public:
           key_(fmt::format("field.{}", index)),
           unfolded_(unfolded),
           unfold_(std::move(unfold)),
-          card_(*addCard(column)) {}
+          card_(card) {}
 
-    void build() {
+    std::set<std::string> build() {
         QToolButton* more =
-            smallButton(nameOf("more"), "more", "Show the parts that this field does not use yet", [] {});
+            smallButton(nameOf("more"), "more", "Show the keys that this field does not use yet", [] {});
         more->setMenu(more_ = new QMenu(more));
         more->setPopupMode(QToolButton::InstantPopup);
-        QToolButton* remove = smallButton(
-            nameOf("remove"), "×", "Remove this field", [&document = document_, index = index_, error = error_] {
-                error->report(document.edit(
-                    [&](Scene& scene) { scene.fields.erase(scene.fields.begin() + std::ptrdiff_t(index)); },
-                    Rebuild::Yes));
-            });
         if (field_.type == FieldType::Model) {
-            addModel(more, remove);
+            addModel(more);
         } else if (field_.type == FieldType::File) {
-            addFile(more, remove);
+            addFile(more);
         } else {
-            addTyped(more, remove);
+            addTyped(more);
         }
-        if (field_.type != FieldType::Uniform &&
-            shows("placement", "Move and turn", field_.center != zeroVector || field_.rotation != zeroVector)) {
-            addBoxes("center", false)->addTo(card_, "Centre");
-            addBoxes("rotation", false)->addTo(card_, "Turn");
-        }
-        if (field_.type == FieldType::File)
-            addReport(
-                card_, key_, [&document = document_, index = index_] { return &fileOf(document, index).report; },
-                document_);
+        std::set<std::string> left{"type", "define", "phi", "A", "E", "B", "g"};
+        for (const FileKey& key :
+             field_.type == FieldType::File ? std::span(fieldFileKeys()) : std::span<const FileKey>())
+            left.insert(key.name);
+        const bool placed = field_.center != zeroVector || field_.rotation != zeroVector ||
+                            (field_.type == FieldType::Model && !fieldModel(field_.model).solids.empty());
+        if (field_.type != FieldType::Uniform && !shows("placement", "Centre and rotation", placed))
+            left.insert({"center", "rotation"});
+        if (!shows("induced", "Induced E", !field_.induced)) left.insert("induced");
         if (more_->isEmpty()) more->hide();
+        return left;
     }
 
 private:
@@ -79,14 +74,16 @@ private:
         return false;
     }
 
-    void addModel(QToolButton* more, QToolButton* remove) {
+    void addModel(QToolButton* more) {
         const FieldModel& model = fieldModel(field_.model);
         QToolButton* open = smallButton(nameOf("open"), "edit as formula", "Replace the model by its formulas",
                                         [edit = editor(), &document = document_] {
                                             edit([&](Field& field) { field = asFormula(field, document.scene()); });
                                         });
-        QLabel* title = heading(QString::fromStdString(model.title));
-        card_.addRow(row({title, open, more, remove}, 0));
+        QLabel* about = keyLabel("about this model");
+        about->setToolTip("<p>" + escaped(model.description) + "</p><p>" + escaped(model.reference) + "</p>");
+        if (!field_.name.empty()) about->setText(QString::fromStdString(model.title));
+        card_.addRow(row({about, open, more}, 0));
         card_.addRow(error_);
         const Units units = document_.scene().units;
         for (const FieldModel::Setting& setting : model.settings) {
@@ -102,28 +99,18 @@ private:
             card_.addRow(slider);
         }
         alignNames(card_);
-        // A form layout would clip wrapped text.
-        auto* text = new QVBoxLayout;
-        for (const std::string& words : {model.description, model.reference})
-            text->addWidget(note(QString::fromStdString(words)));
-        card_.addRow(text);
     }
 
-    void addFile(QToolButton* more, QToolButton* remove) {
-        const FieldFile& file = fileOf(document_, index_);
-        QCheckBox* drawn =
-            checkBox(nameOf("visible"),
-                     file.coils         ? "Draw the coils"
-                     : file.equilibrium ? "Draw flux surfaces"
-                                        : "Draw the edges",
-                     field_.visible, [edit = editor()](bool on) { edit([&](Field& field) { field.visible = on; }); });
+    void addFile(QToolButton* more) {
         QToolButton* change =
-            smallButton(nameOf("path"), "change", "Read another file instead", [edit = editor(), remove] {
-                const FileKeys keys = askForFile(remove->window(), "Read the field from");
+            smallButton(nameOf("path"), "change", "Read another file instead", [edit = editor(), more] {
+                const FileKeys keys = askForFile(more->window(), "Read the field from");
                 if (!keys.empty()) edit([&](Field& field) { field.file = keys; });
             });
-        card_.addRow(row({fileHeading(field_.file), change, more, remove}, 0));
+        card_.addRow(row({fileHeading(field_.file), change, more}, 0));
         card_.addRow(error_);
+        if (!field_.enabled) return;  // it has not been read
+        const FieldFile& file = fileOf(document_, index_);
         addScale("scale", "Scale", 0, 1);
         if (file.coils && shows("groups", "A scale for each group of coils", field_.file.contains("groups"))) {
             const std::vector<CoilGroup>& groups = file.coils->coils().groups;
@@ -146,7 +133,9 @@ private:
             if (key.appliesTo(file.format) && (overrides(key) ? reading : !key.choices.empty()))
                 addKeyRow(card_, document_, key_ + "." + key.name);
         }
-        card_.addRow(drawn);
+        addReport(
+            card_, key_, [&document = document_, index = index_] { return &fileOf(document, index).report; },
+            document_);
     }
 
     /// Number `item` of a key's `count`.
@@ -163,7 +152,7 @@ private:
         card_.addRow(slider);
     }
 
-    void addTyped(QToolButton* more, QToolButton* remove) {
+    void addTyped(QToolButton* more) {
         const bool formula = field_.type == FieldType::Formula;
         QComboBox* types = choiceBox(nameOf("type"), fieldTypeNames, int(field_.type), [](int /*chosen*/) {});
         QObject::connect(types, &QComboBox::activated, [edit = editor(), types, type = field_.type](int chosen) {
@@ -185,7 +174,7 @@ private:
                 box->setCurrentIndex(int(last));
             });
         }
-        card_.addRow(row({types, coordinates, more, remove}, 1));
+        card_.addRow(row({types, coordinates, more}, 1));
         card_.addRow(error_);
         if (formula && shows("define", "Definitions", !field_.definitions.empty())) addDefinitions();
         const bool potentials = field_.potential != Field().potential || field_.vectorPotential != zeroVector;
@@ -193,8 +182,9 @@ private:
             card_.addRow(entryRowFor(document_, key_ + ".phi", {"φ"}));
             addVector("A");
         }
-        if (shows("E", "Electric field", !potentials || field_.electric != zeroVector)) addVector("E");
-        if (shows("B", "Magnetic field", !potentials || field_.magnetic != zeroVector)) addVector("B");
+        const bool both = !formula || (!potentials && field_.electric == zeroVector && field_.magnetic == zeroVector);
+        if (shows("B", "Magnetic field", both || field_.magnetic != zeroVector)) addVector("B");
+        if (shows("E", "Electric field", both || field_.electric != zeroVector)) addVector("E");
         if (shows("g", "Gravity", field_.gravity != zeroVector)) addVector("g");
     }
 
@@ -254,9 +244,9 @@ private:
 
 }  // namespace
 
-void addFieldCard(QVBoxLayout& column, Document& document, std::size_t index, const Unfolded& unfolded,
-                  const std::function<void(const std::string&)>& unfold) {
-    FieldCard(column, document, index, unfolded, unfold).build();
+std::set<std::string> addFieldRows(QFormLayout& card, Document& document, std::size_t index, const Unfolded& unfolded,
+                                   const std::function<void(const std::string&)>& unfold) {
+    return FieldCard(card, document, index, unfolded, unfold).build();
 }
 
 }  // namespace larmor

@@ -8,7 +8,7 @@ namespace {
 /// Shortens its text in the middle, since the names of shots differ at their ends.
 class NameLabel : public QLabel {
 public:
-    explicit NameLabel(const QString& name) : QLabel(name), name_(name) { setProperty("role", "heading"); }
+    explicit NameLabel(const QString& name) : QLabel(name), name_(name) { setProperty("role", "note"); }
 
 protected:
     void resizeEvent(QResizeEvent* /*event*/) override {
@@ -28,7 +28,7 @@ FileKeys askForFile(QWidget* parent, const QString& title) {
 
 QLabel* fileHeading(const FileKeys& keys) {
     const QString path = QString::fromStdString(entryIn(keys, "path").text);
-    auto* title = new NameLabel(QFileInfo(path).fileName());
+    auto* title = new NameLabel(path);
     title->setTextFormat(Qt::PlainText);
     title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     title->setToolTip("<p>" + path.toHtmlEscaped() + "</p>");

@@ -8,7 +8,7 @@ namespace larmor {
 /// Empty if the user cancels.
 FileKeys askForFile(QWidget* parent, const QString& title);
 
-/// A file's name, as a heading.
+/// A file's path.
 QLabel* fileHeading(const FileKeys& keys);
 
 /// What was understood and assumed, kept up to date.

@@ -23,6 +23,10 @@ QString measuredText(const Reading& reading) {
 }  // namespace
 
 GuidePanel::GuidePanel(Document& document) : Panel(document) {
+    setObjectName("Guide");
+    connect(&document, &Document::edited, this, [this] {
+        if (this->document().scene().guide != guide_) rebuild();
+    });
     rebuild();
 }
 
@@ -34,7 +38,7 @@ void GuidePanel::build(QVBoxLayout& column) {
         card->setProperty("role", "card");
         column.addWidget(card);
         auto* grid = new QGridLayout(card);
-        grid->setContentsMargins(10, 6, 4, 6);
+        grid->setContentsMargins(8, 4, 8, 4);
         grid->setVerticalSpacing(2);
         grid->setColumnStretch(0, 1);
         grid->addWidget(note("Measured"), 0, 1, Qt::AlignRight);
@@ -48,22 +52,13 @@ void GuidePanel::build(QVBoxLayout& column) {
                 label->setObjectName(name + part);
                 label->setTextFormat(Qt::PlainText);
                 label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-                label->setFixedWidth(104);  // so that changing digits lay nothing out again
+                label->setFixedWidth(place == 1 ? 124 : 82);  // so that changing digits lay nothing out again
                 grid->addWidget(label, line, place);
                 return label;
             };
             values_.emplace_back(value(1, ".measured"), value(2, ".theory"));
             values_.back().first->setStyleSheet("color: " + theme::accent.name());
             values_.back().second->setToolTip(escaped(scene.measures[i].theory.text));
-            grid->addWidget(smallButton(name + ".remove", "×", "Remove this measure",
-                                        [this, i] {
-                                            document().edit(
-                                                [&](Scene& edited) {
-                                                    edited.measures.erase(edited.measures.begin() + std::ptrdiff_t(i));
-                                                },
-                                                Rebuild::Yes);
-                                        }),
-                            line, 3);
         }
     }
     sample_ = note("");
@@ -75,6 +70,7 @@ void GuidePanel::build(QVBoxLayout& column) {
     stale_->setProperty("role", "caveat");
     column.addWidget(stale_);
     stale_->hide();
+    guide_ = scene.guide;
     const QString guide = QString::fromStdString(scene.guide).trimmed();
     for (const QString& paragraph : guide.split("\n\n", Qt::SkipEmptyParts)) {
         QLabel* text = note(paragraph);
@@ -82,8 +78,8 @@ void GuidePanel::build(QVBoxLayout& column) {
         text->setTextInteractionFlags(Qt::TextSelectableByMouse);
         column.addWidget(text);
     }
-    if (guide.isEmpty() && scene.measures.empty())
-        column.addWidget(note("A scene's guide and its measures show here. Those in the gallery have both."));
+    if (const bool empty = guide.isEmpty() && scene.measures.empty(); empty || parentWidget() != nullptr)
+        setHidden(empty);
 }
 
 void GuidePanel::present(const EngineStatus& status) {

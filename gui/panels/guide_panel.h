@@ -16,6 +16,7 @@ private:
     void build(QVBoxLayout& column) override;
 
     std::vector<std::pair<QLabel*, QLabel*>> values_;  ///< measured, and theory
+    std::string guide_;
     QLabel* sample_ = nullptr;
     QLabel* stale_ = nullptr;
     int generation_ = -1;

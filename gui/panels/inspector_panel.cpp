@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "output/table_file.h"
-#include "plots/table_plot.h"
+#include "plots/plot_view.h"
+#include "plots/table_figure.h"
 #include "support/output_file.h"
 #include "support/text.h"
 #include "widgets/save_dialog.h"
@@ -74,7 +75,7 @@ void InspectorPanel::build(QVBoxLayout& column) {
         0));
     inner->addWidget(saved_ = note());
     saved_->hide();
-    inner->addWidget(plot_ = new TablePlot(PlotColors::screen(), TablePlot::Use::Live), 1);
+    inner->addWidget(plot_ = new PlotView, 1);
     plot_->setMinimumHeight(125);
 }
 
@@ -99,8 +100,7 @@ void InspectorPanel::present(const EngineStatus& status) {
     title_->setText(
         QString::fromStdString(fmt::format("{}{}, {}", picked.lost ? "Lost: " : "No. ", picked.id, picked.source)));
     follow_->setChecked(picked.followed);
-    plot_->present(picked.history);
-    plot_->replot();
+    plot_->present(figureOf(picked.history, PlotColors::screen(), PlotUse::Live));
 }
 
 void InspectorPanel::saveOrbit() {

@@ -7,7 +7,7 @@
 
 namespace larmor {
 
-class TablePlot;
+class PlotView;
 
 /// The particle that was clicked.
 class InspectorPanel : public Panel {
@@ -27,7 +27,7 @@ private:
     QLabel* title_ = nullptr;
     QLabel* saved_ = nullptr;
     QCheckBox* follow_ = nullptr;
-    TablePlot* plot_ = nullptr;
+    PlotView* plot_ = nullptr;
     std::vector<QLabel*> values_;
 };
 

@@ -1,6 +1,7 @@
 #include "panels/panel.h"
 
 #include <QAbstractSpinBox>
+#include <QApplication>
 #include <QScrollBar>
 #include <QTimer>
 
@@ -10,6 +11,7 @@ Panel::Panel(Document& document) : document_(document) {
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
     setMinimumWidth(300);
+    setFocusPolicy(Qt::NoFocus);
     connect(&document_, &Document::reloaded, this, &Panel::rebuild);
 }
 
@@ -18,14 +20,17 @@ void Panel::rebuild() {
     // A half-typed number would otherwise be entered as its box goes.
     for (QWidget* box : findChildren<QAbstractSpinBox*>()) box->blockSignals(true);
     // One of the old widgets may be in the middle of the signal that led here.
+    const QString focused =
+        isAncestorOf(QApplication::focusWidget()) ? QApplication::focusWidget()->objectName() : QString();
     if (QWidget* old = takeWidget()) old->deleteLater();
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(10, 8, 10, 8);
+    column->setContentsMargins(10, 4, 10, 4);
     column->setSpacing(6);
     build(*column);
     column->addStretch();
     setWidget(page);
+    if (auto* again = page->findChild<QWidget*>(focused); again != nullptr && !focused.isEmpty()) again->setFocus();
     verticalScrollBar()->setValue(scrolled);
 }
 

@@ -7,7 +7,7 @@
 
 namespace larmor {
 
-/// A dock's scrolling contents, built again whenever the document reloads.
+/// Scrolling controls, built again whenever the document reloads.
 class Panel : public QScrollArea {
 public:
     explicit Panel(Document& document);

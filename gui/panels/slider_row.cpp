@@ -8,6 +8,8 @@ SliderRow::SliderRow(Document& document, const std::string& key, const QString& 
     : document_(document), layout_(document.layout()), access_(std::move(access)) {
     box_ = new EntryRow(document, key, access_);
     slider_ = new RealSlider(QString::fromStdString(key) + ".slider", [this](double value) { slideTo(value); });
+    connect(slider_, &QSlider::sliderPressed, &document, [&document] { document.holdGesture(true); });
+    connect(slider_, &QSlider::sliderReleased, &document, [&document] { document.holdGesture(false); });
     auto* name = new QLabel(label);
     name->setObjectName("name");
     box_->setFixedWidth(100);

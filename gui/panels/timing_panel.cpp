@@ -1,9 +1,7 @@
 #include "panels/timing_panel.h"
 
 #include <fmt/format.h>
-#include <qcustomplot.h>
 
-#include "plots/plot_style.h"
 #include "simulation/launch_settings.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
@@ -21,25 +19,10 @@ std::string nameOf(bool cuda, int threads) {
     return cuda ? "GPU" : "CPU, " + counted(threads, "core");
 }
 
-QCustomPlot* makePlot() {
-    auto* plot = new QCustomPlot;
-    plot->setObjectName("timing.plot");
-    plot->setMinimumHeight(150);
-    plot->xAxis->setLabel("seconds since the start");
-    plot->xAxis->setRange(0, historySeconds);
-    plot->yAxis->setLabel("pushes a second");
-    plot->yAxis->setRange(1e7, 1e10);
-    plot->addGraph();
-    plot->addGraph();
-    return plot;
-}
-
 /// The median of the last few seconds: single points jump whenever another program takes a core.
-double recentRate(const QCPGraph& graph) {
-    constexpr int points = 19;
-    const QCPGraphDataContainer& data = *graph.data();
-    return quantile(std::vector(data.constEnd() - std::min(points, data.size()), data.constEnd()), 0.5,
-                    [](const QCPGraphData& point) { return point.value; });
+double recentRate(const QList<QPointF>& rates) {
+    constexpr qsizetype points = 19;
+    return quantile(rates.last(std::min(points, rates.size())), 0.5, [](const QPointF& point) { return point.y(); });
 }
 
 QString swatch(const QColor& color, const QString& text) {
@@ -48,7 +31,9 @@ QString swatch(const QColor& color, const QString& text) {
 
 }  // namespace
 
-TimingPanel::TimingPanel() : method_(note()), plot_(makePlot()) {
+TimingPanel::TimingPanel() : method_(note()) {
+    plot_->setObjectName("timing.plot");
+    plot_->setMinimumHeight(140);
     speedUp_->setObjectName("timing.speedup");
     speedUp_->setProperty("role", "heading");
     speedUp_->setWordWrap(true);
@@ -68,21 +53,16 @@ TimingPanel::TimingPanel() : method_(note()), plot_(makePlot()) {
     for (QLabel* legend : {liveLegend_, baselineLegend_})
         legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     qobject_cast<QHBoxLayout*>(column->itemAt(1)->layout())->setStretch(1, 1);
-    restyle();
 }
 
-void TimingPanel::restyle() {
-    stylePlot(*plot_, PlotColors::screen(), 11);
-    setScale(*plot_->yAxis, true);
-    plot_->graph(liveGraph)->setPen(QPen(theme::accent, 2));
-    plot_->graph(baselineGraph)->setPen(QPen(theme::contrast, 2));
-    plot_->replot();
+double TimingPanel::rate() const {
+    return recentRate(rates_[liveGraph]);
 }
 
 void TimingPanel::record(const EngineStatus& status) {
     if (status.cuda != latest_.cuda) {
         totals_ = {};
-        for (const int graph : {liveGraph, baselineGraph}) plot_->graph(graph)->data()->clear();
+        rates_ = {};
     }
     latest_ = status;
     ++totals_.frames;
@@ -96,29 +76,41 @@ void TimingPanel::refresh() {
     if (totals.pushes == 0) return;
     // Just after a change of back end, the last baseline is of the back end that is now live.
     if (latest_.baseline.cuda && latest_.cuda) latest_.baseline = {};
-    plot(latest_.baseline.onLiveThreads > 0 ? latest_.baseline.onLiveThreads : totals.pushes / totals.pushSeconds);
-    describe(recentRate(*plot_->graph(liveGraph)), recentRate(*plot_->graph(baselineGraph)));
+    const Baseline& baseline = latest_.baseline;
+    rates_[liveGraph].emplace_back(
+        clock_.seconds(), baseline.onLiveThreads > 0 ? baseline.onLiveThreads : totals.pushes / totals.pushSeconds);
+    rates_[baselineGraph].emplace_back(clock_.seconds(), baseline.pushesPerSecond > 0 ? baseline.pushesPerSecond : NAN);
+    plot();
+    describe(rate(), recentRate(rates_[baselineGraph]));
     split_->setValue(int(split_->maximum() * totals.pushSeconds / (totals.pushSeconds + totals.drawSeconds)));
     pushTime_->setText(QString("push %1 ms").arg(1e3 * totals.pushSeconds / totals.frames, 0, 'f', 1));
     drawTime_->setText(QString("draw %1 ms").arg(1e3 * totals.drawSeconds / totals.frames, 0, 'f', 1));
 }
 
-void TimingPanel::plot(double liveRate) {
+void TimingPanel::plot() {
     const double now = clock_.seconds();
-    const double baselineRate = latest_.baseline.pushesPerSecond;
-    plot_->graph(liveGraph)->addData(now, liveRate);
-    plot_->graph(baselineGraph)->addData(now, baselineRate > 0 ? baselineRate : qQNaN());
-    QCPRange rates(liveRate, liveRate);
-    for (const int graph : {liveGraph, baselineGraph}) {
-        plot_->graph(graph)->data()->removeBefore(now - historySeconds);
-        bool found = false;
-        const QCPRange range = plot_->graph(graph)->getValueRange(found, QCP::sdPositive);
-        if (found) rates.expand(range);
+    double least = HUGE_VAL, most = 0;
+    for (QList<QPointF>& rates : rates_) {
+        rates.removeIf([&](const QPointF& point) { return point.x() < now - historySeconds; });
+        for (const QPointF& point : rates)
+            std::tie(least, most) = std::pair(std::fmin(least, point.y()), std::fmax(most, point.y()));
     }
-    plot_->xAxis->setRange(std::max(0.0, now - historySeconds), std::max(now, 2.0));
-    plot_->yAxis->setRange(std::pow(10.0, std::floor(std::log10(rates.lower) - 0.1)),
-                           std::pow(10.0, std::ceil(std::log10(rates.upper) + 0.1)));
-    if (isVisible()) plot_->replot();
+    plot_->present(
+        {.colors = PlotColors::screen(),
+         .x = {.label = "seconds since the start", .range = {std::max(0.0, now - historySeconds), std::max(now, 2.0)}},
+         .y = {.label = "pushes a second",
+               .range = {std::pow(10.0, std::floor(std::log10(least) - 0.1)),
+                         std::pow(10.0, std::ceil(std::log10(most) + 0.1))},
+               .logarithmic = true,
+               .prefixed = ""},
+         .draw = [all = rates_](Drawing& drawing) {
+             for (const int graph : {liveGraph, baselineGraph}) {
+                 drawing.line(all[graph], QPen(graph == liveGraph ? theme::accent : theme::contrast, 2));
+                 for (const QPointF& point : all[graph])
+                     drawing.offer({drawing.at(point.x(), point.y()), QSizeF()},
+                                   [&] { return prefixed(point.y()) + " pushes/s"; });
+             }
+         }});
 }
 
 void TimingPanel::describe(double liveRate, double baselineRate) {

@@ -4,9 +4,8 @@
 #include <QProgressBar>
 
 #include "engine/engine_status.h"
+#include "plots/plot_view.h"
 #include "support/stopwatch.h"
-
-class QCustomPlot;
 
 namespace larmor {
 
@@ -21,8 +20,8 @@ public:
     /// Plots the frames since the last call as one point.
     void refresh();
 
-    /// Takes the colours of the theme.
-    void restyle();
+    /// The pushes a second of late; 0 until that is known.
+    double rate() const;
 
 private:
     struct Totals {
@@ -32,14 +31,15 @@ private:
         double drawSeconds = 0;
     };
 
-    void plot(double liveRate);
+    void plot();
     void describe(double liveRate, double baselineRate);
 
     QLabel* speedUp_ = new QLabel("Measuring…");
     QLabel* liveLegend_ = new QLabel;
     QLabel* baselineLegend_ = new QLabel;
     QLabel* method_;
-    QCustomPlot* plot_;
+    PlotView* plot_ = new PlotView;
+    std::array<QList<QPointF>, 2> rates_;  ///< against the time: live, and of the baseline
     QProgressBar* split_ = new QProgressBar;
     QLabel* pushTime_ = new QLabel;
     QLabel* drawTime_ = new QLabel;

@@ -61,6 +61,9 @@ void ViewPanel::build(QVBoxLayout& column) {
     addCamera(*addCard(column));
     column.addWidget(heading("Show"));
     addCard(column)->addRow(annotationBoxes(document(), "view.show", Rebuild::No));
+    // The transport bar has the speed, and the mouse the camera.
+    addKeyRows(*addCard(column), document(), "view",
+               {"speed", "steps_per_frame", "target", "radius", "azimuth", "elevation", "show", "color_range"});
     const std::vector<Parameter>& parameters = document().scene().parameters;
     if (parameters.empty()) return;
     column.addWidget(heading("Sliders to present (F11)"));
@@ -77,15 +80,21 @@ void ViewPanel::build(QVBoxLayout& column) {
 }
 
 void ViewPanel::addParticles(QFormLayout& card) {
-    card.addRow("Draw as", row({control("draw"), control("glow", "Glow")}, 0));
-    card.addRow("Colour by", row({control("color"), control("color_map")}, -1));
-    card.addRow("Trails", control("trails"));
+    card.addRow(keyLabel("Draw as"), row({control("draw"), control("glow", "Glow")}, 0));
+    addKeyRow(card, document(), "view.color");
+    if (document().scene().view.colored()) {
+        EntryRow* range = entryRowFor(document(), "view.color_range");
+        for (QLineEdit* box : range->findChildren<QLineEdit*>()) box->setPlaceholderText("auto");
+        range->addTo(card, "From, to");
+    }
+    addKeyRow(card, document(), "view.color_map");
+    card.addRow(keyLabel("Trails"), control("trails"));
     card.addRow(slider("trail_length", "Length (s)", {"0.1"}, {"9"}));
 }
 
 void ViewPanel::addFields(QFormLayout& card) {
-    card.addRow("Lines of", row({control("field_lines"), control("field_line_count")}, 0));
-    card.addRow("Slice of", row({control("slice"), new QLabel("across"), control("slice_axis")}, 0));
+    card.addRow(keyLabel("Lines of"), row({control("field_lines"), control("field_line_count")}, 0));
+    card.addRow(keyLabel("Slice of"), row({control("slice"), new QLabel("across"), control("slice_axis")}, 0));
     const Model& model = document().model();
     const double reach =
         model.view.pose.radius.value_or(status_.camera.radius) + length(model.view.pose.target.value_or(Vec3d{}));
@@ -103,7 +112,7 @@ void ViewPanel::addCamera(QFormLayout& card) {
     }
     axes->addWidget(smallButton("view.own", "scene's view", "Go back to the camera that the scene opened with",
                                 [this] { engine_.post([](LiveScene& live) { live.stage().reset(); }); }));
-    card.addRow("Look along", axes);
+    card.addRow(keyLabel("Look along"), axes);
     card.addRow(slider("turntable", "Turntable", {"-60 deg"}, {"60 deg"}));
     addSavedViews(card);
 }

@@ -1,6 +1,6 @@
 #include "plots/chart_view.h"
 
-#include "plots/chart_plot.h"
+#include "plots/chart_figure.h"
 #include "plots/plot_files.h"
 #include "widgets/save_dialog.h"
 
@@ -17,42 +17,28 @@ QSize leastSizeOf(const lab::Chart& chart) {
 
 }  // namespace
 
+ChartView::ChartView() {
+    connect(this, &PlotView::clicked, this,
+            [this](const void* row) { Q_EMIT rowClicked(static_cast<const lab::Row*>(row)); });
+}
+
 void ChartView::clear() {
-    plot_.reset();
+    PlotView::present({.colors = PlotColors::screen(), .hasAxes = false});
     chart_.reset();
 }
 
 void ChartView::present(const lab::Chart& chart) {
-    clear();
     setMinimumSize(leastSizeOf(chart));
     chart_ = chart;
-    redraw();
-}
-
-void ChartView::resizeEvent(QResizeEvent* /*event*/) {
-    if (chart_) redraw();
-}
-
-void ChartView::redraw() {
-    auto plot = std::make_unique<ChartPlot>(*chart_, PlotColors::screen(), size(), this);
-    // Queued, since a listener may replace the plot that is still handling the click.
-    connect(plot.get(), &QCustomPlot::plottableClick, plot.get(),
-            [this, source = plot.get()](QCPAbstractPlottable* plottable, int index) {
-                if (const lab::Row* row = source->rowAt(plottable, index))
-                    QTimer::singleShot(0, source, [this, row] { Q_EMIT rowClicked(row); });
-            });
-    plot->show();
-    plot->replot();
-    plot_ = std::move(plot);
+    PlotView::present(figureOf(*chart_, PlotColors::screen()));
 }
 
 QString ChartView::save(const QString& suggestedStem) {
     const QString name = QString::fromStdString(chart_->name).toLower().replace(' ', '-');
-    QString path = askWhereToSave(this, "Save the plot", suggestedStem + "-" + name + ".png", {"png", "pdf"});
+    QString path = askWhereToSave(this, "Save the plot", suggestedStem + "-" + name + ".png", plotSuffixes);
     if (path.isEmpty()) return {};
     const QSize size = leastSizeOf(*chart_).expandedTo(savedPlotSize);
-    savePlot(path, chart_->title, size,
-             [&](const PlotColors& colors) { return std::make_unique<ChartPlot>(*chart_, colors, size); });
+    savePlot(path, chart_->title, size, [&](const PlotColors& colors) { return figureOf(*chart_, colors); });
     return path;
 }
 

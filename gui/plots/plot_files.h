@@ -1,19 +1,16 @@
 #pragma once
 
-#include <QWidget>
-#include <functional>
-#include <memory>
-
-#include "plots/plot_style.h"
+#include "plots/figure.h"
 
 namespace larmor {
-
-using PlotMaker = std::function<std::unique_ptr<QCustomPlot>(const PlotColors&)>;
 
 /// The shape of a slide.
 constexpr QSize savedPlotSize(960, 540);
 
-/// Saves a PNG in the window's colours, or a PDF on white, as the name's suffix says. Throws if it cannot.
-void savePlot(const QString& path, const std::string& title, QSize size, const PlotMaker& make);
+inline const QStringList plotSuffixes{"png", "pdf", "svg"};
+
+/// Saves a PNG in the window's colours, or a PDF or an SVG on white, as the name's suffix says. Throws if it cannot.
+void savePlot(const QString& path, const std::string& title, QSize size,
+              const std::function<Figure(const PlotColors&)>& make);
 
 }  // namespace larmor

@@ -5,19 +5,27 @@
 
 namespace larmor {
 
+/// The smallest sphere round both.
+Sphere enclosing(const Sphere& first, const Sphere& second);
+
 /// A camera, and the ways in which it moves by itself.
 class CameraRig {
 public:
     Camera camera;
 
-    /// Goes to the scene's own view.
-    void reset(const Simulation& simulation);
+    /// Goes to the scene's own view. What that leaves open comes from `extent`.
+    void reset(const Sphere& extent, const PoseModel& pose);
 
     /// Takes over the parts of a pose that are given.
     void place(const PoseModel& pose);
 
-    /// Frames the particles, and from then on widens the view as they spread.
-    void fit(std::span<const Probe> sample);
+    /// Frames a sphere, and from then on widens the view as the particles spread.
+    void fit(const Sphere& bounds);
+    void orbit(QPointF drag);
+    void holdStill() { widening_ = false; }
+
+    /// Whether it has been steered since the last reset.
+    bool moved() const { return moved_; }
 
     /// For panning and zooming, after which the camera stays where the user put it.
     Camera& take();
@@ -32,6 +40,7 @@ public:
 
 private:
     bool widening_ = false;
+    bool moved_ = false;
 };
 
 }  // namespace larmor

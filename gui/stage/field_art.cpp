@@ -29,7 +29,7 @@ void FieldArt::update(const Simulation& simulation, const std::vector<model::Sol
         const bool shown = includes(view.fieldLines, i < 3) || includes(view.slice, i < 3);
         moved |= shown && simulation.time() != time_ && model.field.graph[model.field.components[i]].usesTime;
     }
-    if (inputs == inputs_ && (!moved || (hurried && sinceUpdate_.seconds() < 4 * cost_))) return;
+    if (inputs == inputs_ && (!moved || (hurried && !hasRested()))) return;
     if (inputs.slice != inputs_.slice)
         std::tie(strengths_, sliceScale_) = std::pair(Interval{HUGE_VAL, 0}, ColorScale());
     inputs_ = inputs;

@@ -13,6 +13,9 @@ public:
     void update(const Simulation& simulation, const std::vector<model::Solid>& solids, const Sphere& region,
                 bool hurried);
 
+    /// Whether another update would keep within that share.
+    bool hasRested() const { return sinceUpdate_.seconds() >= 4 * cost_; }
+
     /// Adds the lines and the arrows to `ribbons`, and the slice and its keys to the picture.
     void addTo(Picture& picture, Ribbons& ribbons) const;
 

@@ -39,14 +39,16 @@ void addTrails(Ribbons& ribbons, const Picture& picture, const Simulation& simul
         colors[i] = standingOut(palette.mapped(double(i) / (colors.size() - 1)), palette);
     const double width = std::clamp(3.2 * std::pow(double(trails.all().size()), -0.2), 1.0, 2.2);
     for (const Trail& trail : trails.all()) {
+        if (!simulation.scene().sources[trail.source].visible) continue;
         const Coloring coloring =
             picture.colors.coloringFor(simulation.model(), simulation.model().sources[trail.source]);
-        const QRgb own = standingOut(palette.source(trail.source), palette);
+        const QRgb own = coloring.quantity == ColorBy::Source ? standingOut(palette.source(trail.source), palette)
+                                                              : palette.text().rgb();
         auto behind = double(trail.points.size());
         for (const OrbitPoint& point : trail.points) {
             const double age = std::max(std::abs(simulation.time() - point.time) / trails.duration(),
                                         --behind / double(trails.capacity()));
-            const QRgb color = coloring.quantity == ColorBy::Source
+            const QRgb color = coloring.quantity > ColorBy::Speed
                                    ? own
                                    : colors[std::size_t(std::lround(coloring.placeOf(convert<float>(point.state.u)) *
                                                                     (colors.size() - 1)))];

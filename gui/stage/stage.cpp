@@ -41,20 +41,59 @@ void Stage::follow() {
     const ViewSettings& view = simulation_.scene().view;
     const bool relaunched = std::exchange(generation_, simulation_.generation()) != simulation_.generation();
     if (relaunched) pick({});
-    if (relaunched || view.color != colors_.scale().quantity) colors_ = ColorRange(view.color);
+    if (const ColorRange next(view.color, view.observed, simulation_.model().view.colorRange);
+        relaunched || !next.isLike(colors_))
+        colors_ = next;
     solids_ = solidsOf(simulation_.scene(), simulation_.model());
     trails_.follow(trailDuration() > 0 ? view.trails : 0, trailDuration());
 }
 
 void Stage::reset() {
-    rig.reset(simulation_);
+    // A far wall must not shrink the orbits to a dot.
+    const Sphere& orbits = simulation_.plan().extent;
+    solids_ = solidsOf(simulation_.scene(), simulation_.model());
+    const PoseModel& pose = simulation_.model().view.pose;
+    rig.reset(pose.radius ? orbits : withSolids(orbits, 10 * orbits.radius), pose);
     fields_ = {};
     region_ = {};
 }
 
+Sphere Stage::withSolids(std::optional<Sphere> bounds, double farthest) const {
+    for (const auto& [shape, look] : solids_) {
+        const Sphere own{shape.center, reachOf(shape)};
+        if (own.radius == 0 || (bounds && length(own.center - bounds->center) + own.radius > farthest)) continue;
+        bounds = bounds ? enclosing(*bounds, own) : own;
+    }
+    return bounds.value_or(Sphere{rig.camera.target, rig.camera.radius});
+}
+
+std::optional<Sphere> Stage::particleBounds() {
+    std::vector<Probe> sample = simulation_.sample(viewSample);
+    std::erase_if(sample, [&](const Probe& probe) { return !simulation_.scene().sources[probe.source].visible; });
+    return sample.empty() ? std::nullopt : std::optional(boundsOf(sample));
+}
+
 void Stage::fit() {
-    rig.fit(simulation_.sample(viewSample));
+    const std::optional<Sphere> particles = particleBounds();
+    if (!particles || std::exchange(fittedRadius_, std::nullopt) != rig.camera.radius) return fitApparatus();
+    rig.fit(*particles);
     region_ = {};
+}
+
+void Stage::fitApparatus() {
+    rig.fit(withSolids(particleBounds(), HUGE_VAL));
+    fittedRadius_ = rig.camera.radius;
+    region_ = {};
+}
+
+std::vector<std::string> Stage::kindsFor(ColorBy quantity) const {
+    const std::vector<Source>& sources = simulation_.scene().sources;
+    if (std::ranges::none_of(sources, [](const Source& source) { return source.visible && source.enabled; })) return {};
+    if (quantity == ColorBy::Highlight) return {"the others", "marked in the plot"};
+    if (quantity == ColorBy::Fate) return {"in flight", "absorbed", "left a map", "stopped", "failed"};
+    std::vector<std::string> names(sources.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = labelOf(sources[i], i);
+    return names;
 }
 
 void Stage::advance(Count steps, const ProgressCallback& progress) {
@@ -80,8 +119,15 @@ void Stage::observe(double seconds, bool recolor) {
     const bool tracking = (trailing || rig.widens()) && seconds > 0;
     if (recolor || tracking) {
         const std::vector<Probe> sample = simulation_.sample(viewSample);
-        colors_.include(simulation_.model(), sample);
-        if (tracking && !sample.empty()) trailing ? rig.trail(boundsOf(sample), seconds) : rig.widen(boundsOf(sample));
+        const ColorScale scale = colors_.scale();
+        colors_.include(recolor || scale.quantity != ColorBy::Observed ? std::span(sample) : std::span<const Probe>(),
+                        [&](const Probe& probe) -> double {
+                            if (scale.quantity == ColorBy::Observed) return shading.valueOf(scale.observed, probe);
+                            return scale.coloringFor(simulation_.model(), simulation_.model().sources[probe.source])
+                                .valueOf(convert<float>(probe.state.u));
+                        });
+        if (tracking && !sample.empty() && !kindsFor(scale.quantity).empty())
+            trailing ? rig.trail(boundsOf(sample), seconds) : rig.widen(boundsOf(sample));
     }
     if (std::isfinite(seconds)) rig.camera.azimuth += simulation_.model().view.turntable * seconds;
     if (!picked_ || !followsPicked) return;
@@ -106,17 +152,16 @@ Picture Stage::picture(const Canvas& canvas, const Extras& extras) {
         camera.aside = 0.42 * insetSize(canvas, extras.plots.size()).width() / camera.scale(canvas.points());
     camera.target = camera.target + camera.aside * camera.right();
     const Palette palette{scene.view.theme == Theme::Light, scene.view.colorMap};
+    const ColorScale colors = shading.highlights() ? ColorScale{ColorBy::Highlight} : colors_.scale();
     Picture picture{.scenery = {canvas, camera, palette, solids_, {}, scene.view.show.contains(Annotation::Axes)},
-                    .colors = colors_.scale(),
+                    .colors = colors,
                     .glow = scene.view.glow,
-                    .overlay = {canvas, camera, palette, scene.view.show, colors_.scale(),
-                                simulation_.model().normalized, scene.title, scene.description, extras.caption}};
+                    .overlay = {canvas, camera, palette, scene.view.show, colors, simulation_.model().normalized,
+                                scene.title, scene.description, extras.caption, kindsFor(colors.quantity)},
+                    .shades = shading.shadesFor(colors)};
     std::ranges::copy_if(simulation_.model().files, std::back_inserter(picture.scenery.files),
                          [&](const PlacedFile& placed) { return scene.fields[placed.field].visible; });
-    for (const Source& source : scene.sources)
-        picture.overlay.sources.push_back(labelOf(source, picture.overlay.sources.size()));
-
-    fields_.update(simulation_, solids_, region_, !canvas.exported);
+    if (!dragging || fields_.hasRested()) fields_.update(simulation_, solids_, region_, !canvas.exported);
     Ribbons ribbons(camera, canvas);
     fields_.addTo(picture, ribbons);
     addTrails(ribbons, picture, simulation_, trails_);

@@ -2,6 +2,7 @@
 
 #include "stage/camera_rig.h"
 #include "stage/field_art.h"
+#include "stage/shading.h"
 #include "tracing/picked_orbit.h"
 #include "tracing/trails.h"
 
@@ -19,16 +20,20 @@ QSize insetSize(const Canvas& canvas, std::size_t count);
 /// Turns a running simulation into pictures, for the window and for `render` alike. The simulation must outlive it.
 class Stage {
 public:
-    explicit Stage(Simulation& simulation) : simulation_(simulation), trails_(simulation) {}
+    explicit Stage(Simulation& simulation) : shading(simulation), simulation_(simulation), trails_(simulation) {}
 
     CameraRig rig;
+    Shading shading;
 
     /// Call after the scene has changed, before any more steps.
     void follow();
 
     /// Goes to the scene's own view, and forgets the ranges of the colours.
     void reset();
+
+    /// Frames the apparatus and the particles or, if it did so last, the particles alone.
     void fit();
+    void fitApparatus();
 
     /// Takes steps, and extends the trails.
     void advance(Count steps, const ProgressCallback& progress = {});
@@ -43,10 +48,15 @@ public:
     void pick(std::optional<Count> id);
     const std::optional<PickedOrbit>& picked() const { return picked_; }
     bool followsPicked = false;
+    bool dragging = false;  ///< more edits are coming, so the field lines may lag
 
     Picture picture(const Canvas& canvas, const Extras& extras = {});
 
 private:
+    /// With the solids that reach no farther than that.
+    Sphere withSolids(std::optional<Sphere> bounds, double farthest) const;
+    std::optional<Sphere> particleBounds();
+    std::vector<std::string> kindsFor(ColorBy quantity) const;
     double trailDuration() const;
     void addStickers(Picture& picture, const Extras& extras) const;
 
@@ -57,6 +67,7 @@ private:
     ColorRange colors_;
     std::vector<model::Solid> solids_;
     Sphere region_{};  ///< of the field lines and the slice, which hold still as the camera moves
+    std::optional<double> fittedRadius_;
     int generation_ = 0;
 };
 

@@ -23,8 +23,11 @@ double ColorScale::placeOf(double value) const {
 std::vector<double> ColorScale::ticks() const {
     std::vector<double> values;
     if (!logarithmic) {
-        const double step = roundUp125((high - low) / 6);
-        for (int i = 0; i * step <= (high - low) * 1.001; ++i) values.push_back(low + i * step);
+        const bool degrees = quantity == ColorBy::Observed && infoOf(observed).unit == "deg" && high - low >= 90;
+        const double step = degrees ? (high - low > 180 ? 90 : 45) : roundUp125((high - low) / 6),
+                     first = std::ceil(low / step - 1e-3);
+        for (int i = 0; i < 20 && (first + i) * step <= high + 1e-3 * step; ++i)
+            values.push_back((first + i) * step + 0.0);
         return values;
     }
     const bool decadesOnly = high / low > 1e3;
@@ -36,12 +39,8 @@ std::vector<double> ColorScale::ticks() const {
     return values;
 }
 
-void ColorRange::include(const Model& model, std::span<const Probe> sample) {
+void ColorRange::include(std::span<const Probe> sample, const std::function<double(const Probe&)>& valueOf) {
     if (sample.empty()) return;
-    const ColorScale measure{quantity_};
-    const auto valueOf = [&](const Probe& probe) {
-        return measure.coloringFor(model, model.sources[probe.source]).valueOf(convert<float>(probe.state.u));
-    };
     constexpr double strays = 0.02;
     low_ = std::min(low_, quantile(sample, strays, valueOf));
     high_ = std::max(high_, quantile(sample, 1 - strays, valueOf));
@@ -59,6 +58,15 @@ ColorScale ColorScale::round(double least, double most, bool mayBeLogarithmic) {
 
 ColorScale ColorRange::scale() const {
     ColorScale scale = ColorScale::round(low_, high_, quantity_ == ColorBy::Energy);
+    const Interval bounds = infoOf(observed_).bounds;
+    if (fixed_ || std::isfinite(bounds.high)) {
+        const auto [low, high] = fixed_.value_or(bounds);
+        scale = {.logarithmic = quantity_ == ColorBy::Energy && low > 0 && high > 12 * low, .low = low, .high = high};
+    } else if (bounds.low < 0 && low_ < high_) {
+        const double step = roundUp125((high_ - low_) / 6);
+        scale = {.low = step * std::floor(low_ / step), .high = step * std::ceil(high_ / step)};
+    }
+    scale.observed = observed_;
     scale.quantity = quantity_;
     return scale;
 }

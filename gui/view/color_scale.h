@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -7,12 +8,13 @@
 
 namespace larmor {
 
-/// The range of the colour bar, in eV or m/s, or in a normalized scene's own units.
+/// The range of the colour bar, in the unit that its observable is shown in, or in a normalized scene's own units.
 struct ColorScale {
     ColorBy quantity = ColorBy::Energy;
     bool logarithmic = false;
     double low = 0;
     double high = 1;
+    Observable observed = Observable::Energy;  ///< if `quantity` is Observed
 
     /// With round ends. It is logarithmic, if it may be, where the values span more than a decade.
     static ColorScale round(double least, double most, bool mayBeLogarithmic);
@@ -27,15 +29,23 @@ struct ColorScale {
 /// Fits a scale to samples of the particles. It only ever widens, so that a colour keeps its meaning.
 class ColorRange {
 public:
-    explicit ColorRange(ColorBy quantity = ColorBy::Energy) : quantity_(quantity) {}
+    /// A `fixed` range holds whatever the particles do.
+    explicit ColorRange(ColorBy quantity = ColorBy::Energy, Observable observed = Observable::Energy,
+                        std::optional<Interval> fixed = {})
+        : quantity_(quantity), observed_(observed), fixed_(fixed) {}
 
-    void include(const Model& model, std::span<const Probe> sample);
+    bool isLike(const ColorRange& other) const {
+        return quantity_ == other.quantity_ && observed_ == other.observed_ && fixed_ == other.fixed_;
+    }
+    void include(std::span<const Probe> sample, const std::function<double(const Probe&)>& valueOf);
     ColorScale scale() const;
 
 private:
     ColorBy quantity_;
+    Observable observed_;
+    std::optional<Interval> fixed_;
     double low_ = HUGE_VAL;
-    double high_ = 0;
+    double high_ = -HUGE_VAL;
 };
 
 }  // namespace larmor

@@ -46,13 +46,18 @@ Occlusion DensityImage::occlusion(double cellSize) {
             hiding_.height()};
 }
 
-DensityHistogram DensityImage::splat(const Projection& projection, double cellSize, const ColorScale& colors) {
+DensityHistogram DensityImage::splat(const Projection& projection, double cellSize, const ColorScale& colors,
+                                     Buffer* shades) {
     cellBytes_ = sizeof(DensityCell) * projection.width * projection.height;
     if (cellBytes_ > cells_.bytes) splatter_.forget();
     std::vector<SplatSpec> specs;
-    for (const Population& source : simulation_.model().sources)
-        specs.push_back(
-            {projection, colors.coloringFor(simulation_.model(), source), colorLevels(), occlusion(cellSize)});
+    for (const Population& source : simulation_.model().sources) {
+        SplatSpec& spec = specs.emplace_back(projection, colors.coloringFor(simulation_.model(), source), colorLevels(),
+                                             occlusion(cellSize));
+        spec.coloring.shades = shades != nullptr ? reinterpret_cast<const unsigned char*>(shades->data()) : nullptr;
+        if (!simulation_.scene().sources[source.spec.index].visible)
+            spec.projection.middleColumn = -1e30F;  // off the image
+    }
     return splatter_.draw(specs, cells_.reserve(simulation_.backend(), cellBytes_));
 }
 
@@ -72,10 +77,12 @@ void DensityImage::bindCells() {
 std::optional<Count> DensityImage::pick(const Projection& projection, QPointF pixel, double reach) {
     const PickSpec click{projection, occlusion(1), float(pixel.x()), float(pixel.y()), float(reach)};
     PickKey least = nothingPicked;
-    Pacer(simulation_.backend(), false)
-        .run({0, simulation_.model().particles()}, Pacer::projectionCost, [&](ParticleRange part) {
+    for (const Population& source : simulation_.model().sources) {
+        if (!simulation_.scene().sources[source.spec.index].visible) continue;
+        Pacer(simulation_.backend(), false).run(source.spec.range, Pacer::projectionCost, [&](ParticleRange part) {
             least = std::min(least, simulation_.backend().pick(simulation_.store(), part, click));
         });
+    }
     if (least == nothingPicked) return std::nullopt;
     return Count(least % (PickKey(1) << pickIdBits));
 }

@@ -16,7 +16,7 @@ public:
     /// Takes how far away the solids are from an area of a framebuffer.
     void setSolids(GLuint framebuffer, const QRect& area);
 
-    DensityHistogram splat(const Projection& projection, double cellSize, const ColorScale& colors);
+    DensityHistogram splat(const Projection& projection, double cellSize, const ColorScale& colors, Buffer* shades);
 
     /// Binds the cells of the last splat to ParticlesUnit.
     void bindCells();

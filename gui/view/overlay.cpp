@@ -51,7 +51,7 @@ public:
         screen_.setHeight(overlay_.aboveCaption());
         painter_.setFont(overlayFont(textSize));
         if (shows(Annotation::ColorBar)) {
-            overlay_.colors.quantity == ColorBy::Source ? paintLegend() : paintParticleBar();
+            if (!overlay_.kinds.empty()) showsKinds(overlay_.colors.quantity) ? paintLegend() : paintParticleBar();
             paintFieldKeys();
         }
         return taken_;
@@ -110,12 +110,17 @@ private:
     }
 
     void paintParticleBar() {
-        const bool energy = overlay_.colors.quantity == ColorBy::Energy;
+        const ColorScale& colors = overlay_.colors;
+        const ObservableInfo& shown = infoOf(colors.quantity == ColorBy::Speed ? Observable::Speed : colors.observed);
+        QString title = QString::fromStdString(shown.label);
+        if (shown.label != shown.name || shown.name == "speed") title[0] = title[0].toUpper();
         const double width = std::min(360.0, screen_.width() / 2.4);
-        paintBar({screen_.width() - 2 * overlayMargin - width, screen_.height() - overlayMargin - 26, width, 10},
-                 energy ? "Kinetic energy" : "Speed", overlay_.colors, &Palette::mapped, [energy](double value) {
-                     return !energy && value >= 1e3 ? withPrefix(value / 1e3, "") + " km/s"
-                                                    : withPrefix(value, energy ? "eV" : "m/s");
+        paintBar({screen_.width() - 2 * overlayMargin - width, screen_.height() - overlayMargin - 26, width, 10}, title,
+                 colors, &Palette::mapped, [&](double value) {
+                     if (shown.unit == "deg") return withPrefix(value, "") + "°";
+                     if (shown.unit.starts_with("kg")) return withPrefix(value, "") + " " + shown.unit;
+                     return shown.unit == "m/s" && std::abs(value) >= 1e3 ? withPrefix(value / 1e3, "") + " km/s"
+                                                                          : withPrefix(value, shown.unit);
                  });
     }
 
@@ -147,9 +152,8 @@ private:
         constexpr double rowHeight = 20;
         QStringList names;
         int widest = 0;
-        for (std::size_t i = 0; i < std::min(overlay_.sources.size(), mostRows); ++i) {
-            names << painter_.fontMetrics().elidedText(QString::fromStdString(overlay_.sources[i]), Qt::ElideRight,
-                                                       200);
+        for (std::size_t i = 0; i < std::min(overlay_.kinds.size(), mostRows); ++i) {
+            names << painter_.fontMetrics().elidedText(QString::fromStdString(overlay_.kinds[i]), Qt::ElideRight, 200);
             widest = std::max(widest, painter_.fontMetrics().horizontalAdvance(names.back()));
         }
         const QPointF first(screen_.width() - overlayMargin - widest,
@@ -160,7 +164,7 @@ private:
             painter_.setPen(palette_.text());
             painter_.drawText(start, names[i]);
             painter_.setPen(Qt::NoPen);
-            painter_.setBrush(palette_.source(i));
+            painter_.setBrush(palette_.kind(overlay_.colors.quantity, i));
             painter_.drawEllipse(start - QPointF(12, 4), 5, 5);
         }
     }

@@ -20,7 +20,7 @@ struct Overlay {
     ColorScale colors;
     bool normalized = false;
     std::string title, description, caption;
-    std::vector<std::string> sources;
+    std::vector<std::string> kinds;  ///< for a legend; empty if no particle shows
     ShownFields lines = ShownFields::None;
     ShownFields slice = ShownFields::None;
     ColorScale sliceColors;

@@ -47,6 +47,11 @@ QColor Palette::source(std::size_t index) const {
     return (light ? onLight : onDark)[index % onDark.size()];
 }
 
+QColor Palette::kind(ColorBy quantity, std::size_t index) const {
+    if (quantity == ColorBy::Highlight) return index > 0 ? source(0) : either(0x465068, 0xb4bccc);
+    return source(quantity == ColorBy::Fate && index < 2 ? 1 - index : index);
+}
+
 QColor Palette::slice(double place) const {
     return fromOklch(light ? 0.97 - 0.3 * place : 0.2 + 0.36 * place, 0.015 + 0.075 * place, 250 - 60 * place);
 }

@@ -17,6 +17,9 @@ struct Palette {
     /// Okabe and Ito's colours, which colour-blind viewers can tell apart; they repeat after seven.
     QColor source(std::size_t index) const;
 
+    /// Of a source, a fate, or a particle that is highlighted or not.
+    QColor kind(ColorBy quantity, std::size_t index) const;
+
     /// From 0 to 1. It is quiet, so that particles show on it.
     QColor slice(double place) const;
 

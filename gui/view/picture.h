@@ -9,6 +9,8 @@
 
 namespace larmor {
 
+class Buffer;
+
 /// A plane coloured by the strength of a field.
 struct Slice {
     static constexpr int side = 128;
@@ -44,6 +46,7 @@ struct Picture {
     std::vector<RibbonVertex> lines;
     Overlay overlay;
     std::vector<Sticker> stickers;
+    Buffer* shades = nullptr;  ///< if the colours need them
 };
 
 }  // namespace larmor

@@ -21,7 +21,8 @@ double highPart(double value) {
 
 }  // namespace
 
-void PointPass::draw(Simulation& simulation, const Scenery& view, const ColorScale& colors, double pointSize) {
+void PointPass::draw(Simulation& simulation, const Scenery& view, const ColorScale& colors, Buffer* shades,
+                     double pointSize) {
     target_.bind(view.canvas.pixels);
     gl().glClearColor(0, 0, 0, 0);
     gl().glClear(GL_COLOR_BUFFER_BIT);
@@ -38,10 +39,13 @@ void PointPass::draw(Simulation& simulation, const Scenery& view, const ColorSca
 
     simulation.store().memory().handBack();
     for (const Population& source : simulation.model().sources) {
-        setColoring(colors.coloringFor(simulation.model(), source), view.palette);
+        if (!simulation.scene().sources[source.spec.index].visible) continue;
+        setColoring(colors.coloringFor(simulation.model(), source));
         const ParticleRange range = source.spec.range;
         for (Count first = range.first; first < range.end(); first += particlesPerDraw) {
-            drawRange(simulation.store(), {first, std::min(particlesPerDraw, range.end() - first)});
+            const ParticleRange part = range.within({first, particlesPerDraw});
+            setShades(shades, part);
+            drawRange(simulation.store(), part);
         }
     }
     // While an attribute names a buffer, deleting that buffer does not free it.
@@ -59,15 +63,25 @@ void PointPass::setView(const Camera& camera, QSizeF screen) {
     setCamera(*program_, camera, screen);
 }
 
-void PointPass::setColoring(const Coloring& coloring, const Palette& palette) {
-    program_->setUniformValue("byEnergy", coloring.quantity == ColorBy::Energy);
+void PointPass::setColoring(const Coloring& coloring) {
+    program_->setUniformValue("quantity", int(coloring.quantity));
     program_->setUniformValue("logarithmic", coloring.logarithmic);
     program_->setUniformValue("offset", coloring.offset);
     program_->setUniformValue("slope", coloring.slope);
     program_->setUniformValue("energyFactor", coloring.energyFactor);
     program_->setUniformValue("inverseC2", coloring.inverseC2);
-    program_->setUniformValue("sourceColor", coloring.quantity == ColorBy::Source ? palette.source(coloring.source)
-                                                                                  : QColor(Qt::transparent));
+    program_->setUniformValue("source", int(coloring.source));
+}
+
+void PointPass::setShades(Buffer* shades, ParticleRange range) {
+    constexpr GLuint attribute = shownColumns.size();
+    if (shades == nullptr) return gl().glDisableVertexAttribArray(attribute);
+    staging_.resize(range.count);
+    shades->copyOut(staging_.data(), range.first, range.count);
+    gl().glBindBuffer(GL_ARRAY_BUFFER, shades_.name());
+    gl().glBufferData(GL_ARRAY_BUFFER, range.count, staging_.data(), GL_STREAM_DRAW);
+    gl().glEnableVertexAttribArray(attribute);
+    gl().glVertexAttribPointer(attribute, 1, GL_UNSIGNED_BYTE, GL_TRUE, 0, nullptr);
 }
 
 void PointPass::drawRange(const ParticleStore& store, ParticleRange range) {

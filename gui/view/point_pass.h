@@ -12,19 +12,20 @@ namespace larmor {
 class PointPass {
 public:
     /// The colour map and the solids must be bound.
-    void draw(Simulation& simulation, const Scenery& view, const ColorScale& colors, double pointSize);
+    void draw(Simulation& simulation, const Scenery& view, const ColorScale& colors, Buffer* shades, double pointSize);
 
     const GlTexture& sums() const { return target_.texture(); }
 
 private:
     void setView(const Camera& camera, QSizeF screen);
-    void setColoring(const Coloring& coloring, const Palette& palette);
+    void setColoring(const Coloring& coloring);
+    void setShades(Buffer* shades, ParticleRange range);
     void drawRange(const ParticleStore& store, ParticleRange range);
 
     std::unique_ptr<QOpenGLShaderProgram> program_ = linkProgram("points.vert", "points.frag");
     RenderTarget target_{GL_RGBA32F};  // 16-bit floats stop counting at 2,048
     GlVertexArray attributes_;
-    GlBuffer copy_;
+    GlBuffer copy_, shades_;
     std::vector<std::byte> staging_;
 };
 

@@ -12,12 +12,12 @@ DrawMode Renderer::modeFor(const Canvas& canvas) const {
                                                                                                    : DrawMode::Density;
 }
 
-void Renderer::bindColorMap(const Palette& palette) {
-    if (std::exchange(mapped_, palette) != palette) {
+void Renderer::bindColorMap(const Palette& palette, ColorBy quantity) {
+    if (std::exchange(mapped_, std::pair(palette, quantity)) != std::pair(palette, quantity)) {
         QImage colors(256, 3, QImage::Format_ARGB32);
         for (int i = 0; i < colors.width(); ++i) {
             colors.setPixelColor(i, 0, palette.mapped(i / 255.0));
-            colors.setPixelColor(i, 1, palette.source(i));
+            colors.setPixelColor(i, 1, palette.kind(quantity, i));
             colors.setPixelColor(i, 2, palette.slice(i / 255.0));
         }
         defineTexture(colorMap_, GL_RGBA8, colors.size(), colors.constBits());
@@ -28,7 +28,8 @@ void Renderer::bindColorMap(const Palette& palette) {
 void Renderer::draw(const Picture& picture, GLuint framebuffer, double adaptation) {
     const Canvas& canvas = picture.scenery.canvas;
     if (std::exchange(mode_, modeFor(canvas)) != modeFor(canvas)) adaptation = 1;
-    bindColorMap(picture.scenery.palette);
+    bindColorMap(picture.scenery.palette, picture.colors.quantity);
+    shades_ = picture.shades;
     // Supersampling averages pictures that are shifted by parts of a pixel, and so needs no larger one.
     for (int i = 0; i < canvas.samples * canvas.samples; ++i) {
         const int row = i / canvas.samples;
@@ -72,7 +73,7 @@ void Renderer::drawSample(const Picture& picture, QPointF shift, GLuint framebuf
 }
 
 DensityHistogram Renderer::splat(const ColorScale& colors, double cellSize) {
-    return density_.splat(view_.camera.projection(view_.canvas.pixels, cellSize), cellSize, colors);
+    return density_.splat(view_.camera.projection(view_.canvas.pixels, cellSize), cellSize, colors, shades_);
 }
 
 void Renderer::toneMap(QOpenGLShaderProgram& program, QSize cells) {
@@ -93,7 +94,7 @@ int Renderer::drawPoints(const ColorScale& colors, double adaptation) {
     pointSize_ += adaptation * (size - pointSize_);
     exposure_.approach(Exposure::from(splat(colors, std::max(1.0, 0.89 * pointSize_))), adaptation);
 
-    points_.draw(simulation_, view_, colors, pointSize_);
+    points_.draw(simulation_, view_, colors, shades_, pointSize_);
     bindTexture(ParticlesUnit, points_.sums().name());
     pointsToneMap_->bind();
     pointsToneMap_->setUniformValue("sums", ParticlesUnit);
@@ -119,7 +120,7 @@ int Renderer::drawDensity(const ColorScale& colors, double adaptation) {
     program.setUniformValue("rows", projection.height);
     program.setUniformValue("spread", occupiedCells(histogram) < 100 ? std::min(int(3 * ratio / cellSize), 8) : 0);
     program.setUniformValue("levels", density_.colorLevels());
-    program.setUniformValue("bySource", colors.quantity == ColorBy::Source);
+    program.setUniformValue("byKind", showsKinds(colors.quantity));
     toneMap(program, {projection.width, projection.height});
     return cellSize;
 }

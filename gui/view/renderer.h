@@ -33,7 +33,7 @@ public:
 
 private:
     DrawMode modeFor(const Canvas& canvas) const;
-    void bindColorMap(const Palette& palette);
+    void bindColorMap(const Palette& palette, ColorBy quantity);
     void drawSample(const Picture& picture, QPointF shift, GLuint framebuffer, double adaptation);
     DensityHistogram splat(const ColorScale& colors, double cellSize);
 
@@ -52,7 +52,8 @@ private:
     std::unique_ptr<QOpenGLShaderProgram> densityToneMap_ = linkProgram("screen.vert", "tone_map.frag", "DENSITY");
     GlVertexArray noAttributes_;
     GlTexture colorMap_;
-    std::optional<Palette> mapped_;
+    std::optional<std::pair<Palette, ColorBy>> mapped_;
+    Buffer* shades_ = nullptr;
     RenderTarget layer_{GL_RGBA8};  ///< the particles alone
     RenderTarget spare_{GL_RGBA8};  ///< one sample, or a picture turned over for reading
     RenderTarget own_{GL_RGBA8};

@@ -67,6 +67,12 @@ QLabel* note(const QString& text) {
     return label;
 }
 
+QLabel* keyLabel(const QString& text) {
+    QLabel* label = note(text);
+    label->setWordWrap(false);
+    return label;
+}
+
 QScrollArea* scrolling(QWidget* contents) {
     auto* area = new QScrollArea;
     area->setWidgetResizable(true);
@@ -80,8 +86,8 @@ QFormLayout* addCard(QVBoxLayout& column) {
     card->setProperty("role", "card");
     column.addWidget(card);
     auto* form = new QFormLayout(card);
-    form->setContentsMargins(10, 8, 10, 8);
-    form->setVerticalSpacing(5);
+    form->setContentsMargins(8, 6, 8, 6);
+    form->setVerticalSpacing(4);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     return form;
 }

@@ -53,6 +53,9 @@ QLabel* heading(const QString& text);
 /// Wrapping plain text in a quiet colour.
 QLabel* note(const QString& text = {});
 
+/// The same, on one line beside a control.
+QLabel* keyLabel(const QString& text);
+
 /// Lets `contents` fill the room that it has, and scrolls if it needs more.
 QScrollArea* scrolling(QWidget* contents);
 

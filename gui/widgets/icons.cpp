@@ -23,6 +23,12 @@ void paint(QPainter& painter, Icon icon) {
             painter.drawArc(QRectF(4.5, 4.5, 15, 15), 16 * 200, 16 * 305);
             line({{4.5, 3.5}, {4.5, 9}, {10, 9}});
             break;
+        case Icon::New: line({{6, 3}, {14, 3}, {19, 8}, {19, 21}, {6, 21}, {6, 3}}); break;
+        case Icon::Aim:
+            painter.drawEllipse(QPointF(6, 18), 2, 2);
+            line({{8, 16}, {19, 5}});
+            line({{12, 5}, {19, 5}, {19, 12}});
+            break;
         case Icon::Open: line({{3, 19}, {3, 5}, {9, 5}, {11, 8}, {21, 8}, {21, 19}, {3, 19}}); break;
         case Icon::Save:
             line({{12, 4}, {12, 15}});
@@ -41,8 +47,6 @@ void paint(QPainter& painter, Icon icon) {
                 for (const double y : {4, 20}) line({{x, (y + 12) / 2}, {x, y}, {(x + 12) / 2, y}});
             }
             break;
-        case Icon::Close: painter.drawLines(QList<QLineF>{{6, 6, 18, 18}, {6, 18, 18, 6}}); break;
-        case Icon::Float: painter.drawRect(QRectF(6, 6, 12, 12)); break;
         case Icon::Bars: painter.drawLines(QList<QLineF>{{4, 6, 20, 6}, {4, 12, 14, 12}, {4, 18, 8, 18}}); break;
         case Icon::Plots:
             line({{4, 4}, {4, 20}, {21, 20}});

@@ -9,6 +9,7 @@
 #include <QSlider>
 
 #include "view/palette.h"
+#include "widgets/focus_ring.h"
 #include "widgets/icons.h"
 
 namespace larmor::theme {
@@ -22,10 +23,7 @@ QToolBar QToolButton:checked { background: @card; color: @accent; }
 QToolBar QToolButton::menu-indicator { image: none; }
 QToolBar QToolButton#qt_toolbar_ext_button { padding: 0; }
 QToolBar::separator { background: @border; width: 1px; margin: 5px 6px; }
-QMainWindow::separator { background: @field; width: 3px; height: 3px; }
-QDockWidget { font-weight: bold; }
-QDockWidget::title { background: @card; padding: 6px 10px; }
-QTabBar::tab { padding: 6px 16px; color: @quiet; border-bottom: 2px solid @card; }
+QTabBar::tab { padding: 6px 11px; color: @quiet; border-bottom: 2px solid @card; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QFrame[role=card] { background: @card; border-radius: 6px; }
 #presented { background: @picture; }
@@ -62,6 +60,19 @@ QTreeWidget { font-size: 12px; }
 QTreeWidget::item { border: none; padding: 1px 3px; }
 QTreeWidget::item:selected { background: @border; }
 QTreeWidget QHeaderView::section { background: @card; color: @quiet; font-size: 12px; border: none; padding: 4px 6px; }
+#things { background: @card; border-radius: 6px; outline: none; }
+#things::item:selected { color: @text; }
+QScrollBar { background: transparent; width: 8px; height: 8px; }
+QScrollBar::handle { background: @border; border-radius: 3px; margin: 1px; min-height: 24px; }
+QScrollBar::handle:horizontal { min-width: 24px; min-height: 0; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QMenu { border: 1px solid @border; background: @card; padding: 3px; }
+QMenu::item { padding: 4px 22px 4px 10px; }
+QMenu::item:selected { background: @border; }
+QMenu::item:disabled { color: @quiet; }
+QMenu::separator { background: @border; height: 1px; margin: 3px 6px; }
+QCheckBox::indicator:unchecked, #things::indicator:unchecked { border: 1px solid @quiet; border-radius: 2px; width: 12px; height: 12px; }
 QSplitter::handle { background: transparent; }
 QStatusBar::item { border: none; }
 QStatusBar QLabel { color: @quiet; padding: 1px 8px; }
@@ -108,10 +119,8 @@ public:
     }
 
     QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
-        if (which == SP_ToolBarHorizontalExtensionButton) return iconOf(Icon::Play);
-        if (which == SP_TitleBarCloseButton) return iconOf(Icon::Close);
-        return which == SP_TitleBarNormalButton ? iconOf(Icon::Float)
-                                                : QProxyStyle::standardIcon(which, option, widget);
+        return which == SP_ToolBarHorizontalExtensionButton ? iconOf(Icon::Play)
+                                                            : QProxyStyle::standardIcon(which, option, widget);
     }
 };
 
@@ -123,6 +132,7 @@ void apply(QApplication& application) {
     font.setPixelSize(13);
     QApplication::setFont(font);
     application.installEventFilter(new InputGuard(&application));
+    showKeyboardFocus(application);
     choose(false);
 }
 

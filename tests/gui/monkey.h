@@ -1,11 +1,13 @@
 #pragma once
 
 #include <QMenuBar>
+#include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QSlider>
 #include <QTabBar>
 #include <random>
 
+#include "editing/view_editor.h"
 #include "gui/window_driver.h"
 
 namespace larmor::testing {
@@ -22,7 +24,8 @@ public:
     }
 
     bool hasTriedAllKinds() const {
-        constexpr std::array kinds{"slider", "count", "back end", "scene", "undo or redo", "dock", "export", "cancel"};
+        constexpr std::array kinds{"slider",       "count",    "back end", "scene",
+                                   "undo or redo", "addition", "export",   "cancel"};
         return std::ranges::all_of(kinds, [&](const char* kind) { return tally_.contains(kind); });
     }
 
@@ -121,6 +124,12 @@ private:
         static const QStringList values{"0",    "1",     "-2",       "0.5",    "3",      "1e-3", "",
                                         "auto", "2 mT",  "5 keV",    "30 deg", "4 cm",   "x*y",  "sin(t)",
                                         "1/0",  "1e308", "sqrt(-1)", "(",      "q1 = 2", "<b>&"};
+        if (auto* text = any<QPlainTextEdit>(); text != nullptr && !text->isReadOnly() && below(2) == 0) {
+            text->setTextCursor(text->cursorForPosition(placeIn(*text)));
+            QTest::keyClicks(text, anyOf<QString>({"#", "1", " ", "x"}));
+            QTest::keyClick(text, anyOf<Qt::Key>({Qt::Key_Backspace, Qt::Key_Escape, Qt::Key_Return}));
+            return note("text", text);
+        }
         auto* box = any<QLineEdit>();
         if (box == nullptr || qobject_cast<QAbstractSpinBox*>(box->parent()) != nullptr) return false;
         const bool count = box->objectName().endsWith("count");
@@ -203,11 +212,11 @@ private:
             driver_.window.resize(960 + int(below(200)), 540 + int(below(100)));
             return note("resize", &driver_.window);
         }
-        QDockWidget* dock = anyOf(driver_.window.findChildren<QDockWidget*>());
-        dock->show();
-        dock->setFloating(!dock->isFloating() && below(2) == 0);
-        dock->raise();
-        return note("dock", dock);
+        driver_.find("side")->show();
+        QAction* addition = anyOf(driver_.window.findChildren<QAction*>(QRegularExpression(R"(^add\.)")));
+        note("addition", addition);
+        addition->trigger();
+        return true;
     }
 
     QPoint placeIn(const QWidget& widget) {
@@ -218,7 +227,10 @@ private:
         QWidget* view = &driver_.window.view();
         if (openDialog() != nullptr || !view->isVisible()) return false;
         const Qt::MouseButton button = below(3) == 0 ? Qt::RightButton : Qt::LeftButton;
-        const QPoint from = placeIn(*view), to = below(2) == 0 ? from : placeIn(*view);
+        QPoint from = placeIn(*view);
+        if (const auto& handles = driver_.find<ViewEditor>("editor")->handles(); !handles.empty() && below(2) == 0)
+            from = driver_.status().camera.project(handles[below(handles.size())].curve.back(), view->size()).toPoint();
+        const QPoint to = below(2) == 0 ? from : placeIn(*view);
         note("mouse", view);
         QTest::mousePress(view, button, {}, from);
         QTest::mouseMove(view, to);

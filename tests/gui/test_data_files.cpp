@@ -29,7 +29,7 @@ private Q_SLOTS:
         driver.trigger("field.0.reading.show");
         driver.choose("field.0.Bt_sign", "clockwise");
         LARMOR_NEAR(magneticIn(driver, {2, 0, 0}).y, -2.0, 1e-6);
-        driver.click("field.0.remove");
+        driver.remove({"field", 0});
         QCOMPARE(driver.window.document().scene().fields.size(), 1U);  // the source and the wall need it
 
         driver.triggerWithFile("Save", files_->pathOf("mine.toml"));
@@ -45,12 +45,12 @@ private Q_SLOTS:
         for (const char* name : {"bad.csv", "b.csv"}) {
             QCOMPARE(driver.window.document().scene().fields.size(), 1U);
             driver.answerWithFile(files_->pathOf(name));
-            driver.click("field.add.file");
+            driver.trigger("add.field.file");
         }
         driver.type("field.1.scale", "1.5");
         LARMOR_NEAR(magneticIn(driver, {}), (Vec3d{3, 0, 1}), 1e-12);
         driver.answerWithFile(files_->pathOf("p.csv"));
-        driver.click("source.add.file");
+        driver.trigger("add.source.file");
         QCOMPARE(driver.status().particles, 3);
     }
 

@@ -69,7 +69,7 @@ private Q_SLOTS:
         Paused driver;
         driver.trigger("Step");
         driver.clickAt(2 + 0.5 * std::sin(0.5), 0.5 * std::cos(0.5) - 0.5);
-        QTRY_VERIFY(driver.status().picked && driver.find("picked.title")->isVisible());
+        QTRY_VERIFY(driver.window.findChild<QWidget*>("picked.title")->isVisible());
         LARMOR_CONTAINS(driver.text("picked.title"), "No. 1");
         QCOMPARE(
             driver.text("picked.gyroradius") + " " + driver.text("picked.pitch") + " " + driver.text("picked.energy"),
@@ -89,27 +89,30 @@ private Q_SLOTS:
         QVERIFY(!driver.status().picked);
     }
 
-    void noDockIsRearrangedWhileTheViewPaints() {
+    void noTabIsRearrangedWhileTheViewPaints() {
         Paused driver;
-        auto* dock = driver.window.findChild<QDockWidget*>("Inspector");
-        dock->hide();
+        driver.trigger("Step");
+        auto* title = driver.window.findChild<QWidget*>("picked.title");
         std::optional<bool> shownDuringPaint;
         const QObject listener;
         connect(&driver.window.view(), &ViewWidget::frameShown, &listener, [&] {
-            if (driver.status().picked && !shownDuringPaint) shownDuringPaint = dock->isVisible();
+            if (driver.status().picked && !shownDuringPaint) shownDuringPaint = title->isVisible();
         });
-        driver.clickAt(0, 1);
+        driver.clickAt(std::sin(0.5), std::cos(0.5));
         QCOMPARE(shownDuringPaint, std::optional(false));
-        QTRY_VERIFY(dock->isVisible());
+        QTRY_VERIFY(title->isVisible());
     }
 
     void aHiddenParticleCannotBePickedAndHoveringGivesTheField() {
         Paused driver(
             twoCircles({R"(solid=[{shape="sphere", radius=0.5, center=[2, 0, 1]}])", "field.0.E=[0, 'floor(x)', 0]"}));
-        driver.clickAt(2, 0);
+        driver.trigger("Step");
+        driver.trigger("Present");  // so that a click selects nothing
+        driver.clickAt(2.24, 0.1);
         QVERIFY(!driver.status().picked);
-        driver.clickAt(0, 1);
+        driver.clickAt(driver.particle().x.x, driver.particle().x.y);
         QVERIFY(driver.status().picked && driver.status().picked->id == 0);
+        driver.trigger("Present");
         QMouseEvent hover(QEvent::MouseMove, driver.pixelOf(3.5, 1), QPointF(), Qt::NoButton, {}, {});
         QApplication::sendEvent(driver.find("view"), &hover);
         LARMOR_CONTAINS(driver.text("status.field"), "B = (0, 0, 1)   E = (0, 3, 0)");
@@ -124,8 +127,8 @@ private Q_SLOTS:
                                                                QTest::keyClick(driver.find("parameters.k.slider"),
                                                                                Qt::Key_Left);
                                                        },
-                                                       [&] { driver.click("wall.add.wall"); },
-                                                       [&] { driver.click("source.remove"); },
+                                                       [&] { driver.trigger("add.wall"); },
+                                                       [&] { driver.remove({"source", 0}); },
                                                        [&] { driver.trigger("Trails"); },
                                                        [&] { driver.trigger("Add a keyframe"); },
                                                        [&] { driver.type("camera.new", "mine"); },
@@ -221,13 +224,13 @@ private Q_SLOTS:
                 QApplication::sendEvent(&first.window, event);
             QTRY_COMPARE(first.k(), "5");
             first.trigger("Light theme");
-            first.find("Timing")->close();
+            qobject_cast<QSplitter*>(first.find("side")->parent())->setSizes({411, 686});
             QVERIFY(first.window.close());
         }
         Paused second;
         second.window.resumeSession();
         second.settle();
-        QVERIFY(!second.find("Timing")->isVisible() && theme::light);
+        QVERIFY(std::abs(second.find("side")->width() - 411) < 5 && theme::light);
         QCOMPARE(second.window.view().grabFramebuffer().pixelColor(2, 2), Qt::white);
         Q_EMIT second.find<QMenu>("Recent")->aboutToShow();
         second.find<QMenu>("Recent")->actions().at(0)->trigger();
@@ -237,12 +240,14 @@ private Q_SLOTS:
     void presentingKeepsTheViewAndTheChosenSliders() {
         Paused driver(twoCircles({"parameters={k=1, j=2}"}));
         driver.find<QAbstractButton>("parameters.j.presented")->click();
+        const int width = driver.find("side")->width();
         driver.trigger("Present");
-        QVERIFY(driver.window.isFullScreen() && !driver.find("Fields")->isVisible());
+        QVERIFY(driver.window.isFullScreen() && !driver.find("side")->isVisible());
         QVERIFY(driver.window.findChild<QWidget*>("presented.j") == nullptr);
         driver.press("presented.k.slider", Qt::Key_End);
         driver.trigger("Present");
-        QVERIFY(driver.find("Fields")->isVisible());
+        QVERIFY(driver.find("side")->isVisible());
+        QCOMPARE(driver.find("side")->width(), width);
         QCOMPARE(driver.find<QLineEdit>("parameters.k")->text(), "2");
     }
 

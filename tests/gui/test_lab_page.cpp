@@ -155,9 +155,9 @@ private Q_SLOTS:
 
     void theSimulationPausesAndComesBackAsItWas() {
         WindowDriver driver(unitScene({"view.steps_per_frame=1"}));
-        const int width = driver.find<QDockWidget>("Fields")->width();
+        const int width = driver.find("side")->width();
         driver.find<QAction>("Kernel lab")->trigger();
-        QVERIFY(!driver.find<QDockWidget>("Fields")->isVisible() && !driver.find<QAction>("Step")->isEnabled());
+        QVERIFY(!driver.find("side")->isVisible() && !driver.find<QAction>("Step")->isEnabled());
         std::atomic<int> playing = -1;
         driver.window.engine().post([&](LiveScene& live) { playing = int(live.playing()); });
         // Tasks run in order, so that one saw the state on the lab's page, though it may run only after this.
@@ -165,8 +165,8 @@ private Q_SLOTS:
         QCOMPARE(playing, 0);
         const Count step = driver.status().step;
         QTRY_VERIFY(driver.status().step > step);
-        QVERIFY(driver.find<QDockWidget>("Fields")->isVisible());
-        QCOMPARE(driver.find<QDockWidget>("Fields")->width(), width);
+        QVERIFY(driver.find("side")->isVisible());
+        QCOMPARE(driver.find("side")->width(), width);
     }
 
     void aRowOrABarShowsItsSourceAndSavesAsAProgram() {
@@ -174,7 +174,7 @@ private Q_SLOTS:
         LabDriver driver;
         auto* chart = driver.find<ChartView>("lab.chart");
         const std::optional<QPoint> bar = firstSeriesIn(chart->grab().toImage());
-        QTest::mouseClick(chart->childAt(bar.value()), Qt::LeftButton, {}, *bar);
+        QTest::mouseClick(chart, Qt::LeftButton, {}, bar.value());
         QTRY_VERIFY(driver.find<QLabel>("lab.facts")->text().startsWith("borisInMemory<"));
         driver.clickRow("In registers, float literals");
         QVERIFY(driver.find("lab.source")->isVisible());
@@ -198,7 +198,7 @@ private Q_SLOTS:
         driver.pushWithFile("lab.save_shown", shell.pathOf("plot.pdf"));
         QVERIFY(shell.read("plot.pdf").startsWith("%PDF") && shell.read("plot.pdf").contains("/Font"));
         driver.pushWithFile("lab.save_shown", shell.pathOf("plot.jpg"));
-        LARMOR_CONTAINS(driver.page().job().error(), ".png or .pdf");
+        LARMOR_CONTAINS(driver.page().job().error(), ".png, .pdf or .svg");
     }
 
     void savedResultsAreComparedAndTheirTextStaysText() {

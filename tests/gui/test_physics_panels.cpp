@@ -38,7 +38,7 @@ private Q_SLOTS:
     void aModelIsAddedMovedAndOpenedAsAFormula() {
         WindowDriver driver(emptyScene());
         driver.trigger("Pause");
-        driver.trigger("field.add.point-charge");
+        driver.trigger("add.point-charge");
         LARMOR_NEAR(forceAtStart(driver), (Vec3d{0.25, 0, 0}), 1e-5);
         const int compilations = driver.status().kernel.compilations;
         driver.type("field.0.charge", "-8*pi");
@@ -57,17 +57,18 @@ private Q_SLOTS:
         WindowDriver driver(protonScene({"field=[]", "run.relativistic=true", "source.0.position=[1e-3, 0, 0]"}));
         driver.trigger("Pause");
         for (const FieldModel& model : fieldLibrary()) {
-            driver.trigger("field.add." + asQString(model.name));
+            driver.trigger("add." + asQString(model.name));
             QVERIFY(driver.find("field.0." + asQString(model.settings[0].name) + ".slider")->isEnabled());
-            driver.click("field.0.remove");
+            driver.remove({"field", 0});
         }
-        for (const auto& [box, family] :
+        for (const auto& [part, family] :
              {std::pair("source.0.position", &positionForms()), {"source.0.velocity", &velocityForms()}}) {
             for (const FormKind& kind : family->kinds) {
                 if (kind.name == "flux") continue;  // it is offered only with an equilibrium
+                const QString box = part + ("." + asQString(family->selector));
                 driver.choose(box, asQString(kind.name));
                 QCOMPARE(driver.find<QComboBox>(box)->currentText(), asQString(kind.name));
-                QVERIFY(driver.find(box + ("." + asQString(kind.keys[0].name) + ".row")) != nullptr);
+                QVERIFY(driver.find(part + ("." + asQString(kind.keys[0].name) + ".row")) != nullptr);
             }
         }
     }
@@ -75,7 +76,7 @@ private Q_SLOTS:
     void aWallTakesParticlesAndRefusesNoSize() {
         WindowDriver driver(unitScene({"source.0.count=7", "run.dt=0.05", "view.steps_per_frame=40"}));
         driver.trigger("Pause");
-        driver.click("wall.add.wall");
+        driver.trigger("add.wall");
         driver.choose("wall.0.shape", "sphere");
         for (const char* axis : {"0", "1", "2"}) driver.type(QString("wall.0.center.") + axis, "0");
         driver.type("wall.0.radius", "1");
@@ -94,7 +95,7 @@ private Q_SLOTS:
         driver.trigger("Pause");
         driver.trigger("Plots");
         driver.trigger("Step");
-        for (const char* name : {"p.csv", "p.png", "p.pdf"}) {
+        for (const char* name : {"p.csv", "p.png", "p.pdf", "p.svg"}) {
             driver.answerWithFile(shell.pathOf(name));
             driver.click("plot.0.save");
         }
@@ -103,6 +104,7 @@ private Q_SLOTS:
         LARMOR_NEAR(rows.last()[1].toDouble(), 5219.842, 0.1);
         QVERIFY(QImage(shell.pathOf("p.png")).width() > 1000);
         QVERIFY(shell.read("p.pdf").startsWith("%PDF"));
+        LARMOR_CONTAINS(shell.read("p.svg"), ">time (");
         driver.choose("plot.1.kind", "Poincaré");
         LARMOR_CONTAINS(textOf(driver, "plot.1.note"), "Add a wall");
     }

@@ -61,12 +61,12 @@ private Q_SLOTS:
         QCOMPARE(driver.status().kernel.compilations, 1);
 
         driver.type("parameters.new", "g = 5");
-        driver.click("field.add.formula");
+        driver.trigger("add.formula");
         driver.type("field.1.E.1", "if(z == 0, g, 0)");
         LARMOR_NEAR(kickOf(driver), (Vec3d{-3, 5, 0}), 1e-5);
         driver.click("parameters.g.remove");
         QCOMPARE(driver.window.document().scene().parameters.size(), 2U);
-        driver.click("field.0.remove");
+        driver.remove({"field", 0});
         driver.click("parameters.k.remove");
         LARMOR_NEAR(kickOf(driver), (Vec3d{0, 5, 0}), 1e-5);
         QCOMPARE(driver.window.document().scene().parameters.size(), 1U);
@@ -128,20 +128,20 @@ private Q_SLOTS:
         driver.type("source.0.charge", "0");
         LARMOR_NEAR(kickOf(driver), Vec3d{}, 0);
 
-        driver.choose("source.0.position", "ring");
+        driver.choose("source.0.position.shape", "ring");
         driver.type("source.0.position.radius.1", "7");
         driver.type("source.0.position.radius.0", "7");
         driver.type("source.0.position.radius.0", "8");
         LARMOR_NEAR(length(driver.particle().x), 8.0, 1e-5);
-        driver.choose("source.0.velocity", "maxwellian");
+        driver.choose("source.0.velocity.distribution", "maxwellian");
         driver.type("source.0.velocity.temperature", "5");
         LARMOR_CONTAINS(driver.errorUnder("source.0.velocity.temperature"), "must carry a unit");
         driver.type("source.0.velocity.temperature", "0 K");
         LARMOR_NEAR(driver.particle().u, Vec3d{}, 0);
-        driver.click("source.add");
+        driver.click("thing.duplicate");
         driver.type("source.1.count", "9");
         QCOMPARE(driver.status().particles, 10);
-        driver.click("source.remove");
+        driver.remove({"source", 1});
         QCOMPARE(driver.status().particles, 1);
     }
 
@@ -165,7 +165,7 @@ private Q_SLOTS:
         LARMOR_NEAR(kickOf(driver).x, 3.0, 1e-5);
         driver.choose("run.precision", "float64");
         QVERIFY(driver.status().float64);
-        driver.click("run.relativistic");
+        driver.choose("run.relativistic", "true");
         driver.trigger("Step");
         LARMOR_NEAR(driver.particle().x.x, std::sqrt(10.0) - 1, 0.03);
 
@@ -185,7 +185,7 @@ private Q_SLOTS:
         if (onCuda()) driver.choose("launch.backend", "CUDA");
         QCOMPARE(driver.status().cuda, onCuda());
 
-        driver.choose("view.playback", "simulated");
+        driver.choose("view.playback", "a second");
         driver.type("view.speed", "300");
         LARMOR_NEAR(kickOf(driver).x, 5.0, 1e-9);  // a sixtieth of a second
         driver.press("view.speed.slider", Qt::Key_Home);
@@ -224,7 +224,7 @@ private Q_SLOTS:
 
         driver.choose("view.draw", "density");
         QCOMPARE(driver.status().draw, DrawMode::Density);
-        driver.find<QDockWidget>("Fields")->setFloating(true);
+        driver.trigger("Side panel");
         LARMOR_NEAR(kickOf(driver).x, 1.0, 1e-5);
     }
 
@@ -241,6 +241,7 @@ private Q_SLOTS:
         WindowDriver driver(fallingScene());
         driver.trigger("Pause");
         driver.type("parameters.k", "1.5");
+        driver.press("view", Qt::Key_Minus);
         const Camera camera = driver.status().camera;
         driver.triggerWithFile("Save", files.pathOf("mine"));
         driver.trigger("exb-drift");
@@ -266,8 +267,10 @@ private Q_SLOTS:
         const Shell files;
         files.write("s.toml", writeScene(fallingScene()));
         WindowDriver driver(fallingScene(), files.pathOf("s.toml"));
-        files.write("s.toml", writeScene(unitScene({"title='Edited elsewhere'"})));
         driver.type("parameters.k", "1.5");
+        files.write("s.toml", writeScene(unitScene({"title='Edited elsewhere'"})));
+        QTRY_VERIFY(driver.window.findChild<QWidget*>("conflict") != nullptr);
+        driver.click("conflict.keep");
         const auto saveAnswering = [&](const QString& answer) {
             QTimer::singleShot(0, [&] {
                 const auto* box = driver.find<QMessageBox>("changed");

@@ -4,13 +4,13 @@
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
-#include <QDockWidget>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QTimer>
+#include <QTreeWidget>
 
 #include "main_window.h"
 #include "panels/entry_row.h"
@@ -54,15 +54,39 @@ public:
 
     const EngineStatus& status() { return window.view().status(); }
 
+    /// Brings it to the front, and selects the thing that it belongs to.
     template <class Widget = QWidget>
     Widget* find(const QString& name) {
+        const QStringList parts = name.split('.');
+        if (window.findChild<Widget*>(name) == nullptr && parts.size() > 1)
+            select(parts[0] == "run" ? Thing() : Thing{parts[0].toStdString(), parts[1].toULong()});
         auto* widget = window.findChild<Widget*>(name);
         if (widget == nullptr) throw Error("no widget is named " + name.toStdString());
+        auto* side = window.findChild<QTabWidget*>("side");
         for (QObject* parent = widget; parent != nullptr; parent = parent->parent()) {
-            if (auto* dock = qobject_cast<QDockWidget*>(parent)) dock->raise();
+            if (const int tab = side->indexOf(qobject_cast<QWidget*>(parent)); tab >= 0) side->setCurrentIndex(tab);
         }
         return widget;
     }
+
+    /// Clicks a cell of its row in the list.
+    void select(const Thing& thing, int column = 0) {
+        auto* list = find<QTreeWidget>("things");
+        const std::vector<Thing> things = thingsOf(scene());
+        const QModelIndex cell = list->model()->index(int(std::ranges::find(things, thing) - things.begin()), column);
+        if (!cell.isValid()) return;
+        list->scrollTo(cell);
+        const QRect place = list->visualRect(cell);
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, {place.left() + 12, place.center().y()});
+        settle();
+    }
+
+    void remove(const Thing& thing) {
+        select(thing);
+        click("thing.remove");
+    }
+
+    const Scene& scene() { return window.document().scene(); }
 
     void type(const QString& name, const QString& text) {
         QWidget* box = find(name);

@@ -58,7 +58,13 @@ struct Occlusion {
     }
 };
 
-enum class ColorBy { Energy, Speed, Source };
+/// The first two come from u. `Observed` and `Highlight` come from *shades*, a byte for each particle.
+enum class ColorBy { Energy, Speed, Observed, Source, Fate, Highlight };
+
+/// Whether colours stand for kinds, and not for places on a bar.
+LARMOR_INLINE bool showsKinds(ColorBy quantity) {
+    return quantity >= ColorBy::Source;
+}
 
 /// Gives the particles of one source their place on the colour bar.
 struct Coloring {
@@ -68,8 +74,19 @@ struct Coloring {
     float energyFactor;   ///< mass, in the unit of energy that is shown
     float inverseC2;
     unsigned source;
+    const unsigned char* shades;  ///< by id, in the back end's memory
 
     bool operator==(const Coloring&) const = default;
+
+    /// In flight, absorbed, off a map, stopped or failed, for a fate.
+    LARMOR_INLINE unsigned kindOf(Status status, unsigned shade) const {
+        if (quantity != ColorBy::Fate) return quantity == ColorBy::Source ? source : shade;
+        return status == Status::Alive      ? 0
+               : status == Status::Absorbed ? 1
+               : status == Status::OffMap   ? 2
+               : status == Status::Stopped  ? 3
+                                            : 4;
+    }
 
     LARMOR_INLINE float valueOf(const Vec3<float>& u) const {
         return quantity == ColorBy::Energy ? energyFactor * kineticEnergyPerMass(u, inverseC2)

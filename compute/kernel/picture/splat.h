@@ -5,7 +5,7 @@
 namespace larmor {
 
 /// One cell of a density image. The low half counts particles. The high half sums their colour levels or, when
-/// colouring by source, holds the source of one of them picked at random: a mean of sources would mean nothing.
+/// colours show kinds, holds the kind of one of them picked at random: a mean of kinds would mean nothing.
 using DensityCell = unsigned long long;
 
 constexpr unsigned sourceMask = 0xFF;
@@ -59,16 +59,24 @@ LARMOR_INLINE PickKey nearestTo(const PickSpec& click, const ParticleArrays<Real
 struct Speck {
     int cell = -1;  ///< negative if they do not show
     DensityCell sum = 0;
-    unsigned ticket = 0;  ///< the highest in a cell gives it its source
+    unsigned ticket = 0;  ///< the highest in a cell gives it its kind, which is the low byte
 
     template <class Real>
-    LARMOR_INLINE static Speck of(const Particle<Real>& p, Status status, Count id, const SplatSpec& spec) {
+    LARMOR_INLINE static Speck of(const Particle<Real>& p, Status status, Count id, const SplatSpec& spec,
+                                  unsigned shade = 0) {
+        const Coloring& coloring = spec.coloring;
         // A golden-ratio sequence: the lottery ticket, and a dither that keeps the mean of coarse levels unbiased.
-        const unsigned ticket = unsigned(id) * 0x9E3779B9U;
-        const float dither = float(ticket >> 17) * (1.0F / 32768);
-        const float level = spec.coloring.quantity == ColorBy::Source
-                                ? 0
-                                : spec.coloring.placeOf(convert<float>(p.u)) * spec.levels + dither;
+        unsigned ticket = unsigned(id) * 0x9E3779B9U;
+        float level = 0;
+        if (showsKinds(coloring.quantity)) {
+            if (coloring.quantity == ColorBy::Highlight) ticket = shade << 31 | ticket >> 1;
+            ticket = (ticket & ~sourceMask) | coloring.kindOf(status, shade);
+            if (coloring.quantity == ColorBy::Fate && hasEnded(status)) status = Status::Alive;  // so that it shows
+        } else {
+            const float place = coloring.quantity == ColorBy::Observed ? float(shade) * (1.0F / 255)
+                                                                       : coloring.placeOf(convert<float>(p.u));
+            level = place * spec.levels + float(ticket >> 17) * (1.0F / 32768);
+        }
         return {spec.projection.cellOf(shownAt(p.x, status, spec.projection, spec.occlusion)),
                 DensityCell(unsigned(level)) << 32 | 1, ticket};
     }
@@ -78,7 +86,7 @@ struct Speck {
     LARMOR_INLINE void addTo(const Image& image, const Coloring& coloring) const {
         if (cell < 0) return;
         image.add(cell, sum);
-        if (coloring.quantity == ColorBy::Source) image.raiseHigh(cell, (ticket & ~sourceMask) | coloring.source);
+        if (showsKinds(coloring.quantity)) image.raiseHigh(cell, ticket);
     }
 };
 
@@ -88,7 +96,8 @@ LARMOR_INLINE void splat(const ParticleArrays<Real>& arrays, Count first, Count 
                          const SplatSpec& spec, const Image& image) {
     Speck pending;
     for (Count i = first; i < end; i += stride) {
-        const Speck speck = Speck::of(arrays.load(i), arrays.status[i], i, spec);
+        const Speck speck = Speck::of(arrays.load(i), arrays.status[i], i, spec,
+                                      spec.coloring.shades != nullptr ? spec.coloring.shades[i] : 0);
         if (speck.cell == pending.cell) {
             pending = {speck.cell, pending.sum + speck.sum, larger(pending.ticket, speck.ticket)};
         } else {

@@ -22,6 +22,12 @@ LARMOR_INLINE TallyEntry<Real> entryOf(const Outputs& outputs, int tally) {
     return {{outputs[first], outputs[first + 1], outputs[first + 2]}, outputs[first + 3]};
 }
 
+/// A weight as a byte; 0 if it is not a number.
+template <class Real>
+LARMOR_INLINE unsigned char shadeOf(Real weight) {
+    return static_cast<unsigned char>(weight > 0 ? smaller(weight + Real(0.5), Real(255)) : 0);
+}
+
 /// What has missed a tally's bins. All zeros say that nothing has.
 struct TallyMisses {
     /// For each axis, the `keyOf` the greatest value, and then of the greatest negated one.

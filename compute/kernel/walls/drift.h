@@ -39,7 +39,7 @@ struct WalledDrift {
             LARMOR_NO_UNROLL
             for (int i = 0; i < wallCount; ++i) {
                 Wall<Real> wall = walls[i];
-                if (wall.action == WallAction::Detect) continue;
+                if (wall.action >= WallAction::Detect) continue;
                 wall.shape = Shapes::among(wall.shape);
                 const Contact<Real> contact = contactWith(wall, p.x, move);
                 if (contact.share > first.share || (contact.share == first.share && solid >= 0)) continue;

@@ -5,7 +5,7 @@
 namespace larmor {
 
 enum class WallShape : unsigned char { Box, Sphere, Cylinder, Torus, Plane, Revolved };
-enum class WallAction : unsigned char { Absorb, Reflect, Periodic, Detect };
+enum class WallAction : unsigned char { Absorb, Reflect, Periodic, Detect, Ignore };
 
 constexpr int wallLimit = 64;
 

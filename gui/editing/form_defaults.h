@@ -14,6 +14,6 @@ Form similarVelocity(const FormKind& kind, const Model& model, const Population&
 Form wallRound(const FormKind& kind, const Model& model, const Sphere& sphere);
 
 /// The names of a family's kinds, less the last if that needs an equilibrium and the model has none.
-std::vector<std::string> kindsFor(const FormFamily& family, const Model& model);
+std::vector<std::string> kindsFor(std::vector<std::string> names, const Model& model);
 
 }  // namespace larmor

@@ -1,4 +1,4 @@
-#include "panels/form_defaults.h"
+#include "editing/form_defaults.h"
 
 #include <fmt/format.h>
 
@@ -92,8 +92,7 @@ Form wallRound(const FormKind& kind, const Model& model, const Sphere& sphere) {
     return form;
 }
 
-std::vector<std::string> kindsFor(const FormFamily& family, const Model& model) {
-    std::vector<std::string> names = family.kindNames();
+std::vector<std::string> kindsFor(std::vector<std::string> names, const Model& model) {
     const bool tokamak =
         std::ranges::any_of(model.files, [](const PlacedFile& each) { return each.file->equilibrium.has_value(); });
     if (!tokamak && (names.back() == "flux" || names.back() == "limiter")) names.pop_back();
