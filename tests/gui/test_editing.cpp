@@ -396,6 +396,7 @@ private Q_SLOTS:
         QVERIFY(hueGap(editor.colorAt({-2, 0, 1.5}), palette.kind(ColorBy::Fate, 1)) < 0.03);
         QVERIFY(hueGap(editor.colorAt({2, 0, 0}), palette.kind(ColorBy::Fate, 0)) < 0.03);
 
+        plot = editor.find<PlotView>("plot.0");
         plot->grab();
         const auto span = [&] { return plot->area().x.range.high - plot->area().x.range.low; };
         const double whole = span();
