@@ -17,6 +17,8 @@ void showShortcuts(QMainWindow& window) {
                                              {"Ctrl-drag", "Aim a particle"},
                                              {"Arrows, + and −", "Orbit, with Shift pan, and zoom"},
                                              {"Double-click", "Fit"},
+                                             {"PageDown, PageUp", "When presenting: on, and back"},
+                                             {"[, ] and Backspace", "When presenting: slower, faster, back in time"},
                                              {"Hover", "The field there"}};
     for (const QMenu* menu : window.menuBar()->findChildren<QMenu*>()) {
         for (const QAction* action : menu->actions()) {

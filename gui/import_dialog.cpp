@@ -9,7 +9,7 @@
 namespace larmor {
 
 void ImportDialog::show(const std::string& path, double share) {
-    if (share == 1) {
+    if (share == 1 || silent) {
         sinceStart_.reset();
         dialog_.reset();
         return;

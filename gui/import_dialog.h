@@ -14,6 +14,8 @@ class ImportDialog {
 public:
     explicit ImportDialog(QWidget* window) : window_(window) {}
 
+    bool silent = false;
+
 private:
     void show(const std::string& path, double share);
 

@@ -12,6 +12,7 @@
 #include "editing/view_editor.h"
 #include "lab_page/lab_page.h"
 #include "lab_page/tune_dialog.h"
+#include "lecture.h"
 #include "panels/clip_panel.h"
 #include "panels/diagnostics_strip.h"
 #include "panels/guide_panel.h"
@@ -116,9 +117,6 @@ void MainWindow::connectParts() {
     connect(&document_, &Document::requested, this, &MainWindow::noteChange);
     connect(&document_, &Document::reloaded, this, &MainWindow::noteChange);
     connect(&document_, &Document::requested, this, &MainWindow::followTheme, Qt::QueuedConnection);
-    connect(&document_, &Document::reloaded, this, [this] {
-        if (presented_ != nullptr) presentSliders();
-    });
     auto* timer = new QTimer(this);
     connect(timer, &QTimer::timeout, this, &MainWindow::refresh);
     timer->start(250);
@@ -139,6 +137,7 @@ void MainWindow::refresh() {
     status_->present(status, framesPerSecond_, timing_->rate(), playing_ && !held_);
     sliders_->present(status);
     transport_->present(status);
+    if (lecture_ != nullptr) lecture_->present(status);
     launch_->present(status);
     keys_->present(status);
     guide_->present(status);
@@ -259,7 +258,7 @@ void MainWindow::showHoveredField() {
     if (hovered_) {
         const Vec3d normal{double(view.sliceAxis == Axis::X), double(view.sliceAxis == Axis::Y),
                            double(view.sliceAxis == Axis::Z)};
-        const bool onSlice = view.slice != ShownFields::None && std::abs(dot(normal, camera.towardEye())) > 0.1;
+        const bool onSlice = view.slice != Sliced::None && !view.rz && std::abs(dot(normal, camera.towardEye())) > 0.1;
         point = onSlice ? camera.pointAt(*hovered_, view_->size(), document_.model().view.sliceAt * normal, normal)
                         : camera.pointAt(*hovered_, view_->size(), camera.target, camera.towardEye());
     }

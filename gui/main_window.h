@@ -8,6 +8,7 @@
 #include <QTimer>
 #include <functional>
 
+#include "cli/commands.h"
 #include "engine/document.h"
 #include "engine/engine.h"
 #include "import_dialog.h"
@@ -22,6 +23,7 @@ class GuidePanel;
 class InspectorPanel;
 class LabPage;
 class LaunchPanel;
+class Lecture;
 class ThingList;
 class Session;
 class SlidersPanel;
@@ -49,12 +51,15 @@ public:
     /// Turns to the kernel lab. The simulation pauses for as long as it shows.
     LabPage& showLab();
 
+    /// Presents files or scenes of the gallery, of which the one at `place` must be open. `flags` apply to each.
+    void present(std::vector<std::string> scenes, std::size_t place = 0, const SceneOptions& flags = {});
+
     /// Brings the panels up to date now, as happens anyway a few times a second.
     void refresh();
 
     /// Takes up the layout, the theme and the recent files of earlier windows, and offers any work that one left
     /// unsaved. Without this, a window reads and keeps nothing.
-    void resumeSession();
+    void resumeSession(bool offersRecovery = true);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -92,7 +97,8 @@ private:
 
     void followTheme();
     void setPresenting(bool presenting);
-    void presentSliders();
+    void followLecture();
+    void askForLecture();
     void showExportDialog();
     void showParticlesDialog();
     void saveScreenshot();
@@ -139,7 +145,7 @@ private:
     GuidePanel* guide_ = nullptr;
     ClipPanel* clip_ = nullptr;
     InspectorPanel* inspector_ = nullptr;
-    QWidget* presented_ = nullptr;  ///< the sliders of presentation mode, for as long as that lasts
+    Lecture* lecture_ = nullptr;  ///< while presenting
     std::optional<QPointF> hovered_;
     std::optional<Count> picked_;
     QAction* record_ = nullptr;

@@ -1,6 +1,8 @@
 // The part of MainWindow that shows a scene to others: the theme, presentation mode, pictures and recording.
 #include <QApplication>
 #include <QClipboard>
+#include <QCollator>
+#include <QFileDialog>
 #include <QMenuBar>
 #include <QToolBar>
 
@@ -8,12 +10,15 @@
 #include "export/export_dialog.h"
 #include "export/particles_dialog.h"
 #include "lab_page/lab_page.h"
+#include "lecture.h"
 #include "main_window.h"
 #include "media/picture_file.h"
 #include "panels/diagnostics_strip.h"
-#include "panels/slider_row.h"
+#include "panels/text_panel.h"
 #include "panels/transport_bar.h"
+#include "scene/loader.h"
 #include "status_bar.h"
+#include "support/text.h"
 #include "view/pose.h"
 #include "view_widget.h"
 #include "widgets/save_dialog.h"
@@ -30,42 +35,67 @@ void MainWindow::followTheme() {
 }
 
 void MainWindow::setPresenting(bool presenting) {
-    if (presenting == (presented_ != nullptr)) return;
+    if (presenting == (lecture_ != nullptr)) return;
+    if (!presenting) {
+        lecture_->setParent(nullptr);
+        document_.disconnect(lecture_);
+        std::exchange(lecture_, nullptr)->deleteLater();
+        engine_.post([](LiveScene& live) { live.present({}); });
+        return followLecture();
+    }
+    // From a scene of the gallery, it goes on through the others.
+    finishTyping();
+    const std::vector<std::string>& gallery = builtInSceneNames();
+    const auto own = std::ranges::find(gallery, document_.origin().text, builtInSceneText);
+    const bool inGallery =
+        own != gallery.end() && document_.origin().fromGallery && !document_.modified() && !text_->isWrong();
+    inGallery ? present(gallery, own - gallery.begin()) : present({});
+}
+
+void MainWindow::present(std::vector<std::string> scenes, std::size_t place, const SceneOptions& flags) {
+    const auto openNamed = [this, flags](const std::string& name) {
+        const int revision = document_.revision();
+        attempt([&] {
+            SceneOptions own = flags;
+            own.scene = name;
+            const Scene scene = own.load(loadSceneOrPicture);
+            const QString path = QString::fromStdString(name);
+            if (QFileInfo(path).isFile())
+                return open(scene, SceneFile::textOf(SceneFile::read(path)), SceneFile::read(path));
+            open(scene, {.text = builtInSceneText(nearestName(name, builtInSceneNames())), .fromGallery = true});
+        });
+        return document_.revision() != revision;
+    };
+    lecture_ = new Lecture(document_, engine_, {std::move(scenes), place, openNamed}, *play_);
+    view_->parentWidget()->layout()->addWidget(lecture_);
+    followLecture();
+}
+
+void MainWindow::followLecture() {
+    const bool presenting = lecture_ != nullptr;
     for (QWidget* widget :
          std::initializer_list<QWidget*>{menuBar(), statusBar(), side_, transport_, editor_,
                                          findChild<QToolBar*>("Pages"), findChild<QToolBar*>("Toolbar")})
         widget->setVisible(!presenting);
     plots_->setSuppressed(presenting);
-    if (!presenting) {
-        std::exchange(presented_, nullptr)->deleteLater();
-        setWindowState(windowState() & ~Qt::WindowFullScreen);
-        return;
-    }
-    presentSliders();
-    setWindowState(windowState() | Qt::WindowFullScreen);
+    imports_.silent = file_.silent = presenting;
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     view_->setFocus();
 }
 
-void MainWindow::presentSliders() {
-    if (presented_ != nullptr) presented_->deleteLater();
-    presented_ = new QWidget;
-    presented_->setObjectName("presented");
-    view_->parentWidget()->layout()->addWidget(presented_);
-    auto* grid = new QGridLayout(presented_);
-    grid->setContentsMargins(30, 6, 30, 6);
-    grid->setHorizontalSpacing(40);
-    const std::vector<Parameter>& parameters = document_.scene().parameters;
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
-        constexpr int columns = 4;
-        const Parameter& parameter = parameters[i];
-        if (!parameter.presented) continue;
-        grid->addWidget(
-            new SliderRow(
-                document_, "presented." + parameter.name.text, QString::fromStdString(parameter.name.text),
-                [i](Scene& scene) { return std::span(&scene.parameters[i].value, 1); }, parameter.min, parameter.max),
-            grid->count() / columns, grid->count() % columns);
-    }
-    presented_->setVisible(grid->count() > 0);
+void MainWindow::askForLecture() {
+    QStringList paths =
+        QFileDialog::getOpenFileNames(this, "Choose the scenes; they are presented in order of their names",
+                                      file_.state().path, "Scenes and their pictures (*.toml *.png)");
+    QCollator order;
+    order.setNumericMode(true);
+    std::ranges::sort(paths, order);
+    std::vector<std::string> scenes;
+    // A mistake should show now, and not in the hall.
+    for (const QString& path : paths) buildModel(loadSceneOrPicture(scenes.emplace_back(path.toStdString())));
+    const int revision = document_.revision();
+    if (!paths.empty()) openFile(paths.front());
+    if (document_.revision() != revision) present(scenes);
 }
 
 void MainWindow::showExportDialog() {

@@ -21,7 +21,14 @@ namespace larmor {
 
 QAction* MainWindow::addCommand(QMenu& menu, QToolBar* toolbar, const QString& text, std::optional<Icon> icon,
                                 const QKeySequence& keys, const std::function<void()>& triggered) {
-    QAction* action = menu.addAction(text, keys, this, [this, triggered] { attempt(triggered); });
+    // Nothing may open a dialog in a lecture, or change the scene unseen.
+    const bool inLecture = !text.endsWith("...") &&
+                           (QStringList{"&Run", "&View", "&Page"}.contains(menu.title()) ||
+                            QStringList{"Present", "Undo", "Redo", "Copy the view", "Quit"}.contains(text)) &&
+                           text != "Side panel";
+    QAction* action = menu.addAction(text, keys, this, [this, triggered, inLecture] {
+        if (inLecture || lecture_ == nullptr) attempt(triggered);
+    });
     action->setObjectName(action->iconText());
     if (icon) action->setIcon(iconOf(*icon));
     if (!keys.isEmpty()) action->setToolTip(action->iconText() + " (" + keys.toString(QKeySequence::NativeText) + ")");
@@ -91,7 +98,7 @@ void MainWindow::addEditActions(QToolBar& toolbar) {
     edit.addSeparator();
     addCommand(edit, nullptr, "Duplicate", {}, Qt::CTRL | Qt::Key_D, [this] { list_->duplicateSelected(); });
     addCommand(edit, nullptr, "Delete", {}, Qt::Key_Delete, [this] {
-        if (document_.selection().chosen && presented_ == nullptr) list_->removeSelected();
+        if (document_.selection().chosen) list_->removeSelected();
     });
     QAction* aim = addCommand(edit, &toolbar, "Aim", Icon::Aim, Qt::Key_A, [] {});
     aim->setCheckable(true);
@@ -133,6 +140,7 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
     connect(view_, &ViewWidget::panned, this,
             [this] { document_.edit([](Scene& scene) { scene.view.follow = false; }); });
     addFlag(nullptr, "Orthographic", {}, Qt::Key_O, &ViewSettings::orthographic);
+    addFlag(nullptr, "The (r, z) plane", {}, Qt::Key_C, &ViewSettings::rz);
     for (const Axis axis : {Axis::X, Axis::Y, Axis::Z}) {
         addCommand(view, nullptr, QString::fromStdString("Look along " + axisNames[std::size_t(axis)]), {},
                    Qt::Key_X + int(axis), [this, axis] { lookAlong(axis, document_, engine_); });
@@ -169,7 +177,7 @@ void MainWindow::addViewActions(QToolBar& toolbar) {
             if (session_) session_->settings.setValue("light", on);
         });
     addCommand(view, nullptr, "Stop presenting, or deselect", {}, Qt::Key_Escape, [this] {
-        if (presented_ != nullptr) return setPresenting(false);
+        if (lecture_ != nullptr) return setPresenting(false);
         findChild<QAction*>("Aim")->setChecked(false);
         if (document_.selection().chosen) document_.select({});
         engine_.post([](LiveScene& live) {
@@ -189,8 +197,8 @@ void MainWindow::addShareActions(QToolBar& toolbar) {
                          [this] { toggleRecording(); });
     addCommand(share, nullptr, "Screenshot...", {}, Qt::Key_F12, [this] { saveScreenshot(); });
     addCommand(share, nullptr, "Copy the view", {}, Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { copyPicture(); });
-    addCommand(share, &toolbar, "Present", Icon::Present, Qt::Key_F11,
-               [this] { setPresenting(presented_ == nullptr); });
+    addCommand(share, &toolbar, "Present", Icon::Present, Qt::Key_F11, [this] { setPresenting(lecture_ == nullptr); });
+    addCommand(share, nullptr, "Present several scenes...", {}, {}, [this] { askForLecture(); });
 }
 
 void MainWindow::addPageActions(QToolBar& toolbar) {

@@ -48,7 +48,8 @@ bool MainWindow::mayDiscard() {
 
 void MainWindow::open(const Scene& scene, const SceneText& origin, const SceneFile::State& file) {
     buildModel(scene);  // so that a wrong scene asks no question
-    if (!mayDiscard()) return;
+    // A lecture of several scenes starts with nothing unsaved, and what is tried in it is not work.
+    if (lecture_ == nullptr && !mayDiscard()) return;
     document_.open(scene, origin);
     fileBeforeOpening_ = file_.state();
     file_.setState(file);
@@ -92,7 +93,7 @@ void MainWindow::listRecentFiles(QMenu& menu) {
     if (menu.isEmpty()) menu.addAction("None yet")->setEnabled(false);
 }
 
-void MainWindow::resumeSession() {
+void MainWindow::resumeSession(bool offersRecovery) {
     session_ = std::make_unique<Session>();
     restoreGeometry(session_->settings.value("geometry").toByteArray());
     columns_->restoreState(session_->settings.value("columns").toByteArray());
@@ -105,7 +106,7 @@ void MainWindow::resumeSession() {
             status_->showMessage(QString("No copy for recovery: ") + error.what(), 5000);
         }
     });
-    offerRecovery();
+    if (offersRecovery) offerRecovery();
 }
 
 void MainWindow::offerRecovery() {
@@ -144,16 +145,16 @@ void MainWindow::offerRecovery() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    setPresenting(false);
     if (!mayDiscard()) return event->ignore();
     if (!session_) return;
-    setPresenting(false);
     showPage(false);
     session_->settings.setValue("geometry", saveGeometry());
     session_->settings.setValue("columns", columns_->saveState());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!droppedFile(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+    if (lecture_ == nullptr && !droppedFile(*event->mimeData()).isEmpty()) event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {

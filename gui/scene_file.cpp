@@ -66,6 +66,7 @@ void SceneFile::poll() {
         QApplication::mouseButtons() != Qt::NoButton)
         return;
     pollData();
+    if (silent && document_.modified()) return;
     const QByteArray content = contentOf(state_.path);
     if (content.isEmpty() || std::exchange(seen_, content) == content || content == state_.content) return;
     document_.modified() ? askWhichToKeep() : load(content);

@@ -31,6 +31,8 @@ public:
     /// Asks where if `path` is empty, and asks before it replaces changes made elsewhere. Returns whether it has saved.
     bool save(QString path, const std::optional<Pose>& camera);
 
+    bool silent = false;  ///< any question waits
+
 Q_SIGNALS:
     void changed();
     void failed(const QString& message);

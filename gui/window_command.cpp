@@ -9,6 +9,7 @@
 #include <QJsonObject>
 #include <QSurfaceFormat>
 #include <map>
+#include <ranges>
 
 #include "lab/studies.h"
 #include "lab_page/lab_page.h"
@@ -84,8 +85,14 @@ void prepareOpenGl() {
     QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 
-void windowCommand(const WindowOptions& options) {
+void windowCommand(const WindowOptions& given) {
     const Stopwatch sinceStart;
+    WindowOptions options = given;
+    // A mistake in any scene should show now, and not in the hall. The first is left open.
+    for (const std::string& name : given.lecture | std::views::reverse) {
+        options.scene = name;
+        options.load(loadSceneOrPicture);
+    }
     const Scene scene = options.load(loadSceneOrPicture);
     const lab::Study* study = options.lab.empty() ? nullptr : &lab::studyNamed(options.lab);
     checkPictureNames(options);
@@ -114,11 +121,12 @@ void windowCommand(const WindowOptions& options) {
     MainWindow window(scene, options.launch, QString::fromStdString(origin));
     // A counted run keeps the full size on any screen, so that its figures and pictures can be compared.
     if (!options.frames && options.screenshot.empty()) {
-        window.resumeSession();
+        window.resumeSession(options.lecture.empty());
     } else {
         window.resize(1600, 900);
     }
     window.show();
+    if (!options.lecture.empty()) window.present(options.lecture, 0, options);
 
     FrameCount count;
     Stopwatch sinceFirstFrame;

@@ -9,10 +9,13 @@ layout(location = 4) in uvec2 uy;
 layout(location = 5) in uvec2 uz;
 layout(location = 6) in uint status;
 layout(location = 7) in float shade;
+layout(location = 8) in float weight;  // over the mean
 
 uniform mat4 viewProjection;  // of offsets from the centre, times inverseSize
 uniform vec3 centerHigh, centerLow, forward;
 uniform float inverseSize, nearestDepth;
+uniform vec4 cut;
+uniform bool folded;
 
 // These follow Coloring in compute/kernel/picture/projection.h.
 const int byEnergy = 0, byObserved = 2, bySource = 3, byFate = 4, byHighlight = 5;
@@ -39,13 +42,14 @@ vec2 split(uvec2 words) {
 
 void main() {
     mat3x2 position = mat3x2(split(x), split(y), split(z));
+    if (folded) position = mat3x2(vec2(length(vec2(position[0].x, position[1].x) * inverseSize) / inverseSize, 0.0), vec2(0.0), position[2]);
     // The clamp keeps the compiler from adding the low parts to the high ones first.
     vec3 high = clamp(vec2(1.0, 0.0) * position - centerHigh, -1e38, 1e38);
     vec3 p = inverseSize * (high + (vec2(0.0, 1.0) * position - centerLow));
     away = dot(forward, p);
     vec4 clip = viewProjection * vec4(p, 1.0);
     bool shown = status == 0u || (quantity == byFate && status != 2u);
-    gl_Position = shown && clip.w > nearestDepth ? vec4(clip.xy, 0.0, clip.w) : vec4(0.0, 0.0, 2.0, 1.0);
+    gl_Position = shown && clip.w > nearestDepth && dot(cut, vec4(p, 1.0)) <= 0.0 ? vec4(clip.xy, 0.0, clip.w) : vec4(0.0, 0.0, 2.0, 1.0);
     gl_PointSize = spriteSize;
 
     vec3 u = vec3(split(ux).x, split(uy).x, split(uz).x);
@@ -56,5 +60,5 @@ void main() {
     int fate = status == 0u ? 0 : status == 6u ? 1 : status == 5u ? 2 : status == 3u ? 3 : 4;
     int kind = quantity == bySource ? source : quantity == byFate ? fate : int(shade > 0.0);
     color = vec4(texelFetch(colorMap, quantity < bySource ? ivec2(255.0 * place + 0.5, 0) : ivec2(kind, 1), 0).rgb, 1.0);
-    if (quantity == byHighlight && kind > 0) color *= 20.0;
+    color *= quantity == byHighlight && kind > 0 ? 20.0 * weight : weight;
 }

@@ -3,12 +3,16 @@
 // The renderer defines AWAY, SHADED or SLICE.
 
 uniform float ambient;
+uniform float shadowReach;  // pixels
+uniform vec4 mist;
+uniform bool signedField;
+uniform sampler2D solids;  // how far away they are
 uniform sampler2D places, colorMap;  // row 2 of the second is the slice's
 
 in vec4 surface;
 in vec3 facing;
 flat in vec4 color;
-in float away;
+in float away, beyondCut;
 out vec4 result;
 
 // 1 on the lines where `value` is whole, which are a pixel wide and vanish where they would crowd.
@@ -17,7 +21,21 @@ float contour(float value) {
     return max(1.0 - abs(fract(value + 0.5) - 0.5) / pixel, 0.0) * clamp(1.5 - 5.0 * pixel, 0.0, 1.0);
 }
 
+// Ambient occlusion: how much stands in front of the surface round this pixel. Opposite samples cancel its own slope.
+float enclosure() {
+    const int pairs = 12;
+    float sum = 0.0;
+    for (int i = 0; i < pairs && shadowReach > 0.0; ++i) {
+        vec2 offset = shadowReach * sqrt((float(i) + 0.5) / float(pairs)) * vec2(cos(2.4 * float(i)), sin(2.4 * float(i)));
+        vec2 size = vec2(textureSize(solids, 0));
+        vec2 nearer = away - vec2(texture(solids, (gl_FragCoord.xy + offset) / size).r, texture(solids, (gl_FragCoord.xy - offset) / size).r);
+        sum += clamp(12.0 * (nearer.x + nearer.y) - 0.1, 0.0, 1.0) * smoothstep(0.7, 0.2, max(nearer.x, nearer.y));
+    }
+    return sum / float(pairs);
+}
+
 void main() {
+    if (beyondCut > 0.0) discard;
 #ifdef AWAY
     result = vec4(away);
 #elif defined SLICE
@@ -25,7 +43,7 @@ void main() {
     if (isnan(place)) discard;
     vec3 paint = texelFetch(colorMap, ivec2(255.0 * clamp(place, 0.0, 1.0) + 0.5, 2), 0).rgb;
     vec2 edge = smoothstep(0.5, 0.46, abs(surface.xy - 0.5));
-    result = vec4(mix(paint, vec3(0.6), 0.25 * contour(12.0 * place + 0.37)), 1.0) * 0.85 * edge.x * edge.y;
+    result = vec4(mix(paint, vec3(0.6), signedField ? 0.0 : 0.2 * contour(12.0 * place + 0.37)), 1.0) * 0.85 * edge.x * edge.y;
 #else
     vec3 normal = normalize(facing);
     const vec3 lamp = normalize(vec3(-0.5, 0.65, 0.6));
@@ -37,6 +55,7 @@ void main() {
     float graticule = max(contour(linesPerRadian * asin(globe.z)), contour(linesPerRadian * atan(globe.y, abs(globe.x) + 1e-9)));
     float shadow = color.g > 0.93 ? 0.86 : ambient;  // a white backdrop would turn a dirty grey
     vec3 paint = color.rgb * (mix(shadow, 1.0, lit) + 0.3 * shine) + surface.w * (0.13 * graticule + rim * vec3(0.2, 0.35, 0.5));
+    if (color.a == 1.0) paint = mix(paint * (1.0 - (1.0 - shadow) * enclosure()), mist.rgb, 0.45 * smoothstep(-0.2, 1.6, away));
     // Glass shows most where it is seen edge on.
     result = color.a < 1.0 ? vec4(color.rgb, 1.0) * (color.a + 0.16 * rim) : vec4(paint, 1.0);
 #endif

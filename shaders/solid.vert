@@ -6,18 +6,19 @@ layout(location = 1) in vec4 normalAndGraticule;
 layout(location = 2) in vec4 paint;
 
 uniform mat4 viewProjection;
-uniform vec3 forward;
+uniform vec3 right, forward;
+uniform vec4 cut;
 
 out vec4 surface;
 out vec3 facing;  // the normal to the right, up and toward the eye
 flat out vec4 color;
-out float away;
+out float away, beyondCut;
 
 void main() {
     away = dot(forward, position);
     gl_Position = viewProjection * vec4(position, 1.0);
     surface = normalAndGraticule;
-    mat3 rows = transpose(mat3(viewProjection));
-    facing = surface.xyz * mat3(normalize(rows[0]), normalize(rows[1]), -forward);
+    facing = surface.xyz * mat3(right, cross(right, forward), -forward);
+    beyondCut = dot(cut, vec4(position, 1.0));
     color = paint;
 }

@@ -137,6 +137,7 @@ if(LARMOR_GUI)
     ONCE
       cli/test_manual.cpp
       cli/test_promises.cpp
+      gui/test_notes.cpp
     ON_EACH_BACKEND
       gui/test_data_files.cpp
       gui/test_document.cpp
@@ -144,6 +145,7 @@ if(LARMOR_GUI)
       gui/test_exploring.cpp
       gui/test_failures.cpp
       gui/test_lab_page.cpp
+      gui/test_lecture.cpp
       gui/test_physics_panels.cpp
       gui/test_random_actions.cpp
       gui/test_render.cpp
@@ -155,7 +157,7 @@ if(LARMOR_GUI)
   set_property(TEST test_random_actions.cpu test_random_actions.cuda APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
   set_property(TEST test_random_actions.cpu APPEND PROPERTY ENVIRONMENT LARMOR_TEST_ACTIONS=300)
   # These read no pixel of the view, and Mesa would spend half their time on filling it.
-  set_property(TEST test_data_files.cpu test_document.cpu test_failures.cpu test_lab_page.cpu test_physics_panels.cpu
+  set_property(TEST test_data_files.cpu test_document.cpu test_failures.cpu test_lab_page.cpu test_lecture.cpu test_physics_panels.cpu
     test_random_actions.cpu test_window.cpu APPEND PROPERTY ENVIRONMENT LP_NO_RAST=1)
   # One fills the card, and the other watches its free memory.
   set_tests_properties(test_failures.cuda test_random_actions.cuda PROPERTIES RUN_SERIAL ON)

@@ -101,9 +101,13 @@ void addWindowOptions(CLI::App& app, WindowOptions& options) {
     options.scene = openingScene;
     addPictureOptions(app, options, false);
     addCount(app, "--frames", options.frames, 1, stepLimit, "Quits after showing this many frames");
+    app.add_option("--present", options.lecture, "Presents these scenes on the full screen; PageDown goes on")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->type_name("SCENE")
+        ->excludes("scene");
     app.add_option("--lab", options.lab, "Opens the kernel lab, and runs a study")
         ->type_name("STUDY")
-        ->excludes("--frames");
+        ->excludes("--frames", "--present");
     app.add_option("--screenshot", options.screenshot,
                    "With --frames or --lab: saves a picture of the whole window at the end, and quits")
         ->type_name("F.png");
@@ -112,11 +116,17 @@ void addWindowOptions(CLI::App& app, WindowOptions& options) {
 void addRenderOptions(CLI::App& command, RenderOptions& options) {
     addPictureOptions(command, options, true);
     command
-        .add_option("-o,--output", options.output,
-                    "A picture (.png), a video (.mp4, .webm, .gif), or a sequence (frame-%04d.png)")
+        .add_option(
+            "-o,--output", options.output,
+            "A picture (.png), a figure (.pdf, .svg), a video (.mp4, .webm, .gif), or a sequence (frame-%04d.png)")
         ->type_name("FILE")
         ->required();
-    command.add_option("--size", options.size, "In pixels (default: the scene's, or 1920x1080)")->type_name("WxH");
+    command
+        .add_option("--size", options.size,
+                    "In pixels (default: the scene's, or 1920x1080) or, for a figure, as in 86x60mm")
+        ->type_name("WxH");
+    addCount(command, "--font-size", options.fontSize, 5, 24, "A figure's smallest type, in points (default: 7)");
+    command.add_flag("--title", options.title, "Puts the title on a figure");
     addCount(command, "--fps", options.fps, 1, fpsLimit, "Frames a second (default: the scene's, or 30)");
     command.add_option("--seconds", options.seconds, "The length of the clip; a picture is then its last frame")
         ->type_name("S");

@@ -16,7 +16,8 @@ struct FieldOptions : SceneOptions {
 struct WindowOptions : SceneOptions {
     std::optional<Count> frames;
     std::string screenshot;
-    std::string lab;  ///< a study to open and run
+    std::string lab;                   ///< a study to open and run
+    std::vector<std::string> lecture;  ///< the scenes to present
 };
 
 struct RenderOptions : SceneOptions {
@@ -25,6 +26,8 @@ struct RenderOptions : SceneOptions {
     std::optional<Count> fps;
     std::string seconds;
     std::optional<Count> supersample;
+    std::optional<Count> fontSize;
+    bool title = false;
     bool transparent = false;
     bool progress = false;
 };

@@ -20,16 +20,14 @@ Curve ringThrough(const PlanePoint& point, Curve::Kind kind) {
 }  // namespace
 
 std::vector<Curve> curvesOf(const Equilibrium& equilibrium) {
-    constexpr int surfaces = 5, cuts = 4;
-    std::vector<Curve> curves{ringThrough(equilibrium.axis, Curve::Kind::FluxSurface)};
+    constexpr int surfaces = 5;
+    std::vector<Curve> curves;
     for (int i = 1; i <= surfaces; ++i) {
         // Evenly in radius.
         Outline outline = equilibrium.surface(0.9999 * i * i / (surfaces * surfaces));
         outline.push_back(outline.front());
-        for (int cut = 0; cut < cuts; ++cut) {
-            Curve& curve = curves.emplace_back(Curve::Kind::FluxSurface);
-            for (const PlanePoint& point : outline) curve.points.push_back(inSpace(point, double(cut) / cuts));
-        }
+        Curve& curve = curves.emplace_back(Curve::Kind::FluxSurface);
+        for (const PlanePoint& point : outline) curve.points.push_back(inSpace(point, 0));
     }
     return curves;
 }
@@ -42,6 +40,8 @@ std::vector<Curve> curvesOf(const CoilSet& coils) {
         for (const auto& coil : group.coils) {
             std::vector<Vec3d>& points =
                 curves.emplace_back(allFlat || !isFlat(coil) ? Curve::Kind::Coil : Curve::Kind::LesserCoil).points;
+            curves.back().current = coil.front().current;
+            curves.back().group = std::size_t(&group - coils.groups.data());
             // Only the points where it has turned enough to show.
             for (std::size_t i = 0; i < coil.size(); ++i) {
                 const Vec3d& here = coil[i].place;

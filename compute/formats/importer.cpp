@@ -187,6 +187,7 @@ FieldFile finishField(FieldFile file, const FieldRequest& request) {
         if (request.groupScales.empty())
             file.report.assume("The file's currents are in amperes, and not turns.", "groups");
         const std::vector<double> scales = scalesOf(*file.coils, request);
+        for (Curve& curve : file.curves) curve.current *= scales[request.groupScales.empty() ? 0 : curve.group];
         const FieldMap& potential = file.coilPotential.emplace(file.coils->mapOf(scales));
         file.maps = {request.cubic ? potential : linearOf(potential)};
         file.report.facts.push_back(file.coils->errorOf(file.maps.front(), scales));

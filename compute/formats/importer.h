@@ -31,10 +31,13 @@ struct FieldRequest {
 };
 
 struct Curve {
-    enum class Kind { Coil, LesserCoil, FluxSurface, Frame };  ///< beside twisted coils, flat ones are lesser
+    /// Beside twisted coils, flat ones are lesser. A flux surface is its outline in the plane y = 0.
+    enum class Kind { Coil, LesserCoil, FluxSurface, Frame };
 
     Kind kind;
     std::vector<Vec3d> points;
+    double current = 0;  ///< along the points
+    std::size_t group = 0;
 };
 
 struct FieldFile {

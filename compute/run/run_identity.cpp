@@ -8,6 +8,18 @@
 
 namespace larmor {
 
+namespace {
+
+/// Without the keys that change only a picture.
+Scene withoutLooks(Scene scene) {
+    for (Field& field : scene.fields) std::tie(field.name, field.visible) = std::pair("", true);
+    for (Source& source : scene.sources) std::tie(source.bold, source.visible) = std::pair(std::vector<Entry>(), true);
+    for (scene::Wall& wall : scene.walls) wall.visible = true;
+    return scene;
+}
+
+}  // namespace
+
 RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& options) {
     const Scene& whole = simulation.scene();
     Scene scene{
@@ -26,7 +38,6 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
         .diagnostics = whole.diagnostics,
         .processes = whole.processes,
         .tallies = whole.tallies};
-    for (Field& field : scene.fields) field.name.clear();
     changePaths(scene, [](const std::string& path) {
         return fmt::format("/{:08x}", Checksum().add(MappedFile(path).bytes()).crc);
     });
@@ -54,7 +65,7 @@ void RunIdentity::transfer(Archive& archive) {
 }
 
 void RunIdentity::requireSameAs(const RunIdentity& saved, const std::string& path) const {
-    const Scene now = readScene(scene, path), then = readScene(saved.scene, path);
+    const Scene now = withoutLooks(readScene(scene, path)), then = withoutLooks(readScene(saved.scene, path));
     if (now != then) {
         const char* part = now.parameters != then.parameters ? "parameters"
                            : now.fields != then.fields       ? "fields, or their files,"

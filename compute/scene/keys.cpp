@@ -15,6 +15,9 @@ KeyTable keysOf(Solid& solid) {
     KeyTable table{{{"name", &solid.name, "For the window's list"}}};
     return table.add(wallForms().keysOf(solid.shape))
         .add({choiceKey({.name = "look", .help = "Its material", .choices = lookNames}, solid.look),
+              {"current", entries(solid.current),
+               "If not 0, arrows show its sense: round a torus's axis, or along a cylinder's", "A"},
+              {"arc", entries(solid.arc), "Two angles about its axis, between which a round shape is drawn", "deg"},
               {"visible", &solid.visible, "Whether it is drawn"}});
 }
 
@@ -221,6 +224,7 @@ KeyTable keysOf(Scene& scene) {
              list("tally", scene.tallies, tallyLimit, "Sums over all particles, in bins"),
              list("measure", scene.measures, measureLimit, "Numbers that are shown beside their theory"),
              list("solid", scene.solids, wallLimit, "They are drawn, but particles pass through them"),
+             list("note", scene.notes, noteLimit, "Labels, arrows and predicted paths"),
              {"diagnostics", diagnostics, "The plots"},
              {"view", sectionOf(scene.view), "The picture"},
              {"video", sectionOf(scene.video), "The clip"},

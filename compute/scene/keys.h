@@ -15,7 +15,8 @@ KeyTable keysOf(Keyframe& keyframe);
 
 namespace scene {
 KeyTable keysOf(Solid& solid);
-}
+KeyTable keysOf(Note& note);
+}  // namespace scene
 
 /// Those that say what a field of the type "formula" is, in its own frame.
 std::vector<Key> formulaKeysOf(Field& field);

@@ -46,6 +46,7 @@ std::optional<std::size_t> sectionWallOf(const Scene& scene) {
 void removeSource(Scene& scene, std::size_t index) {
     scene.sources.erase(scene.sources.begin() + std::ptrdiff_t(index));
     forget(scene.measures, &Measure::source, index);
+    forget(scene.notes, &scene::Note::source, index);
 }
 
 void removeWall(Scene& scene, std::size_t index) {

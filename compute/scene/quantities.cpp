@@ -72,6 +72,13 @@ void Quantities::define(const Parameter& parameter) {
     parameters_.push_back(value);
 }
 
+Quantities Quantities::atTime(double time) const {
+    Quantities timed = *this;
+    timed.scope_.allowTime = true;
+    timed.time_ = time;
+    return timed;
+}
+
 Scope Quantities::withoutParameters() const {
     return {.normalized = scope_.normalized, .lightSpeed = scope_.lightSpeed};
 }
@@ -80,7 +87,9 @@ Quantities::Value Quantities::evaluate(const Entry& entry, const Scope& scope,
                                        const std::optional<Dimension>& wanted) const {
     Graph graph = graph_;
     const Expression expression = parseFormula(entry.text, entry.place, scope, graph, wanted);
-    const double value = Evaluator(graph, {&expression.node, 1}, parameters_)[expression.node];
+    Evaluator values(graph, {&expression.node, 1}, parameters_);
+    if (scope.allowTime) values.evaluate({}, time_);
+    const double value = values[expression.node];
     if (!std::isfinite(value)) throw InputError(entry.place, "this is not a finite number");
     return {value, expression};
 }

@@ -19,6 +19,9 @@ class Quantities {
 public:
     explicit Quantities(const Scene& scene);
 
+    /// The same, but entries may use t, which is then `time`.
+    Quantities atTime(double time) const;
+
     bool normalized() const { return scope_.normalized; }
     double lightSpeed() const { return scope_.lightSpeed; }
     const std::vector<double>& parameters() const { return parameters_; }
@@ -55,6 +58,7 @@ private:
     Scope scope_;
     Graph graph_;  ///< only the parameters; each parse works on a copy, so that no value can reorder a field's nodes
     std::vector<double> parameters_;
+    double time_ = 0;
 };
 
 }  // namespace larmor

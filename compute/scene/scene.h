@@ -40,11 +40,11 @@ enum class PlotKind {
     Section
 };
 enum class AxisScale { Linear, Logarithmic };
-enum class Look { Steel, Copper, Planet };
+enum class Look { Steel, Copper, Planet, Glass };
 inline const std::vector<std::string> unitsNames{"si", "normalized"};
 inline const std::vector<std::string> precisionNames{"auto", "float32", "float64"};
 inline const std::vector<std::string> fieldTypeNames{"uniform", "formula"};
-inline const std::vector<std::string> lookNames{"steel", "copper", "planet"};
+inline const std::vector<std::string> lookNames{"steel", "copper", "planet", "glass"};
 inline const std::vector<std::string> coordinatesNames{"cartesian", "cylindrical", "spherical"};
 inline const std::vector<std::string> wallActionNames{"absorb", "reflect", "periodic", "count"};
 inline const std::vector<std::string> wallRoleNames{"container", "obstacle"};
@@ -131,6 +131,7 @@ struct Source {
     FileKeys file;  ///< if it has a path, that lists the particles; an empty count then means all
     bool visible = true;
     bool enabled = true;
+    std::vector<Entry> bold;  ///< the numbers of the particles whose orbits stand out
 
     bool operator==(const Source&) const = default;
 };
@@ -157,6 +158,8 @@ struct Solid {
     Look look = Look::Steel;
     std::string name;
     bool visible = true;
+    Entry current{"0"};
+    std::array<Entry, 2> arc;
 
     bool operator==(const Solid&) const = default;
 };
@@ -257,6 +260,7 @@ struct Scene {
     VideoSettings video;
     std::vector<scene::Process> processes;
     std::vector<scene::Tally> tallies;
+    std::vector<scene::Note> notes;
 
     bool operator==(const Scene&) const = default;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scene/field_library.h"
+#include "scene/file_keys.h"
 #include "scene/walls.h"
 
 namespace larmor {
@@ -41,17 +42,17 @@ Vec3d turned(Vec3d v, const Vec3d& angles) {
 std::vector<model::Solid> solidsOf(const Field& field, const Scene& scene, const Quantities& quantities) {
     try {
         if (field.type == FieldType::Model) return solidsOfModel(field, scene, quantities);
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a model that moves with time is not drawn
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a setting has no value at this time
     }
     return {};
 }
 
-std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model) {
+std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model, double time) {
     std::vector<model::Solid> solids;
     for (std::size_t i = 0; i < scene.solids.size(); ++i) {
         if (scene.solids[i].visible) solids.push_back(model.solids[i]);
     }
-    const Quantities quantities(scene);
+    const Quantities quantities = Quantities(scene).atTime(time);
     for (const Field& field : scene.fields) {
         if (field.visible && field.enabled)
             std::ranges::copy(solidsOf(field, scene, quantities), std::back_inserter(solids));
@@ -60,6 +61,21 @@ std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model) {
         if (scene.walls[i].visible && scene.walls[i].enabled) solids.push_back({model.walls[i], Look::Steel});
     }
     return solids;
+}
+
+std::vector<DrawnFile> drawnFilesOf(const Scene& scene, const Model& model, double time) {
+    std::vector<DrawnFile> drawn;
+    for (const PlacedFile& placed : model.files) {
+        if (!scene.fields[placed.field].visible) continue;
+        const Entry typed = entryIn(scene.fields[placed.field].file, "scale");
+        double scale = 0;
+        try {
+            scale = typed.text.empty() ? 1 : Quantities(scene).atTime(time).number(typed, dimensions::none);
+        } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it has no value at this time
+        }
+        drawn.push_back({placed, int(scale > 0) - int(scale < 0)});
+    }
+    return drawn;
 }
 
 double reachOf(const model::Wall& shape) {

@@ -5,7 +5,17 @@
 namespace larmor {
 
 /// All that is drawn as a surface: the scene's solids, those of its field models, and its visible walls.
-std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model);
+std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model, double time);
+
+/// A file whose curves are drawn, and the sign of its scale.
+struct DrawnFile {
+    PlacedFile placed;
+    int sense;
+
+    bool operator==(const DrawnFile&) const = default;
+};
+
+std::vector<DrawnFile> drawnFilesOf(const Scene& scene, const Model& model, double time);
 
 /// Those of one field: its coils, or its planet.
 std::vector<model::Solid> solidsOf(const Field& field, const Scene& scene, const Quantities& quantities);

@@ -58,6 +58,10 @@ KeyTable keysOf(Source& source) {
          {"emit_over", entries(source.emitOver), "The particles start one after another over this time", "s"},
          {"respawn", &source.respawn,
           "A particle that is absorbed or stopped starts again. Emitted over one lifetime, they make a steady beam"},
+         {.name = "bold",
+          .value = EntryList{[&]() -> auto& { return source.bold; }},
+          .help = "The numbers, from 0, of those of its particles whose orbits stand out",
+          .limit = boldLimit},
          {"visible", &source.visible, "Whether its particles are drawn"},
          {"enabled", &source.enabled, "If false, it makes no particles"}});
 }

@@ -6,6 +6,7 @@
 #include "scene/field_library.h"
 #include "scene/file_keys.h"
 #include "scene/measures.h"
+#include "scene/notes.h"
 #include "scene/tallies.h"
 
 namespace larmor {
@@ -19,7 +20,7 @@ Sections listOf(Scene& scene, const Thing& thing) {
 std::string* nameIn(Scene& scene, const Thing& thing) {
     if (thing.list.empty() || thing.list == "plot") return nullptr;
     const KeyTable table = keysAt(scene, thing.path());
-    const Key* key = table.find("name");
+    const Key* key = table.find(thing.list == "note" ? "text" : "name");
     if (key == nullptr) return nullptr;
     const auto* entries = std::get_if<Entries>(&key->value);
     return entries != nullptr ? &entries->open()[0].text : std::get<std::string*>(key->value);
@@ -43,6 +44,8 @@ std::string kindOf(const Scene& scene, const Thing& thing) {
                : source.species.text.empty() ? "particles"
                                              : source.species.text;
     }
+    if (thing.list == "note")
+        return textOf(scene.notes[thing.index]).empty() ? "note" : textOf(scene.notes[thing.index]);
     if (thing.list == "wall") return scene.walls[thing.index].shape.kind;
     return thing.list == "solid" ? scene.solids[thing.index].shape.kind : thing.list;
 }
@@ -109,7 +112,7 @@ void remove(Scene& scene, const Thing& thing) {
 Thing duplicate(Scene& scene, const Thing& thing) {
     listOf(scene, thing).duplicate(thing.index);
     Thing copy{thing.list, listOf(scene, thing).list().size() - 1};
-    if (std::string* name = nameIn(scene, copy); name != nullptr && !name->empty())
+    if (std::string* name = nameIn(scene, copy); name != nullptr && !name->empty() && copy.list != "note")
         *name += " " + std::to_string(copy.index + 1);
     return copy;
 }

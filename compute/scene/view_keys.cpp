@@ -98,12 +98,23 @@ KeyTable keysOf(ViewSettings& view) {
                .least = 1,
                .limit = fieldLineLimit},
               {"arrows", &view.arrows, "Arrows show the field's direction"},
-              choiceKey(
-                  {.name = "slice", .help = "The field whose strength is painted on a plane", .choices = sliceNames},
-                  view.slice),
+              choiceKey({.name = "slice",
+                         .help = "The strength, or the component, that is painted on a plane",
+                         .choices = sliceNames},
+                        view.slice),
               choiceKey({.name = "slice_axis", .help = "The axis that the plane cuts", .choices = axisNames},
                         view.sliceAxis),
-              {"slice_at", entries(view.sliceAt), "Where the slice cuts its axis", "m"}});
+              {"slice_at", entries(view.sliceAt), "Where the slice cuts its axis", "m"},
+              choiceKey({.name = "cut",
+                         .help = "Takes away the solids and the cloud on the near side of a plane across this axis",
+                         .choices = cutNames},
+                        view.cut),
+              {"cut_at", entries(view.cutAt), "Where that plane cuts its axis", "m"},
+              {"rz", &view.rz, "Shows everything at its distance from the z axis, and its height"},
+              {"aspect", entries(view.aspect),
+               "The subject's width over its height. A narrow picture still holds it all"},
+              {"opacity", entries(view.opacity),
+               "Of the cloud, from 0 to 1. A faint one leaves the picture to the bold orbits"}});
 }
 
 KeyTable keysOf(VideoSettings& video) {
@@ -111,12 +122,28 @@ KeyTable keysOf(VideoSettings& video) {
              {.name = "height", .value = &video.height, .help = "In pixels", .least = smallestSide, .limit = sideLimit},
              {.name = "fps", .value = &video.fps, .help = "Frames a second", .least = 1, .limit = fpsLimit},
              {"seconds", entries(video.seconds), "The clip's length"},
-             {"start", entries(video.start), "The simulated time of the first frame", "s"}}};
+             {"start", entries(video.start), "The simulated time of the first frame", "s"},
+             {"picture_at", entries(video.pictureAt),
+              "The simulated time of a single picture; if empty, the start or else the run's end", "s"}}};
 }
 
 KeyTable keysOf(SavedView& camera) {
-    return KeyTable{{{.name = "name", .value = &camera.name, .help = "In the Look tab", .required = true}}}.add(
-        poseKeys(camera.pose));
+    return KeyTable{{{.name = "name", .value = &camera.name, .help = "In the Look tab", .required = true},
+                     {"caption", &camera.caption, "Shown when a presentation comes to this view"}}}
+        .add(poseKeys(camera.pose));
+}
+
+KeyTable scene::keysOf(Note& note) {
+    return {{{"text", &note.text, "v_E and v_{drift} have subscripts, x^2 a superscript, and \\omega is ω"},
+             {"at", entries(note.at), "Where it stands. It may depend on t", "m"},
+             {"vector", entries(note.vector), "The direction of its arrow"},
+             choiceKey({.name = "of", .help = "A field whose direction there is its arrow", .choices = notedFieldNames},
+                       note.of),
+             {"full", entries(note.full), "The size at which the arrow has its full length; if empty, it always has"},
+             {"over", entries(note.over), "Two times, between which the path of its place is drawn", "s"},
+             {"source", entries(note.source), "The number of a source whose colour it takes"},
+             {"follows", &note.follows, "Its place counts from the camera's target, so it stays in view"},
+             {"visible", &note.visible, "Whether it is drawn"}}};
 }
 
 KeyTable keysOf(Keyframe& keyframe) {

@@ -53,7 +53,19 @@ ViewModel resolveView(const Scene& scene, const Quantities& quantities) {
                     .turntable = quantities.number(view.turntable, dimensions::angle),
                     .trailSeconds = secondsOf(view.trailLength),
                     .sliceAt = quantities.number(view.sliceAt, dimensions::length),
-                    .clipStart = quantities.number(scene.video.start, dimensions::time)};
+                    .clipStart = quantities.number(scene.video.start, dimensions::time),
+                    .cutAt = quantities.number(view.cutAt, dimensions::length),
+                    .aspect = quantities.positive(view.aspect, dimensions::none),
+                    .opacity = quantities.number(view.opacity, dimensions::none),
+                    .notes = {scene, quantities}};
+    if (model.opacity < 0 || model.opacity > 1) throw InputError(view.opacity.place, "this must be from 0 to 1");
+    if (model.aspect < 1 || model.aspect > 10) throw InputError(view.aspect.place, "this must be from 1 to 10");
+    if (!scene.video.pictureAt.text.empty())
+        model.pictureAt = quantities.positive(scene.video.pictureAt, dimensions::time);
+    for (const Source& source : scene.sources) {
+        std::vector<Count>& numbers = model.bold.emplace_back();
+        for (const Entry& number : source.bold) numbers.push_back(quantities.count(number, particleLimit));
+    }
     if (!equalIgnoringCase(view.speed.text, "auto")) model.speed = quantities.positive(view.speed, dimensions::time);
     for (const SavedView& camera : scene.cameras) model.cameras.push_back(resolvePose(camera.pose, quantities));
     for (std::size_t i = 0; i < scene.keyframes.size(); ++i) {

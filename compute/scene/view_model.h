@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "scene/notes.h"
 #include "scene/quantities.h"
 
 namespace larmor {
@@ -32,6 +33,12 @@ struct ViewModel {
     std::vector<KeyframeModel> keyframes;  ///< in order of time
     double clipSeconds = 0;
     double clipStart = 0;
+    std::optional<double> pictureAt;
+    double cutAt = 0;
+    double aspect = 1;
+    double opacity = 1;
+    std::vector<std::vector<Count>> bold;  ///< for each source
+    NoteFormulas notes;
 };
 
 ViewModel resolveView(const Scene& scene, const Quantities& quantities);

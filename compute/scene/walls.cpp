@@ -73,7 +73,15 @@ model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, 
 }
 
 model::Solid resolveSolid(const scene::Solid& solid, const Quantities& quantities, std::span<const PlacedFile> files) {
-    return {resolveWall({.shape = solid.shape, .role = WallRole::Obstacle}, quantities, files), solid.look};
+    const double current = quantities.number(solid.current, quantities.dimensionOf(solid.current, dimensions::none));
+    model::Solid resolved{resolveWall({.shape = solid.shape, .role = WallRole::Obstacle}, quantities, files),
+                          solid.look, int(current > 0) - int(current < 0)};
+    if (solid.arc[0].text.empty() && solid.arc[1].text.empty()) return resolved;
+    const auto [from, to] = resolved.arc.emplace(quantities.number(solid.arc[0], dimensions::angle),
+                                                 quantities.number(solid.arc[1], dimensions::angle));
+    if (!(from < to && to - from < 2.001 * constants::pi))
+        throw InputError(solid.arc[1].place, "an arc runs from a smaller angle to a larger, over at most a whole turn");
+    return resolved;
 }
 
 std::string labelOf(const scene::Wall& wall, std::size_t index) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/births/sampling.h"
 #include "kernel/walls/walls.h"
 #include "scene/file_fields.h"
 
@@ -14,6 +15,8 @@ namespace model {
 struct Solid {
     Wall shape;
     Look look;
+    int sense = 0;  ///< of its current
+    std::optional<Interval> arc;
 
     bool operator==(const Solid&) const = default;
 };

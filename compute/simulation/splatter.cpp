@@ -24,7 +24,8 @@ DensityHistogram Splatter::draw(const std::vector<SplatSpec>& specs, Buffer& cel
     }
     const DensityHistogram histogram = backend.histogram(cells, size);
     const Coloring& coloring = specs.front().coloring;
-    const bool fromSteps = coloring.shades == nullptr && coloring.quantity != ColorBy::Fate;
+    const bool fromSteps =
+        coloring.shades == nullptr && coloring.quantity != ColorBy::Fate && specs.front().marks.quanta == 0;
     if (repeated && fromSteps && simulation_.model().particles() >= fewest_ && !isCrowded(histogram)) {
         standing_ = std::make_shared<StandingImage>(specs, &cells, simulation_.generation());
         simulation_.drawWhileStepping(standing_);

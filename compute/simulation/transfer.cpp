@@ -119,7 +119,8 @@ void Simulation::transfer(Archive& archive) {
     archive.expect(ranks().sum(Count(own.low < double(step_ - 1))) == 0);
     if (ranks().sum(Count(own.low <= own.high && !plan().ownTimes)) > 0)
         throw InputError("the particles of this checkpoint are amid steps of their own; go on with dt = \"auto\"");
-    if (ranks().sum(Count(own.high > double(plan().steps) - plan().shortfall + 1e-6)) > 0)
+    if (purpose_ == Purpose::Numbers &&
+        ranks().sum(Count(own.high > double(plan().steps) - plan().shortfall + 1e-6)) > 0)
         throw InputError("some particles of this checkpoint are already beyond the run's end; give it a later one");
 }
 

@@ -7,13 +7,15 @@
 namespace larmor {
 
 std::size_t Trails::capacity() const {
-    return std::clamp<std::size_t>(100'000 / std::max<std::size_t>(trails_.size(), 1), 100, 8000);
+    return std::clamp<std::size_t>(100'000 / std::max<std::size_t>(trails_.size(), 1), 100, 50'000);
 }
 
 void Trails::follow(Count count, double duration) {
     const bool relaunched = std::exchange(generation_, simulation_.generation()) != simulation_.generation();
     const bool longer = duration > 1.01 * std::exchange(duration_, duration);
-    if (std::exchange(count_, count) == count && !relaunched && !longer) return;
+    const auto& bold = duration > 0 ? simulation_.model().view.bold : decltype(bold_)();
+    const bool sameBold = std::exchange(bold_, bold) == bold;
+    if (std::exchange(count_, count) == count && sameBold && !relaunched && !longer) return;
     choose(count);
     beforeSteps();
     // Enough to fill a trail at the automatic step, and no more than a moment's work.
@@ -25,6 +27,12 @@ void Trails::follow(Count count, double duration) {
 
 void Trails::choose(Count count) {
     trails_.clear();
+    for (std::size_t source = 0; source < bold_.size(); ++source) {
+        const auto [first, all] = simulation_.model().sources[source].spec.range;
+        for (const Count number : bold_[source]) {
+            if (all > 0) trails_.push_back({.id = first + number % all, .source = source, .bold = true});
+        }
+    }
     for (const Population& source : simulation_.model().sources) {
         const auto [first, all] = source.spec.range;
         const Count share = std::llround(double(count) * double(all) / double(simulation_.model().particles()));
@@ -36,7 +44,8 @@ void Trails::choose(Count count) {
 
 void Trails::beforeSteps() {
     for (auto first = trails_.begin(); first != trails_.end();) {
-        const auto end = std::find_if(first, trails_.end(), [&](const Trail& t) { return t.source != first->source; });
+        const auto end = std::find_if(first + 1, trails_.end(),
+                                      [&](const Trail& t) { return first->bold || t.source != first->source; });
         simulation_.read(first->id, std::span(records_).subspan(first - trails_.begin(), end - first),
                          end - first > 1 ? first[1].id - first->id : 1);
         first = end;

@@ -10,9 +10,11 @@ struct Trail {
     Count id;
     std::size_t source;
     std::deque<OrbitPoint> points;  ///< the last is where the particle is now
+    bool bold = false;
 };
 
-/// The recent paths of a few particles, spread over every source, with a point for about every 7° of turn.
+/// The recent paths of a few particles, spread over every source, with a point for about every 7° of turn. The scene's
+/// bold orbits come first.
 class Trails {
 public:
     /// The simulation must outlive this.
@@ -41,6 +43,7 @@ private:
     Simulation& simulation_;
     std::vector<Trail> trails_;
     std::vector<ParticleRecord> records_;
+    std::vector<std::vector<Count>> bold_;
     Count count_ = 0;
     double duration_ = 0;
     int generation_ = 0;

@@ -169,6 +169,17 @@ Thing addSolid(Scene& scene, const Model& model, const Sphere& inView) {
     return thing;
 }
 
+Thing addNote(Scene& scene, scene::Note note, const Camera& camera) {
+    // In a column to the left of the subject.
+    const Vec3d offset =
+        camera.radius * ((0.6 - 0.3 * double(scene.notes.size() % 5)) * camera.up() - 0.7 * camera.right());
+    note.follows = scene.view.follow;
+    std::ranges::copy(placeEntries(note.follows ? offset : camera.target + offset, 20 * camera.radius),
+                      note.at.begin());
+    scene.notes.push_back(note);
+    return {"note", scene.notes.size() - 1};
+}
+
 Thing addTally(Scene& scene) {
     std::size_t number = 1;
     const auto name = [&] { return fmt::format("tally {}", number); };

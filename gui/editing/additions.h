@@ -3,6 +3,7 @@
 #include "scene/model.h"
 #include "scene/things.h"
 #include "simulation/plan.h"
+#include "view/camera.h"
 
 // New things that suit the scene, so that each does something at once. `inView` is what the camera frames.
 namespace larmor {
@@ -25,6 +26,7 @@ Source aimedSource(const Scene& scene, const Model& model, const Sphere& inView,
 /// Round the apparatus.
 Thing addWall(Scene& scene, const Model& model, const Sphere& inView, const std::string& shape, WallAction action);
 Thing addSolid(Scene& scene, const Model& model, const Sphere& inView);
+Thing addNote(Scene& scene, scene::Note note, const Camera& camera);
 Thing addTally(Scene& scene);
 Thing addMeasure(Scene& scene);
 Thing addPlot(Scene& scene, const std::string& plot);

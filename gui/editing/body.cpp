@@ -60,9 +60,10 @@ void describeSource(Body& body, Scene& scene) {
     if (const auto corner = vectorAt(scene, body.table, "max", dimensions::length))
         body.shapes.push_back(
             {.shape = WallShape::Box, .center = body.center, .axis = body.axis, .half = *corner - body.center});
+    body.aimTable = body.thing.path() + ".velocity";
     for (const auto& [key, dimension] :
          {std::pair("value", dimensions::speed), {"direction", dimensions::none}, {"axis", dimensions::none}}) {
-        const std::optional<Vec3d> aim = vectorAt(scene, body.thing.path() + ".velocity", key, dimension);
+        const std::optional<Vec3d> aim = vectorAt(scene, body.aimTable, key, dimension);
         if (aim && length(*aim) > 0) std::tie(body.aimKey, body.aim) = std::pair(key, *aim);
     }
 }
@@ -127,7 +128,7 @@ std::vector<Polyline> Body::outline(double viewRadius) const {
     return curves;
 }
 
-std::optional<Body> bodyOf(Scene scene, const Thing& thing) {
+std::optional<Body> bodyOf(Scene scene, const Thing& thing, const Vec3d& cameraTarget) {
     if (thing.list.empty() || thing.list == "plot") return std::nullopt;
     const bool isSource = thing.list == "source";
     if (isSource && !scene.sources[thing.index].file.empty()) return std::nullopt;
@@ -137,6 +138,11 @@ std::optional<Body> bodyOf(Scene scene, const Thing& thing) {
     if (placeAt("min") && placeAt("max")) center = 0.5 * (*placeAt("min") + *placeAt("max"));
     if (!center) return std::nullopt;
     body.center = *center;
+    if (thing.list == "note") {
+        if (scene.notes[thing.index].follows) body.center = body.center + cameraTarget;
+        body.aim = vectorAt(scene, body.aimTable = body.table, "vector", dimensions::none).value_or(Vec3d{});
+        if (length(body.aim) > 0) body.aimKey = "vector";
+    }
     for (const char* key : {"axis", "normal"})
         body.axis = unit(vectorAt(scene, body.table, key, dimensions::none).value_or(body.axis));
     body.axis = turned(body.axis, vectorAt(scene, body.table, "rotation", dimensions::angle).value_or(Vec3d{}));
@@ -156,7 +162,7 @@ std::optional<Body> bodyOf(Scene scene, const Thing& thing) {
     return body;
 }
 
-std::vector<Body> bodiesOf(const Scene& scene) {
+std::vector<Body> bodiesOf(const Scene& scene, const Vec3d& cameraTarget) {
     std::vector<Body> bodies;
     Scene copy = scene;
     for (const Thing& thing : thingsOf(scene)) {
@@ -165,7 +171,7 @@ std::vector<Body> bodiesOf(const Scene& scene) {
             return flag != nullptr && !*flag;
         };
         if (isOff("visible") || isOff("enabled")) continue;
-        if (std::optional<Body> body = bodyOf(scene, thing)) bodies.push_back(std::move(*body));
+        if (std::optional<Body> body = bodyOf(scene, thing, cameraTarget)) bodies.push_back(std::move(*body));
     }
     return bodies;
 }
@@ -176,8 +182,14 @@ const Body* bodyAt(std::span<const Body> bodies, QPointF place, const Camera& ca
     for (const Body& body : bodies) {
         std::vector<Polyline> curves = body.outline(camera.radius);
         if (body.thing.list == "source") curves.push_back({body.center, body.center});
+        const bool isNote = body.thing.list == "note";
+        if (isNote)
+            curves.push_back(
+                {body.center,
+                 body.center + (body.aimKey.empty() ? Vec3d{} : (50 / camera.scale(screen)) * unit(body.aim))});
         for (const Polyline& curve : curves) {
-            if (const double distance = distanceFrom(linesOf(curve, camera, screen), place); distance < nearest)
+            if (const double distance = distanceFrom(linesOf(curve, camera, screen), place) - (isNote ? 9 : 0);
+                distance < nearest)
                 std::tie(found, nearest) = std::pair(&body, distance);
         }
     }

@@ -19,8 +19,8 @@ struct Body {
     Vec3d axis{0, 0, 1};
     std::vector<model::Wall> shapes;  ///< a side above 0 is opaque
 
-    // Of a source.
-    std::string aimKey;  ///< in its velocity; empty if that has no direction
+    // Of a source or a note.
+    std::string aimTable, aimKey;  ///< the second is empty if it has no direction
     Vec3d aim{};
 
     /// The radius that holds it; 0 for a point.
@@ -31,10 +31,10 @@ struct Body {
 };
 
 /// Nothing if it has no place of its own, as a uniform field has not.
-std::optional<Body> bodyOf(Scene scene, const Thing& thing);
+std::optional<Body> bodyOf(Scene scene, const Thing& thing, const Vec3d& cameraTarget = {});
 
 /// Of the things that are switched on and drawn.
-std::vector<Body> bodiesOf(const Scene& scene);
+std::vector<Body> bodiesOf(const Scene& scene, const Vec3d& cameraTarget = {});
 
 /// The body whose outline or opaque surface shows at a place; null if there is none.
 const Body* bodyAt(std::span<const Body> bodies, QPointF place, const Camera& camera, QSizeF screen);

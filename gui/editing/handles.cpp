@@ -167,7 +167,7 @@ std::pair<Scene, std::string> Drag::to(QPointF place, bool fine) const {
         const Vec3d way = unit(now - body.center);
         const double azimuth = snapped(std::atan2(way.y, way.x), angleStep),
                      rise = snapped(std::asin(way.z), angleStep);
-        replace(entriesAt(next, body.thing.path() + ".velocity", body.aimKey),
+        replace(entriesAt(next, body.aimTable, body.aimKey),
                 textsOf(length(body.aim) *
                         Vec3d{std::cos(rise) * std::cos(azimuth), std::cos(rise) * std::sin(azimuth), std::sin(rise)}),
                 body.aimKey);

@@ -64,8 +64,9 @@ void ViewEditor::setAiming(bool aiming) {
 
 void ViewEditor::followScene() {
     const auto [thing, chosen] = document_.selection();
-    if (!drag_) bodies_ = bodiesOf(document_.scene());
-    selected_ = chosen ? bodyOf(document_.scene(), thing) : std::nullopt;
+    const bool inSpace = !document_.scene().view.rz;
+    if (!drag_) bodies_ = inSpace ? bodiesOf(document_.scene(), camera_.target) : std::vector<Body>();
+    selected_ = chosen && inSpace ? bodyOf(document_.scene(), thing, camera_.target) : std::nullopt;
     // A formula is seldom moved, so it waits until the pointer is on a handle.
     const bool isField = selected_ && thing.list == "field";
     document_.makeMovable(isField && (selected_->reach() > 0 || document_.model().movable == thing.index)
@@ -75,7 +76,15 @@ void ViewEditor::followScene() {
 }
 
 void ViewEditor::followCamera() {
-    if (std::exchange(camera_, status_.camera) != status_.camera && (selected_ || pointerInside_)) placeHandles();
+    const Camera last = std::exchange(camera_, status_.camera);
+    const auto carry = [&](Body& body) {
+        const std::vector<scene::Note>& notes = document_.scene().notes;
+        if (body.thing.list == "note" && body.thing.index < notes.size() && notes[body.thing.index].follows)
+            body.center = body.center + (camera_.target - last.target);
+    };
+    std::ranges::for_each(bodies_, carry);
+    if (selected_) carry(*selected_);
+    if (last != camera_ && (selected_ || pointerInside_)) placeHandles();
 }
 
 void ViewEditor::placeHandles() {

@@ -90,7 +90,7 @@ void Engine::loop(LiveScene& live) {
     // Where nothing waits for the screen's refresh, this keeps an idle scene from taking a whole core.
     constexpr std::chrono::microseconds shortestFrame(1'000'000 / 240);
     bool stale = true;
-    const auto wantsFrame = [&] { return (stale || live.playing()) && live.hasSize() && frames_.hasRoom(); };
+    const auto wantsFrame = [&] { return (stale || live.moving()) && live.hasSize() && frames_.hasRoom(); };
     const auto interrupted = [&] {
         const std::scoped_lock lock(mutex_);
         return somethingWaits();

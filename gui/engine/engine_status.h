@@ -65,6 +65,7 @@ struct EngineStatus {
     double time = 0;
     double dt = 0;
     double playbackSpeed = 0;
+    double secondsAStep = 0;  ///< that pushing has taken of late
     std::vector<std::string> warnings;
     std::vector<Count> hits;  ///< at each wall
     std::shared_ptr<const DiagnosticsReport> diagnostics;

@@ -17,6 +17,8 @@ public:
     /// Call once a frame. Brings the status's readings and tables up to date if they are due.
     void update(bool playing, EngineStatus& status);
 
+    Diagnostics& all() { return diagnostics_; }
+
 private:
     Simulation& simulation_;
     Diagnostics diagnostics_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "media/recorder.h"
+#include "stage/page.h"
 #include "view/renderer.h"
 #include "view/round_numbers.h"
 
@@ -57,6 +58,7 @@ void LiveScene::apply(const Request& request) {
         const CameraRig rig = stage_ ? stage_->rig : CameraRig();
         stage_.emplace(*next).rig = rig;
         diagnostics_.reset();
+        history_ = {};
         simulation_ = std::move(next);
         diagnostics_.emplace(*simulation_);
     } else {
@@ -73,6 +75,7 @@ void LiveScene::apply(const Request& request) {
         stage_->dragging = request.change == Change::Nudge;
         if (otherBackend || simulation_->generation() != generation) {
             relaunched_ = true;
+            sought_.reset();
             ++status_.generation;
         }
         // Playback starts again from one step a frame, which a slider, changing no cost, must not bring about.
@@ -128,19 +131,64 @@ void LiveScene::resize(QSize pixels, double pixelRatio) {
 }
 
 void LiveScene::pickAt(QPointF place) {
-    stage_->pick(renderer_->pick(place));
+    stage_->pick(renderer_->pick(place * canvas_.pixelRatio / viewCanvas().pixelRatio));
 }
 
-QImage LiveScene::photograph(const Canvas& canvas, const Extras& extras, const PoseModel& pose) {
+Picture LiveScene::pictureFor(const Canvas& canvas, const Extras& extras, const PoseModel& pose) {
     stage_->observe(0, true);
     const CameraRig rig = stage_->rig;
     stage_->rig.place(pose);
-    const Picture picture = stage_->picture(canvas, extras);
+    Picture picture = stage_->picture(canvas, extras);
     stage_->rig = rig;
-    // A renderer of its own keeps the view's exposure, and frees the large buffers afterward.
+    return picture;
+}
+
+// A renderer of its own keeps the view's exposure, and frees the large buffers afterward.
+QImage LiveScene::photograph(const Canvas& canvas, const Extras& extras, const PoseModel& pose) {
     return Renderer(*simulation_)
-        .photograph(picture, 1)
+        .photograph(pictureFor(canvas, extras, pose), 1)
         .convertToFormat(canvas.transparent ? QImage::Format_ARGB32 : QImage::Format_RGB32);
+}
+
+std::string LiveScene::figure(const Canvas& canvas, const Extras& extras, Medium medium, QSizeF millimetres,
+                              const Scene& carried) {
+    Renderer renderer(*simulation_);
+    return figureFileOf(renderer, pictureFor(canvas, extras, {}), medium, millimetres, carried);
+}
+
+double LiveScene::secondsToDraw(const Canvas& canvas, const Extras& extras) {
+    Renderer renderer(*simulation_);
+    renderer.photograph(pictureFor(canvas, extras, {}), 1);  // which builds the shaders and the buffers
+    const Scene& scene = simulation_->scene();
+    const bool cameraMoves = !scene.keyframes.empty() || scene.view.follow || simulation_->model().view.turntable != 0;
+    const Stopwatch stopwatch;
+    renderer.photograph(pictureFor(canvas, extras, {.radius = stage_->rig.camera.radius * (cameraMoves ? 1.001 : 1)}),
+                        1);
+    return stopwatch.seconds();
+}
+
+void LiveScene::present(std::optional<Extras> extras) {
+    presented_ = std::move(extras);
+    if (presented_) return;
+    history_ = {};
+    pace = 1;
+}
+
+void LiveScene::seek(double time) {
+    const auto stepAt = [&] {
+        return std::max<Count>(
+            0, simulation_->step() + std::llround((time - simulation_->time()) / simulation_->plan().dt));
+    };
+    if (history_.restore(stepAt(), *simulation_, diagnostics_->all())) {
+        stage_->pick({});
+        stage_->recallTrails();
+    } else if (stepAt() < simulation_->step()) {
+        simulation_->restart(Scene(simulation_->scene()));
+        stage_->follow();
+        changed_ = relaunched_ = true;
+        ++status_.generation;
+    }
+    sought_ = stepAt();
 }
 
 void LiveScene::startRecording(const std::string& path) {
@@ -172,17 +220,19 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     if (changed_) diagnostics_->follow();
     // A history starts from the launch itself.
     if (relaunched_) diagnostics_->update(false, status_);
-    if (!standsIn_) advance(elapsed, somethingWaits);
+    if (presented_) history_.note(*simulation_, diagnostics_->all());
+    const bool seeking = sought_.has_value();
+    standsIn_ ? sought_.reset() : advance(elapsed, somethingWaits);
     // A new formula is shown before the plots have their own kernel compiled for it.
     const bool recompiled = simulation_->kernel().compilations != status_.kernel.compilations;
     if (!playing_ || !recompiled) diagnostics_->update(playing_, status_);
 
     const Stopwatch drawing;
+    if (seeking) stage_->observe(HUGE_VAL, true);
     observe(elapsed);
     RenderTarget& target = *targets_[0];
     target.bind(canvas_.pixels);
-    renderer_->draw(stage_->picture(canvas_), target.framebuffer(),
-                    playing_ && !relaunched_ ? adaptationIn(elapsed) : 1);
+    renderer_->draw(viewPicture(), target.framebuffer(), playing_ && !relaunched_ ? adaptationIn(elapsed) : 1);
     record(target.framebuffer());
     gl().glFinish();
     simulation_->store().memory().data();  // taking the buffer back from OpenGL is a cost of drawing, not of pushing
@@ -200,13 +250,16 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
     const double stepsPerSecond = stepsPerSecondOf(*simulation_);
     const Count perPress = fixed > 0 ? fixed : Count(std::clamp(stepsPerSecond / 60, 1.0, double(stepsPerFrameLimit)));
     Count due = std::exchange(stepsRequested_, 0) * perPress;
-    if (playing_) due += fixed > 0 ? fixed : playback_.stepsDue(elapsed, stepsPerSecond);
+    constexpr double patience = 0.1;  // seconds
+    if (playing_)
+        due += fixed > 0 ? std::max<Count>(1, std::llround(pace * double(fixed)))
+                         : playback_.stepsDue(elapsed, pace * stepsPerSecond);
+    if (sought_) due = std::min(*sought_ - simulation_->step(), playback_.affordable(patience));
     status_.behind = playing_ && fixed == 0 && playback_.behind();
 
     status_.steps = 0;
     status_.pushSeconds = 0;
     const double pushesBefore = simulation_->pushes();
-    constexpr double patience = 0.1;  // seconds
     while (status_.steps < due && !(status_.pushSeconds > patience && somethingWaits())) {
         const Count steps = std::min(due - status_.steps, playback_.affordable(patience));
         const Stopwatch stopwatch;
@@ -215,6 +268,8 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
         status_.steps += steps;
         status_.pushSeconds += stopwatch.seconds();
     }
+    if (sought_ <= simulation_->step()) sought_.reset();
+    status_.secondsAStep = playback_.secondsAStep();
     status_.pushes = simulation_->pushes() - pushesBefore;
     meter_.follow(*simulation_, status_.steps);
 }

@@ -6,8 +6,10 @@
 
 #include "engine/baseline_meter.h"
 #include "engine/frame_exchange.h"
+#include "engine/history.h"
 #include "engine/live_diagnostics.h"
 #include "engine/playback.h"
+#include "media/frame_sink.h"
 #include "stage/stage.h"
 #include "support/stopwatch.h"
 
@@ -46,6 +48,7 @@ public:
     void resize(QSize pixels, double pixelRatio);
     bool hasSize() const { return !canvas_.pixels.isEmpty(); }
     Stage& stage() { return *stage_; }
+    Picture viewPicture() { return stage_->picture(viewCanvas(), presented_.value_or(Extras())); }
 
     /// Picks the particle that shows at a place in the view, in points; or none, if there is none near.
     void pickAt(QPointF place);
@@ -54,11 +57,27 @@ public:
     /// The present moment on another canvas, with the camera moved to `pose`.
     QImage photograph(const Canvas& canvas, const Extras& extras, const PoseModel& pose);
 
+    /// The same, as the bytes of a figure's file.
+    std::string figure(const Canvas& canvas, const Extras& extras, Medium medium, QSizeF millimetres,
+                       const Scene& carried);
+
+    /// The time that a frame of a clip takes to draw.
+    double secondsToDraw(const Canvas& canvas, const Extras& extras);
+
+    /// What the view shows besides the scene, in type for a hall; nothing outside a presentation.
+    void present(std::optional<Extras> extras);
+
+    /// Goes to a time since the launch, over the next frames. Before the last change of the fields, that is the time as
+    /// it would have been with the present ones.
+    void seek(double time);
+
+    double pace = 1;  ///< multiplies the scene's speed
+
     void startRecording(const std::string& path);
     void stopRecording();
 
     void setPlaying(bool playing);
-    bool playing() const { return playing_; }
+    bool moving() const { return playing_ || sought_; }
     void requestStep() { ++stepsRequested_; }
     Simulation& simulation() { return *simulation_; }
 
@@ -69,6 +88,8 @@ private:
     void adaptCount(const Scene& scene);
     void advance(double elapsed, const std::function<bool()>& somethingWaits);
     void observe(double elapsed);
+    Canvas viewCanvas() const { return presented_ ? Canvas::forHall(canvas_.pixels) : canvas_; }
+    Picture pictureFor(const Canvas& canvas, const Extras& extras, const PoseModel& pose);
     void record(GLuint framebuffer);
     void describe();
 
@@ -82,6 +103,9 @@ private:
     BaselineMeter meter_;
     Playback playback_;
     Canvas canvas_;
+    std::optional<Extras> presented_;
+    History history_;
+    std::optional<Count> sought_;  ///< a step
     EngineStatus status_;
     Stopwatch sinceFrame_;
     Stopwatch sinceReview_;

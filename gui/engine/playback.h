@@ -16,6 +16,9 @@ public:
     /// How many steps would take about `seconds`; at least one.
     Count affordable(double seconds) const;
 
+    /// 0 until some have been taken.
+    double secondsAStep() const { return std::isfinite(secondsPerStep_) ? secondsPerStep_ : 0; }
+
     void record(Count steps, double seconds);
 
 private:

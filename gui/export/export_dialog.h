@@ -4,6 +4,7 @@
 #include <QDialog>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QTimer>
 
 #include "engine/engine.h"
 #include "export/render_job.h"
@@ -19,6 +20,9 @@ public:
 
 private:
     Medium medium() const { return Medium(medium_->currentIndex()); }
+    bool isStill() const { return medium() == Medium::Picture || isVector(medium()); }
+    bool isFigure() const { return unit_->currentIndex() == 1; }
+    QSizeF millimetres() const { return {paperWidth_->value(), paperHeight_->value()}; }
     Canvas canvas() const;
     Scene sceneToExport() const;
     Extras extrasAt(const Canvas& canvas, std::optional<double> clipSeconds) const;
@@ -29,6 +33,8 @@ private:
     void usePreset(int index);
     void changed();
     void preview();
+    void estimateTime();
+    void showProgress(int frames, int all);
 
     void askAndSave();
 
@@ -42,8 +48,14 @@ private:
     const EngineStatus& status_;
     RenderJob job_;
     QWidget* settings_ = new QWidget;
-    QComboBox *preset_ = nullptr, *medium_ = nullptr, *start_ = nullptr;
-    QSpinBox *width_ = nullptr, *height_ = nullptr, *fps_ = nullptr;
+    QComboBox *preset_ = nullptr, *medium_ = nullptr, *start_ = nullptr, *unit_ = nullptr;
+    QSpinBox *width_ = nullptr, *height_ = nullptr, *fps_ = nullptr, *fontSize_ = nullptr;
+    QDoubleSpinBox *paperWidth_ = new QDoubleSpinBox, *paperHeight_ = new QDoubleSpinBox;
+    QCheckBox* titled_ = nullptr;
+    QWidget* paper_ = nullptr;
+    QLabel* estimate_ = note();
+    QTimer estimateTimer_;
+    std::optional<std::pair<int, Stopwatch>> sinceFrame_;  ///< the first that the renderer reported
     QDoubleSpinBox* seconds_ = new QDoubleSpinBox;
     QCheckBox* transparent_ = new QCheckBox("Transparent background");
     QWidget* timing_ = nullptr;

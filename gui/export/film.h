@@ -12,14 +12,17 @@ public:
     /// `progress` hears how much of a long run of steps is done, as a share, and may throw to stop.
     Film(const Scene& scene, const LaunchSettings& launch, const Canvas& canvas, ProgressCallback progress);
 
-    /// Runs to where the clip starts. A picture whose scene gives no start is of the end of its run.
+    /// Runs to where the clip starts. A picture whose scene gives no time for it is of the end of its run.
     void windUp(bool forPicture);
 
     /// Frames must be asked for in order. The image is valid until the next.
     const QImage& frame(Count index);
 
+    /// The same, before it is drawn.
+    Picture picture(Count index);
+
     Simulation& simulation() { return simulation_; }
-    const Renderer& renderer() const { return renderer_; }
+    Renderer& renderer() { return renderer_; }
     const Camera& camera() const { return stage_.rig.camera; }
 
 private:
@@ -35,6 +38,7 @@ private:
     Stage stage_{simulation_};
     Renderer renderer_{simulation_};
     bool plots_;
+    bool measured_;  ///< the plots or the measures show
     double speed_;
     double startTime_ = 0;
     Count startStep_ = 0;

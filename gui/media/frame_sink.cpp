@@ -56,12 +56,19 @@ Medium mediumOf(const std::string& path) {
     if (hasExtension(path, ".mp4")) return Medium::Mp4;
     if (hasExtension(path, ".webm")) return Medium::Webm;
     if (hasExtension(path, ".gif")) return Medium::Gif;
-    throw InputError({path},
-                     "the name must end in .png, .mp4, .webm or .gif; one such as frame-%04d.png makes a sequence");
+    if (hasExtension(path, ".pdf")) return Medium::Pdf;
+    if (hasExtension(path, ".svg")) return Medium::Svg;
+    throw InputError(
+        {path},
+        "the name must end in .png, .pdf, .svg, .mp4, .webm or .gif; one such as frame-%04d.png makes a sequence");
 }
 
 bool isVideo(Medium medium) {
-    return medium >= Medium::Mp4;
+    return medium >= Medium::Mp4 && !isVector(medium);
+}
+
+bool isVector(Medium medium) {
+    return medium >= Medium::Pdf;
 }
 
 QSize storedSize(Medium medium, QSize size) {

@@ -6,12 +6,13 @@
 
 namespace larmor {
 
-enum class Medium { Picture, Sequence, Mp4, Webm, Gif };
+enum class Medium { Picture, Sequence, Mp4, Webm, Gif, Pdf, Svg };
 
 /// By the file's name. A PNG's name with %04d in it makes a sequence. Throws for any other kind.
 Medium mediumOf(const std::string& path);
 
 bool isVideo(Medium medium);
+bool isVector(Medium medium);
 
 /// The size that a medium can store: H.264 and VP9 need even sides.
 QSize storedSize(Medium medium, QSize size);

@@ -159,8 +159,7 @@ void DiagnosticsStrip::save(const std::string& kind) {
                                         plotSuffixes + QStringList{"csv"});
     if (path.isEmpty()) return;
     if (path.endsWith(".csv", Qt::CaseInsensitive)) return saveWholeFile(path.toStdString(), csvOf(table));
-    savePlot(path, table.title, savedPlotSize,
-             [&](const PlotColors& colors) { return figureOf(table, colors, PlotUse::Saved); });
+    savePlot(path, savedPlotSize, [&](const PlotColors& colors) { return figureOf(table, colors, PlotUse::Saved); });
 }
 
 }  // namespace larmor

@@ -52,7 +52,7 @@ void GuidePanel::build(QVBoxLayout& column) {
                 label->setObjectName(name + part);
                 label->setTextFormat(Qt::PlainText);
                 label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-                label->setFixedWidth(place == 1 ? 124 : 82);  // so that changing digits lay nothing out again
+                label->setFixedWidth(place == 1 ? 126 : 90);  // so that changing digits lay nothing out again
                 grid->addWidget(label, line, place);
                 return label;
             };

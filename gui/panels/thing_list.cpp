@@ -26,7 +26,8 @@ ThingList::ThingList(Document& document, Engine& engine, const EngineStatus& sta
                              [this] { duplicateSelected(); })),
       remove_(smallButton("thing.remove", "Delete", "Remove it, with any measure or tally of it (Del)",
                           [this] { removeSelected(); })) {
-    QToolButton* add = smallButton("thing.add", "+ Add", "Add a field, a source, a wall, a solid or a plot", [] {});
+    QToolButton* add =
+        smallButton("thing.add", "+ Add", "Add a field, a source, a wall, a solid, a note or a plot", [] {});
     add->setMenu(makeAddMenu());
     add->setPopupMode(QToolButton::InstantPopup);
     list_->setObjectName("things");
@@ -128,6 +129,17 @@ QMenu* ThingList::makeAddMenu() {
     offer(*menu, "detector", "Detector plane", wall("plane", WallAction::Detect));
     offer(*menu, "solid", "Solid, for looks",
           [this](Scene& scene, const Sphere& inView) { return addSolid(scene, document_.model(), inView); });
+    QMenu* notes = menu->addMenu("Note");
+    const auto offerNote = [&](const QString& name, const QString& text, const scene::Note& note) {
+        offer(*notes, "note." + name, text,
+              [=, this](Scene& scene, const Sphere& /*inView*/) { return addNote(scene, note, status_.camera); });
+    };
+    offerNote("label", "Label", {.text = "label"});
+    offerNote("arrow", "Arrow", {.text = "v_d", .vector = {{{"1"}, {"0"}, {"0"}}}});
+    for (const NotedField of : {NotedField::Magnetic, NotedField::Electric, NotedField::Gravity}) {
+        const QString name = QString::fromStdString(notedFieldNames[std::size_t(of)]);
+        offerNote(name, "Arrow of " + name, {.of = of});
+    }
     menu->addSeparator();
     QMenu* plots = menu->addMenu("Plot");
     QMenu* histograms = menu->addMenu("Histogram");

@@ -11,7 +11,14 @@
 namespace larmor {
 
 QLayout* annotationBoxes(Document& document, const QString& prefix, Rebuild rebuild) {
-    const QStringList labels{"Title", "Description", "Time", "Axes", "Scale bar", "Colour bars", "Plots, in exports"};
+    const QStringList labels{"Title",
+                             "Description",
+                             "Time",
+                             "Axes",
+                             "Scale bar",
+                             "Colour bars",
+                             "Plots, in exports",
+                             "Measures, in exports"};
     auto* grid = new QGridLayout;
     for (int i = 0; i < labels.size(); ++i) {
         const auto what = Annotation(i);
@@ -88,6 +95,7 @@ void ViewPanel::addParticles(QFormLayout& card) {
         range->addTo(card, "From, to");
     }
     addKeyRow(card, document(), "view.color_map");
+    card.addRow(slider("opacity", "Opacity", {"0"}, {"1"}));
     card.addRow(keyLabel("Trails"), control("trails"));
     card.addRow(slider("trail_length", "Length (s)", {"0.1"}, {"9"}));
 }
@@ -101,6 +109,9 @@ void ViewPanel::addFields(QFormLayout& card) {
     card.addRow(slider("slice_at", model.normalized ? "At" : "At (m)", {fmt::format("{}", -reach)},
                        {fmt::format("{}", reach)}));
     card.addRow(control("arrows", "Arrows for the direction"));
+    card.addRow(keyLabel("Cut away across"), control("cut"));
+    card.addRow(
+        slider("cut_at", model.normalized ? "At" : "At (m)", {fmt::format("{}", -reach)}, {fmt::format("{}", reach)}));
 }
 
 void ViewPanel::addCamera(QFormLayout& card) {
@@ -113,6 +124,7 @@ void ViewPanel::addCamera(QFormLayout& card) {
     axes->addWidget(smallButton("view.own", "scene's view", "Go back to the camera that the scene opened with",
                                 [this] { engine_.post([](LiveScene& live) { live.stage().reset(); }); }));
     card.addRow(keyLabel("Look along"), axes);
+    card.addRow(control("rz", "The (r, z) plane"));
     card.addRow(slider("turntable", "Turntable", {"-60 deg"}, {"60 deg"}));
     addSavedViews(card);
 }
@@ -137,6 +149,9 @@ void ViewPanel::addSavedViews(QFormLayout& card) {
                                              Rebuild::Yes);
                                      })},
                         0));
+        auto* caption = qobject_cast<QLineEdit*>(controlFor(document(), key.toStdString() + ".caption"));
+        caption->setPlaceholderText("Its caption, when presenting");
+        card.addRow(caption);
     }
     auto* name = new QLineEdit;
     name->setObjectName("camera.new");

@@ -38,7 +38,7 @@ QString ChartView::save(const QString& suggestedStem) {
     QString path = askWhereToSave(this, "Save the plot", suggestedStem + "-" + name + ".png", plotSuffixes);
     if (path.isEmpty()) return {};
     const QSize size = leastSizeOf(*chart_).expandedTo(savedPlotSize);
-    savePlot(path, chart_->title, size, [&](const PlotColors& colors) { return figureOf(*chart_, colors); });
+    savePlot(path, size, [&](const PlotColors& colors) { return figureOf(*chart_, colors); });
     return path;
 }
 

@@ -83,6 +83,11 @@ private:
         Drawing(painter_, {}, figure_.colors, {}).label(text, at, alignment, color);
     }
 
+    QString labelWithin(const PlotAxis& axis, double length) const {
+        const bool fits = metrics_.horizontalAdvance(axis.label) <= length || axis.shortLabel.isEmpty();
+        return metrics_.elidedText(fits ? axis.label : axis.shortLabel, Qt::ElideMiddle, length);
+    }
+
     void paintAcross(const PlotArea& area) {
         const QRectF& box = area.box;
         double freeFrom = -HUGE_VAL;
@@ -95,8 +100,8 @@ private:
             freeFrom = x + half + line_ / 2;
         }
         rule(box.bottomLeft(), box.bottomRight(), figure_.colors.line);
-        write(area.x.label, {box.center().x(), room_.bottom()}, Qt::AlignHCenter | Qt::AlignBottom,
-              figure_.colors.quietText);
+        write(labelWithin(area.x, 2 * (room_.right() - box.center().x()) + 8), {box.center().x(), room_.bottom()},
+              Qt::AlignHCenter | Qt::AlignBottom, figure_.colors.quietText);
     }
 
     void paintUpward(const PlotAxis& axis, const QRectF& box, bool onLeft) {
@@ -114,8 +119,7 @@ private:
         painter_.save();
         painter_.translate(onLeft ? room_.left() : room_.right() - line_, middle);
         painter_.rotate(-90);
-        write(metrics_.elidedText(axis.label, Qt::ElideMiddle, room_.height()), {}, Qt::AlignHCenter | Qt::AlignTop,
-              figure_.colors.quietText);
+        write(labelWithin(axis, room_.height()), {}, Qt::AlignHCenter | Qt::AlignTop, figure_.colors.quietText);
         painter_.restore();
     }
 
@@ -185,7 +189,9 @@ Figure::Painted Figure::paint(QPainter& painter, QSizeF size, std::optional<QPoi
 }
 
 QColor Figure::colorAt(double share) const {
-    return Palette{colors.background.lightness() > 128}.mapped(share);
+    const bool light = colors.background.lightness() > 128;
+    // In grey, more is more ink.
+    return Palette{light, colors.map}.mapped(light && colors.map == ColorMap::Grey ? 1 - share : share);
 }
 
 QImage Figure::image(QSize size, double ratio) const {

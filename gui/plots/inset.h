@@ -1,14 +1,13 @@
 #pragma once
 
-#include <QImage>
-
+#include "diagnostics/gauge.h"
 #include "diagnostics/table.h"
-#include "scene/scene.h"
-#include "view/canvas.h"
+#include "stage/stage.h"
 
 namespace larmor {
 
-/// One of a scene's plots, at the size and in the colours that it has in a picture. Only for the main thread.
-QImage insetOf(const Table& table, const Scene& scene, const Canvas& canvas);
+/// Adds the plots and the measures that `extras` or the scene shows, in the colours that they have in a picture.
+void addDiagnostics(Extras& extras, const std::map<std::string, Table>& tables, const std::vector<Reading>& readings,
+                    const Scene& scene, const Model& model, const Palette& palette);
 
 }  // namespace larmor

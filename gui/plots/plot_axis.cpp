@@ -54,6 +54,7 @@ std::vector<PlotAxis::Tick> PlotAxis::ticks(int most) const {
         degrees && least > 20 ? 45 * std::exp2(std::max(0.0, std::ceil(std::log2(least / 45)))) : roundUp125(least);
     std::vector<double> values = logarithmic ? decadesIn(low, high, most) : std::vector<double>();
     if (values.size() < 2) values = multiplesIn(low, high, step);
+    if (values.size() < 2) values = multiplesIn(low, high, roundDown125((high - low) / 2));
     for (const double value : values) {
         const bool brief =
             prefixed && value != 0 && std::abs(roundedToDigits(value, 3) - value) <= 1e-9 * std::abs(value);

@@ -23,6 +23,7 @@ struct PlotAxis {
     bool degrees = false;
     std::vector<Tick> named;  ///< if there are any, they replace the numbers
     bool grid = true;
+    QString shortLabel;  ///< for where the label does not fit
 
     /// From 0 to 1 within the range.
     double shareOf(double value) const;

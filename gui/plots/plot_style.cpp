@@ -33,6 +33,7 @@ PlotColors PlotColors::paper() {
 QFont fontOf(int pixels) {
     QFont font = QApplication::font();
     font.setPixelSize(pixels);
+    font.setHintingPreference(QFont::PreferVerticalHinting);  // so that its widths hold at any scale
     return font;
 }
 

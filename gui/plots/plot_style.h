@@ -3,6 +3,7 @@
 #include <QColor>
 #include <QFont>
 #include <QList>
+#include "scene/view_settings.h"
 
 namespace larmor {
 
@@ -14,6 +15,7 @@ struct PlotColors {
     QColor quietText;
     QColor error;
     QList<QColor> series;  ///< told apart by colour-blind readers too
+    ColorMap map = ColorMap::Ember;
 
     static PlotColors screen();
     static PlotColors night();

@@ -51,7 +51,12 @@ public:
         } else {
             figure.x = bins_[0] = binsOf(0);
             figure.y = bins_[1] = binsOf(1);
+            if (table_.toScale && !table_.marks.empty()) {
+                figure.x.range = axisFor(0, bins_[0].range, "", 0).range;
+                figure.y.range = axisFor(1, bins_[1].range, "", 0).range;
+            }
             paintCells(figure);
+            if (use_ == PlotUse::Inset) figure.colorBar.reset();
         }
     }
 
@@ -89,7 +94,9 @@ private:
                 .range = {range.low == 0 && (margin > 0.03 || size == 0) ? -0.01 * span : range.at(0.5) - reach,
                           size == 0 ? 1 : range.at(0.5) + reach},
                 .factor = factor,
-                .degrees = unit == "deg"};
+                .degrees = unit == "deg",
+                .shortLabel =
+                    label == table_.columns[column].label ? labelWithUnit(table_.columns[column].name, unit) : ""};
     }
 
     /// From edge to edge of a column's bins.
@@ -128,10 +135,16 @@ private:
             }
             const QColor& color = series[qsizetype(column - 1) % series.size()];
             // Wider lines are many times slower to paint.
-            drawing.line(values, QPen(color, use_ == PlotUse::Live ? 1 : use_ == PlotUse::Inset ? 1.5 : 2));
+            const std::size_t pattern = (column - 1) / series.size() % 4;  // once the colours have run out
+            drawing.line(values, QPen(color,
+                                      use_ == PlotUse::Live    ? 1
+                                      : use_ == PlotUse::Inset ? 1.5
+                                                               : 2,
+                                      Qt::PenStyle(Qt::SolidLine + pattern)));
             if (table_.columns.size() == 2) continue;
             const double down = double(column - 1) * drawing.painter.fontMetrics().height();
-            drawing.label(QString::fromStdString("— " + table_.columns[column].label),
+            drawing.label(QString::fromStdString(std::array{"— ", "– – ", "··· ", "–·– "}[pattern] +
+                                                 table_.columns[column].label),
                           drawing.box.topLeft() + QPointF(8, 2 + down), Qt::AlignLeft | Qt::AlignTop, color);
         }
     }
@@ -186,7 +199,7 @@ private:
         const QRectF all(drawing.at(bins_[0].range.low, bins_[1].range.high),
                          drawing.at(bins_[0].range.high, bins_[1].range.low));
         // Viewers of PDF and SVG blur a small image.
-        const int sharper = use_ == PlotUse::Saved ? std::max(1, 1000 / std::max(image_.width(), image_.height())) : 1;
+        const int sharper = use_ != PlotUse::Live ? std::max(1, 1000 / std::max(image_.width(), image_.height())) : 1;
         drawing.painter.drawImage(all, image_.scaled(sharper * image_.size()));
         const QSizeF size(all.width() / image_.width(), all.height() / image_.height());
         for (int cell = 0; cell < std::ssize(cells_); ++cell) {

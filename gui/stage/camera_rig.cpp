@@ -12,14 +12,35 @@ void CameraRig::reset(const Sphere& extent, const PoseModel& pose) {
 }
 
 void CameraRig::place(const PoseModel& pose) {
-    camera = {pose.target.value_or(camera.target), pose.radius.value_or(camera.radius),
-              pose.azimuth.value_or(camera.azimuth), pose.elevation.value_or(camera.elevation), camera.orthographic};
+    goal_.reset();
+    camera.target = pose.target.value_or(camera.target);
+    camera.radius = pose.radius.value_or(camera.radius);
+    camera.azimuth = pose.azimuth.value_or(camera.azimuth);
+    camera.elevation = pose.elevation.value_or(camera.elevation);
     camera.zoom(1);
     moved_ = true;
     if (pose.radius) widening_ = false;
 }
 
+void CameraRig::glideFrom(const Camera& start) {
+    goal_ = std::exchange(camera, start);
+    glided_ = 0;
+}
+
+void CameraRig::glide(double seconds) {
+    constexpr double lagSeconds = 0.2, glideSeconds = 1.5;
+    if (!goal_) return;
+    glided_ += seconds;
+    const double share = seconds > 0 && glided_ < glideSeconds ? 1 - std::exp(-seconds / lagSeconds) : 1;
+    camera.target = camera.target + share * (goal_->target - camera.target);
+    camera.radius *= std::pow(goal_->radius / camera.radius, share);
+    camera.azimuth += share * std::remainder(goal_->azimuth - camera.azimuth, 2 * constants::pi);
+    camera.elevation = std::lerp(camera.elevation, goal_->elevation, share);
+    if (share == 1) goal_.reset();
+}
+
 void CameraRig::orbit(QPointF drag) {
+    goal_.reset();
     camera.orbit(drag);
     moved_ = true;
 }
@@ -31,6 +52,7 @@ void CameraRig::fit(const Sphere& bounds) {
 }
 
 Camera& CameraRig::take() {
+    goal_.reset();
     widening_ = false;
     moved_ = true;
     return camera;

@@ -19,6 +19,10 @@ public:
     /// Takes over the parts of a pose that are given.
     void place(const PoseModel& pose);
 
+    /// Goes back to `start`, from where `glide` brings it smoothly to its present place; at once, if no time passes.
+    void glideFrom(const Camera& start);
+    void glide(double seconds);
+
     /// Frames a sphere, and from then on widens the view as the particles spread.
     void fit(const Sphere& bounds);
     void orbit(QPointF drag);
@@ -41,6 +45,8 @@ public:
 private:
     bool widening_ = false;
     bool moved_ = false;
+    std::optional<Camera> goal_;
+    double glided_ = 0;  ///< seconds
 };
 
 }  // namespace larmor

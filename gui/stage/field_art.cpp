@@ -15,25 +15,45 @@ FieldPart partOf(bool electric) {
     return electric ? &FieldValue::electric : &FieldValue::magnetic;
 }
 
+/// It fills the axes of a graph that it faces, and is otherwise a square round the region.
+Patch patchFor(const Model& model, Axis axis, const Sphere& region, const Scenery& view) {
+    const std::array<Vec3d, 3> basis{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    const Camera& camera = view.camera;
+    const Vec3d normal = basis[camera.folded ? 1 : int(axis)];
+    const Vec3d level = (camera.folded ? 0 : model.view.sliceAt) * normal;
+    if (camera.isSheet() && std::abs(dot(normal, camera.towardEye())) > 0.5) {
+        const QSizeF size = 1.1 * camera.frameOn(view.canvas.pixels).size() / camera.scale(view.canvas.pixels);
+        const Vec3d first = size.width() * camera.right(), second = size.height() * camera.up();
+        return {across(camera.target, normal) + level - 0.5 * (first + second), first, second};
+    }
+    const auto edge = [&](int next) { return 2.3 * region.radius * basis[(int(axis) + next) % 3]; };
+    return {across(region.center, normal) + level - 0.5 * (edge(1) + edge(2)), edge(1), edge(2)};
+}
+
 }  // namespace
 
 void FieldArt::update(const Simulation& simulation, const std::vector<model::Solid>& solids, const Sphere& region,
-                      bool hurried) {
+                      const Scenery& shown) {
     const ViewSettings& view = simulation.scene().view;
     const Model& model = simulation.model();
+    const bool hurried = !shown.canvas.exported;
+    const int side = !hurried ? 512 : isSigned(view.slice) ? 256 : 128;
     const Inputs inputs{simulation.epoch(), view.fieldLines,    view.slice, view.fieldLineCount,
-                        view.sliceAxis,     model.view.sliceAt, solids};
+                        view.sliceAxis,     model.view.sliceAt, solids,     side};
+    const Patch patch = view.slice == Sliced::None ? Patch{} : patchFor(model, view.sliceAxis, region, shown);
     arrows_ = view.arrows;
-    bool moved = region.center != region_.center || region.radius != region_.radius;
+    bool moved = region.center != region_.center || region.radius != region_.radius || patch != patch_;
     for (int i = 0; i < 6; ++i) {
-        const bool shown = includes(view.fieldLines, i < 3) || includes(view.slice, i < 3);
-        moved |= shown && simulation.time() != time_ && model.field.graph[model.field.components[i]].usesTime;
+        const bool drawn =
+            includes(view.fieldLines, i < 3) || (view.slice != Sliced::None && isElectric(view.slice) == (i < 3));
+        moved |= drawn && simulation.time() != time_ && model.field.graph[model.field.components[i]].usesTime;
     }
     if (inputs == inputs_ && (!moved || (hurried && !hasRested()))) return;
     if (inputs.slice != inputs_.slice)
         std::tie(strengths_, sliceScale_) = std::pair(Interval{HUGE_VAL, 0}, ColorScale());
     inputs_ = inputs;
     region_ = region;
+    patch_ = patch;
     time_ = simulation.time();
     sinceUpdate_.lap();
     traceLines(model);
@@ -43,8 +63,9 @@ void FieldArt::update(const Simulation& simulation, const std::vector<model::Sol
 
 void FieldArt::traceLines(const Model& model) {
     FieldLineRequest request{.time = time_, .region = region_, .count = int(inputs_.lineCount)};
-    for (const auto& [shape, look] : inputs_.solids) {
-        if (look != Look::Copper && shape.shape != WallShape::Plane) request.stops.push_back(shape);
+    for (const model::Solid& solid : inputs_.solids) {
+        if (solid.look != Look::Copper && solid.look != Look::Glass && solid.shape.shape != WallShape::Plane)
+            request.stops.push_back(solid.shape);
     }
     for (const bool electric : {false, true}) {
         request.part = partOf(electric);
@@ -55,39 +76,44 @@ void FieldArt::traceLines(const Model& model) {
 
 void FieldArt::cutSlice(const Model& model) {
     slice_.reset();
-    if (inputs_.slice == ShownFields::None) return;
-    const std::array<Vec3d, 3> basis{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    const auto edge = [&](int next) { return 2.3 * region_.radius * basis[(int(inputs_.axis) + next) % 3]; };
-    const Vec3d& normal = basis[int(inputs_.axis)];
-    const Vec3d middle = across(region_.center, normal) + inputs_.sliceAt * normal;
-    Slice slice{{middle - 0.5 * (edge(1) + edge(2)), edge(1), edge(2)}};
-    sliceField_ = sampleSlice(model, partOf(inputs_.slice == ShownFields::Electric), time_, slice.patch, Slice::side);
-    const auto strength = [](const Vec3d& field) { return length(field); };
+    const Sliced what = inputs_.slice;
+    if (what == Sliced::None) return;
+    Slice slice{patch_, inputs_.side, what};
+    sliceField_ = sampleSlice(model, partOf(isElectric(what)), time_, slice.patch, slice.side);
+    const auto valueOf = [what](const Vec3d& field) {
+        return isSigned(what) ? std::array{field.x, field.y, field.z}[(int(what) - int(Sliced::Bx)) % 3]
+                              : length(field);
+    };
+    const auto strength = [&](const Vec3d& field) { return std::abs(valueOf(field)); };
     strengths_ = {std::min(strengths_.low, quantile(sliceField_, 0.03, strength)),
-                  std::max(strengths_.high, quantile(sliceField_, 0.97, strength))};
+                  std::max(strengths_.high, quantile(sliceField_, isSigned(what) ? 0.995 : 0.97, strength))};
     // A null alone is no reason for a logarithm, but a field that is weak in most of the slice is.
-    const bool peaked = sliceScale_.logarithmic || quantile(sliceField_, 0.5, strength) < strengths_.high / 6;
-    sliceScale_ = ColorScale::round(strengths_.low, strengths_.high, peaked);
+    const bool peaked =
+        !isSigned(what) && (sliceScale_.logarithmic || quantile(sliceField_, 0.5, strength) < strengths_.high / 6);
+    sliceScale_ = ColorScale::round(isSigned(what) ? 0 : strengths_.low, strengths_.high, peaked);
+    if (isSigned(what)) sliceScale_.low = -sliceScale_.high;
     for (const Vec3d& field : sliceField_) {
-        const double place = sliceScale_.placeOf(length(field));
+        const double place = sliceScale_.placeOf(valueOf(field));
         const bool offMap = std::isnan(length(field)) && !model.files.empty();
         slice.places.push_back(offMap ? NAN : std::isnan(place) ? 1.0F : float(std::clamp(place, 0.0, 1.0)));
     }
     slice_ = std::make_shared<Slice>(std::move(slice));
 }
 
+void FieldArt::describe(Lettering& words) const {
+    words.lines = ShownFields(int(!lines_[0].empty()) + 2 * int(!lines_[1].empty()));
+    words.slice = inputs_.slice;
+    words.sliceColors = sliceScale_;
+}
+
 void FieldArt::addTo(Picture& picture, Ribbons& ribbons) const {
     const Palette& palette = picture.scenery.palette;
     for (const bool electric : {false, true}) {
         for (const FieldLine& line : lines_[int(electric)])
-            addLine(ribbons, line, palette.fieldLines(electric), picture.scenery.camera);
+            addLine(ribbons, line, palette.field(electric), picture.scenery.camera);
     }
-    picture.overlay.lines = ShownFields(int(!lines_[0].empty()) + 2 * int(!lines_[1].empty()));
-    if (!slice_) return;
     picture.scenery.slice = slice_;
-    picture.overlay.slice = inputs_.slice;
-    picture.overlay.sliceColors = sliceScale_;
-    if (arrows_) addSliceArrows(ribbons, faded(palette.fieldLines(inputs_.slice == ShownFields::Electric), 0.45));
+    if (slice_ && arrows_) addSliceArrows(ribbons, faded(palette.field(isElectric(inputs_.slice)), 0.55));
 }
 
 /// A line fades toward the edge of its region, and with distance from the eye.
@@ -117,16 +143,19 @@ void FieldArt::addLine(Ribbons& ribbons, const FieldLine& line, const QColor& co
     }
 }
 
-/// They have one length, and show only the direction.
+/// They have one length, and show only the direction, where the field is not faint.
 void FieldArt::addSliceArrows(Ribbons& ribbons, const QColor& color) const {
-    constexpr int apart = 9;
-    for (int row = apart; row < Slice::side - apart / 2; row += apart) {
-        for (int column = apart; column < Slice::side - apart / 2; column += apart) {
-            const Vec3d half = 0.045 * region_.radius * unit(sliceField_[row * Slice::side + column]);
-            const Vec3d middle = slice_->patch.at((column + 0.5) / Slice::side, (row + 0.5) / Slice::side);
-            ribbons.segment(middle - half, middle + 0.4 * half, color, 1);
-            ribbons.arrowHead(middle + half, half, color, 6);
-        }
+    const Patch& patch = slice_->patch;
+    const double spacing = 0.18 * region_.radius;
+    const auto countAlong = [&](const Vec3d& edge) { return int(std::clamp(length(edge) / spacing, 2.0, 40.0)); };
+    const int columns = countAlong(patch.first), rows = countAlong(patch.second), side = slice_->side;
+    for (int i = 0; i < (columns - 1) * (rows - 1); ++i) {
+        const int row = (i / (columns - 1) + 1) * side / rows, column = (i % (columns - 1) + 1) * side / columns;
+        const Vec3d& field = sliceField_[row * side + column];
+        if (!sliceScale_.logarithmic && length(field) < 0.03 * sliceScale_.high) continue;
+        const Vec3d half = spacing / 4 * unit(field), middle = patch.at((column + 0.5) / side, (row + 0.5) / side);
+        ribbons.segment(middle - half, middle + 0.4 * half, color, 1);
+        ribbons.arrowHead(middle + half, half, color, 6);
     }
 }
 

@@ -9,24 +9,29 @@ namespace larmor {
 /// The field lines and the slice of a scene, worked out again when the fields or the region change.
 class FieldArt {
 public:
-    /// With `hurried`, what changes at every frame takes no more than a fifth of the time.
+    /// In the window, what changes at every frame takes no more than a fifth of the time.
     void update(const Simulation& simulation, const std::vector<model::Solid>& solids, const Sphere& region,
-                bool hurried);
+                const Scenery& view);
 
     /// Whether another update would keep within that share.
     bool hasRested() const { return sinceUpdate_.seconds() >= 4 * cost_; }
 
-    /// Adds the lines and the arrows to `ribbons`, and the slice and its keys to the picture.
+    /// Adds the keys to its colours.
+    void describe(Lettering& words) const;
+
+    /// Adds the lines and the arrows to `ribbons`, and the slice to the picture.
     void addTo(Picture& picture, Ribbons& ribbons) const;
 
 private:
     struct Inputs {
         int epoch = 0;
-        ShownFields lines{}, slice{};
+        ShownFields lines{};
+        Sliced slice{};
         Count lineCount = 0;
         Axis axis{};
         double sliceAt = 0;
         std::vector<model::Solid> solids;
+        int side = 0;
 
         bool operator==(const Inputs&) const = default;
     };
@@ -38,6 +43,7 @@ private:
 
     Inputs inputs_;
     Sphere region_{};
+    Patch patch_{};
     double time_ = 0;
     bool arrows_ = true;
     Stopwatch sinceUpdate_;

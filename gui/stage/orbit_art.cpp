@@ -11,22 +11,17 @@ QRgb withOpacity(QRgb color, double opacity) {
 
 /// Toward the colour of text, so that a trail shows on a cloud of its own kind.
 QRgb standingOut(const QColor& color, const Palette& palette) {
-    const auto channel = [&](int value) { return palette.light ? value * 3 / 4 : (value * 3 + 255 * 2) / 5; };
+    const auto channel = [&](int value) { return palette.light ? value : (value * 7 + 255) / 8; };
     return qRgb(channel(color.red()), channel(color.green()), channel(color.blue()));
 }
 
-/// The arrows have one length, since only their directions can be compared.
-void addArrow(Ribbons& ribbons, Picture& picture, const Vec3d& from, const Vec3d& vector, const QString& name,
-              const QColor& color) {
-    if (!(length(vector) > 0)) return;
-    const Scenery& view = picture.scenery;
-    const auto along = [&](double points) { return from + (points * ribbons.pointLength()) * unit(vector); };
-    ribbons.segment(along(7), along(54), color, 2);
-    ribbons.arrowHead(along(64), vector, color, 12);
-    const QImage label = labelImage(name, color, 14, view.canvas, view.palette);
-    const QPointF place = view.camera.project(along(78), view.canvas.pixels);
-    if (QRectF({}, view.canvas.pixels).contains(place))
-        picture.stickers.push_back({label, place.toPoint() - label.rect().center()});
+/// Toward the background, by how far beyond the target it lies.
+QRgb misted(QRgb color, double away, const Palette& palette) {
+    const double share = std::clamp(0.15 + 0.3 * away, 0.0, 0.55);
+    const auto channel = [&](int (*of)(QRgb)) {
+        return int(std::lerp(of(color), of(palette.background().rgb()), share));
+    };
+    return qRgb(channel(qRed), channel(qGreen), channel(qBlue));
 }
 
 }  // namespace
@@ -37,13 +32,30 @@ void addTrails(Ribbons& ribbons, const Picture& picture, const Simulation& simul
     std::array<QRgb, 64> colors{};
     for (std::size_t i = 0; i < colors.size(); ++i)
         colors[i] = standingOut(palette.mapped(double(i) / (colors.size() - 1)), palette);
-    const double width = std::clamp(3.2 * std::pow(double(trails.all().size()), -0.2), 1.0, 2.2);
+    const Camera& camera = picture.scenery.camera;
+    const Vec3d deeper = (camera.isSheet() ? 0 : -1 / camera.radius) * camera.towardEye();
+    const auto bold = std::ranges::count(trails.all(), true, &Trail::bold),
+               count = bold > 0 ? bold : std::ssize(trails.all());
+    // In proportion to the picture, which is small on paper.
+    const double size = std::clamp(camera.scale(picture.scenery.canvas.points()) * camera.radius / 200,
+                                   picture.scenery.canvas.figure ? 0.45 : 0.7, 1.0);
+    const double width = size * std::clamp(5 * std::pow(double(count), -0.25), 1.0, 4.6);
+    constexpr int mostTubes = 40;
     for (const Trail& trail : trails.all()) {
         if (!simulation.scene().sources[trail.source].visible) continue;
         const Coloring coloring =
             picture.colors.coloringFor(simulation.model(), simulation.model().sources[trail.source]);
         const QRgb own = coloring.quantity == ColorBy::Source ? standingOut(palette.source(trail.source), palette)
                                                               : palette.text().rgb();
+        const bool behindBold = bold > 0 && !trail.bold;
+        const auto stroke = [&] {
+            behindBold || count > mostTubes ? ribbons.stroke(behindBold ? 1 : width, picture.glow)
+                                            : ribbons.strokeTube(width, 420 * size, picture.glow);
+        };
+        // The earlier lives of a particle that respawns are faint.
+        auto livesToCome = simulation.scene().sources[trail.source].respawn
+                               ? std::ranges::count(trail.points, false, &OrbitPoint::joined)
+                               : 0;
         auto behind = double(trail.points.size());
         for (const OrbitPoint& point : trail.points) {
             const double age = std::max(std::abs(simulation.time() - point.time) / trails.duration(),
@@ -52,10 +64,15 @@ void addTrails(Ribbons& ribbons, const Picture& picture, const Simulation& simul
                                    ? own
                                    : colors[std::size_t(std::lround(coloring.placeOf(convert<float>(point.state.u)) *
                                                                     (colors.size() - 1)))];
-            if (!point.joined) ribbons.stroke(width, picture.glow);
-            ribbons.add(point.state.x, withOpacity(color, (1 - age) * (1 + 0.3 * age)));
+            if (!point.joined) stroke();
+            livesToCome -= int(!point.joined);
+            ribbons.add(
+                point.state.x,
+                withOpacity(
+                    misted(color, dot(deeper, point.state.x - camera.target) - 0.5 * double(camera.isSheet()), palette),
+                    (behindBold || livesToCome > 0 ? 0.45 : 1) * std::min(1.0, (trail.bold ? 6 : 2) * (1 - age))));
         }
-        ribbons.stroke(width, picture.glow);
+        stroke();
     }
 }
 
@@ -79,7 +96,7 @@ void addPickedOrbit(Ribbons& ribbons, Picture& picture, const PickedOrbit& orbit
         [&](const PickedOrbit::Moment& moment) {
             return moment.gyroradius() < 2 * camera.radius ? moment.guidingCentre : Vec3d{NAN, 0, 0};
         },
-        palette.either(0x3ee6a8, 0x008a5c));
+        palette.either(0x4ade60, 0x148a20));
 
     constexpr int pieces = 24;
     for (int i = 0; i <= pieces; ++i) {
@@ -90,8 +107,10 @@ void addPickedOrbit(Ribbons& ribbons, Picture& picture, const PickedOrbit& orbit
     }
     ribbons.stroke(1.8);
     if (orbit.status() != Status::Alive) return;
-    addArrow(ribbons, picture, now.state.x, now.state.u, "v", palette.either(0x6ec8ff, 0x0060b0));
-    addArrow(ribbons, picture, now.state.x, now.force, "F", palette.either(0xff8a70, 0xc83214));
+    // The arrows have one length, since only their directions can be compared.
+    for (const auto& [name, vector] : {std::pair("v", now.state.u), {"F", now.force}}) {
+        if (length(vector) > 0) picture.overlay.notes.push_back({name, palette.text(), now.state.x, unit(vector)});
+    }
 }
 
 }  // namespace larmor

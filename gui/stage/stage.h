@@ -11,11 +11,17 @@ namespace larmor {
 /// What a picture has besides the scene.
 struct Extras {
     std::string caption;
-    std::vector<QImage> plots;  ///< each made by insetOf
+    std::vector<std::string> captions;  ///< all that may come
+    std::vector<Art> plots;
+    std::vector<Comparison> measures;
+    std::optional<std::set<Annotation>> show;  ///< in place of the scene's
 };
 
-/// The points across an inset plot, and the points down one of `count`.
-QSize insetSize(const Canvas& canvas, std::size_t count);
+/// What a figure shows of a scene's annotations.
+std::set<Annotation> shownInFigure(std::set<Annotation> show, bool titled);
+
+/// A figure is white unless the scene says otherwise.
+Palette paletteFor(const Scene& scene, const Canvas& canvas);
 
 /// Turns a running simulation into pictures, for the window and for `render` alike. The simulation must outlive it.
 class Stage {
@@ -41,6 +47,9 @@ public:
     /// Call after steps that were not taken through `advance`. Works the trails out backward.
     void recallTrails();
 
+    /// The steps that the trails reach back, or fewer if there are too many to take again.
+    Count stepsInTrails() const;
+
     /// Moves the camera for `seconds` of playback. With `recolor`, or as the camera needs, looks at a sample of
     /// particles.
     void observe(double seconds, bool recolor);
@@ -58,6 +67,14 @@ private:
     std::optional<Sphere> particleBounds();
     std::vector<std::string> kindsFor(ColorBy quantity) const;
     double trailDuration() const;
+    std::optional<Sphere> boldBounds() const;
+    void includeInSubject(std::span<const Probe> sample);
+    void followFold();
+    Lettering letteringFor(const Canvas& canvas, const Extras& extras, const ColorScale& colors) const;
+
+    /// Fits the camera into the room that the words leave. Returns the axes.
+    Box frame(const Lettering& words);
+
     void addStickers(Picture& picture, const Extras& extras) const;
 
     Simulation& simulation_;
@@ -66,7 +83,10 @@ private:
     FieldArt fields_;
     ColorRange colors_;
     std::vector<model::Solid> solids_;
-    Sphere region_{};  ///< of the field lines and the slice, which hold still as the camera moves
+    Sphere region_{};                 ///< of the field lines and the slice, which hold still as the camera moves
+    Box subject_;                     ///< all that has been seen since the launch, as it shows
+    std::optional<Camera> unfolded_;  ///< to go back to
+    std::pair<Lettering, Lettering::Layout> laidOut_;
     std::optional<double> fittedRadius_;
     int generation_ = 0;
 };

@@ -25,8 +25,23 @@ Vec3d Camera::up() const {
     return cross(towardEye(), right());
 }
 
+QRectF Camera::frameOn(QSizeF screen) const {
+    return {frame.x() * screen.width(), frame.y() * screen.height(), frame.width() * screen.width(),
+            frame.height() * screen.height()};
+}
+
+bool Camera::isSheet() const {
+    const auto isAxis = [](const Vec3d& v) {
+        return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}) > 0.99999;
+    };
+    return orthographic && isAxis(right()) && isAxis(up());
+}
+
 double Camera::scale(QSizeF screen) const {
-    return fill * std::min(screen.width(), screen.height()) / radius;
+    const QSizeF half = frameOn(screen).size() / 2;
+    return std::min({fill * std::min(screen.width(), screen.height()), half.width() / reach.width(),
+                     half.height() / reach.height()}) /
+           radius;
 }
 
 QPointF Camera::project(const Vec3d& point, QSizeF screen) const {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <QPointF>
-#include <QSizeF>
+#include <QRectF>
 
 #include "kernel/picture/projection.h"
 
@@ -14,11 +13,21 @@ struct Camera {
     double azimuth = -1.05;
     double elevation = 0.4;
     bool orthographic = false;
-    double aside = 0;  ///< how far the target has moved right of what is looked at, to make room for plots
+    QRectF frame{0, 0, 1, 1};  ///< the part of the screen that the words leave for the subject, in shares
+    QSizeF reach{1, 1};        ///< the radii to the side and upward that must fit in it
+    bool folded = false;       ///< a point shows at (r, 0, z)
+    Vec3d cutAxis{};           ///< if not zero, what is on the eye's side of a plane across it is left out
+    double cutAt = 0;
 
     Vec3d towardEye() const;
     Vec3d right() const;
     Vec3d up() const;
+
+    /// With y down.
+    QRectF frameOn(QSizeF screen) const;
+
+    /// Whether it looks along an axis with no perspective, so that the picture is a graph.
+    bool isSheet() const;
 
     /// Screen length of one unit at the target.
     double scale(QSizeF screen) const;

@@ -15,8 +15,16 @@ SharedBuffer& DensityImage::Room::reserve(Backend& backend, std::size_t wanted) 
     return *buffer;
 }
 
+double DensityImage::marksPerParticle() const {
+    const Model& model = simulation_.model();
+    return model.weighted() ? std::min(64.0, 0x1p26 / double(model.particles())) : 1;
+}
+
 float DensityImage::colorLevels() const {
-    return float(std::clamp(std::floor(0x1p32 / double(simulation_.model().particles() + 1)), 1.0, 255.0));
+    // Lots may round each particle's marks up.
+    const double most =
+        (marksPerParticle() + double(simulation_.model().weighted())) * double(simulation_.model().particles());
+    return float(std::clamp(std::floor(0x1p32 / (most + 1)), 1.0, 255.0));
 }
 
 void DensityImage::setSolids(GLuint framebuffer, const QRect& area) {
@@ -55,6 +63,11 @@ DensityHistogram DensityImage::splat(const Projection& projection, double cellSi
         SplatSpec& spec = specs.emplace_back(projection, colors.coloringFor(simulation_.model(), source), colorLevels(),
                                              occlusion(cellSize));
         spec.coloring.shades = shades != nullptr ? reinterpret_cast<const unsigned char*>(shades->data()) : nullptr;
+        if (simulation_.model().weighted()) {
+            spec.marks = simulation_.weights().weigherOf(source, simulation_.backend());
+            spec.marks.quanta =
+                marksPerParticle() * double(simulation_.model().particles()) / simulation_.weights().total;
+        }
         if (!simulation_.scene().sources[source.spec.index].visible)
             spec.projection.middleColumn = -1e30F;  // off the image
     }

@@ -26,6 +26,9 @@ public:
 
     float colorLevels() const;
 
+    /// What a particle of the mean weight adds to a cell.
+    double marksPerParticle() const;
+
 private:
     /// A buffer with room to spare, so that dragging the window's corner does not register one at every frame.
     struct Room {

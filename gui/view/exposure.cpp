@@ -30,11 +30,13 @@ double occupiedCells(const DensityHistogram& histogram) {
 }
 
 Exposure Exposure::from(const DensityHistogram& histogram) {
-    return {0.25 * countAt(histogram, 0.5), countAt(histogram, 0.985)};
+    const double median = countAt(histogram, 0.5), relief = std::clamp(std::log2(median / 8) / 4, 0.0, 1.0);
+    return {0.25 * std::pow(6, relief) * median, countAt(histogram, 0.985), relief};
 }
 
 void Exposure::approach(const Exposure& goal, double share) {
     knee *= std::pow(goal.knee / knee, share);
+    relief = std::lerp(relief, goal.relief, share);
     white *= std::pow(goal.white / white, share);
 }
 

@@ -4,10 +4,11 @@
 
 namespace larmor {
 
-/// Automatic exposure, in particles a cell.
+/// Automatic exposure, in marks a cell.
 struct Exposure {
-    double knee = 1;   ///< brightness is linear below this, and logarithmic above
-    double white = 1;  ///< full brightness
+    double knee = 1;    ///< brightness is linear below this, and logarithmic above
+    double white = 1;   ///< full brightness
+    double relief = 0;  ///< from 0 to 1, as the counts grow too large for noise: how much is made of their differences
 
     static Exposure from(const DensityHistogram& histogram);
 

@@ -88,6 +88,9 @@ void VertexStream::draw(GLenum primitive, std::span<const std::byte> vertices) {
 void setCamera(QOpenGLShaderProgram& program, const Camera& camera, QSizeF screen) {
     const glm::mat4 matrix = ViewProjection(camera, screen).matrix();
     gl().glUniformMatrix4fv(program.uniformLocation("viewProjection"), 1, GL_FALSE, &matrix[0][0]);
+    const glm::vec4 cut = ViewProjection(camera, screen).cut();
+    program.setUniformValue("cut", cut.x, cut.y, cut.z, cut.w);
+    program.setUniformValue("right", toQt(convert<float>(camera.right())));
     program.setUniformValue("forward", toQt(convert<float>(-1.0 * camera.towardEye())));
 }
 

@@ -94,7 +94,7 @@ private:
     GlFramebuffer framebuffer_;
 };
 
-/// Sets the uniforms viewProjection and forward.
+/// Sets the uniforms viewProjection, cut, right and forward.
 void setCamera(QOpenGLShaderProgram& program, const Camera& camera, QSizeF screen);
 
 inline QVector3D toQt(const Vec3<float>& vector) {

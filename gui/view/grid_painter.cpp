@@ -27,8 +27,9 @@ LengthUnit unitFor(double step, bool normalized) {
                          [&](const LengthUnit& unit) { return step > 0.4 * unit.metres; });
 }
 
-double gridStepOf(const Camera& camera) {
-    return roundUp125(camera.radius / 4);
+double gridStepOf(const Camera& camera, QSizeF screen) {
+    const double leastSpacing = std::clamp(screen.height() / 10, 30.0, 44.0);
+    return roundUp125(leastSpacing / camera.scale(screen));
 }
 
 QString numberText(double value, double step, const LengthUnit& unit) {
@@ -53,142 +54,233 @@ struct Ruler {
 
     Vec3d end(double side) const { return at(middle.*axes[axis] + side * reach); }
 
+    /// The usual step, or a smaller one that gives two marks: one says nothing of the scale.
+    double stepFor(double usual) const {
+        for (int i = 0; i < 4 && marks(usual).size() < 2; ++i) usual = roundDown125(0.9 * usual);
+        return usual;
+    }
+
     std::vector<double> marks(double step) const {
-        const double first = std::ceil((middle.*axes[axis] - reach) / step);
-        const double last = std::floor((middle.*axes[axis] + reach) / step);
+        const double first = std::ceil((middle.*axes[axis] - reach) / step - 1e-6);
+        const double last = std::floor((middle.*axes[axis] + reach) / step + 1e-6);
         std::vector<double> values(std::size_t(std::clamp(last - first + 1, 0.0, 64.0)));
         for (std::size_t i = 0; i < values.size(); ++i) values[i] = (first + double(i)) * step;
         return values;
     }
 };
 
-/// −1 if the direction is along none.
 int axisAlong(const Vec3d& direction) {
-    const auto* found = std::ranges::find_if(axes, [&](auto axis) { return std::abs(direction.*axis) > 0.99999; });
-    return found == axes.end() ? -1 : int(found - axes.begin());
+    return int(std::ranges::max_element(axes, {}, [&](auto axis) { return std::abs(direction.*axis); }) - axes.begin());
 }
 
-bool isSheet(const Camera& camera) {
-    return camera.orthographic && axisAlong(camera.right()) >= 0 && axisAlong(camera.up()) >= 0;
-}
-
-std::vector<Ruler> rulersOf(const Camera& camera, QSizeF screen) {
-    if (isSheet(camera)) {
-        // Clear of the title above, the bars below and the numbers on the left.
-        const QRectF sheet = QRectF({}, screen).adjusted(76, 110, -overlayMargin, -112);
+std::vector<Ruler> rulersOf(const Box& box, const Camera& camera, QSizeF screen) {
+    if (camera.isSheet()) {
+        const QRectF sheet = camera.frameOn(screen);
         const auto at = [&](QPointF place) { return camera.pointAt(place, screen, camera.target, camera.towardEye()); };
         const Vec3d corner = at(sheet.bottomLeft());
         const Vec3d across = at(sheet.bottomRight()) - corner;
         const Vec3d up = at(sheet.topLeft()) - corner;
-        if (!sheet.isValid()) return {};
         return {{axisAlong(camera.right()), corner + 0.5 * across, length(across) / 2, up},
                 {axisAlong(camera.up()), corner + 0.5 * up, length(up) / 2, across}};
     }
-    // The floor keeps clear of the particles. Seen from above it rises to the target, to be read without parallax.
-    const double half = 0.78 * camera.radius;
-    const double drop = 0.55 * half * std::cos(camera.elevation);
-    const Vec3d middle = camera.target - camera.aside * camera.right();
-    const Vec3d floor = middle - Vec3d{0, 0, drop};
-    const Vec3d eye = camera.towardEye();
-    const Vec3d nearX{std::copysign(half, eye.x), 0, 0};
-    const Vec3d nearY{0, std::copysign(half, eye.y), 0};
-    std::vector<Ruler> rulers{{0, floor + nearY, half, -2.0 * nearY}, {1, floor + nearX, half, -2.0 * nearX}};
+    const Vec3d half = 0.5 * (box.high - box.low), eye = camera.towardEye();
+    const Vec3d floor = box.middle() - Vec3d{0, 0, half.z};
+    const Vec3d nearX{std::copysign(half.x, eye.x), 0, 0};
+    const Vec3d nearY{0, std::copysign(half.y, eye.y), 0};
+    std::vector<Ruler> rulers{{0, floor + nearY, half.x, -2.0 * nearY}, {1, floor + nearX, half.y, -2.0 * nearX}};
     const Vec3d side = nearX - nearY;
-    if (std::abs(eye.z) < 0.9)
-        rulers.push_back({2, middle + (dot(side, camera.right()) < 0 ? 1.0 : -1.0) * side, drop, {}});
+    if (std::abs(eye.z) < 0.97)
+        rulers.push_back({2, box.middle() + (dot(side, camera.right()) < 0 ? 1.0 : -1.0) * side, half.z, {}});
     return rulers;
 }
 
-class LabelPainter {
+/// The axes are of the picture as it shows, and so are never folded themselves.
+Camera unfolded(Camera camera) {
+    camera.folded = false;
+    return camera;
+}
+
+/// One ruler as it shows.
+class RulerPainter {
 public:
-    LabelPainter(QPainter& painter, const Overlay& overlay, std::vector<QRectF>& taken)
-        : painter_(painter),
-          overlay_(overlay),
-          screen_(overlay.canvas.points()),
-          step_(gridStepOf(overlay.camera)),
-          unit_(unitFor(step_, overlay.normalized)),
-          taken_(taken) {}
+    RulerPainter(const Ruler& ruler, const Overlay& overlay)
+        : ruler_(ruler), overlay_(overlay), line_(at(ruler.end(-1)), at(ruler.end(1))) {
+        const QLineF normal = line_.normalVector().unitVector();
+        const QPointF inside = at(ruler.inward == Vec3d{} ? overlay.axes.middle() : ruler.middle + ruler.inward);
+        outward_ = {normal.dx(), normal.dy()};
+        if (QPointF::dotProduct(outward_, at(ruler.middle) - inside + QPointF(0, 1e-3)) < 0) outward_ = -outward_;
+    }
 
-    void paint(const Ruler& ruler) {
-        const QLineF line(at(ruler.end(-1)), at(ruler.end(1)));
-        if (line.length() < 60) return;  // seen end on
-        const QLineF normal = line.normalVector().unitVector();
-        const bool stands = ruler.inward == Vec3d{};
-        const QPointF inside = at(stands ? overlay_.camera.target : ruler.middle + ruler.inward);
-        QPointF outward(normal.dx(), normal.dy());
-        if (QPointF::dotProduct(outward, at(ruler.middle) - inside + QPointF(0, 1e-3)) < 0) outward = -outward;
-        if (stands && at(ruler.middle).x() < 70) outward = -outward;  // no room outside
+    const QLineF& line() const { return line_; }
+    bool isSeenEndOn() const { return !(line_.length() > 12); }
 
-        const QString name = QChar("xyz"[ruler.axis]) + (*unit_.symbol != 0 ? QString(" (%1)").arg(unit_.symbol) : "");
-        const bool upright = stands || (isSheet(overlay_.camera) && std::abs(line.dy()) > std::abs(line.dx()));
-        painter_.setPen(overlay_.palette.text());
-        if (upright) label(name, (line.dy() < 0 ? line.p2() : line.p1()) - QPointF(0, 6), {0, -1});
-        painter_.setPen(overlay_.palette.quietText());
-        double widest = 0;
-        for (const double value : ruler.marks(step_))
-            widest =
-                std::max(widest, label(numberText(value, step_, unit_), at(ruler.at(value)) + 6 * outward, outward));
-        painter_.setPen(overlay_.palette.text());
-        if (!upright) label(name, line.center() + (widest + (isSheet(overlay_.camera) ? 8 : 16)) * outward, outward);
+    void paintLine(QPainter& painter) const {
+        painter.setPen(QPen(overlay_.words.palette.text(), 0.8));
+        painter.drawLine(line_);
+        if (camera_.isSheet())
+            painter.drawLine(line_.translated(at(ruler_.middle + ruler_.inward) - at(ruler_.middle)));
+        for (const double value : ruler_.marks(step_))
+            painter.drawLine(at(ruler_.at(value)), at(ruler_.at(value)) + 3 * outward_);
+    }
+
+    /// Beyond the numbers, and along the axis from its middle if that place is taken. It is never left out.
+    void paintName(QPainter& painter, std::vector<QRectF>& taken) const {
+        const QString name = QChar(overlay_.camera.folded && ruler_.axis == 0 ? 'r' : "xyz"[ruler_.axis]) +
+                             (*unit_.symbol != 0 ? QString(" (%1)").arg(unit_.symbol) : "");
+        const bool turned = name.size() > 1 && (ruler_.axis == 2 || camera_.isSheet()) && std::abs(outward_.x()) > 0.8;
+        double beyond = 6;
+        for (const double value : ruler_.marks(step_))
+            beyond = std::max(beyond, 8 + 2 * reachOf(sizeOf(numberText(value, step_, unit_))));
+        QRectF box;
+        for (const double share : {0.5, 0.75, 0.25, 1.0, 0.0, 0.5}) {
+            box =
+                boxBeyond(line_.pointAt(share) + beyond * outward_, turned ? sizeOf(name).transposed() : sizeOf(name));
+            box.moveTo(std::clamp(box.left(), 1.0,
+                                  std::max(1.0, screen_.width() - overlay_.words.insetWidth - box.width() - 5)),
+                       std::clamp(box.top(), 1.0, std::max(1.0, screen_.height() - box.height() - 1)));
+            if (isClear(box, taken)) break;
+        }
+        taken.push_back(box.adjusted(-1, -1, 1, 1));
+        painter.save();
+        painter.setPen(overlay_.words.palette.text());
+        painter.translate(box.center());
+        painter.rotate(turned ? -90 : 0);
+        painter.drawText(QRectF(), Qt::AlignCenter | Qt::TextDontClip, name);
+        painter.restore();
+    }
+
+    void paintNumbers(QPainter& painter, std::vector<QRectF>& taken) const {
+        painter.setPen(overlay_.words.canvas.figure ? overlay_.words.palette.text()
+                                                    : overlay_.words.palette.quietText());
+        for (const double value : ruler_.marks(step_)) {
+            const QString text = numberText(value, step_, unit_);
+            const QRectF box = boxBeyond(at(ruler_.at(value)) + 5 * outward_, sizeOf(text));
+            if (!QRectF({}, screen_).contains(box) || !isClear(box.adjusted(-1, 1, 1, -1), taken)) continue;
+            taken.push_back(box.adjusted(-1, 0, 1, 0));
+            painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
+        }
     }
 
 private:
-    QPointF at(const Vec3d& point) const { return overlay_.camera.project(point, screen_); }
+    QPointF at(const Vec3d& point) const { return camera_.project(point, screen_); }
+    static QSizeF sizeOf(const QString& text) { return QFontMetricsF(pictureFont()).size(0, text); }
 
-    /// Writes beyond `anchor`, unless another label is in the way. Returns how far outward the text reaches.
-    double label(const QString& text, QPointF anchor, QPointF outward) {
-        QRectF box({}, QFontMetricsF(painter_.font()).size(0, text));
-        const QPointF offset(outward.x() * box.width() / 2, outward.y() * box.height() / 2);
-        box.moveCenter(anchor + offset);
-        const QRectF padded = box.adjusted(-4, 0, 4, 0);
-        if (QRectF({}, screen_).contains(box) &&
-            std::ranges::none_of(taken_, [&](const QRectF& other) { return other.intersects(padded); })) {
-            taken_.push_back(box.adjusted(-1, 0, 1, 0));
-            painter_.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
-        }
-        return 2 * QPointF::dotProduct(offset, outward);
+    /// Outward, from the middle of a box to its edge.
+    double reachOf(QSizeF size) const {
+        return (std::abs(outward_.x()) * size.width() + std::abs(outward_.y()) * size.height()) / 2;
     }
 
-    QPainter& painter_;
+    QRectF boxBeyond(QPointF anchor, QSizeF size) const {
+        QRectF box({}, size);
+        box.moveCenter(anchor + reachOf(size) * outward_);
+        return box;
+    }
+
+    Ruler ruler_;
     const Overlay& overlay_;
-    QSizeF screen_;
-    double step_;
-    LengthUnit unit_;
-    std::vector<QRectF>& taken_;
+    Camera camera_ = unfolded(overlay_.camera);
+    QSizeF screen_ = overlay_.words.canvas.points();
+    double step_ = ruler_.stepFor(gridStepOf(camera_, screen_));
+    LengthUnit unit_ = unitFor(std::min(gridStepOf(camera_, screen_), camera_.radius / 2), overlay_.words.normalized);
+    QLineF line_;
+    QPointF outward_;
 };
+
+std::vector<RulerPainter> paintersOf(const Overlay& overlay) {
+    std::vector<RulerPainter> painters;
+    for (const Ruler& ruler : rulersOf(overlay.axes, overlay.camera, overlay.words.canvas.points())) {
+        if (const RulerPainter painter(ruler, overlay); !painter.isSeenEndOn()) painters.push_back(painter);
+    }
+    return painters;
+}
+
+/// Round the ends of the axes.
+QRectF boundsOf(const Box& box, const Camera& camera, QSizeF screen) {
+    QPolygonF ends;
+    for (const Ruler& ruler : rulersOf(box, camera, screen))
+        ends << camera.project(ruler.end(-1), screen) << camera.project(ruler.end(1), screen);
+    return ends.boundingRect();
+}
 
 }  // namespace
 
-void addGridLines(Ribbons& ribbons, const Camera& camera, QSizeF screen, const Palette& palette) {
-    const QColor ink = palette.either(0x96aad2, 0x46567a);
-    for (const Ruler& ruler : rulersOf(camera, screen)) {
-        ribbons.segment(ruler.end(-1), ruler.end(1), faded(ink, 0.4), 1);
+Box axesRound(const Box& subject, const Camera& camera, double aspect) {
+    const double step = roundDown125(camera.radius / 8);
+    Box box;
+    for (const auto axis : axes) {
+        const auto inView = [&](double value) {
+            const double reach = camera.radius * (axis == &Vec3d::z ? 1 : aspect);
+            return std::clamp(value, camera.target.*axis - reach, camera.target.*axis + reach);
+        };
+        const double low = inView(subject.empty() ? -HUGE_VAL : subject.low.*axis),
+                     high = inView(subject.empty() ? HUGE_VAL : subject.high.*axis);
+        const double wider = std::max(0.0, camera.radius / 4 - (high - low) / 2);
+        box.low.*axis = step * std::floor((low - wider) / step + 1e-6);
+        box.high.*axis = step * std::ceil((high + wider) / step - 1e-6);
+    }
+    return box;
+}
+
+QSizeF reachOf(const Box& box, const Camera& camera) {
+    constexpr QSizeF screen(1, 1);
+    const QRectF bounds = boundsOf(box, camera, screen).translated(-camera.project(camera.target, screen));
+    return QSizeF(std::max(-bounds.left(), bounds.right()), std::max(-bounds.top(), bounds.bottom())) /
+           (camera.scale(screen) * camera.radius);
+}
+
+Box axesThatFit(const Box& box, const Camera& camera, QSizeF screen) {
+    const QRectF frame = camera.frameOn(screen), room(QPointF(56, 8), frame.bottomRight() + QPointF(-20, 4));
+    const auto scaled = [&](double share) {
+        return Box{camera.target + share * (box.low - camera.target),
+                   camera.target + share * (box.high - camera.target)};
+    };
+    Interval shares{0.3, 1};
+    if (room.contains(boundsOf(box, camera, screen))) return box;
+    for (int i = 0; i < 10; ++i)
+        (room.contains(boundsOf(scaled(shares.at(0.5)), camera, screen)) ? shares.low : shares.high) = shares.at(0.5);
+    return scaled(shares.low);
+}
+
+void addGridLines(Ribbons& ribbons, const Box& box, const Camera& camera, const Canvas& canvas,
+                  const Palette& palette) {
+    const QColor ink = palette.either(0x96aad2, 0x46567a), strong = faded(ink, canvas.figure ? 0 : 0.45),
+                 faint = faded(ink, 0.13);
+    for (const Ruler& ruler : rulersOf(box, camera, canvas.points())) {
+        ribbons.segment(ruler.end(-1), ruler.end(1), strong, 1);
         const bool stands = ruler.inward == Vec3d{};
         const Vec3d across = stands ? (4 * ribbons.pointLength()) * camera.right() : ruler.inward;
-        if (!stands) ribbons.segment(ruler.end(-1) + across, ruler.end(1) + across, faded(ink, 0.13), 1);
-        for (const double value : ruler.marks(gridStepOf(camera)))
-            ribbons.segment(ruler.at(value), ruler.at(value) + across, faded(ink, stands ? 0.4 : 0.13), 1);
+        if (!stands)
+            ribbons.segment(ruler.end(-1) + across, ruler.end(1) + across, camera.isSheet() ? strong : faint, 1);
+        for (const double value : ruler.marks(ruler.stepFor(gridStepOf(camera, canvas.points()))))
+            ribbons.segment(ruler.at(value), ruler.at(value) + across, stands ? strong : faint,
+                            canvas.figure ? 0.6 : 1);
     }
 }
 
-void paintGridLabels(QPainter& painter, const Overlay& overlay, std::vector<QRectF>& taken) {
-    LabelPainter labels(painter, overlay, taken);
-    for (const Ruler& ruler : rulersOf(overlay.camera, overlay.canvas.points())) labels.paint(ruler);
+void paintAxes(QPainter& painter, const Overlay& overlay, std::vector<QRectF>& taken) {
+    const std::vector<RulerPainter> rulers = paintersOf(overlay);
+    for (const RulerPainter& ruler : rulers) {
+        if (overlay.words.canvas.figure) ruler.paintLine(painter);
+        ruler.paintName(painter, taken);
+    }
+    for (const RulerPainter& ruler : rulers) ruler.paintNumbers(painter, taken);
 }
 
-QRectF paintScaleBar(QPainter& painter, const Overlay& overlay) {
-    const QSizeF screen = overlay.canvas.points();
-    const double step = gridStepOf(overlay.camera);
-    const LengthUnit unit = unitFor(step, overlay.normalized);
-    const QPointF start(overlayMargin, overlay.aboveCaption() - 22);
-    const QPointF end = start + QPointF(step * overlay.camera.scale(screen), 0);
-    const QPointF serif(0, 4);
-    painter.setPen(QPen(overlay.palette.text(), 1.5));
+void reserveAxes(const Overlay& overlay, std::vector<QRectF>& taken) {
+    for (const RulerPainter& ruler : paintersOf(overlay)) reserveLine(ruler.line(), taken);
+}
+
+QRectF paintScaleBar(QPainter& painter, const Overlay& overlay, QPointF start) {
+    const QSizeF screen = overlay.words.canvas.points();
+    const double step = gridStepOf(overlay.camera, screen);
+    const LengthUnit unit = unitFor(step, overlay.words.normalized);
+    const QPointF end = start + QPointF(step * overlay.camera.scale(screen), 0), serif(0, 4);
+    const QString text = (numberText(step, step, unit) + ' ' + unit.symbol).trimmed();
+    painter.setPen(QPen(overlay.words.palette.text(), 1.5));
     painter.drawLines({QLineF(start, end), QLineF(start - serif, start + serif), QLineF(end - serif, end + serif)});
-    painter.drawText(QRectF(start - QPointF(0, 26), end - QPointF(0, 5)),
-                     Qt::AlignHCenter | Qt::AlignBottom | Qt::TextDontClip,
-                     (numberText(step, step, unit) + ' ' + unit.symbol).trimmed());
-    return {start - QPointF(overlayMargin, 22), end + QPointF(12, 6)};
+    painter.drawText(start + QPointF(5, -7), text);
+    return {start - QPointF(2, 22),
+            QSizeF(std::max(end.x() - start.x(), QFontMetricsF(pictureFont()).horizontalAdvance(text)) + 10, 28)};
 }
 
 }  // namespace larmor

@@ -26,29 +26,37 @@ void LayerPass::draw(GLuint texture, const QRect& area, float strength, bool top
 }
 
 void LayerPass::repaint(const Overlay& overlay) {
-    if (image_.size() != overlay.canvas.pixels) {
-        image_ = QImage(overlay.canvas.pixels, QImage::Format_ARGB32_Premultiplied);
-        if (image_.isNull()) throw noRoomForPicture(overlay.canvas.pixels);
+    const Canvas& canvas = overlay.words.canvas;
+    if (image_.size() != canvas.pixels) {
+        image_ = QImage(canvas.pixels, QImage::Format_ARGB32_Premultiplied);
+        if (image_.isNull()) throw noRoomForPicture(canvas.pixels);
         defineTexture(overlayTexture_, GL_RGBA8, image_.size(), nullptr, GL_NEAREST);
         inked_ = image_.rect();
     }
-    Overlay unmoved = overlay;
-    unmoved.camera = painted_.camera;
-    const bool sameWords = unmoved == painted_;
-    QPainter eraser(&image_);
-    eraser.setCompositionMode(QPainter::CompositionMode_Clear);
-    for (const QRect& area : sameWords ? rulerPixels_ : inked_) eraser.fillRect(area, Qt::transparent);
-    eraser.end();
+    const bool sameWords = overlay.words == painted_.words;
+    QPainter painter(&image_);
+    painter.setCompositionMode(QPainter::CompositionMode_Clear);
+    for (const QRect& area : sameWords ? markPixels_ : inked_) painter.fillRect(area, Qt::transparent);
+    painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const QTransform toPixels = QTransform::fromScale(canvas.pixelRatio, canvas.pixelRatio);
     if (!sameWords) {
-        words_ = overlay.paintWords(image_);
-        wordPixels_ = pixelsOf(words_, overlay.canvas);
+        painter.setTransform(toPixels);
+        layout_ = overlay.words.layOut(&painter);
+        wordPixels_ = pixelsOf(layout_.taken, canvas);
     }
-    const QRegion erased = std::exchange(rulerPixels_, pixelsOf(overlay.paintRulers(image_, words_), overlay.canvas));
-    inked_ = wordPixels_ + rulerPixels_;
+    painter.resetTransform();
+    painter.setClipRegion(QRegion(image_.rect()) - wordPixels_);
+    painter.setTransform(toPixels);
+    const std::vector<QRectF> marks = overlay.paintMarks(painter, layout_);
+    painter.end();
+    // A figure's marks include the lines of its axes.
+    markPixels_ = (canvas.figure ? image_.rect() : pixelsOf(marks, canvas)) - wordPixels_;
+    inked_ = wordPixels_ + markPixels_;
     painted_ = overlay;
     bindTexture(LayerUnit, overlayTexture_.name());
     gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, image_.width());
-    for (const QRect& area : sameWords ? rulerPixels_ + (erased & wordPixels_) : inked_) {
+    for (const QRect& area : sameWords ? markPixels_ : inked_) {
         gl().glTexSubImage2D(GL_TEXTURE_2D, 0, area.x(), area.y(), area.width(), area.height(), GL_BGRA,
                              GL_UNSIGNED_INT_8_8_8_8_REV, image_.constScanLine(area.y()) + sizeof(QRgb) * area.x());
     }
@@ -57,7 +65,7 @@ void LayerPass::repaint(const Overlay& overlay) {
 
 void LayerPass::draw(const Overlay& overlay) {
     if (overlay != painted_) repaint(overlay);
-    const QSize pixels = overlay.canvas.pixels;
+    const QSize pixels = overlay.words.canvas.pixels;
     const Blending blending;
     gl().glEnable(GL_SCISSOR_TEST);
     for (const QRect& area : inked_) {
@@ -71,12 +79,24 @@ void LayerPass::draw(const Overlay& overlay) {
     gl().glDisable(GL_SCISSOR_TEST);
 }
 
-void LayerPass::draw(const Sticker& sticker, QSize pixels) {
-    const QImage image = sticker.image.convertToFormat(QImage::Format_ARGB32_Premultiplied);
-    defineTexture(stickerTexture_, GL_RGBA8, image.size(), image.constBits(), GL_NEAREST);
+void LayerPass::draw(const std::vector<Sticker>& stickers, const Canvas& canvas) {
+    stuck_.resize(stickers.size());
     const Blending blending;
-    draw(stickerTexture_.name(),
-         {{sticker.corner.x(), pixels.height() - sticker.corner.y() - image.height()}, image.size()}, 1, true);
+    for (std::size_t i = 0; const Sticker& sticker : stickers) {
+        auto& [last, image] = stuck_[i++];
+        const QRect area((sticker.area.topLeft() * canvas.pixelRatio).toPoint(),
+                         (sticker.area.size() * canvas.pixelRatio).toSize());
+        if (area.isEmpty()) continue;
+        if (std::exchange(last, sticker) != sticker || image.size() != area.size()) {
+            image = QImage(area.size(), QImage::Format_ARGB32_Premultiplied);
+            image.fill(Qt::transparent);
+            QPainter painter(&image);
+            painter.scale(canvas.pixelRatio, canvas.pixelRatio);
+            (*sticker.art)(painter, sticker.area.size());
+        }
+        defineTexture(stickerTexture_, GL_RGBA8, image.size(), image.constBits(), GL_NEAREST);
+        draw(stickerTexture_.name(), {{area.x(), canvas.pixels.height() - area.bottom() - 1}, area.size()}, 1, true);
+    }
 }
 
 GLuint LayerPass::blurred(GLuint texture, QSize size) {

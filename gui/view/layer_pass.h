@@ -16,7 +16,7 @@ public:
     /// It is painted again only when it changes.
     void draw(const Overlay& overlay);
 
-    void draw(const Sticker& sticker, QSize pixels);
+    void draw(const std::vector<Sticker>& stickers, const Canvas& canvas);
 
     /// A wide blur of a texture of this size, which is valid until the next call.
     GLuint blurred(GLuint texture, QSize size);
@@ -30,8 +30,9 @@ private:
     GlTexture overlayTexture_, stickerTexture_;
     Overlay painted_;
     QImage image_;
-    std::vector<QRectF> words_;
-    QRegion wordPixels_, rulerPixels_;
+    Lettering::Layout layout_;
+    std::vector<std::pair<Sticker, QImage>> stuck_;
+    QRegion wordPixels_, markPixels_;
     QRegion inked_;  ///< most of an overlay is empty, and only this much is erased, copied and blended
     RenderTarget across_{GL_RGBA16F}, down_{GL_RGBA16F};
 };

@@ -1,49 +1,50 @@
 #pragma once
 
-#include <QImage>
-#include <string>
-#include <vector>
-
 #include "view/camera.h"
-#include "view/canvas.h"
-#include "view/color_scale.h"
-#include "view/palette.h"
+#include "view/lettering.h"
 
 namespace larmor {
 
-/// The words, numbers and colour bars of a picture.
+/// A label, with an arrow or a path if it has one.
+struct Note {
+    QString text;
+    QColor color;
+    Vec3d at;
+    std::optional<Vec3d> arrow;  ///< its length is a share of the usual one
+    std::vector<Vec3d> path;
+
+    bool operator==(const Note&) const = default;
+};
+
+/// Along the axes.
+struct Box {
+    Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+    void include(const Vec3d& point);
+    bool empty() const { return low.x > high.x; }
+    Vec3d middle() const { return 0.5 * (low + high); }
+
+    bool operator==(const Box&) const = default;
+};
+
+/// All that is painted over a picture, as text and lines.
 struct Overlay {
-    Canvas canvas;
+    Lettering words;
     Camera camera;
-    Palette palette;
-    std::set<Annotation> show;
-    ColorScale colors;
-    bool normalized = false;
-    std::string title, description, caption;
-    std::vector<std::string> kinds;  ///< for a legend; empty if no particle shows
-    ShownFields lines = ShownFields::None;
-    ShownFields slice = ShownFields::None;
-    ColorScale sliceColors;
-    QSizeF insets{0, 0};  ///< of the top right corner that is kept free for plots
+    Box axes;
+    std::vector<Note> notes;
 
-    /// Where the colour bar and the scale bar stand, in points from the top: a caption has the bottom edge to itself.
-    double aboveCaption() const;
-
-    // Each paints on an image of the canvas's size, and returns the areas that it wrote in, in points.
-
-    /// All that the camera does not move.
-    std::vector<QRectF> paintWords(QImage& image) const;
-
-    /// The scale bar and the numbers of the axes, which keep clear of `words`.
-    std::vector<QRectF> paintRulers(QImage& image, std::vector<QRectF> words) const;
+    /// What moves with the camera: the scale bar, the axes' numbers and the notes. It keeps clear of the words, and
+    /// returns the areas that it painted in.
+    std::vector<QRectF> paintMarks(QPainter& painter, const Lettering::Layout& layout) const;
 
     bool operator==(const Overlay&) const = default;
 };
 
-/// The points between a picture's edge and its words.
-constexpr double overlayMargin = 20;
+/// Whether an area meets none of the others.
+bool isClear(const QRectF& area, const std::vector<QRectF>& taken);
 
-/// Plain text on a backdrop, for words that change at every frame. The size is in points.
-QImage labelImage(const QString& text, const QColor& color, int size, const Canvas& canvas, const Palette& palette);
+/// Adds small squares along a line.
+void reserveLine(const QLineF& line, std::vector<QRectF>& taken);
 
 }  // namespace larmor

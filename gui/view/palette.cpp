@@ -42,8 +42,8 @@ QColor Palette::mapped(double place) const {
 }
 
 QColor Palette::source(std::size_t index) const {
-    constexpr std::array<QRgb, 7> onDark{0xE69F00, 0x56B4E9, 0x009E73, 0xCC79A7, 0xF0E442, 0xD55E00, 0x0072B2};
-    constexpr std::array<QRgb, 7> onLight{0xD55E00, 0x0072B2, 0x009E73, 0xCC79A7, 0x000000, 0xE69F00, 0x56B4E9};
+    constexpr std::array<QRgb, 7> onDark{0xE69F00, 0x56B4E9, 0xCC79A7, 0xF0E442, 0xD55E00, 0x0072B2, 0x009E73};
+    constexpr std::array<QRgb, 7> onLight{0xD55E00, 0x0072B2, 0xCC79A7, 0x000000, 0xE69F00, 0x56B4E9, 0x009E73};
     return (light ? onLight : onDark)[index % onDark.size()];
 }
 
@@ -52,8 +52,13 @@ QColor Palette::kind(ColorBy quantity, std::size_t index) const {
     return source(quantity == ColorBy::Fate && index < 2 ? 1 - index : index);
 }
 
-QColor Palette::slice(double place) const {
-    return fromOklch(light ? 0.97 - 0.3 * place : 0.2 + 0.36 * place, 0.015 + 0.075 * place, 250 - 60 * place);
+QColor Palette::slice(Sliced what, double place) const {
+    const double value = isSigned(what) ? 2 * place - 1 : place, size = std::abs(value);
+    const QColor full = fromOklch(light ? 0.8 : 0.44, 0.085, value < 0 ? 305 : isElectric(what) ? 125 : 188);
+    const auto channel = [&](float (QColor::*of)() const) {
+        return std::lerp((background().*of)(), (full.*of)(), float(size));
+    };
+    return QColor::fromRgbF(channel(&QColor::redF), channel(&QColor::greenF), channel(&QColor::blueF));
 }
 
 }  // namespace larmor

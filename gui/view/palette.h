@@ -20,16 +20,17 @@ struct Palette {
     /// Of a source, a fate, or a particle that is highlighted or not.
     QColor kind(ColorBy quantity, std::size_t index) const;
 
-    /// From 0 to 1. It is quiet, so that particles show on it.
-    QColor slice(double place) const;
+    /// From 0 to 1, in its field's hue; a negative component is violet. It is quiet, so that particles show on it.
+    QColor slice(Sliced what, double place) const;
 
     QColor either(QRgb onDark, QRgb onLight) const { return light ? onLight : onDark; }
     QColor background() const { return either(0x090b12, 0xffffff); }
     QColor text() const { return either(0xe8ecf4, 0x151923); }
     QColor quietText() const { return either(0xa0a9bc, 0x535c70); }
-    QColor fieldLines(bool electric) const {
-        return electric ? either(0xffb070, 0xc05a10) : either(0x9fd4f0, 0x2a6f97);
-    }
+
+    // No source, fate or colour map has these.
+    QColor field(bool electric) const { return electric ? either(0xb4e05a, 0x5c8a00) : either(0x4fd6c8, 0x00857c); }
+    QColor gravity() const { return either(0xb9a4ff, 0x6a45c8); }
 
     bool operator==(const Palette&) const = default;
 };

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "scene/walls.h"
+#include "scene/solids.h"
 #include "tracing/field_lines.h"
 #include "view/overlay.h"
 #include "view/ribbons.h"
@@ -11,11 +11,11 @@ namespace larmor {
 
 class Buffer;
 
-/// A plane coloured by the strength of a field.
+/// A plane coloured by a field's strength, or by a component.
 struct Slice {
-    static constexpr int side = 128;
-
     Patch patch;
+    int side;
+    Sliced what;
     std::vector<float> places;  ///< on the colour bar, row after row; not a number off a map
 };
 
@@ -26,16 +26,23 @@ struct Scenery {
     Palette palette;
     std::vector<model::Solid> solids;
     std::shared_ptr<const Slice> slice;
-    bool grid = false;
-    std::vector<PlacedFile> files;  ///< whose curves are drawn
+    std::optional<Box> axes;
+    std::vector<DrawnFile> files;
+
+    QColor background() const { return canvas.transparent ? QColor(0, 0, 0, 0) : palette.background(); }
 
     bool operator==(const Scenery&) const = default;
 };
 
-/// A small image, and its top left corner in pixels.
+/// Paints something of that size. It is shared, so that a picture can tell that it has not changed.
+using Art = std::shared_ptr<const std::function<void(QPainter&, QSizeF)>>;
+
+/// A plot or the clock, and where it stands, in points.
 struct Sticker {
-    QImage image;
-    QPoint corner;
+    Art art;
+    QRectF area;
+
+    bool operator==(const Sticker&) const = default;
 };
 
 /// All that the renderer draws besides the particles, from back to front.
@@ -47,6 +54,8 @@ struct Picture {
     Overlay overlay;
     std::vector<Sticker> stickers;
     Buffer* shades = nullptr;  ///< if the colours need them
+    double opacity = 1;        ///< of the cloud
+    bool bare = false;         ///< the overlay and the stickers are left out, to be painted as vectors
 };
 
 }  // namespace larmor

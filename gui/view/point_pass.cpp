@@ -45,6 +45,7 @@ void PointPass::draw(Simulation& simulation, const Scenery& view, const ColorSca
         for (Count first = range.first; first < range.end(); first += particlesPerDraw) {
             const ParticleRange part = range.within({first, particlesPerDraw});
             setShades(shades, part);
+            setWeights(simulation, source, part);
             drawRange(simulation.store(), part);
         }
     }
@@ -60,6 +61,7 @@ void PointPass::setView(const Camera& camera, QSizeF screen) {
     program_->setUniformValue("centerLow", toQt(convert<float>(camera.target - high)));
     program_->setUniformValue("inverseSize", float(1 / camera.radius));
     program_->setUniformValue("nearestDepth", Projection::nearestDepth);
+    program_->setUniformValue("folded", camera.folded);
     setCamera(*program_, camera, screen);
 }
 
@@ -82,6 +84,21 @@ void PointPass::setShades(Buffer* shades, ParticleRange range) {
     gl().glBufferData(GL_ARRAY_BUFFER, range.count, staging_.data(), GL_STREAM_DRAW);
     gl().glEnableVertexAttribArray(attribute);
     gl().glVertexAttribPointer(attribute, 1, GL_UNSIGNED_BYTE, GL_TRUE, 0, nullptr);
+}
+
+void PointPass::setWeights(const Simulation& simulation, const Population& source, ParticleRange range) {
+    constexpr GLuint attribute = shownColumns.size() + 1;
+    if (!simulation.model().weighted()) {
+        gl().glDisableVertexAttribArray(attribute);
+        return gl().glVertexAttrib1f(attribute, 1);
+    }
+    const double mean = simulation.weights().total / double(simulation.model().particles());
+    std::vector<float> weights(range.count);
+    for (Count id = range.first; float& weight : weights) weight = float(source.weightOf(id++) / mean);
+    gl().glBindBuffer(GL_ARRAY_BUFFER, weights_.name());
+    gl().glBufferData(GL_ARRAY_BUFFER, GLsizeiptr(sizeof(float) * weights.size()), weights.data(), GL_STREAM_DRAW);
+    gl().glEnableVertexAttribArray(attribute);
+    gl().glVertexAttribPointer(attribute, 1, GL_FLOAT, GL_FALSE, 0, nullptr);
 }
 
 void PointPass::drawRange(const ParticleStore& store, ParticleRange range) {

@@ -20,12 +20,13 @@ private:
     void setView(const Camera& camera, QSizeF screen);
     void setColoring(const Coloring& coloring);
     void setShades(Buffer* shades, ParticleRange range);
+    void setWeights(const Simulation& simulation, const Population& source, ParticleRange range);
     void drawRange(const ParticleStore& store, ParticleRange range);
 
     std::unique_ptr<QOpenGLShaderProgram> program_ = linkProgram("points.vert", "points.frag");
     RenderTarget target_{GL_RGBA32F};  // 16-bit floats stop counting at 2,048
     GlVertexArray attributes_;
-    GlBuffer copy_, shades_;
+    GlBuffer copy_, shades_, weights_;
     std::vector<std::byte> staging_;
 };
 

@@ -4,6 +4,25 @@
 
 namespace larmor {
 
+namespace {
+
+/// Nothing shows outside the axes of a graph.
+void clearRoundFrame(const Scenery& scenery) {
+    const QSize pixels = scenery.canvas.pixels;
+    const double line = scenery.canvas.figure ? 0 : scenery.canvas.pixelRatio;
+    const QRect frame = scenery.camera.frameOn(pixels).adjusted(-line, -line, line, line).toAlignedRect();
+    const QColor background = scenery.background();
+    gl().glClearColor(background.redF(), background.greenF(), background.blueF(), background.alphaF());
+    gl().glEnable(GL_SCISSOR_TEST);
+    for (const QRect& area : QRegion(QRect({}, pixels)) - frame) {
+        gl().glScissor(area.left(), pixels.height() - 1 - area.bottom(), area.width(), area.height());
+        gl().glClear(GL_COLOR_BUFFER_BIT);
+    }
+    gl().glDisable(GL_SCISSOR_TEST);
+}
+
+}  // namespace
+
 DrawMode Renderer::modeFor(const Canvas& canvas) const {
     if (simulation_.scene().view.draw != DrawMode::Auto) return simulation_.scene().view.draw;
     // Without interop, CUDA's particles stay on the device unless they are too few to see as single pixels.
@@ -12,13 +31,13 @@ DrawMode Renderer::modeFor(const Canvas& canvas) const {
                                                                                                    : DrawMode::Density;
 }
 
-void Renderer::bindColorMap(const Palette& palette, ColorBy quantity) {
-    if (std::exchange(mapped_, std::pair(palette, quantity)) != std::pair(palette, quantity)) {
+void Renderer::bindColorMap(const Palette& palette, ColorBy quantity, Sliced sliced) {
+    if (const std::tuple wanted(palette, quantity, sliced); std::exchange(mapped_, wanted) != wanted) {
         QImage colors(256, 3, QImage::Format_ARGB32);
         for (int i = 0; i < colors.width(); ++i) {
             colors.setPixelColor(i, 0, palette.mapped(i / 255.0));
             colors.setPixelColor(i, 1, palette.kind(quantity, i));
-            colors.setPixelColor(i, 2, palette.slice(i / 255.0));
+            colors.setPixelColor(i, 2, palette.slice(sliced, i / 255.0));
         }
         defineTexture(colorMap_, GL_RGBA8, colors.size(), colors.constBits());
     }
@@ -28,8 +47,9 @@ void Renderer::bindColorMap(const Palette& palette, ColorBy quantity) {
 void Renderer::draw(const Picture& picture, GLuint framebuffer, double adaptation) {
     const Canvas& canvas = picture.scenery.canvas;
     if (std::exchange(mode_, modeFor(canvas)) != modeFor(canvas)) adaptation = 1;
-    bindColorMap(picture.scenery.palette, picture.colors.quantity);
+    bindColorMap(picture.scenery.palette, picture.colors.quantity, picture.overlay.words.slice);
     shades_ = picture.shades;
+    opacity_ = picture.opacity;
     // Supersampling averages pictures that are shifted by parts of a pixel, and so needs no larger one.
     for (int i = 0; i < canvas.samples * canvas.samples; ++i) {
         const int row = i / canvas.samples;
@@ -48,8 +68,11 @@ void Renderer::draw(const Picture& picture, GLuint framebuffer, double adaptatio
     }
     gl().glViewport(0, 0, canvas.pixels.width(), canvas.pixels.height());
     ribbons_.draw(picture.lines, canvas.pixels);
-    layers_.draw(picture.overlay);
-    for (const Sticker& sticker : picture.stickers) layers_.draw(sticker, canvas.pixels);
+    if (picture.scenery.axes && picture.scenery.camera.isSheet()) clearRoundFrame(picture.scenery);
+    if (!picture.bare) {
+        layers_.draw(picture.overlay);
+        layers_.draw(picture.stickers, canvas);
+    }
     checkGl("draw the picture");
 }
 
@@ -77,6 +100,8 @@ DensityHistogram Renderer::splat(const ColorScale& colors, double cellSize) {
 }
 
 void Renderer::toneMap(QOpenGLShaderProgram& program, QSize cells) {
+    program.setUniformValue("opacity", float(opacity_));
+    program.setUniformValue("marks", float(density_.marksPerParticle()));
     program.setUniformValue("knee", float(exposure_.knee));
     program.setUniformValue("white", float(exposure_.white));
     layer_.bind(cells);
@@ -90,7 +115,8 @@ int Renderer::drawPoints(const ColorScale& colors, double adaptation) {
     const double ratio = view_.canvas.pixelRatio;
     const double places = std::max(1.0, occupiedCells(splat(colors, 2 * ratio)));
     const double affordable = std::sqrt(1e6 / double(simulation_.model().particles()));  // a million pixels in all
-    const double size = ratio * std::clamp(std::min(34 * std::pow(places, -0.27), affordable), 1.0, 9.0);
+    const double smaller = view_.canvas.figure ? 0.5 : 1;
+    const double size = smaller * ratio * std::clamp(std::min(34 * std::pow(places, -0.27), affordable), 1.0, 9.0);
     pointSize_ += adaptation * (size - pointSize_);
     exposure_.approach(Exposure::from(splat(colors, std::max(1.0, 0.89 * pointSize_))), adaptation);
 
@@ -112,13 +138,16 @@ int Renderer::drawDensity(const ColorScale& colors, double adaptation) {
 
     const Projection projection = view_.camera.projection(view_.canvas.pixels, cellSize);
     density_.bindCells();
-    QOpenGLShaderProgram& program = *densityToneMap_;
+    const int spread = occupiedCells(histogram) < 100 ? std::min(int(3 * ratio / cellSize), 8) : 0;
+    QOpenGLShaderProgram& program = spread > 0 || exposure_.relief > 0.01 ? *neighboursToneMap_ : *densityToneMap_;
     program.bind();
     program.setUniformValue("cells", ParticlesUnit);
     program.setUniformValue("colorMap", ColorMapUnit);
     program.setUniformValue("columns", projection.width);
     program.setUniformValue("rows", projection.height);
-    program.setUniformValue("spread", occupiedCells(histogram) < 100 ? std::min(int(3 * ratio / cellSize), 8) : 0);
+    program.setUniformValue("spread", spread);
+    program.setUniformValue("relief", float(exposure_.relief));
+    program.setUniformValue("reliefReach", float(std::max(2.0, 7 * ratio / cellSize)));
     program.setUniformValue("levels", density_.colorLevels());
     program.setUniformValue("byKind", showsKinds(colors.quantity));
     toneMap(program, {projection.width, projection.height});

@@ -33,7 +33,7 @@ public:
 
 private:
     DrawMode modeFor(const Canvas& canvas) const;
-    void bindColorMap(const Palette& palette, ColorBy quantity);
+    void bindColorMap(const Palette& palette, ColorBy quantity, Sliced sliced);
     void drawSample(const Picture& picture, QPointF shift, GLuint framebuffer, double adaptation);
     DensityHistogram splat(const ColorScale& colors, double cellSize);
 
@@ -50,9 +50,12 @@ private:
     LayerPass layers_;
     std::unique_ptr<QOpenGLShaderProgram> pointsToneMap_ = linkProgram("screen.vert", "tone_map.frag", "POINTS");
     std::unique_ptr<QOpenGLShaderProgram> densityToneMap_ = linkProgram("screen.vert", "tone_map.frag", "DENSITY");
+    std::unique_ptr<QOpenGLShaderProgram> neighboursToneMap_ =
+        linkProgram("screen.vert", "tone_map.frag", "NEIGHBOURS");
     GlVertexArray noAttributes_;
     GlTexture colorMap_;
-    std::optional<std::pair<Palette, ColorBy>> mapped_;
+    std::optional<std::tuple<Palette, ColorBy, Sliced>> mapped_;
+    double opacity_ = 1;
     Buffer* shades_ = nullptr;
     RenderTarget layer_{GL_RGBA8};  ///< the particles alone
     RenderTarget spare_{GL_RGBA8};  ///< one sample, or a picture turned over for reading

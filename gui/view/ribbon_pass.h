@@ -12,7 +12,7 @@ public:
 
 private:
     std::unique_ptr<QOpenGLShaderProgram> program_ = linkProgram("ribbon.vert", "ribbon.frag");
-    VertexStream stream_{{4, 2}};
+    VertexStream stream_{{4, 4}};
 };
 
 }  // namespace larmor

@@ -2,7 +2,6 @@
 
 #include <QScopeGuard>
 
-#include "view/file_curves.h"
 #include "view/grid_painter.h"
 #include "view/solid_mesh.h"
 
@@ -44,14 +43,17 @@ void SceneryPass::bindProgram(QOpenGLShaderProgram& program) const {
     program.bind();
     setCamera(program, drawn_.camera, drawn_.canvas.pixels);
     program.setUniformValue("ambient", drawn_.palette.light ? 0.5F : 0.3F);
+    program.setUniformValue("mist", drawn_.palette.background());
 }
 
 void SceneryPass::draw() {
     const Canvas& canvas = drawn_.canvas;
-    Ribbons lines(drawn_.camera, canvas);
-    if (drawn_.grid) addGridLines(lines, drawn_.camera, canvas.points(), drawn_.palette);
+    Camera flat = drawn_.camera;
+    flat.folded = false;
+    Ribbons grid(flat, canvas), lines(drawn_.camera, canvas);
+    if (drawn_.axes) addGridLines(grid, *drawn_.axes, flat, canvas, drawn_.palette);
+    lines.obeysCut = true;
     const SolidMesh mesh = SolidMesh::of(drawn_, lines);
-    addFileCurves(lines, drawn_);
     hiding_ = mesh.hiding;
     gl().glActiveTexture(GL_TEXTURE0 + LayerUnit);  // Qt binds a new framebuffer's texture
     gl().glEnable(GL_DEPTH_TEST);
@@ -66,10 +68,14 @@ void SceneryPass::draw() {
     // A supersampled picture has smooth edges anyway, and software OpenGL has no time for them in the window.
     const bool smooth = canvas.samples == 1 && (canvas.exported || !isSoftwareOpenGl());
     bindWithDepth(work_, canvas.pixels, GL_RGBA8, smooth ? 4 : 0);
-    const QColor background = canvas.transparent ? QColor(0, 0, 0, 0) : drawn_.palette.background();
+    const QColor background = drawn_.background();
     gl().glClearColor(background.redF(), background.greenF(), background.blueF(), background.alphaF());
     gl().glClear(GL_COLOR_BUFFER_BIT);
+    bindTexture(SolidsUnit, away_->texture());
     bindProgram(*shaded_);
+    shaded_->setUniformValue("solids", SolidsUnit);
+    const double radius = drawn_.camera.scale(canvas.pixels) * drawn_.camera.radius;
+    shaded_->setUniformValue("shadowReach", canvas.exported || !isSoftwareOpenGl() ? float(0.09 * radius) : 0.0F);
     stream_.draw(GL_TRIANGLES, std::as_bytes(std::span(mesh.opaque)));
     {
         const Blending blending;
@@ -81,7 +87,7 @@ void SceneryPass::draw() {
     }
     gl().glDisable(GL_DEPTH_CLAMP);
     gl().glDisable(GL_DEPTH_TEST);
-    bindTexture(SolidsUnit, away_->texture());
+    ribbons_.draw(grid.take(), canvas.pixels);
     ribbons_.draw(lines.take(), canvas.pixels);
 
     colors_.bind(canvas.pixels);
@@ -90,10 +96,12 @@ void SceneryPass::draw() {
 }
 
 void SceneryPass::drawSlice() {
-    defineTexture(sliceTexture_, GL_R32F, {Slice::side, Slice::side});
-    gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, Slice::side, Slice::side, GL_RED, GL_FLOAT,
+    defineTexture(sliceTexture_, GL_R32F, {drawn_.slice->side, drawn_.slice->side});
+    gl().glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, drawn_.slice->side, drawn_.slice->side, GL_RED, GL_FLOAT,
                          drawn_.slice->places.data());
     bindProgram(*sliced_);
+    if (!drawn_.camera.folded) sliced_->setUniformValue("cut", 0.0F, 0.0F, 0.0F, -1.0F);
+    sliced_->setUniformValue("signedField", isSigned(drawn_.slice->what));
     sliced_->setUniformValue("places", LayerUnit);
     sliced_->setUniformValue("colorMap", ColorMapUnit);
     std::vector<SolidVertex> corners;

@@ -1,63 +1,151 @@
 #include "view/solid_mesh.h"
 
-#include <array>
-#include <complex>
-
-#include "view/view_projection.h"
+#include "view/mesher.h"
 
 namespace larmor {
 namespace {
 
-constexpr double wholeTurn = 2 * constants::pi;
-constexpr int piecesInTurn = 64;
+constexpr QRgb copper = 0xd98a55;
 
-struct Corner {
-    Vec3d position, outward;
-};
+Meridian circleOf(double major, double minor, double turns, int pieces) {
+    Meridian circle(pieces + 1);
+    for (int i = 0; i <= pieces; ++i)
+        circle[i] = major + std::polar(minor, Mesher::wholeTurn.at(turns * i / pieces - 0.25));
+    return circle;
+}
+
+/// Anticlockwise and closed, with only the corners that would show.
+Meridian simplified(const Meridian& loop) {
+    const auto [lowest, highest] =
+        std::ranges::minmax(loop, {}, [](std::complex<double> point) { return point.imag(); });
+    const double tolerance = 0.002 * (highest - lowest).imag();
+    const auto cornerAt = [&](std::size_t i) { return loop[i % loop.size()]; };
+    Meridian outline{loop[0]};
+    double area = 0;
+    for (std::size_t i = 1, kept = 0; i <= loop.size(); ++i) {
+        area += (std::conj(cornerAt(i - 1)) * cornerAt(i)).imag();
+        const std::complex<double> chord = cornerAt(i + 1) - outline.back();
+        bool strays = i == loop.size();
+        for (std::size_t k = kept + 1; k <= i; ++k)
+            strays |=
+                std::abs((std::conj(chord) * (cornerAt(k) - outline.back())).imag()) >= tolerance * std::abs(chord);
+        if (strays) outline.push_back(cornerAt(kept = i));
+    }
+    if (area < 0) std::ranges::reverse(outline);
+    return outline;
+}
+
+/// Draws a meridian at an angle about its axis.
+void addOutline(Ribbons& edges, const Meridian& meridian, const Vec3d& center, const Vec3d& axis, double angle,
+                const QColor& color, double width) {
+    const Vec3d spoke = Mesher::spokeOf(axis, angle);
+    for (const std::complex<double> point : meridian)
+        edges.add(center + point.real() * spoke + point.imag() * axis, color.rgba());
+    edges.stroke(width);
+}
 
 class SolidMesher {
 public:
     SolidMesher(const Scenery& scenery, const model::Solid& solid, SolidMesh& mesh, Ribbons& edges)
         : scenery_(scenery),
           camera_(scenery.camera),
+          solid_(solid),
           wall_(solid.shape),
-          look_(solid.look),
-          mesh_(mesh),
-          edges_(edges),
-          second_(perpendicularTo(wall_.axis)),
-          first_(cross(second_, wall_.axis)) {
-        for (int i = 0; i < piecesInTurn; ++i)
-            spokes_[i] =
-                std::cos(i * wholeTurn / piecesInTurn) * first_ + std::sin(i * wholeTurn / piecesInTurn) * second_;
+          mesher_(scenery, mesh),
+          edges_(edges) {
+        using enum Mesher::Body;
+        const bool isPlane = wall_.shape == WallShape::Plane;
+        const bool convex = !isPlane && wall_.shape != WallShape::Torus && wall_.shape != WallShape::Revolved;
+        mesher_.body = solid.look == Look::Glass || wall_.action >= WallAction::Periodic ||
+                               (isPlane && wall_.radius == 0 && solid.look == Look::Steel)
+                           ? Glass
+                       : isObstacle() || solid.look != Look::Steel ? Obstacle
+                       : convex                                    ? Container
+                                                                   : Hollow;
+        mesher_.paint = surface();
+        mesher_.glass = faded(ink(), isPlane ? 0.1 : solid.look == Look::Glass ? 0.07 : 0.03);
+        mesher_.planet = solid.look == Look::Planet;
     }
 
     void add() {
-        switch (wall_.shape) {
-            case WallShape::Box: return addBox();
-            case WallShape::Sphere: return addTube(0, wall_.radius, -wholeTurn / 4, wholeTurn / 4, 24);
-            case WallShape::Torus: return addTube(wall_.radius, wall_.extent, 0, wholeTurn, wall_.side > 0 ? 16 : 32);
-            case WallShape::Cylinder: return addCylinder();
-            case WallShape::Plane: return addPlane();
-            case WallShape::Revolved: return addRevolved();
+        if (camera_.folded) return addFolded();
+        if (wall_.shape == WallShape::Box) return addBox();
+        const Interval arc = solid_.arc.value_or(Mesher::wholeTurn);
+        if (solid_.arc) {
+            for (const double end : {arc.low, arc.high})
+                addOutline(edges_, meridian(), wall_.center, wall_.axis, end, faded(ink(), 0.7), 1.2);
         }
+        if (wall_.shape == WallShape::Plane) return addPlane();
+        mesher_.addRevolved(meridian(), wall_.center, wall_.axis, arc);
+        if (wall_.shape == WallShape::Cylinder && mesher_.body != Mesher::Body::Obstacle) {
+            for (const double end : {-wall_.extent, wall_.extent}) addRim(wall_.center + end * wall_.axis);
+        }
+        if (solid_.sense != 0) addCurrent(arc);
     }
 
 private:
     bool isObstacle() const { return wall_.shape != WallShape::Plane && wall_.side > 0; }
-    const Vec3d& spoke(int piece) const { return spokes_[piece % piecesInTurn]; }
 
     /// By what the wall does.
     QColor ink() const {
-        constexpr std::array<QRgb, 4> onDark{0xb4bfd6, 0x6ed7ff, 0xc8a0ff, 0x6ee6aa};
-        constexpr std::array<QRgb, 4> onLight{0x5a6580, 0x1a84b0, 0x7a4cc0, 0x128a55};
+        constexpr std::array<QRgb, 4> onDark{0xb4bfd6, 0x6ed7ff, 0xc8a0ff, 0xe8ecf4};
+        constexpr std::array<QRgb, 4> onLight{0x5a6580, 0x1a84b0, 0x7a4cc0, 0x303848};
         return scenery_.palette.either(onDark[std::size_t(wall_.action)], onLight[std::size_t(wall_.action)]);
     }
 
     QColor surface() const {
-        if (look_ == Look::Planet) return QRgb(0x3f7fd0);
-        if (look_ == Look::Copper) return QRgb(0xd98a55);
+        if (solid_.look == Look::Planet) return QRgb(0x3f7fd0);
+        if (solid_.look == Look::Copper) return copper;
         if (isObstacle()) return QRgb(wall_.action == WallAction::Reflect ? 0x8cc4dc : 0xa4adc0);
         return scenery_.palette.either(0x1f2533, 0xf4f6fb);
+    }
+
+    Meridian meridian() const {
+        const double radius = wall_.radius, extent = wall_.extent;
+        switch (wall_.shape) {
+            case WallShape::Sphere: return circleOf(0, radius, 0.5, 24);
+            case WallShape::Torus: return circleOf(radius, extent, 1, extent < radius / 10 ? 16 : 32);
+            case WallShape::Cylinder: return {{0, -extent}, {radius, -extent}, {radius, extent}, {0, extent}};
+            case WallShape::Revolved: break;
+            default: return {radius > 0 ? radius : camera_.target.x + 3 * camera_.radius, 0};
+        }
+        Meridian loop(wall_.profile->corners);
+        for (std::size_t i = 0; i < loop.size(); ++i)
+            loop[i] = {wall_.profile->corner[i].r, wall_.profile->corner[i].z};
+        return simplified(loop);
+    }
+
+    /// Only what is symmetric about z has a place in the (r, z) plane.
+    void addFolded() {
+        if (wall_.shape == WallShape::Box || std::hypot(wall_.center.x, wall_.center.y) > 1e-6 * camera_.radius ||
+            (std::abs(wall_.axis.z) < 0.99999 && wall_.shape != WallShape::Sphere))
+            return;
+        const Meridian meridian = this->meridian();
+        const bool filled = mesher_.body == Mesher::Body::Obstacle;
+        addOutline(edges_, meridian, wall_.center, wall_.axis, 0, filled ? surface() : faded(ink(), 0.8), 1.5);
+        const auto corner = [&](std::complex<double> point) {
+            return Mesher::Corner{{point.real(), 0.01 * camera_.radius, wall_.center.z + wall_.axis.z * point.imag()},
+                                  {0, -1, 0}};
+        };
+        mesher_.planet = false;
+        for (std::size_t i = 2; i < meridian.size() && filled; ++i)
+            mesher_.addQuad({corner(meridian[0]), corner(meridian[i - 1]), corner(meridian[i]), corner(meridian[i])});
+    }
+
+    void addCurrent(const Interval& arc) {
+        const auto sense = double(solid_.sense);
+        if (wall_.shape == WallShape::Cylinder) {
+            const double level = dot(camera_.target - wall_.center, wall_.axis);
+            for (const double radii : {-0.6, 0.6})
+                mesher_.addArrowHead(
+                    wall_.center + std::clamp(level + radii * camera_.radius, -0.8 * wall_.extent, 0.8 * wall_.extent) *
+                                       wall_.axis,
+                    sense * wall_.axis, wall_.radius);
+        }
+        for (int i = 0; i < 4 && wall_.shape == WallShape::Torus; ++i) {
+            const Vec3d spoke = Mesher::spokeOf(wall_.axis, arc.at((i + 0.5) / 4));
+            mesher_.addArrowHead(wall_.center + wall_.radius * spoke, sense * cross(wall_.axis, spoke), wall_.extent);
+        }
     }
 
     void addBox() {
@@ -75,70 +163,19 @@ private:
         }
     }
 
-    /// Turns an arc of a circle round the axis.
-    void addTube(double major, double minor, double from, double to, int pieces) {
-        for (int k = 0; k < pieces; ++k) {
-            const auto arc = [&](int along) { return std::polar(1.0, std::lerp(from, to, double(along) / pieces)); };
-            const auto corner = [&](int round, std::complex<double> tilt) {
-                const Vec3d outward = tilt.real() * spoke(round) + tilt.imag() * wall_.axis;
-                return Corner{wall_.center + major * spoke(round) + minor * outward, outward};
-            };
-            const std::complex<double> low = arc(k), high = arc(k + 1);
-            for (int i = 0; i < piecesInTurn; ++i)
-                addQuad({corner(i, low), corner(i + 1, low), corner(i + 1, high), corner(i, high)});
-        }
-    }
-
-    void addRevolved() {
-        // Only the corners that would show.
-        const Profile& profile = *wall_.profile;
-        const double tolerance = 0.003 * (profile.high.z - profile.low.z);
-        const auto cornerAt = [&](int i) {
-            return std::complex<double>(profile.corner[i % profile.corners].r, profile.corner[i % profile.corners].z);
-        };
-        std::vector<std::complex<double>> outline{cornerAt(0)};
-        double area = 0;
-        for (int i = 1, kept = 0; i <= profile.corners; ++i) {
-            area += (std::conj(cornerAt(i - 1)) * cornerAt(i)).imag();
-            const std::complex<double> chord = cornerAt(i + 1) - outline.back();
-            bool strays = i == profile.corners;
-            for (int k = kept + 1; k <= i; ++k)
-                strays |=
-                    std::abs((std::conj(chord) * (cornerAt(k) - outline.back())).imag()) >= tolerance * std::abs(chord);
-            if (strays) outline.push_back(cornerAt(kept = i));
-        }
-        for (std::size_t k = 1; k < outline.size(); ++k) {
-            const std::complex<double> outward =
-                std::polar(1.0, std::arg(outline[k] - outline[k - 1]) - std::copysign(wholeTurn / 4, area));
-            const auto corner = [&](int round, std::complex<double> place) {
-                return Corner{wall_.center + place.real() * spoke(round) + place.imag() * wall_.axis,
-                              outward.real() * spoke(round) + outward.imag() * wall_.axis};
-            };
-            for (int i = 0; i < piecesInTurn; ++i)
-                addQuad({corner(i, outline[k - 1]), corner(i + 1, outline[k - 1]), corner(i + 1, outline[k]),
-                         corner(i, outline[k])});
-        }
-    }
-
-    void addCylinder() {
-        const Vec3d half = wall_.extent * wall_.axis;
-        for (int i = 0; i < piecesInTurn; ++i) {
-            const auto corner = [&](int round, double end) {
-                return Corner{wall_.center + wall_.radius * spoke(round) + end * half, spoke(round)};
-            };
-            addQuad({corner(i, -1), corner(i + 1, -1), corner(i + 1, 1), corner(i, 1)});
-        }
-        for (const double end : {-1.0, 1.0}) addDisc(wall_.center + end * half, end * wall_.axis);
-    }
-
     void addPlane() {
         // As a container's would, its outward side faces away from what is being looked at.
-        const Vec3d outward = (dot(camera_.target - wall_.center, wall_.axis) > 0 ? -1.0 : 1.0) * wall_.axis;
-        if (wall_.radius > 0) return addDisc(wall_.center, outward);
+        const double side = mesher_.body == Mesher::Body::Obstacle ? dot(camera_.towardEye(), wall_.axis)
+                                                                   : dot(wall_.center - camera_.target, wall_.axis);
+        const Vec3d outward = std::copysign(1.0, side) * wall_.axis;
+        if (wall_.radius > 0) {
+            mesher_.addRevolved(side < 0 ? Meridian{0, wall_.radius} : Meridian{wall_.radius, 0}, wall_.center,
+                                wall_.axis, solid_.arc.value_or(Mesher::wholeTurn));
+            return addRim(wall_.center);
+        }
         // It has no edge, so a patch under the camera's target stands for it.
         const Vec3d middle = wall_.center + across(camera_.target - wall_.center, wall_.axis);
-        const Vec3d a = 0.8 * camera_.radius * first_;
-        const Vec3d b = 0.8 * camera_.radius * second_;
+        const Vec3d b = 0.8 * camera_.radius * perpendicularTo(wall_.axis), a = cross(b, wall_.axis);
         addRectangle(middle, a, b, outward);
         for (const Vec3d& corner : {a + b, a - b, -1.0 * (a + b), b - a, a + b})
             edges_.add(middle + corner, faded(ink(), 0.5).rgba());
@@ -146,65 +183,77 @@ private:
     }
 
     void addRectangle(const Vec3d& middle, const Vec3d& a, const Vec3d& b, const Vec3d& outward) {
-        addQuad({{{middle - a - b, outward},
-                  {middle + a - b, outward},
-                  {middle + a + b, outward},
-                  {middle - a + b, outward}}});
+        mesher_.addQuad({{{middle - a - b, outward},
+                          {middle + a - b, outward},
+                          {middle + a + b, outward},
+                          {middle - a + b, outward}}});
     }
 
-    void addDisc(const Vec3d& middle, const Vec3d& outward) {
-        const auto rim = [&](int piece) { return Corner{middle + wall_.radius * spoke(piece), outward}; };
-        for (int i = 0; i < piecesInTurn; i += 2) addQuad({Corner{middle, outward}, rim(i), rim(i + 1), rim(i + 2)});
-        if (isObstacle()) return;
-        for (int i = 0; i <= piecesInTurn; ++i) edges_.add(rim(i).position, faded(ink(), 0.6).rgba());
+    void addRim(const Vec3d& middle) {
+        constexpr int pieces = 64;
+        for (int i = 0; i <= pieces; ++i)
+            edges_.add(
+                middle + wall_.radius *
+                             Mesher::spokeOf(wall_.axis, solid_.arc.value_or(Mesher::wholeTurn).at(double(i) / pieces)),
+                faded(ink(), 0.6).rgba());
         edges_.stroke(1);
-    }
-
-    void addQuad(const std::array<Corner, 4>& corners) {
-        const auto inView = [&](const Corner& corner) {
-            return (1 / camera_.radius) * (corner.position - camera_.target);
-        };
-        const Vec3d toEye = view_.towardEyeFrom(0.5 * (inView(corners[0]) + inView(corners[2])));
-        const bool facesEye = dot(corners[0].outward + corners[2].outward, toEye) > 0;
-        if (isObstacle() && !facesEye) return;
-        const bool isPlane = wall_.shape == WallShape::Plane;
-        const bool glass = !isObstacle() && look_ == Look::Steel &&
-                           (facesEye || wall_.action >= WallAction::Periodic || (isPlane && wall_.radius == 0));
-        const QRgb color = glass ? glassColor_ : solidColor_;
-        for (const int i : {0, 1, 2, 0, 2, 3}) {
-            (glass ? mesh_.glass : mesh_.opaque)
-                .push_back({convert<float>(inView(corners[i])),
-                            convert<float>((facesEye ? 1.0 : -1.0) * corners[i].outward), float(look_ == Look::Planet),
-                            color});
-        }
-        // The far side of a convex container has no particle behind it.
-        if (glass ||
-            !(isObstacle() || isPlane || wall_.shape == WallShape::Torus || wall_.shape == WallShape::Revolved))
-            return;
-        for (const Corner& corner : corners) include(view_.see(corner.position));
-    }
-
-    void include(const glm::dvec4& seen) {
-        const QRect all({}, scenery_.canvas.pixels);
-        const bool inFront = seen.w > Projection::nearestDepth;
-        const QPointF place = inFront ? view_.placeOf(seen) : QPointF();
-        const QPoint pixel(int(std::clamp(place.x(), 0.0, double(all.right()))),
-                           int(std::clamp(place.y(), 0.0, double(all.bottom()))));
-        mesh_.hiding |= inFront ? QRect(pixel, pixel) : all;
     }
 
     const Scenery& scenery_;
     const Camera& camera_;
+    const model::Solid& solid_;
     const model::Wall& wall_;
-    Look look_;
-    SolidMesh& mesh_;
+    Mesher mesher_;
     Ribbons& edges_;
-    Vec3d second_, first_;  ///< across the axis
-    std::array<Vec3d, piecesInTurn> spokes_{};
-    ViewProjection view_{camera_, scenery_.canvas.pixels};
-    QRgb solidColor_ = surface().rgba();
-    QRgb glassColor_ = faded(ink(), wall_.shape == WallShape::Plane ? 0.1 : 0.03).rgba();
 };
+
+/// All are outlined, and the middle one and the last are glass.
+void addFluxSurface(const Scenery& scenery, const PlacedFile& placed, const Curve& curve, bool glass, SolidMesh& mesh,
+                    Ribbons& edges) {
+    Meridian loop;
+    for (const Vec3d& point : curve.points) loop.emplace_back(point.x, point.z);
+    const Meridian meridian = simplified(loop);
+    const QColor ink = scenery.palette.field(false);
+    for (int half = 0; half < (scenery.camera.folded ? 1 : 2); ++half)
+        addOutline(edges, meridian, placed.center, placed.axes[2], half * constants::pi, faded(ink, 0.6), 1.1);
+    if (!glass || scenery.camera.folded) return;
+    Mesher mesher(scenery, mesh);
+    mesher.body = Mesher::Body::Glass;
+    mesher.glass = faded(ink, 0.04);
+    mesher.addRevolved(meridian, placed.center, placed.axes[2]);
+}
+
+void addFile(const Scenery& scenery, const DrawnFile& file, SolidMesh& mesh, Ribbons& edges) {
+    constexpr std::size_t mostPipePoints = 20'000;
+    const std::vector<Curve>& curves = file.placed.file->curves;
+    std::size_t allPoints = 0;
+    for (const Curve& curve : curves) allPoints += curve.points.size();
+    for (const Curve& curve : curves) {
+        if (curve.kind == Curve::Kind::FluxSurface) {
+            addFluxSurface(scenery, file.placed, curve,
+                           &curve == &curves[curves.size() / 2] || &curve == &curves.back(), mesh, edges);
+            continue;
+        }
+        std::vector<Vec3d> points;
+        Box bounds;
+        for (const Vec3d& own : curve.points) bounds.include(points.emplace_back(file.placed.toScene(own)));
+        const bool coil = curve.kind == Curve::Kind::Coil;
+        if (!coil || scenery.camera.folded || allPoints > mostPipePoints || points.size() < 3) {
+            for (const Vec3d& point : points)
+                edges.add(point, coil ? QColor(copper).rgb() : faded(scenery.palette.quietText(), 0.5).rgba());
+            edges.stroke(coil ? 2.4 : 1.1);
+            continue;
+        }
+        Mesher mesher(scenery, mesh);
+        mesher.paint = copper;
+        const double radius = 0.01 * std::min(length(bounds.high - bounds.low), 2 * scenery.camera.radius);
+        mesher.addPipe(points, radius);
+        const auto top = std::max_element(points.begin(), points.end() - 1,
+                                          [](const Vec3d& a, const Vec3d& b) { return a.z < b.z; });
+        if (const double current = file.sense * curve.current; current != 0)
+            mesher.addArrowHead(*top, unit(current * (top[1] - top[0])), radius);
+    }
+}
 
 }  // namespace
 
@@ -212,6 +261,7 @@ SolidMesh SolidMesh::of(const Scenery& scenery, Ribbons& edges) {
     SolidMesh mesh;
     mesh.opaque.reserve(std::min<std::size_t>(scenery.solids.size(), 16) * 8192);
     for (const model::Solid& solid : scenery.solids) SolidMesher(scenery, solid, mesh, edges).add();
+    for (const DrawnFile& file : scenery.files) addFile(scenery, file, mesh, edges);
     return mesh;
 }
 

@@ -12,7 +12,8 @@ struct SolidVertex {
     QRgb color;
 };
 
-/// The triangles of some solids for one camera. A wall between the eye and the particles that it holds is glass.
+/// The triangles of the solids, and of the coils and surfaces of files, for one camera. A wall between the eye and the
+/// particles that it holds is glass.
 struct SolidMesh {
     std::vector<SolidVertex> opaque, glass;
     QRect hiding;  ///< the pixels, from the lower left, in which a solid may hide a particle

@@ -32,12 +32,26 @@ glm::dmat4 matrixOf(const Camera& camera, QSizeF screen) {
 }  // namespace
 
 ViewProjection::ViewProjection(const Camera& camera, QSizeF screen)
-    : camera_(camera), screen_(screen), forward_(-1.0 * camera.towardEye()), matrix_(matrixOf(camera, screen)) {}
+    : camera_(camera),
+      screen_(screen),
+      forward_(-1.0 * camera.towardEye()),
+      shift_(2 * camera.frame.center().x() - 1, 1 - 2 * camera.frame.center().y(), 0),
+      matrix_(glm::translate(glm::dmat4(1), shift_) * matrixOf(camera, screen)) {}
 
 glm::dvec4 ViewProjection::see(const Vec3d& point) const {
-    const Vec3d offset = (1 / camera_.radius) * (point - camera_.target);
+    const Vec3d shown = camera_.folded ? Vec3d{std::hypot(point.x, point.y), 0, point.z} : point;
+    const Vec3d offset = (1 / camera_.radius) * (shown - camera_.target);
     const glm::dvec4 clip = matrix_ * glm::dvec4(toGlm(offset), 1);
     return {clip.x, clip.y, dot(forward_, offset), clip.w};
+}
+
+glm::dvec4 ViewProjection::cut() const {
+    // No point has a negative r.
+    const Vec3d axis = camera_.folded ? Vec3d{1, 0, 0} : camera_.cutAxis;
+    if (axis == Vec3d{}) return {0, 0, 0, -1};
+    const double side = camera_.folded || dot(axis, forward_) > 0 ? -1 : 1;
+    return side *
+           glm::dvec4(toGlm(axis), (dot(axis, camera_.target) - (camera_.folded ? 0 : camera_.cutAt)) / camera_.radius);
 }
 
 Vec3d ViewProjection::towardEyeFrom(const Vec3d& offset) const {
@@ -59,14 +73,17 @@ Projection ViewProjection::inCells(double cellSize) const {
     const QSizeF cells = screen_ / cellSize;
     return {.center = camera_.target,
             .inverseSize = 1 / camera_.radius,
-            .right = convert<float>(cells.width() / 2 * row(0)),
-            .up = convert<float>(cells.height() / 2 * row(1)),
+            .right = convert<float>(cells.width() / 2 * (row(0) - shift_.x * row(3))),
+            .up = convert<float>(cells.height() / 2 * (row(1) - shift_.y * row(3))),
             .forward = convert<float>(forward_),
             .convergence = float(dot(row(3), forward_)),
-            .middleColumn = float(cells.width() / 2),
-            .middleRow = float(cells.height() / 2),
+            .middleColumn = float(cells.width() / 2 * (1 + shift_.x)),
+            .middleRow = float(cells.height() / 2 * (1 + shift_.y)),
             .width = int(std::ceil(cells.width())),
-            .height = int(std::ceil(cells.height()))};
+            .height = int(std::ceil(cells.height())),
+            .cutNormal = {float(cut().x), float(cut().y), float(cut().z)},
+            .cutAt = float(-cut().w),
+            .folded = camera_.folded};
 }
 
 }  // namespace larmor

@@ -17,6 +17,9 @@ public:
     /// A point's clip coordinates, but with how far it lies beyond the target, in radii, for z.
     glm::dvec4 see(const Vec3d& point) const;
 
+    /// Its dot product with such an offset and 1 is above 0 for what is left out.
+    glm::dvec4 cut() const;
+
     /// The way to the eye, not of unit length, from such an offset.
     Vec3d towardEyeFrom(const Vec3d& offset) const;
 
@@ -33,6 +36,7 @@ private:
     Camera camera_;
     QSizeF screen_;
     Vec3d forward_;
+    glm::dvec3 shift_;  ///< of the target from the screen's middle, in clip space
     glm::dmat4 matrix_;
 };
 

@@ -27,6 +27,8 @@ QTabBar::tab { padding: 6px 11px; color: @quiet; border-bottom: 2px solid @card;
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QFrame[role=card] { background: @card; border-radius: 6px; }
 #presented { background: @picture; }
+#presented QLabel, #presented QToolButton { font-size: 20px; }
+#presented QLineEdit { font-size: 17px; }
 QLabel[role=heading] { font-weight: bold; }
 QLabel[role=note] { color: @quiet; font-size: 12px; }
 QLabel[role=prose] { font-size: 12px; }

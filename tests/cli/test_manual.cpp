@@ -37,9 +37,11 @@ QStringList blocksOf(const QString& language) {
 }
 
 /// Of two flags the later wins, so these make a command brief and leave it otherwise as it was.
-QStringList briefly(const QString& command) {
+QStringList briefly(const QStringList& words) {
+    const QString& command = words.front();
     if (command == "info" || command == "field") return {};
     if (command == "bench") return {"--backend=cpu", "--once", "--size=2048", "--steps=16", "--large-size=0"};
+    if (command == "render" && words.back().endsWith("mm")) return {"--particles=20", "--supersample=1"};
     if (command == "render") return {"--particles=20", "--size=64x48", "--seconds=0.1"};
     if (command == "run") return {"--particles=20", "--steps=10"};
     return {"--particles=20", "--frames=1"};
@@ -82,7 +84,7 @@ private Q_SLOTS:
                 if (words.contains("--lab")) {
                     words << "--help";  // a whole study takes too long here; test_lab_page opens one this way
                 } else {
-                    words << briefly(words.front());
+                    words << briefly(words);
                 }
                 if (words.contains("cuda")) words << "--backend=auto";
                 QFile::remove(shell_.pathOf("run.ckpt"));

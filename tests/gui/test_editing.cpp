@@ -231,6 +231,18 @@ private Q_SLOTS:
         LARMOR_NEAR(editor.particle().u, (Vec3d{0, 0, 1}), 1e-6);
     }
 
+    void aNoteIsAddedPlacedAndAimedByMouse() {
+        Editor editor(seenFromTheFront({}));
+        editor.add("note.arrow");
+        const auto note = [&] { return editor.window.document().model().view.notes.valueOf(0, 0); };
+        editor.dragHandle("move", Vec3d{2, 0, -1} - note().at);
+        LARMOR_NEAR(note().at, (Vec3d{2, 0, -1}), 1e-9);
+        editor.trigger("Stop presenting, or deselect");
+        editor.clickAt({2.3, 0, -1});
+        editor.turnHandle("aim", note().at, {0, -constants::pi / 2, 0});
+        LARMOR_NEAR(note().vector, (Vec3d{0, 0, 1}), 1e-6);
+    }
+
     void aParticleIsAimedAlongItsPreviewedOrbit() {
         Editor editor(seenFromTheFront({"field.0.B=[0, 1, 0]"}));
         editor.trigger("Aim");

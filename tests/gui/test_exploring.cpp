@@ -32,10 +32,7 @@ struct Paused : WindowDriver {
         trigger("Reset");
     }
 
-    QPoint pixelOf(double x, double y) {
-        const QRect view = find("view")->rect();
-        return (QRectF(view).center() + 0.1 * std::min(view.width(), view.height()) * QPointF(x, -y)).toPoint();
-    }
+    QPoint pixelOf(double x, double y) { return status().camera.project({x, y, 0}, find("view")->size()).toPoint(); }
 
     void clickAt(double x, double y) {
         QTest::mouseClick(find("view"), Qt::LeftButton, {}, pixelOf(x, y));
@@ -265,7 +262,8 @@ private Q_SLOTS:
         driver.click("view.along.x");
         driver.trigger("Export");
         QTRY_VERIFY(!driver.find<QLabel>("export.preview")->pixmap().isNull());
-        driver.choose("export.preset", "Figure");
+        driver.choose("export.preset", "Picture for a slide");
+        driver.type("export.width", "2400");
         driver.type("export.height", "333");
         QCOMPARE(driver.find<QComboBox>("export.preset")->currentText(), "Custom");
         driver.click("export.transparent");
@@ -282,6 +280,21 @@ private Q_SLOTS:
         driver.triggerWithFile("Open", files_->pathOf("figure.png"));
         QCOMPARE(driver.status().particles, 2);
         LARMOR_NEAR(driver.status().camera.towardEye(), (Vec3d{1, 0, 0}), 1e-6);
+    }
+
+    void theExportDialogPreviewsAndSavesAWhiteFigure() {
+        Paused driver;
+        driver.trigger("Export");
+        driver.choose("export.preset", "Figure");
+        const auto preview = [&] { return driver.find<QLabel>("export.preview")->pixmap().toImage(); };
+        QTRY_VERIFY(std::abs(preview().width() * 60 - preview().height() * 86) < 100 &&
+                    preview().pixelColor(1, 1) == Qt::white);
+        QVERIFY(!theme::light);
+        driver.answerWithFile(files_->pathOf("figure"));
+        driver.click("export.save");
+        driver.waitForExport("Saved");
+        QFile saved(files_->pathOf("figure.pdf"));
+        QVERIFY(saved.open(QIODevice::ReadOnly) && saved.readAll().contains("/MediaBox [0 0 243.7795 170.0787"));
     }
 
     void theExportDialogMakesAndCancelsAClip() {
@@ -303,9 +316,11 @@ private Q_SLOTS:
         QVERIFY(stream["nb_read_frames"] == "50" && stream["width"] == 720);
 
         driver.type("export.seconds", "3000");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("export.estimate").startsWith("It will take about"), 30000);
         driver.answerWithFile(files_->pathOf("long.mp4"));
         driver.click("export.save");
         QTRY_VERIFY_WITH_TIMEOUT(driver.find<QProgressBar>("export.progress")->value() > 1, 60000);
+        QTRY_VERIFY(driver.text("export.estimate").endsWith("left."));
         driver.click("export.cancel");
         driver.waitForExport("Cancelled");
         QCOMPARE(QDir(files_->pathOf("")).entryList({"long*"}), QStringList());

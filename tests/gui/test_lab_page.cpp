@@ -159,7 +159,7 @@ private Q_SLOTS:
         driver.find<QAction>("Kernel lab")->trigger();
         QVERIFY(!driver.find("side")->isVisible() && !driver.find<QAction>("Step")->isEnabled());
         std::atomic<int> playing = -1;
-        driver.window.engine().post([&](LiveScene& live) { playing = int(live.playing()); });
+        driver.window.engine().post([&](LiveScene& live) { playing = int(live.moving()); });
         // Tasks run in order, so that one saw the state on the lab's page, though it may run only after this.
         driver.trigger("Simulation");
         QCOMPARE(playing, 0);

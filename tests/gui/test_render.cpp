@@ -1,5 +1,7 @@
 #include <QDir>
 #include <QImage>
+#include <QStandardPaths>
+#include <QXmlStreamReader>
 #include <csignal>
 
 #include "gui/probe.h"
@@ -103,6 +105,59 @@ private Q_SLOTS:
         QCOMPARE(picture("again.png"), picture("p.png"));
         QImage(4, 4, QImage::Format_Mono).save(shell_->pathOf("p.png"));
         LARMOR_CONTAINS(shell_->run("larmor", again).errors, "carries no scene");
+    }
+
+    void aFigureHasItsSizeAndTextOfSevenPoints() {
+        if (QStandardPaths::findExecutable("pdftotext").isEmpty()) QSKIP("pdftotext is not installed");
+        QCOMPARE(
+            shell_->run("larmor", {"render", "exb-drift", "-o", "f.pdf", "--size", "86x60mm", "--particles", "400"})
+                .status,
+            0);
+        QStringList words;
+        for (QXmlStreamReader xml(outputOf("pdftotext", {"-bbox", shell_->pathOf("f.pdf"), "-"})); !xml.atEnd();) {
+            if (xml.readNext() != QXmlStreamReader::StartElement) continue;
+            const auto number = [&](const char* name) { return xml.attributes().value(name).toDouble(); };
+            if (xml.name() == u"page")
+                LARMOR_NEAR(std::hypot(number("width") - 86 * 72 / 25.4, number("height") - 60 * 72 / 25.4), 0.0, 1e-3);
+            if (xml.name() != u"word") continue;
+            constexpr double lineInEms = 1.164;  // DejaVu Sans's ascent and descent
+            QVERIFY(number("yMax") - number("yMin") >= 7 * lineInEms);
+            words << xml.readElementText();
+        }
+        QVERIFY2(
+            words.contains("electrons") && words.contains("E/B") && words.contains("y") && !words.contains("drift"),
+            qPrintable(words.join(' ')));
+    }
+
+    void aFigureIsWhiteAt600DpiAndItsWordsStayText() {
+        const QStringList figure{"--size",        "5 x 1.5 in",
+                                 "--set",         "title=<b>&\x01</b>",
+                                 "--set",         "note=[{text='a<b \\omega'}]",
+                                 "--set",         "diagnostics.plots=['energy']",
+                                 "--set",         "view.show=['plots', 'axes']",
+                                 "--supersample", "1"};
+        QCOMPARE(render("f.png", figure).status, 0);
+        QVERIFY(picture("f.png").width() >= 3000 && picture("f.png").width() < 3002 &&
+                picture("f.png").dotsPerMeterY() >= 600 / 0.0254 - 1);
+        QCOMPARE(picture("f.png").pixelColor(1, 1), QColor(Qt::white));
+        QCOMPARE(render("f.svg", figure + QStringList{"--title", "--font-size", "9"}).status, 0);
+        QFile file(shell_->pathOf("f.svg"));
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        QXmlStreamReader xml(&file);
+        QStringList texts;
+        double pointsInAUnit = 0;
+        while (!xml.atEnd()) {
+            if (xml.readNext() != QXmlStreamReader::StartElement) continue;
+            if (xml.name() == u"svg") {
+                QCOMPARE(xml.attributes().value("width"), u"127mm");
+                pointsInAUnit = 5 * 72 / xml.attributes().value("viewBox").split(' ')[2].toDouble();
+            }
+            if (xml.name() != u"text") continue;
+            QVERIFY(xml.attributes().value("font-size").toDouble() * pointsInAUnit >= 9);
+            texts << xml.readElementText();
+        }
+        QVERIFY2(!xml.hasError(), qPrintable(xml.errorString()));
+        for (const char* text : {"<b>&", "a<b ω", "time", "z"}) LARMOR_CONTAINS(texts.join(""), text);
     }
 
     void aSequenceRunsOnSimulatedTimeAndFollowsItsKeyframes() {
@@ -249,9 +304,15 @@ private Q_SLOTS:
 
     void wrongInputExitsWithTwo() {
         const std::vector<std::pair<QStringList, const char*>> cases{
-            {{"-o", "x.avi"}, "must end in"}, {{"--size", "9000x100"}, "limit"},
-            {{"--size", "big"}, "1920x1080"}, {{"--seconds", "-1"}, "--seconds"},
-            {{"--fps", "0"}, "--fps"},        {{"-o", "x.mp4", "--transparent"}, "only a PNG"}};
+            {{"-o", "x.avi"}, "must end in"},
+            {{"--size", "9000x100"}, "limit"},
+            {{"--size", "big"}, "1920x1080"},
+            {{"-o", "x.pdf"}, "86x60mm"},
+            {{"--size", "86x600mm"}, "340 mm"},
+            {{"-o", "x.gif", "--size", "86x60mm"}, "in pixels"},
+            {{"--seconds", "-1"}, "--seconds"},
+            {{"--fps", "0"}, "--fps"},
+            {{"-o", "x.mp4", "--transparent"}, "only a PNG"}};
         for (const auto& [more, message] : cases) {
             const Outcome outcome = render("p.png", more);
             LARMOR_CONTAINS(outcome.errors, message);

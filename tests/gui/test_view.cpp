@@ -142,6 +142,57 @@ private Q_SLOTS:
                        -0.5, 0));
     }
 
+    void aCutAndTheFoldMoveParticlesAsTheySay_data() {
+        QTest::addColumn<QString>("draw");
+        QTest::addColumn<QString>("precision");
+        for (const char* draw : {"points", "density"}) {
+            for (const char* precision : {"float32", "float64"})
+                QTest::addRow("%s, %s", draw, precision) << draw << precision;
+        }
+    }
+
+    void aCutAndTheFoldMoveParticlesAsTheySay() {
+        QFETCH(QString, draw);
+        QFETCH(QString, precision);
+        const auto placeWith = [&](std::vector<std::string> more, const Camera& camera) {
+            more.insert(more.end(), {"view.draw=" + draw.toStdString(), "run.precision=" + precision.toStdString(),
+                                     "view.show=[]", "source.0.count=300", "source.0.position=[-0.3, 0.4, 0.25]"});
+            return placeOf(pictureOf(unitScene(more), camera, {ColorBy::Source}), dark.source(0));
+        };
+        QVERIFY(placeWith({"view.cut=x", "view.cut_at=-0.4"}, fromFront).x() < 0);
+        // The ball would hide it.
+        const std::string ball = "solid=[{shape='sphere', radius=0.2, center=[0.3, 0.4, 0.25]}]";
+        QVERIFY(placeWith({ball}, fromFront).x() < 0 && placeWith({ball, "view.cut=x"}, fromFront).x() > 0);
+        const QPointF folded = placeWith(
+            {"view.rz=true"}, {.azimuth = -constants::pi / 2, .elevation = 0, .orthographic = true, .folded = true});
+        LARMOR_NEAR(QLineF(folded, QPointF(200.5, 149.5) + 119.6 * QPointF(0.5, -0.25)).length(), 0.0, 1.5);
+    }
+
+    void aCloudRespectsWeights_data() {
+        QTest::addColumn<QString>("draw");
+        for (const char* draw : {"points", "density"}) QTest::newRow(draw) << draw;
+    }
+
+    void aCloudRespectsWeights() {
+        QFETCH(QString, draw);
+        const Shell files;
+        const auto pictureOfRows = [&](const QString& name, const QString& rows) {
+            files.write(name, ("x,y,z,vx,vy,vz" + rows).toStdString());
+            return pictureOf(
+                unitScene({"view.draw=" + draw.toStdString(), "view.show=[]",
+                           fmt::format("source=[{{charge=1, mass=1, path='{}'}}]", files.pathOf(name).toStdString())}),
+                fromFront, {ColorBy::Speed, false, 0, 1});
+        };
+        // On the left, a few slow ones outweigh many fast ones by 3 to 1. Those on the right weigh nothing.
+        const QImage weighted =
+            pictureOfRows("weighted.csv", ",weight\n" + QString("0,-0.5,0,0,0,0,27\n0,0.5,0,0,0,0,0\n").repeated(10) +
+                                              QString("0,-0.5,0,1,0,0,1\n").repeated(90));
+        const QImage counted = pictureOfRows(
+            "counted.csv", "\n" + QString("0,-0.5,0,0,0,0\n").repeated(270) + QString("0,-0.5,0,1,0,0\n").repeated(90));
+        LARMOR_NEAR(weighted.pixelColor(140, 149).hueF(), counted.pixelColor(140, 149).hueF(), 0.01);
+        QCOMPARE(weighted.pixelColor(260, 149), dark.background());
+    }
+
     void theDensityImageCountsEveryParticle() {
         Simulation simulation(
             unitScene({"source.0.count=100003", R"(source.0.position={shape="box", min=[0, -1, 0], max=[0, 1, 0.1]})"}),
@@ -176,6 +227,7 @@ private Q_SLOTS:
         std::uniform_real_distribution<double> uniform(-0.5, 0.5);
         for (int trial = 0; trial < 500; ++trial) {
             Camera camera{{uniform(random), 3, 1}, 2, 6 * uniform(random), 3 * uniform(random), trial % 2 == 0};
+            if (trial % 3 == 0) camera.frame = {0.2 + 0.2 * uniform(random), 0.1, 0.6, 0.7 + 0.2 * uniform(random)};
             const Vec3d point = camera.target + Vec3d{uniform(random), uniform(random), uniform(random)};
             const QPointF pixel = camera.project(point, pictureSize);
             const int cell = camera.projection(pictureSize, 1).cellOf(camera.projection(pictureSize, 1).spotOf(point));
@@ -185,7 +237,10 @@ private Q_SLOTS:
             // Panning carries what was at the target along with the mouse.
             const Vec3d held = camera.target;
             camera.pan({30, -20}, pictureSize);
-            LARMOR_NEAR(QLineF(camera.project(held, pictureSize), {230.5, 129.5}).length(), 0.0, 1e-9);
+            LARMOR_NEAR(
+                QLineF(camera.project(held, pictureSize), camera.frameOn(pictureSize).center() + QPointF(30, -20))
+                    .length(),
+                0.0, 1e-9);
         }
     }
 

@@ -62,7 +62,7 @@ private Q_SLOTS:
         const std::vector<ParticleRecord> records = recordsOf(simulation);
         QCOMPARE(trails.all().size(), 20U);
         int jumps = 0;
-        for (const auto& [id, source, points] : trails.all()) {
+        for (const auto& [id, source, points, bold] : trails.all()) {
             LARMOR_NEAR(points.back().state.x, records[id].state.x, 1e-9);
             for (std::size_t i = 1; i < points.size(); ++i) {
                 jumps += int(!points[i].joined);

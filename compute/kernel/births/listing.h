@@ -11,6 +11,7 @@ struct RowChoice {
     Count rows;
 
     LARMOR_INLINE Count operator()(Count id) const { return (id - range.first) * rows / range.count; }
+    bool operator==(const RowChoice&) const = default;
 };
 
 struct Listing {
@@ -46,6 +47,8 @@ struct Weigher {
     LARMOR_INLINE double unrounded(Count id) const {
         return quanta == 0 ? 1 : weights == nullptr ? quanta : quanta * weights[row(id)];
     }
+
+    bool operator==(const Weigher&) const = default;
 };
 
 }  // namespace larmor

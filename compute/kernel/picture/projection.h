@@ -19,11 +19,15 @@ struct Projection {
     float convergence;               ///< depth = 1 + convergence · forward·p
     float middleColumn, middleRow;
     int width, height;
+    Vec3<float> cutNormal;  ///< what has cutNormal·p above cutAt is left out
+    float cutAt;
+    bool folded;  ///< a position shows at (r, 0, z)
 
     bool operator==(const Projection&) const = default;
 
     template <class Real>
-    LARMOR_INLINE Spot spotOf(const Vec3<Real>& position) const {
+    LARMOR_INLINE Spot spotOf(Vec3<Real> position) const {
+        if (folded) position = {length(Vec3<Real>{position.x, position.y, 0}), 0, position.z};
         const Vec3<float> p = convert<float>(Real(inverseSize) * (position - convert<Real>(center)));
         const float away = dot(forward, p);
         const float depth = 1 + convergence * away;
@@ -31,7 +35,8 @@ struct Projection {
         const float column = dot(right, p) * shrinking + middleColumn;
         const float row = dot(up, p) * shrinking + middleRow;
         return {column, row, away,
-                depth > nearestDepth && column >= 0 && column < float(width) && row >= 0 && row < float(height)};
+                depth > nearestDepth && dot(cutNormal, p) <= cutAt && column >= 0 && column < float(width) &&
+                    row >= 0 && row < float(height)};
     }
 
     /// −1 if the spot is not inside.

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "kernel/births/listing.h"
 #include "kernel/picture/projection.h"
 
 namespace larmor {
 
-/// One cell of a density image. The low half counts particles. The high half sums their colour levels or, when
-/// colours show kinds, holds the kind of one of them picked at random: a mean of kinds would mean nothing.
+/// One cell of a density image. The low half counts *marks*: one for each particle or, with weights, in proportion to
+/// them. The high half sums their colour levels or, when colours show kinds, holds the kind of one of them picked at
+/// random: a mean of kinds would mean nothing.
 using DensityCell = unsigned long long;
 
 constexpr unsigned sourceMask = 0xFF;
@@ -15,6 +17,7 @@ struct SplatSpec {
     Coloring coloring;
     float levels;  ///< of colour: few enough that all particles in one cell cannot overflow the sum
     Occlusion occlusion;
+    Weigher marks;  ///< its quanta are marks
 
     bool operator==(const SplatSpec&) const = default;
 };
@@ -81,6 +84,15 @@ struct Speck {
                 DensityCell(unsigned(level)) << 32 | 1, ticket};
     }
 
+    /// The same particle, with a weight. A part of a mark is drawn by lot.
+    LARMOR_INLINE Speck weighed(Count id, const SplatSpec& spec) const {
+        const auto marks = unsigned(spec.marks.unrounded(id) + (unsigned(id) * 0xC13FA9A9U) * 0x1p-32);
+        if (marks == 0) return {};
+        // The highest of that many tickets.
+        const float best = exp(roughLog((float(ticket >> 8) + 0.5F) * 0x1p-24F) / float(marks));
+        return {cell, sum * marks, unsigned(smaller(best, 1.0F) * 0xFFFFFF) << 8 | (ticket & sourceMask)};
+    }
+
     /// Through `image.add(cell, value)` and `image.raiseHigh(cell, value)`.
     template <class Image>
     LARMOR_INLINE void addTo(const Image& image, const Coloring& coloring) const {
@@ -96,8 +108,9 @@ LARMOR_INLINE void splat(const ParticleArrays<Real>& arrays, Count first, Count 
                          const SplatSpec& spec, const Image& image) {
     Speck pending;
     for (Count i = first; i < end; i += stride) {
-        const Speck speck = Speck::of(arrays.load(i), arrays.status[i], i, spec,
-                                      spec.coloring.shades != nullptr ? spec.coloring.shades[i] : 0);
+        Speck speck = Speck::of(arrays.load(i), arrays.status[i], i, spec,
+                                spec.coloring.shades != nullptr ? spec.coloring.shades[i] : 0);
+        if (spec.marks.quanta > 0) speck = speck.weighed(i, spec);
         if (speck.cell == pending.cell) {
             pending = {speck.cell, pending.sum + speck.sum, larger(pending.ticket, speck.ticket)};
         } else {
