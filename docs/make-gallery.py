@@ -16,8 +16,9 @@ DOCS = Path(__file__).resolve().parent
 RESOURCES = DOCS.parent / "resources"
 HEAD = """# The gallery
 
-Open a scene with `larmor NAME`, or present them all with F11. The numbers are those of `larmor run NAME --measure`, at the end
-of the scene's run. Where a theory is approximate, the scene's guide in the window says so.
+Open a scene with `larmor NAME`, or present them all with F11. The numbers are those of
+`larmor run NAME --measure`, at the end of the scene's run.
+Where a theory is approximate, the scene's guide in the window says so.
 [`make-gallery.py`](make-gallery.py) writes this page.
 """
 

@@ -7,6 +7,6 @@ namespace larmor {
 /// Call before the application object is made.
 void prepareOpenGl();
 
-void windowCommand(const WindowOptions& options);
+void windowCommand(const WindowOptions& given);
 
 }  // namespace larmor

@@ -11,7 +11,7 @@ class FieldArt {
 public:
     /// In the window, what changes at every frame takes no more than a fifth of the time.
     void update(const Simulation& simulation, const std::vector<model::Solid>& solids, const Sphere& region,
-                const Scenery& view);
+                const Scenery& shown);
 
     /// Whether another update would keep within that share.
     bool hasRested() const { return sinceUpdate_.seconds() >= 4 * cost_; }

@@ -12,13 +12,13 @@ namespace larmor {
 Box axesRound(const Box& subject, const Camera& camera, double aspect);
 
 /// The camera's `reach` at which those axes and their numbers fit.
-QSizeF reachOf(const Box& axes, const Camera& camera);
+QSizeF reachOf(const Box& box, const Camera& camera);
 
 /// Made smaller if need be, so that they and their numbers lie in the camera's frame.
-Box axesThatFit(const Box& axes, const Camera& camera, QSizeF screen);
+Box axesThatFit(const Box& box, const Camera& camera, QSizeF screen);
 
 /// The grid and, but in a figure, the axes' lines.
-void addGridLines(Ribbons& ribbons, const Box& axes, const Camera& camera, const Canvas& canvas,
+void addGridLines(Ribbons& ribbons, const Box& box, const Camera& camera, const Canvas& canvas,
                   const Palette& palette);
 
 /// Names every axis, and numbers it wherever `taken` leaves room. Adds what it paints to that.

@@ -73,7 +73,7 @@ public:
         const bool holds =
             (pace.stints == 0) & (pace.lease != 0) & (pace.step + int(pace.lease) >= push.own.leastLease);
         const float count = ceil(steps * float(1 - 1e-5));
-        return {holds & (steps <= longestStint) ? int(count) : 0,
+        return {(holds & (steps <= longestStint)) ? int(count) : 0,
                 {true, push.own.end, double(Real(push.steps) / Real(count))}};
     }
 
