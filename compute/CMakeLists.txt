@@ -102,6 +102,8 @@ larmor_layer(output USES larmor_diagnostics PRIVATE TBB::tbb HDF5::HDF5)
 
 larmor_layer(run USES larmor_output)
 
+larmor_layer(script USES larmor_run PRIVATE TBB::tbb)
+
 add_subdirectory(larmor)
 
 file(GLOB lab_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lab/*.cpp lab/studies/*.cpp)
@@ -138,5 +140,5 @@ endif()
 add_executable(larmor-cli cli/main.cpp)
 target_link_libraries(larmor-cli PRIVATE larmor_cli)
 if(NOT PROJECT_IS_TOP_LEVEL)
-  set_target_properties(larmor_lab larmor_tracing larmor_run larmor_cli larmor-cli PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(larmor_lab larmor_tracing larmor_cli larmor-cli PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 import jax  # type: ignore[import-not-found]
-import numpy as np  # type: ignore[import-not-found]
+import numpy as np
 
 Array = Any  # of NumPy or JAX
 State = tuple[Array, ...]  # x, y, z, vx, vy, vz

@@ -122,6 +122,16 @@ set_target_properties(example_trace PROPERTIES CXX_STANDARD 17)
 target_link_libraries(example_trace PRIVATE Larmor::compute)
 add_test(NAME example_trace COMMAND example_trace)
 
+if(LARMOR_PYTHON_MODULE)
+  foreach(backend cpu cuda)
+    # ./dev test names an interpreter that has the packages of requirements.txt.
+    add_test(NAME python.${backend} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+      COMMAND sh -c "exec \"\${LARMOR_PYTHON:-python3}\" -B -m pytest -q tests/python")
+    set_tests_properties(python.${backend} PROPERTIES SKIP_RETURN_CODE 77 COST 40
+      ENVIRONMENT "LARMOR_TEST_BACKEND=${backend};PYTHONPATH=${PROJECT_BINARY_DIR}/python;LARMOR_CLI=$<TARGET_FILE:larmor-cli>")
+  endforeach()
+endif()
+
 if(LARMOR_HAS_CUDA)
   larmor_tests(tests-kernels USES larmor_testing larmor_lab ONCE cuda/test_nvrtc.cpp ON_EACH_BACKEND lab/test_sources.cpp)
   target_compile_definitions(tests-kernels PRIVATE LARMOR_NVCC="${CMAKE_CUDA_COMPILER}")

@@ -82,7 +82,7 @@ struct KernelInfo {
 /// Particles in a back end's memory.
 struct ParticleStore {
     ParticleLayout layout;
-    std::unique_ptr<Buffer> buffer;
+    std::shared_ptr<Buffer> buffer;  ///< a program's array may keep it alive
 
     Buffer& memory() const {
         if (!buffer) throw Error("there was no memory left for the particles; choose a smaller count");

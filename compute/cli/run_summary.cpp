@@ -12,7 +12,7 @@
 namespace larmor {
 namespace {
 
-JsonValue accuracyOf(Simulation& simulation, const RunOptions& options) {
+JsonValue accuracyOf(Simulation& simulation, const RunOptions& options, const std::function<void(double)>& progress) {
     ProgressBar bar;
     try {
         AccuracyRequest request{simulation.scene(), options.launch, simulation.plan().dt, simulation.plan().steps,
@@ -20,7 +20,7 @@ JsonValue accuracyOf(Simulation& simulation, const RunOptions& options) {
         request.launch.ranks = &alone;
         const Accuracy accuracy = checkAccuracy(request, [&](double share) {
             stopIfInterrupted();
-            bar.show(share);
+            progress ? progress(share) : bar.show(share);
         });
         return {{"sentence", accuracy.sentence},
                 {"particles", accuracy.particles},
@@ -40,7 +40,7 @@ JsonValue accuracyOf(Simulation& simulation, const RunOptions& options) {
 
 }  // namespace
 
-JsonValue summaryOf(Run& run, const RunOptions& options) {
+JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<void(double)>& progress) {
     Simulation& simulation = run.simulation();
     const Count particles = simulation.model().particles();
     const Count lost = simulation.lost();
@@ -84,7 +84,8 @@ JsonValue summaryOf(Run& run, const RunOptions& options) {
                                       {"error", error},
                                       {"sample", sample > 0 ? JsonValue(sample) : JsonValue()}});
     }
-    if (options.checkAccuracy && simulation.ranks().leads()) result["accuracy"] = accuracyOf(simulation, options);
+    if (options.checkAccuracy && simulation.ranks().leads())
+        result["accuracy"] = accuracyOf(simulation, options, progress);
     return result;
 }
 

@@ -7,8 +7,8 @@
 
 namespace larmor {
 
-/// What a finished run found. Checks its accuracy too, if the options ask for that.
-JsonValue summaryOf(Run& run, const RunOptions& options);
+/// What a finished run found. Checks its accuracy too, if the options ask for that; `progress` then replaces the bar.
+JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<void(double)>& progress = {});
 
 void printSummary(const JsonValue& summary, Run& run);
 

@@ -37,7 +37,8 @@ struct Table {
     std::vector<TableColumn> columns;
     std::vector<double> values;  ///< row after row; not a number where there is none
     std::vector<TableMark> marks;
-    bool toScale = false;  ///< a shape or an angle shows truly only if both axes have one scale
+    bool leavesSomeOut = false;  ///< as the note says
+    bool toScale = false;        ///< a shape or an angle shows truly only if both axes have one scale
 
     std::vector<Observable> present;  ///< its axes, if it bins the particles as they are now
 

@@ -225,6 +225,7 @@ Table Diagnostics::tallyOf(std::size_t index) const {
     result.outside *= entry;
     addBins(table, tally, ranges, result.bins);
     table.note = missesOf(result, table, ranges);
+    table.leavesSomeOut = !table.note.empty();
     if (std::isnan(result.outsideShare()))
         table.note += ofHits ? " No particle has hit this wall." : " Nothing has been counted.";
     if (talliedSince_[index] != 0)

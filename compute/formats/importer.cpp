@@ -9,6 +9,7 @@
 
 #include "formats/curves.h"
 #include "formats/foreign_formats.h"
+#include "formats/held_arrays.h"
 #include "formats/import_cache.h"
 #include "formats/openpmd/openpmd.h"
 #include "formats/tables/tables.h"
@@ -110,9 +111,32 @@ void describeMap(const FieldMap& map, ImportReport& report) {
         missing == 0 ? "" : fmt::format("; the cells round {} are off the map", counted(missing, "missing node"))));
 }
 
+FieldFile fileOfMaps(FileFormat format, MapFile read) {
+    FieldFile file{format, std::move(read.report), std::move(read.maps)};
+    for (const FieldMap& map : file.maps) describeMap(map, file.report);
+    file.curves = curvesOf(file.maps.front());
+    return file;
+}
+
+ParticleFile readParticles(const std::string& path, const ImportOptions& options) {
+    if (const auto held = heldAt(path)) {
+        if (!held->particles) throw InputError({path}, "these arrays are a field, and no particles");
+        return {*held->particles, FileFormat::ParticleTable};
+    }
+    const WatchedImport import(path);
+    const FileText content(path);
+    if (checkedFormatOf(content.text, path) == FileFormat::OpenPmd)
+        return {readOpenPmdParticles(path, options, import.progress), FileFormat::OpenPmd};
+    return {readParticleTable(content.text, path, options, import.progress), FileFormat::ParticleTable};
+}
+
 /// All of the work that no slider changes.
 FieldFile readField(const FieldRequest& request) {
     const std::string& path = request.path;
+    if (const auto held = heldAt(path)) {
+        if (!held->maps) throw InputError({path}, "these arrays are particles, and no field");
+        return fileOfMaps(FileFormat::FieldTable, *held->maps);
+    }
     const WatchedImport import(path);
     const FileText content(path);
     FieldFile file{checkedFormatOf(content.text, path)};
@@ -130,14 +154,10 @@ FieldFile readField(const FieldRequest& request) {
     } else if (file.format == FileFormat::Unknown && request.options.columns.empty()) {
         throw InputError({path}, "this is not a G-EQDSK file, MAKEGRID coils, a table of E or B, or openPMD in HDF5");
     } else {
-        auto [maps, report] = file.format == FileFormat::OpenPmd
-                                  ? readOpenPmdMeshes(path, request.options, import.progress)
-                                  : readFieldTable(content.text, path, request.options, import.progress);
-        if (file.format != FileFormat::OpenPmd) file.format = FileFormat::FieldTable;
-        file.maps = std::move(maps);
-        file.report = std::move(report);
-        for (const FieldMap& map : file.maps) describeMap(map, file.report);
-        file.curves = curvesOf(file.maps.front());
+        return file.format == FileFormat::OpenPmd
+                   ? fileOfMaps(file.format, readOpenPmdMeshes(path, request.options, import.progress))
+                   : fileOfMaps(FileFormat::FieldTable,
+                                readFieldTable(content.text, path, request.options, import.progress));
     }
     return file;
 }
@@ -226,12 +246,7 @@ std::shared_ptr<const FieldFile> importField(const FieldRequest& request) {
 std::shared_ptr<const ParticleFile> importParticles(const std::string& path, const ImportOptions& options) {
     static ImportCache<std::tuple<std::string, ImportOptions, Stamp>, ParticleFile> cache;
     return cache.get({path, options, stampOf(path)}, [&] {
-        const WatchedImport import(path);
-        const FileText content(path);
-        const bool openPmd = checkedFormatOf(content.text, path) == FileFormat::OpenPmd;
-        ParticleFile file{openPmd ? readOpenPmdParticles(path, options, import.progress)
-                                  : readParticleTable(content.text, path, options, import.progress),
-                          openPmd ? FileFormat::OpenPmd : FileFormat::ParticleTable};
+        ParticleFile file = readParticles(path, options);
         for (const Particle<double>& state : file.states) file.topMotion = std::max(file.topMotion, length(state.u));
         if (std::ranges::adjacent_find(file.times, std::not_equal_to()) == file.times.end()) {
             if (!file.times.empty() && file.times.front() != 0)

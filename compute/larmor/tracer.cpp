@@ -2,25 +2,34 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <stdexcept>
 
 #include "output/reported_particle.h"
-#include "scene/loader.h"
-#include "scene/reader.h"
+#include "script/session.h"
 #include "simulation/field_sampler.h"
-#include "simulation/simulation.h"
 #include "support/text.h"
 
 namespace larmor {
 namespace {
 
-LaunchSettings launchOf(const TracerOptions& options) {
-    const auto named = std::ranges::find(backendNames, options.backend);
-    if (named == backendNames.end())
-        throw InputError({"backend"},
-                         fmt::format("expected {}, not '{}'", listAlternatives(backendNames), options.backend));
-    if (options.device < 0 || options.threads < 0) throw InputError("the device and the threads cannot be negative");
-    return {BackendChoice(named - backendNames.begin()), options.device, {.threads = options.threads}};
+template <class Work>
+auto withStandardErrors(const Work& work) try {
+    return work();
+} catch (const InputError& error) {
+    throw std::invalid_argument(error.what());
+}
+
+NumberArray numbersOf(const std::vector<double>& values) {
+    return {values, {values.size()}};
+}
+
+/// In `shape`, if they are as many as that has.
+NumberArray numbersOf(const Vectors& vectors, std::vector<std::size_t> shape = {}) {
+    if (shape.empty() || std::reduce(shape.begin(), shape.end(), std::size_t(1), std::multiplies()) != vectors.size())
+        shape = {vectors.size()};
+    shape.push_back(3);
+    return {{reinterpret_cast<const double*>(vectors.data()), 3 * vectors.size()}, shape};
 }
 
 std::array<double, 3> arrayOf(const Vec3d& vector) {
@@ -30,16 +39,25 @@ std::array<double, 3> arrayOf(const Vec3d& vector) {
 }  // namespace
 
 struct Tracer::State {
-    Simulation simulation;
+    Session session;
+    Simulation& simulation = session.simulation();
 
     template <class Read>
-    static std::unique_ptr<State> start(const Read& read, const TracerOptions& options) try {
-        return std::make_unique<State>(read(), launchOf(options));
-    } catch (const InputError& error) {
-        throw std::invalid_argument(error.what());
+    static std::unique_ptr<State> start(const Read& read, const TracerOptions& options) {
+        return withStandardErrors([&] {
+            return std::make_unique<State>(read(), launchFor(options.backend, options.device, options.threads));
+        });
     }
 
-    State(const Scene& scene, const LaunchSettings& launch) : simulation(scene, launch, Purpose::Numbers) {}
+    State(const EditedScene& scene, const LaunchSettings& launch) : session(scene, launch) {}
+
+    void edit(bool afresh, const std::function<void(EditedScene&)>& change) {
+        withStandardErrors([&] {
+            EditedScene next = session.scene();
+            change(next);
+            afresh ? session.restart(next) : session.update(next);
+        });
+    }
 };
 
 Tracer::Tracer(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -48,17 +66,41 @@ Tracer& Tracer::operator=(Tracer&& other) noexcept = default;
 Tracer::~Tracer() = default;
 
 Tracer Tracer::open(const std::string& scene, const TracerOptions& options) {
-    return Tracer(State::start([&] { return loadScene(scene, options.set); }, options));
+    return Tracer(State::start([&] { return EditedScene::open(scene, options.set); }, options));
 }
 
 Tracer Tracer::fromText(const std::string& text, const TracerOptions& options) {
-    return Tracer(State::start([&] { return readScene(text, "scene", options.set); }, options));
+    return Tracer(State::start([&] { return EditedScene::fromText(text, options.set); }, options));
+}
+
+void Tracer::set(const std::vector<std::string>& assignments) {
+    state_->edit(false, [&](EditedScene& scene) { scene.set(assignments); });
+}
+
+void Tracer::restart(const std::vector<std::string>& assignments) {
+    state_->edit(true, [&](EditedScene& scene) { scene.set(assignments); });
+}
+
+void Tracer::setParticles(int source, const Vectors& position, const Vectors& velocity,
+                          const std::vector<double>& weight) {
+    state_->edit(true, [&](EditedScene& scene) {
+        scene.setParticles(source, numbersOf(position), numbersOf(velocity),
+                           weight.empty() ? std::nullopt : std::optional(numbersOf(weight)), {});
+    });
+}
+
+void Tracer::addMap(const std::vector<std::vector<double>>& axes, const Vectors& electric, const Vectors& magnetic) {
+    std::vector<NumberArray> planes;
+    std::vector<std::size_t> shape;
+    for (const std::vector<double>& axis : axes) shape.push_back(planes.emplace_back(numbersOf(axis)).values.size());
+    const auto fieldOf = [&](const Vectors& values) {
+        return values.empty() ? std::nullopt : std::optional(numbersOf(values, shape));
+    };
+    state_->edit(false, [&](EditedScene& scene) { scene.addMap(planes, fieldOf(electric), fieldOf(magnetic)); });
 }
 
 void Tracer::advance(std::int64_t steps) {
-    if (steps < 0 || steps > stepLimit - step())
-        throw std::invalid_argument("steps must be 0 or more, and within the limit of " + withSeparators(stepLimit));
-    state_->simulation.advance(steps);
+    withStandardErrors([&] { state_->session.advance(steps); });
 }
 
 void Tracer::run() {
@@ -97,11 +139,24 @@ std::vector<TracedParticle> Tracer::particles(std::int64_t first, std::int64_t c
         const Count id = first + std::ssize(all);
         const Population& source = simulation.sourceOf(id);
         const auto [velocity, energy] = motionOf(record.state, source, simulation.model());
-        all.push_back({id, int(source.spec.index), nameOf(record.status),
+        all.push_back({id, int(source.spec.index), statusNames[std::size_t(record.status)],
                        hasEnded(record.status) ? record.lossTime : time(), arrayOf(record.state.x), arrayOf(velocity),
                        energy, source.weightOf(id)});
     }
     return all;
+}
+
+std::vector<double> Tracer::column(const std::string& name) const {
+    Columns columns = withStandardErrors([&] { return state_->session.particles({}); });
+    const auto found = std::ranges::find(columns.names, name);
+    if (found == columns.names.end())
+        throw std::invalid_argument("there is no such column; expected " + listAlternatives(columns.names));
+    return std::move(columns.values[found - columns.names.begin()]);
+}
+
+LiveArray Tracer::liveColumn(const std::string& name) const {
+    const LiveColumn own = withStandardErrors([&] { return state_->session.column(name); });
+    return {own.memory, own.count, int(bytesOf(own.type)), own.device.value_or(-1)};
 }
 
 TracedField Tracer::fieldAt(const std::array<double, 3>& position, double time) const {

@@ -35,6 +35,17 @@ struct TracedField {
     std::array<double, 3> magnetic;
 };
 
+using Vectors = std::vector<std::array<double, 3>>;
+
+/// One of the particles' own arrays, which each step changes. It stays valid for as long as `data` is held, but after a
+/// restart it is no longer the tracer's.
+struct LiveArray {
+    std::shared_ptr<void> data;
+    std::int64_t count;
+    int itemBytes;  ///< 8 for double, 4 for float, and 1 for a status
+    int device;     ///< the GPU whose memory it is in, or −1
+};
+
 /// A running scene. It serves one thread at a time, and gives the same numbers as `larmor run`.
 class __attribute__((visibility("default"))) Tracer {
 public:
@@ -47,6 +58,19 @@ public:
     Tracer(Tracer&& other) noexcept;
     Tracer& operator=(Tracer&& other) noexcept;
     ~Tracer();
+
+    /// Each is KEY=VALUE. The fields act on the running particles; a change to a source launches them afresh.
+    void set(const std::vector<std::string>& assignments);
+
+    /// Launches the particles afresh, with any such changes. Files are not read, nor kernels compiled, again.
+    void restart(const std::vector<std::string>& assignments = {});
+
+    /// In place of a source's draws, and launches afresh. The weights may be left out.
+    void setParticles(int source, const Vectors& position, const Vectors& velocity,
+                      const std::vector<double>& weight = {});
+
+    /// Adds a field over x, y and z, or over r and z. E or B may be empty; the last axis runs fastest in each.
+    void addMap(const std::vector<std::vector<double>>& axes, const Vectors& electric, const Vectors& magnetic);
 
     /// Takes that many steps, or fewer if every particle is lost.
     void advance(std::int64_t steps);
@@ -62,6 +86,12 @@ public:
 
     /// Those with the ids first, first + 1, ..., first + count − 1.
     std::vector<TracedParticle> particles(std::int64_t first, std::int64_t count) const;
+
+    /// A copy, for all particles: "t", "x", "y", "z", "vx", "vy", "vz" or "energy".
+    std::vector<double> column(const std::string& name) const;
+
+    /// With no copy: "x", "y", "z", "ux", "uy", "uz", where u = γv, or "status", which is 0 in flight.
+    LiveArray liveColumn(const std::string& name) const;
 
     /// Not a number off a map, or where a formula is undefined.
     TracedField fieldAt(const std::array<double, 3>& position, double time = 0) const;

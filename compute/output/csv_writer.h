@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "output/row_values.h"
 #include "output/series.h"
 #include "simulation/observatory.h"
 #include "simulation/simulation.h"
@@ -28,20 +29,11 @@ public:
     OutputFile& file() { return file_; }
 
 private:
-    struct Line {
-        Count id;
-        const char* status;
-        double time;
-        Particle<double> state;
-        int wall;
-        std::optional<Life> life;
-    };
-
-    void writeLines(std::span<const Line> lines);
+    void writeRows(std::span<const TableRow> rows);
 
     OutputFile file_;
     const Simulation& simulation_;
-    std::optional<Observatory> observatory_;  ///< for the details
+    RowValues values_;
 };
 
 }  // namespace larmor

@@ -108,6 +108,13 @@ ParticleOutput::ParticleOutput(Simulation& simulation, const std::string& path, 
     }
 }
 
+ParticleOutput::ParticleOutput(Simulation& simulation, const OutputChoice& choice, std::unique_ptr<SeriesWriter> writer)
+    : simulation_(simulation),
+      format_(SeriesFormat::Csv),
+      choice_(choice),
+      chosen_(choice.subset.among(simulation.model().particles())),
+      writer_(std::move(writer)) {}
+
 void ParticleOutput::checkRoom(Count snapshots, bool resumable) const {
     std::error_code error;
     const auto available = double(fs::space(fs::absolute(path_).parent_path(), error).available);

@@ -37,6 +37,9 @@ public:
     ParticleOutput(Simulation& simulation, const std::string& path, const OutputChoice& choice, Count snapshots,
                    const std::optional<OutputProgress>& earlier = {});
 
+    /// To a writer of the caller's own.
+    ParticleOutput(Simulation& simulation, const OutputChoice& choice, std::unique_ptr<SeriesWriter> writer);
+
     /// `progress` takes the share done, and may throw.
     void writeSnapshot(const std::function<void(double)>& progress);
 

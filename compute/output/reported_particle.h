@@ -7,13 +7,9 @@
 // A particle in the user's terms.
 namespace larmor {
 
-inline const char* nameOf(Status status) {
-    if (status == Status::Absorbed) return "absorbed";
-    if (status == Status::Stopped) return "stopped";
-    if (status == Status::TooManySteps) return "too-many-steps";
-    if (status == Status::OffMap) return "left-map";
-    return status == Status::Alive ? "alive" : status == Status::Waiting ? "waiting" : "non-finite";
-}
+/// In the order of Status, and then of the other things that a wall may do.
+constexpr std::array statusNames{"alive",    "non-finite", "waiting",   "stopped", "too-many-steps",
+                                 "left-map", "absorbed",   "reflected", "wrapped", "crossed"};
 
 struct ReportedMotion {
     Vec3d velocity;

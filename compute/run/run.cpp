@@ -17,9 +17,23 @@ void tell(const Communicator& ranks, const std::string& line) {
 }
 
 Run::Run(const Scene& scene, const RunOptions& options)
-    : options_(options), files_(scene, options), simulation_(scene, options.launch, Purpose::Numbers) {
+    : options_(options),
+      files_(scene, options),
+      own_(std::in_place, scene, options.launch, Purpose::Numbers),
+      simulation_(*own_) {
     checkRanks();
     options.checkpoint.empty() ? openFiles() : startFromCheckpoint();
+}
+
+Run::Run(Simulation& simulation, const RunOptions& options, RunListener listener)
+    : options_(options), files_(simulation.scene(), options), simulation_(simulation) {
+    if (listener.snapshots) output_.emplace(simulation, options.choice, std::move(listener.snapshots));
+    if (!listener.plots && !options.measure && simulation.scene().tallies.empty()) {
+        simulation.logHits(simulation.model().particles(), listener.hits);
+        return;
+    }
+    diagnostics_.emplace(simulation, listener.hits);
+    diagnostics_->follow(listener.plots);
 }
 
 /// Each rank has planned for itself.
@@ -58,7 +72,7 @@ void Run::openFiles() {
 }
 
 void Run::runToEnd(const std::function<void(double)>& progress) {
-    const Count steps = simulation_.plan().steps;
+    const Count steps = std::max(simulation_.plan().steps, simulation_.step());
     // A few reviews on the way, at steps where a launch ends anyway.
     constexpr Count reviews = 16;
     constexpr Count samples = 500;

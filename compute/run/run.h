@@ -9,13 +9,29 @@
 
 namespace larmor {
 
+/// Takes in memory what a run would write to files.
+struct RunListener {
+    HitSink hits;
+    std::unique_ptr<SeriesWriter> snapshots;
+    bool plots = false;
+};
+
 /// One scene run to its end, with the files that the options ask for.
 class Run {
 public:
     /// Throws before any step is taken if a file cannot be written, or a checkpoint is not of this run.
     Run(const Scene& scene, const RunOptions& options);
 
-    /// Prints each warning once, after `prefix`. `progress` takes the share done in place of a bar, and may throw.
+    /// Goes on with a simulation, which must outlive this. The options name no file.
+    Run(Simulation& simulation, const RunOptions& options, RunListener listener);
+
+    /// `progress` takes the share done, and may throw.
+    void runToEnd(const std::function<void(double)>& progress);
+
+    Table tableOf(const std::string& plot) const { return diagnostics_->tableOf(plot); }
+
+    /// The same, and finishes the files. Prints each warning once, after `prefix`. `progress` takes the share done in
+    /// place of a bar, and may throw.
     void execute(const std::string& prefix = "", const std::function<void(double)>& progress = {});
 
     Simulation& simulation() { return simulation_; }
@@ -39,7 +55,6 @@ private:
 
     void checkRanks();
     void openFiles();
-    void runToEnd(const std::function<void(double)>& progress);
     void saveTables();
 
     void startFromCheckpoint();
@@ -49,7 +64,8 @@ private:
 
     const RunOptions& options_;
     RunFiles files_;
-    Simulation simulation_;
+    std::optional<Simulation> own_;
+    Simulation& simulation_;
     std::optional<ParticleOutput> output_;
     std::optional<CsvWriter> hits_;
     std::optional<Diagnostics> diagnostics_;

@@ -1,5 +1,6 @@
 #include "scene/file_keys.h"
 #include <algorithm>
+#include "formats/held_arrays.h"
 
 namespace larmor {
 namespace {
@@ -146,7 +147,8 @@ void checkKeysApply(const FileKeys& keys, const std::vector<FileKey>& known, Fil
 void changePaths(Scene& scene, const std::function<std::string(const std::string&)>& change) {
     const auto visit = [&](FileKeys& keys) {
         const std::string path = entryIn(keys, "path").text;
-        if (!path.empty() && !path.starts_with(builtInPrefix)) keys["path"].front().text = change(path);
+        if (!path.empty() && !path.starts_with(builtInPrefix) && !path.starts_with(heldPrefix))
+            keys["path"].front().text = change(path);
     };
     for (Field& field : scene.fields) visit(field.file);
     for (Source& source : scene.sources) visit(source.file);

@@ -145,7 +145,17 @@ void Simulation::launchAfresh(Setup next) {
 void Simulation::continueWith(Setup next, std::vector<Probe> probes) {
     if (probes.empty() || waiting() > 0 || std::ranges::any_of(model().sources, &Population::respawn))
         probes.insert(probes.end(), next.birthSample.begin(), next.birthSample.end());
+    // A run that ends is planned for the time that it has left.
+    const std::optional<double> whole = purpose_ == Purpose::Numbers ? next.model.duration : std::nullopt;
+    const double left = whole ? *whole - std::abs(time() - model().startTime) : 0;
+    const bool goesOn = whole && left > 1e-12 * *whole;
+    if (goesOn) next.model.duration = left;
     next.setPlan({probes, time(), purpose_, plan().playbackSpeed});
+    if (whole) {
+        next.model.duration = whole;
+        next.plan.steps = step_ + (goesOn ? next.plan.steps : 0);
+        if (!goesOn) next.plan.shortfall = 0;
+    }
     next.float64 = float64();
     const double now = time();
     adopt(std::move(next));
@@ -179,7 +189,8 @@ std::vector<Launcher> Simulation::launchersFor(double dt) const {
 void Simulation::allocateAndCreate() {
     const ParticleRange share = ranks().shareOf(model().particles());
     const ParticleLayout layout(share, setup_.columns(float64()));
-    if (!store_.buffer || layout.bytes() != store_.layout.bytes()) {
+    // A program that still holds the old columns keeps them as they were.
+    if (store_.buffer.use_count() != 1 || layout.bytes() != store_.layout.bytes()) {
         store_ = {};
         store_.buffer = factory_ ? factory_(backend(), layout.bytes()) : backend().allocate(layout.bytes());
     }

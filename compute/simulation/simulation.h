@@ -60,6 +60,9 @@ public:
     void restart(const Scene& scene) { restart(scene, buildModel(scene)); }
     void restart(const Scene& scene, Model built);
 
+    /// Frees the particles until the next restart.
+    void dropParticles() { store_ = {}; }
+
     /// Applies all but the choice of back end and device.
     void setLaunch(const LaunchSettings& launch);
 

@@ -1,8 +1,11 @@
 #include "simulation/survey.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "simulation/field_sampler.h"
 #include "simulation/orbit_tracer.h"
@@ -37,18 +40,29 @@ public:
             candidates.push_back({probe, frequency * mirrorRatio(probe.state.u, magnetic)});
         }
         std::ranges::stable_sort(candidates, std::greater(), &Candidate::mirrorFrequency);
-        for (std::size_t i = 0; i < std::min(candidates.size(), mirrorWalks); ++i) walkToMirrors(candidates[i].probe);
-
+        const std::size_t walks = tracer_.varyingNodes() == 0 ? 0 : std::min(candidates.size(), mirrorWalks);
         const std::vector<Probe> chosen = chooseForTracing(candidates);
         const double affordable = traceBudget / stepCost() / double(std::max<std::size_t>(chosen.size(), 1));
-        for (const Probe& probe : chosen) {
-            const Survey orbit =
-                tracer_.trace(probe, std::max(fewestTraceSteps, tracer_.varyingNodes() == 0 ? 0 : int(affordable)));
-            survey_.demands.insert(survey_.demands.end(), orbit.demands.begin(), orbit.demands.end());
-            survey_.waypoints.insert(survey_.waypoints.end(), orbit.waypoints.begin(), orbit.waypoints.end());
-            lookAheadInTime(probe);
+        const int steps = std::max(fewestTraceSteps, tracer_.varyingNodes() == 0 ? 0 : int(affordable));
+
+        // Joined in order, so that the plan does not depend on the threads.
+        std::vector<Survey> parts(walks + chosen.size());
+        Survey all = std::exchange(survey_, {});
+        tbb::parallel_for(std::size_t(0), parts.size(), [&](std::size_t i) {
+            Surveyor own = *this;
+            if (i < walks) {
+                own.walkToMirrors(candidates[i].probe);
+            } else {
+                own.survey_ = own.tracer_.trace(chosen[i - walks], steps);
+                own.lookAheadInTime(chosen[i - walks]);
+            }
+            parts[i] = std::move(own.survey_);
+        });
+        for (const Survey& part : parts) {
+            all.demands.insert(all.demands.end(), part.demands.begin(), part.demands.end());
+            all.waypoints.insert(all.waypoints.end(), part.waypoints.begin(), part.waypoints.end());
         }
-        return std::move(survey_);
+        return all;
     }
 
 private:
@@ -85,7 +99,7 @@ private:
 
     void walkToMirrors(const Probe& probe) {
         const Vec3d magnetic = sampler_.at(probe.state.x, startTime_).magnetic;
-        if (tracer_.varyingNodes() == 0 || gyrofrequency(model_, probe, magnetic) * length(probe.state.u) == 0) return;
+        if (gyrofrequency(model_, probe, magnetic) * length(probe.state.u) == 0) return;
         const double ahead = model_.direction() * dot(probe.state.u, magnetic) < 0 ? -1 : 1;
         walk(probe, -ahead, 2 * walk(probe, ahead, 0));
     }

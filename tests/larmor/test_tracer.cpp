@@ -69,6 +69,31 @@ private Q_SLOTS:
         QVERIFY_THROWS_EXCEPTION(std::invalid_argument, tracer.particles(1, 2));
         QVERIFY_THROWS_EXCEPTION(std::invalid_argument, tracer.particles(-1, 1));
     }
+
+    void keysAndArraysGoInAndColumnsComeOut() {
+        Tracer tracer = Tracer::fromText(R"(units = "normalized"
+            parameters = { k = 0 }
+            run = { dt = 0.001, steps = 1000 }
+            field = [{ type = "uniform", B = [0, 0, "k"] }]
+            source = [{ charge = 1, mass = 1 }])",
+                                         options());
+        tracer.setParticles(0, {{0, 0, 0}, {0, 0, 1}}, {{1, 0, 0}, {2, 0, 0}});
+        tracer.addMap({{-9, 9}, {-9, 9}, {-9, 0, 9}}, {}, Vectors(12, {0, 0, 1}));
+        tracer.advance(500);
+        tracer.set({"parameters.k=1"});
+        tracer.run();
+        QVERIFY(std::abs(tracer.column("vx").at(1) - 2 * std::cos(1.5)) < 1e-5);
+
+        const LiveArray old = tracer.liveColumn("ux");
+        QVERIFY(old.count == 2 && old.itemBytes == 8 && (old.device < 0) == (tracer.backend() == "cpu"));
+        tracer.restart({"parameters.k=2"});
+        tracer.run();
+        QVERIFY(std::abs(tracer.column("x").at(0) - std::sin(3) / 3) < 1e-5);
+        QVERIFY(old.device >= 0 || std::abs(*static_cast<const double*>(old.data.get()) - std::cos(1.5)) < 1e-5);
+        QVERIFY_THROWS_EXCEPTION(std::invalid_argument, tracer.set({"parameters.k=1 +"}));
+        QVERIFY_THROWS_EXCEPTION(std::invalid_argument, tracer.addMap({{0, 1}, {0, 1}}, {}, Vectors(5)));
+        QCOMPARE(tracer.step(), 1000);
+    }
 };
 
 LARMOR_TEST(TestTracer, QCoreApplication)

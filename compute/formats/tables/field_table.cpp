@@ -152,9 +152,8 @@ Grid takeGrid(const TableLayout& layout, TableSamples::Field& field, const Axes&
     return grid;
 }
 
-MapAxis evenAxis(const TableSamples::Position& position, const TableAxis& axis, int nodes, ImportReport& report) {
-    const double unit = position.column.inSi;
-    MapAxis even{position.along, axis.planes().front() * unit, axis.span() * unit / (nodes - 1), nodes};
+MapAxis evenAxis(Coordinate along, double unit, const TableAxis& axis, int nodes, ImportReport& report) {
+    MapAxis even{along, axis.planes().front() * unit, axis.span() * unit / (nodes - 1), nodes};
     if (even.along == Coordinate::R && even.first < 1e-6 * even.step) even.first = 0;
     if (!axis.isEven()) {
         report.facts.push_back(fmt::format(
@@ -171,6 +170,30 @@ MapAxis evenAxis(const TableSamples::Position& position, const TableAxis& axis, 
 }
 
 }  // namespace
+
+MapFile mapsOnPlanes(const std::vector<std::vector<double>>& planes, std::vector<Vec3d> electric,
+                     std::vector<Vec3d> magnetic) {
+    const bool cylindrical = planes.size() == 2;
+    Axes axes;
+    for (const std::vector<double>& values : planes) axes.emplace_back(values, 0);
+    const std::array<int, 3> counts = evenNodeCounts(axes);
+    MapFile file{.report = {.format = "arrays"}};
+    std::vector<MapAxis> evenAxes(axes.size());
+    for (std::size_t i = 0; i < axes.size(); ++i)
+        evenAxes[i] = evenAxis(cylindrical ? std::array{Coordinate::R, Coordinate::Z}[i] : Coordinate(i), 1, axes[i],
+                               counts[i], file.report);
+    for (std::vector<Vec3d>* values : {&electric, &magnetic}) {
+        if (values->empty()) continue;
+        Grid grid{.rank = int(axes.size()), .values = std::move(*values)};
+        for (int i = 0; i < grid.rank; ++i) grid.nodes[i] = int(axes[i].size());
+        for (int i = 0; i < grid.rank; ++i) {
+            if (!axes[i].isEven()) resample(grid, i, axes[i].planes(), counts[i]);
+        }
+        mirrorAcrossAxis(file.maps.emplace_back(values == &electric, cylindrical, evenAxes,
+                                                std::make_shared<const Grid>(std::move(grid))));
+    }
+    return file;
+}
 
 MapFile readFieldTable(std::string_view text, const std::string& name, const ImportOptions& options,
                        const ImportProgress& progress) {
@@ -197,7 +220,8 @@ MapFile readFieldTable(std::string_view text, const std::string& name, const Imp
     const std::array<int, 3> counts = evenNodeCounts(axes);
     std::vector<MapAxis> evenAxes(axes.size());
     for (std::size_t i = 0; i < axes.size(); ++i)
-        evenAxes[i] = evenAxis(samples.positions[i], axes[i], counts[i], file.report);
+        evenAxes[i] =
+            evenAxis(samples.positions[i].along, samples.positions[i].column.inSi, axes[i], counts[i], file.report);
     for (TableSamples::Field& field : samples.fields) {
         tell(0.95);
         Grid grid = takeGrid(layout, field, axes, nodes);
