@@ -159,6 +159,7 @@ nb::object fieldAt(const EditedScene& shared, const Numbers& points, double time
     checkArray("points", places, {points.size() / 3, 3});
     std::vector<double> values;
     {
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): without the GIL, a thread may edit the original
         const EditedScene scene = shared;
         WithoutGil watch;
         const Model model = buildModel(scene.scene());
@@ -215,6 +216,7 @@ void defineSession(nb::module_& module) {
     };
     nb::class_<SharedSession>(module, "Session")
         .def("__init__",
+             // NOLINTNEXTLINE(performance-unnecessary-value-param): without the GIL, a thread may edit the original
              [](SharedSession* place, EditedScene scene, const std::string& backend, int device, int threads) {
                  const WithoutGil watch;
                  new (place) SharedSession(scene, launchFor(backend, device, threads));

@@ -92,6 +92,7 @@ void Tracer::setParticles(int source, const Vectors& position, const Vectors& ve
 void Tracer::addMap(const std::vector<std::vector<double>>& axes, const Vectors& electric, const Vectors& magnetic) {
     std::vector<NumberArray> planes;
     std::vector<std::size_t> shape;
+    shape.reserve(axes.size());
     for (const std::vector<double>& axis : axes) shape.push_back(planes.emplace_back(numbersOf(axis)).values.size());
     const auto fieldOf = [&](const Vectors& values) {
         return values.empty() ? std::nullopt : std::optional(numbersOf(values, shape));

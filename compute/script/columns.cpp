@@ -1,5 +1,6 @@
 #include "script/columns.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include "cpu/host.h"

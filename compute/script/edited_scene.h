@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "formats/held_arrays.h"
 #include "scene/scene.h"
 

@@ -1,5 +1,9 @@
 #include "script/session.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "diagnostics/tally_ranges.h"
 #include "support/text.h"
 

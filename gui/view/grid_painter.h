@@ -18,8 +18,7 @@ QSizeF reachOf(const Box& box, const Camera& camera);
 Box axesThatFit(const Box& box, const Camera& camera, QSizeF screen);
 
 /// The grid and, but in a figure, the axes' lines.
-void addGridLines(Ribbons& ribbons, const Box& box, const Camera& camera, const Canvas& canvas,
-                  const Palette& palette);
+void addGridLines(Ribbons& ribbons, const Box& box, const Camera& camera, const Canvas& canvas, const Palette& palette);
 
 /// Names every axis, and numbers it wherever `taken` leaves room. Adds what it paints to that.
 void paintAxes(QPainter& painter, const Overlay& overlay, std::vector<QRectF>& taken);

@@ -384,7 +384,9 @@ private Q_SLOTS:
         QFETCH(const QString, draw);
         Editor editor(seenFromTheFront({"field=[]", "run.dt=0.1", "view.show=[]", "view.draw=" + draw.toStdString(),
                                         "diagnostics.plots=['x-histogram']", "view.color=x", "view.color_range=[-4, 4]",
-                                        "source=[{charge=1, mass=1, count=30}, {charge=1, mass=1, count=10}]", "source.0.position=[-2, 0, 0]", "source.0.velocity=[0, 0, 1]", "source.1.position=[2, 0, 0]",
+                                        "source=[{charge=1, mass=1, count=30}, {charge=1, mass=1, count=10}]",
+                                        "source.0.position=[-2, 0, 0]", "source.0.velocity=[0, 0, 1]",
+                                        "source.1.position=[2, 0, 0]",
                                         "wall=[{shape='plane', center=[0, 0, 1.5], visible=false}]"}));
         editor.trigger("Reset");
         const Palette palette;

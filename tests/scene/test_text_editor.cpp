@@ -172,7 +172,8 @@ private Q_SLOTS:
                     continue;  // a key that is needed has no value
                 }
                 const std::string edited = editedText(text, next, "s.toml");
-                QVERIFY2(edited.find("format = 0x1") != std::string::npos, fmt::format("{}\n====\n{}", text, edited).c_str());
+                QVERIFY2(edited.find("format = 0x1") != std::string::npos,
+                         fmt::format("{}\n====\n{}", text, edited).c_str());
                 QCOMPARE(writeScene(readScene(edited, "s.toml")), writeScene(next));
                 for (const QString& comment : comments) LARMOR_CONTAINS(asQString(edited), "#" + comment);
                 changed += int(std::exchange(text, edited) != edited);
