@@ -1,7 +1,6 @@
 #include "main_window.h"
 
 #include <QApplication>
-#include <QFileInfo>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSplitter>
@@ -37,9 +36,9 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
     copyTimer_.setSingleShot(true);
     copyTimer_.setInterval(1000);
     connect(&file_, &SceneFile::changed, this, &MainWindow::noteChange);
-    const bool builtIn = std::ranges::count(builtInSceneNames(), path.toStdString()) > 0 && !QFileInfo(path).isFile();
+    const std::optional<std::string> builtIn = builtInSceneNamed(path.toStdString());
     file_.setState(builtIn ? SceneFile::State() : SceneFile::read(path));
-    document_.setOrigin(builtIn ? SceneText{.text = builtInSceneText(path.toStdString()), .fromGallery = true}
+    document_.setOrigin(builtIn ? SceneText{.text = builtInSceneText(*builtIn), .fromGallery = true}
                                 : SceneFile::textOf(file_.state()));
     setAcceptDrops(true);
     constexpr QSize frame(0, 40);  // for the title bar

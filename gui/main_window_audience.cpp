@@ -59,10 +59,10 @@ void MainWindow::present(std::vector<std::string> scenes, std::size_t place, con
             SceneOptions own = flags;
             own.scene = name;
             const Scene scene = own.load(loadSceneOrPicture);
-            const QString path = QString::fromStdString(name);
-            if (QFileInfo(path).isFile())
-                return open(scene, SceneFile::textOf(SceneFile::read(path)), SceneFile::read(path));
-            open(scene, {.text = builtInSceneText(nearestName(name, builtInSceneNames())), .fromGallery = true});
+            if (const auto builtIn = builtInSceneNamed(name))
+                return open(scene, {.text = builtInSceneText(*builtIn), .fromGallery = true});
+            const SceneFile::State file = SceneFile::read(QString::fromStdString(name));
+            open(scene, SceneFile::textOf(file), file);
         });
         return document_.revision() != revision;
     };

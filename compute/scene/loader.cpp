@@ -45,22 +45,29 @@ std::vector<std::string> builtInSceneNames() {
     return names;
 }
 
+std::optional<std::string> builtInSceneNamed(const std::string& name) {
+    std::error_code ignored;
+    if (std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored)) return {};
+    for (const std::string& own : builtInSceneNames()) {
+        if (equalIgnoringCase(own, name)) return own;
+    }
+    return {};
+}
+
 bool isDataFile(const std::string& path) {
     std::error_code ignored;
     return std::filesystem::is_regular_file(path, ignored) && formatOf(path) != FileFormat::Unknown;
 }
 
 Scene loadScene(const std::string& name, const std::vector<std::string>& overrides) {
+    if (const auto builtIn = builtInSceneNamed(name)) return loadBuiltInScene(*builtIn, overrides);
     std::error_code ignored;
     const std::filesystem::file_status status = std::filesystem::status(name, ignored);
     if (!exists(status) || is_directory(status)) {
-        const std::vector<std::string> names = builtInSceneNames();
-        const std::string nearest = nearestName(name, names);
-        if (equalIgnoringCase(nearest, name)) return loadBuiltInScene(nearest, overrides);
         if (std::filesystem::exists(name + ".toml", ignored))
             throw InputError({name}, "there is no such file, but there is " + name + ".toml");
-        throw InputError({name},
-                         "there is no such scene file, and it is not a built-in scene: " + listAlternatives(names));
+        throw InputError({name}, "there is no such scene file, and it is not a built-in scene: " +
+                                     listAlternatives(builtInSceneNames()));
     }
     if (hasExtension(name, ".png"))
         throw InputError({name}, "only the window and render open a picture; save its scene from the window");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace larmor {
 inline const std::string openingScene = "radiation-belts";
 
 std::vector<std::string> builtInSceneNames();
+
+/// The built-in scene that a name means, in any letter case. None if a file has that name.
+std::optional<std::string> builtInSceneNamed(const std::string& name);
 
 /// Whether a file holds fields or particles, and not a scene.
 bool isDataFile(const std::string& path);

@@ -71,16 +71,12 @@ EditedScene::EditedScene(std::string text, std::string name, const std::vector<s
 }
 
 EditedScene EditedScene::open(const std::string& name, const std::vector<std::string>& assignments) {
-    const Scene loaded = loadScene(name, assignments);
-    if (isDataFile(name)) return fromText(writeScene(loaded));
+    if (const auto builtIn = builtInSceneNamed(name)) return {builtInSceneText(*builtIn), *builtIn, assignments};
+    const Scene loaded = loadScene(name, assignments);  // so that an error is the command line's
     std::error_code ignored;
+    if (isDataFile(name) || !std::filesystem::is_regular_file(name, ignored)) return fromText(writeScene(loaded));
     // By its whole path, since the program may change its working folder.
-    if (std::filesystem::is_regular_file(name, ignored))
-        return {decoded(readWholeFile(name, sceneBytesLimit)), std::filesystem::absolute(name), assignments};
-    const std::vector<std::string> names = builtInSceneNames();
-    const std::string builtIn = nearestName(name, names);
-    return equalIgnoringCase(builtIn, name) ? EditedScene(builtInSceneText(builtIn), builtIn, assignments)
-                                            : fromText(writeScene(loaded));
+    return {decoded(readWholeFile(name, sceneBytesLimit)), std::filesystem::absolute(name), assignments};
 }
 
 EditedScene EditedScene::fromText(const std::string& text, const std::vector<std::string>& assignments) {
