@@ -5,6 +5,8 @@ find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(netCDF CONFIG REQUIRED)
+find_package(assimp CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
@@ -65,7 +67,7 @@ larmor_layer(formula USES larmor_maps)
 
 larmor_layer(processes USES larmor_formula)
 
-larmor_layer(formats USES larmor_formula larmor_solvers PRIVATE TBB::tbb HDF5::HDF5)
+larmor_layer(formats USES larmor_formula larmor_solvers PRIVATE TBB::tbb HDF5::HDF5 netCDF::netcdf assimp::assimp)
 
 larmor_layer(scene USES larmor_formats larmor_processes PRIVATE tomlplusplus::tomlplusplus)
 

@@ -22,6 +22,7 @@ struct Wall {
     Real radius;             ///< a torus's is its major radius; a plane with none has no edge
     Real extent;             ///< half a cylinder's length, a torus's minor radius, or a profile's metre
     const Profile* profile;  ///< of a revolved wall
+    bool meetsCentres;       ///< it takes a guiding centre as it is; any other wall waits for the particle itself
 
     bool operator==(const Wall&) const = default;
 };
@@ -46,7 +47,8 @@ LARMOR_INLINE Wall<Real> scaled(const Wall<double>& wall, double scale) {
             convert<Real>(scale * wall.half),
             Real(scale * wall.radius),
             Real(scale * wall.extent),
-            wall.profile};
+            wall.profile,
+            wall.meetsCentres};
 }
 
 /// The part of `v` across a unit vector.
