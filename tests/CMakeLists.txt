@@ -89,8 +89,10 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
   ON_EACH_BACKEND
     diagnostics/test_diagnostics.cpp
     diagnostics/test_tallies.cpp
+    processes/test_coulomb.cpp
     processes/test_processes.cpp
     simulation/test_births.cpp
+    simulation/test_centres.cpp
     simulation/test_fast_paths.cpp
     simulation/test_model_orbits.cpp
     simulation/test_orbits.cpp

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "backend/buffer.h"
@@ -58,9 +59,22 @@ struct KernelSpec {
     std::vector<WallShape> walls;
     std::vector<const ProcessKind*> processes;
     ObserverCode observer;
-    bool ownTimes = false;  ///< each particle keeps its own; see kernel/motion/own_steps.h
-    ProgramCode outlook;    ///< if it has no outputs, they take steps of dt
-    bool bounces = false;   ///< a wall can make an outlook void
+    bool ownTimes = false;        ///< each particle keeps its own; see kernel/motion/own_steps.h
+    ProgramCode outlook;          ///< if it has no outputs, they take steps of dt
+    bool bounces = false;         ///< a wall can make an outlook void
+    ProgramCode centres, glance;  ///< the programs of guiding centres, if the scene has those
+    bool ofCentres = false;       ///< they stand in place of `field` and `outlook`
+
+    bool hasCentres() const { return !centres.outputs.empty(); }
+
+    /// The kernel of their passes.
+    KernelSpec forCentres() const {
+        KernelSpec own = *this;
+        own.field = std::exchange(own.centres, {});
+        own.outlook = std::exchange(own.glance, {});
+        own.ofCentres = true;
+        return own;
+    }
 
     bool choosesSteps() const { return !outlook.outputs.empty(); }
 
@@ -133,6 +147,8 @@ struct PushLaunch {
     std::span<const model::Wall> walls;
     ObserverLaunch observer{};
     OwnTimes own{};
+    CentreRules centres{};
+    unsigned long long seed = 0;
     std::span<const double> outlookFixed, outlookTimed;
     Count loggedEnd = 0;  ///< like the stride, as in HitLog
     bool respawn = false;
@@ -179,6 +195,8 @@ struct PushLaunch {
             .observerTable = table + timeTable.size(),
             .outlookTable = table + timeTable.size() + observer.timeTable.size(),
             .own = own,
+            .centres = centres,
+            .seed = seed,
             .counters = counters,
             .weigher = weigher,
             .log = {log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr, hitLogCapacity, loggedEnd,

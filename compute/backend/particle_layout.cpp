@@ -26,6 +26,7 @@ ParticleLayout::ParticleLayout(ParticleRange range, const ColumnChoice& choice)
         add("birth_time", NumberType::Float64);
     }
     if (choice.walls) add("wall", NumberType::UInt8);
+    if (choice.centres) add("centre_step", NumberType::Float32);
 }
 
 const ParticleColumn* ParticleLayout::find(std::string_view name) const {
@@ -56,6 +57,7 @@ ParticleArrays<Real> ParticleLayout::arrays(std::byte* base) const {
     point(all.lifeNumber, "born_at");
     point(all.birthTime, "birth_time");
     point(all.wall, "wall");
+    point(all.centreStep, "centre_step");
     return all;
 }
 

@@ -14,6 +14,7 @@ struct ColumnChoice {
     bool float64 = false;
     bool lateBirths = false;
     bool walls = false;
+    bool centres = false;
 };
 
 /// One number for every particle.

@@ -69,6 +69,10 @@ JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<voi
                      {"weight", simulation.weights().total},
                      {"ranks", simulation.ranks().size()},
                      {"imports", importsAsJson(simulation.scene(), simulation.model())}};
+    if (simulation.model().guidingCentres) {
+        result["to_full_orbit"] = counters.becameOrbits;
+        result["to_guiding_centre"] = counters.becameCentres;
+    }
     for (std::size_t i = 0; i < simulation.scene().walls.size(); ++i) {
         const double weight = simulation.weights().weightOf(counters.hits[i], counters.hitWeights[i]);
         result["walls"].push_back({{"name", labelOf(simulation.scene().walls[i], i)},
@@ -117,6 +121,10 @@ void printSummary(const JsonValue& summary, Run& run) {
     for (const JsonValue& wall : summary["walls"])
         fmt::print("{}: {}\n", std::string(wall["name"]), counted(wall["hits"], "hit"));
     if (summary["left_map"] > 0) fmt::print("{} left a field's map\n", counted(summary["left_map"], "particle"));
+    if (summary.contains("to_full_orbit")) {
+        fmt::print("Guiding centres became full orbits {}, and returned {}\n",
+                   counted(summary["to_full_orbit"], "time"), counted(summary["to_guiding_centre"], "time"));
+    }
     printReadings(run, stdout, "");
     if (summary.contains("accuracy")) fmt::print("{}\n", std::string(summary["accuracy"]["sentence"]));
 }

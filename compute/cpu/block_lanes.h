@@ -64,6 +64,12 @@ public:
 
     bool evaluate() {
         if (Watched && code_.readsDelay) writeDelays(values_.delays(), 1);
+        if (Watched && code_.readsMomentum) {
+            const ParticleArrays<Real> inputs = values_.particles();
+            for (const auto& [from, to] :
+                 {std::pair(&rows_.ux, inputs.ux), std::pair(&rows_.uy, inputs.uy), std::pair(&rows_.uz, inputs.uz)})
+                std::copy_n(from->lane, BlockValues<Real>::lanesFor(count_), to);
+        }
         values_.run(arguments_.timeTable + row() * code_.timedCount, count_);
         return true;
     }

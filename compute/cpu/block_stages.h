@@ -53,15 +53,25 @@ struct BlockProcesses {
     bool arePresent() const { return !job.kernel.processes.empty(); }
 
     template <class Lanes>
-    void actForHalfAStep(Lanes& lanes) const {
-        ProcessBlock<Real> block{lanes.count(),
-                                 lanes.velocities(),
-                                 lanes.outputs() + fieldOutputs,
-                                 lanes.shares(),
-                                 {Real(job.arguments.dt / 2), job.arguments.constants.inverseC2}};
+    void actForHalfAStep(Lanes& lanes, bool second) const {
+        Dice dice[Row<Real>::size];
+        for (int i = 0; i < lanes.count(); ++i) {
+            const Whereabouts at = lanes.whereIs(i);
+            dice[i] = job.arguments.dice().of(at.id, at.tempo.timeOf(at.step));
+        }
+        act({lanes.count(),
+             lanes.velocities(),
+             lanes.outputs() + fieldOutputs,
+             lanes.shares(),
+             dice,
+             {.dt = Real(job.arguments.dt / 2), .inverseC2 = job.arguments.constants.inverseC2, .second = second}});
+    }
+
+    void act(ProcessBlock<Real> block) const {
         for (const ProcessKind* process : job.kernel.processes) {
             std::get<void (*)(const ProcessBlock<Real>&)>(process->onCpu)(block);
-            block.inputs += process->keys.size();
+            block.inputs += process->inputCount;
+            ++block.step.dice.stage;
         }
     }
 };

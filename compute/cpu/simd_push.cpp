@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cpu/block_stages.h"
+#include "cpu/simd_centres.h"
 #include "kernel/motion/legs.h"
 #include "kernel/motion/own_steps.h"
 #include "kernel/motion/step_loop.h"
@@ -160,11 +161,11 @@ HWY_EXPORT(pushFloat32);
 HWY_EXPORT(pushFloat64);
 
 void pushBlocks(const BlockJob<float>& job) {
-    HWY_DYNAMIC_DISPATCH(pushFloat32)(job);
+    job.kernel.ofCentres ? pushCentres(job) : HWY_DYNAMIC_DISPATCH(pushFloat32)(job);
 }
 
 void pushBlocks(const BlockJob<double>& job) {
-    HWY_DYNAMIC_DISPATCH(pushFloat64)(job);
+    job.kernel.ofCentres ? pushCentres(job) : HWY_DYNAMIC_DISPATCH(pushFloat64)(job);
 }
 
 }  // namespace larmor

@@ -1,6 +1,7 @@
 #include "cuda/cuda_backend.h"
 
 #include <algorithm>
+#include <future>
 #include <limits>
 #include <list>
 
@@ -57,11 +58,16 @@ public:
             // A map that does not fit fails here, while the last kernel can still stay.
             spec.float64 ? mirrors_.fieldArgument<double>(spec.field, {})
                          : mirrors_.fieldArgument<float>(spec.field, {});
-            pusher_ = load(pushKernelSource(spec), &compilations_);
+            std::vector sources{pushKernelSource(spec)};
+            if (spec.hasCentres()) sources.push_back(pushKernelSource(spec.forCentres()));
+            const auto loaded = loadAll(sources, &compilations_);
+            pusher_ = loaded.front();
+            centrePusher_ = loaded.back();
+            centreSpec_ = spec.forCentres();
             painter_.reset();
             spec_ = spec;
         }
-        const KernelTraits& kernel = pusher_->traits();
+        const KernelTraits& kernel = centrePusher_->traits();
         shape_ = shape;
         shape_.blockSize = std::min(shape.blockSize, kernel.largestBlock());
         int resident = kernel.residentBlocks(shape_.blockSize);
@@ -183,7 +189,9 @@ private:
 
     void pushSome(const ParticleStore& store, const PushLaunch& launch, ActiveList active) {
         if (launch.splat != nullptr && !painter_) painter_ = load(paintingKernelSource(spec_));
-        const LoadedKernel& kernel = launch.splat != nullptr ? *painter_ : *pusher_;
+        const bool centres = launch.centres.theirPass;
+        const LoadedKernel& kernel = launch.splat != nullptr ? *painter_ : centres ? *centrePusher_ : *pusher_;
+        const KernelSpec& spec = centres ? centreSpec_ : spec_;
         const int blockSize = std::min(shape_.blockSize, kernel.traits().largestBlock());
         const Count mostBlocks = shape_.blocksPerMultiprocessor > 0 && launch.splat == nullptr
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
@@ -191,12 +199,12 @@ private:
         const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
-                launch.arguments(spec_, arrays, upload(launch.tables<Real>()), deviceCounters(), log_.get());
+                launch.arguments(spec, arrays, upload(launch.tables<Real>()), deviceCounters(), log_.get());
             arguments.active = active;
-            const auto field = mirrors_.fieldArgument<Real>(spec_.field, launch.fixed);
+            const auto field = mirrors_.fieldArgument<Real>(spec.field, launch.fixed);
             std::vector<const void*> parameters{&arguments, field.data()};
-            const auto outlook = mirrors_.fieldArgument<Real>(spec_.outlook, launch.outlookFixed, ProgramRole::Outlook);
-            if (spec_.choosesSteps()) parameters.push_back(outlook.data());
+            const auto outlook = mirrors_.fieldArgument<Real>(spec.outlook, launch.outlookFixed, ProgramRole::Outlook);
+            if (spec.choosesSteps()) parameters.push_back(outlook.data());
             if (launch.splat != nullptr) {
                 const PainterArguments painter{*launch.splat, reinterpret_cast<DensityCell*>(launch.image->data())};
                 parameters.push_back(&painter);
@@ -207,25 +215,39 @@ private:
             if (!walls.empty()) parameters.push_back(walls.data());
             const std::vector<Tally<Real>> tallies = launch.observer.talliesIn<Real>();
             const auto observer =
-                mirrors_.fieldArgument<Real>(spec_.observer.program, launch.observer.fixed, ProgramRole::Observer);
+                mirrors_.fieldArgument<Real>(spec.observer.program, launch.observer.fixed, ProgramRole::Observer);
             parameters.insert(parameters.end(), {tallies.data(), observer.data()});  // which a kernel may not take
             run(kernel, blocks, blockSize, parameters);
         });
     }
 
-    /// Compiles only what is not among the last few kernels used.
-    std::shared_ptr<const LoadedKernel> load(const KernelSource& source, int* compilations = nullptr) {
-        const auto cached = std::ranges::find(kernels_, source.text, &CachedKernel::text);
-        if (cached != kernels_.end()) {
-            kernels_.splice(kernels_.begin(), kernels_, cached);
-            return kernels_.front().loaded;
+    /// Compiles only what is not among the last few kernels used, and all of that side by side.
+    std::vector<std::shared_ptr<const LoadedKernel>> loadAll(std::span<const KernelSource> sources, int* compilations) {
+        const auto cachedOf = [&](const KernelSource& source) {
+            return std::ranges::find(kernels_, source.text, &CachedKernel::text);
+        };
+        std::vector<std::future<CompiledKernel>> compiled;
+        for (const KernelSource& source : sources) {
+            const bool beside = !compiled.empty() && cachedOf(source) == kernels_.end();
+            compiled.push_back(std::async(beside ? std::launch::async : std::launch::deferred, compileKernel,
+                                          std::cref(source), device_.architecture));
         }
-        queue_.wait();  // the kernel that makes room may still be running
-        kernels_.push_front({source.text, std::make_shared<LoadedKernel>(source, device_.architecture)});
-        if (kernels_.size() > cachedKernels) kernels_.pop_back();
-        if (compilations != nullptr) ++*compilations;
-        return kernels_.front().loaded;
+        std::vector<std::shared_ptr<const LoadedKernel>> loaded;
+        for (const KernelSource& source : sources) {
+            if (const auto cached = cachedOf(source); cached != kernels_.end()) {
+                kernels_.splice(kernels_.begin(), kernels_, cached);
+            } else {
+                queue_.wait();  // the kernel that makes room may still be running
+                kernels_.push_front({source.text, std::make_shared<LoadedKernel>(compiled[loaded.size()].get())});
+                if (kernels_.size() > cachedKernels) kernels_.pop_back();
+                if (compilations != nullptr) ++*compilations;
+            }
+            loaded.push_back(kernels_.front().loaded);
+        }
+        return loaded;
     }
+
+    std::shared_ptr<const LoadedKernel> load(const KernelSource& source) { return loadAll({&source, 1}, nullptr)[0]; }
 
     void run(const LoadedKernel& kernel, Count blocks, int blockSize, const std::vector<const void*>& arguments) {
         check(cudaLaunchKernel(kernel.traits().function(), dim3(blocks), dim3(blockSize),
@@ -272,9 +294,10 @@ private:
     std::size_t scratchBytes_ = 0;
     std::unique_ptr<Buffer> scratch_;
     std::list<CachedKernel> kernels_;  ///< the last one used first
-    KernelSpec spec_;
+    KernelSpec spec_, centreSpec_;
     std::shared_ptr<const LoadedKernel> pusher_;
-    std::shared_ptr<const LoadedKernel> painter_;  ///< compiled when first wanted
+    std::shared_ptr<const LoadedKernel> centrePusher_;  ///< the same, if the scene has no centres
+    std::shared_ptr<const LoadedKernel> painter_;       ///< compiled when first wanted
     LaunchShape shape_;
     int compilations_ = 0;
 };

@@ -59,6 +59,7 @@ std::string wallsSource(const std::vector<WallShape>& shapes) {
 /// on keeping addresses.
 const char* registerLimitOf(const KernelSpec& kernel) {
     const ProgramCode& field = kernel.field;
+    if (kernel.ofCentres) return getenv("CR") ? getenv("CR") : "__launch_bounds__(64)";
     if (kernel.float64 || kernel.isWatched()) return "";
     if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";
@@ -89,6 +90,7 @@ std::string pushParameters(const KernelSpec& kernel) {
 
 /// `rest` are the arguments after the programs.
 std::string pushCall(const KernelSpec& kernel, const std::string& rest) {
+    if (kernel.ofCentres) return fmt::format("pushCentres<Scene>(arguments, field, outlook, {})", rest);
     return fmt::format("push{}{}<Scene>(arguments, field, {}{})", kernel.ownTimes ? "Own" : "",
                        kernel.isWatched() ? "Watched" : "Freely",
                        kernel.choosesSteps() ? "outlook, "
@@ -118,7 +120,8 @@ std::string observerParameters(const ObserverCode& observer, bool float64) {
 
 /// All but the kernel's own function.
 std::string sceneSource(const KernelSpec& kernel, bool paints = false) {
-    const char* header = kernel.ownTimes      ? "cuda/own_flight.cuh"
+    const char* header = kernel.ofCentres     ? "cuda/centre_flight.cuh"
+                         : kernel.ownTimes    ? "cuda/own_flight.cuh"
                          : kernel.isWatched() ? "cuda/watched_flight.cuh"
                                               : "cuda/free_flight.cuh";
     std::string source = preamble(header, kernel.float64) + programSource(kernel.field), processes = "Real";
@@ -130,13 +133,13 @@ std::string sceneSource(const KernelSpec& kernel, bool paints = false) {
     return source + (kernel.walls.empty() ? "" : wallsSource(kernel.walls)) +
            fmt::format(
                "struct Scene {{\n"
-               "    static constexpr bool ownTimes = {}, choosesSteps = {}, bounces = {}, paints = {};\n"
+               "    static constexpr bool ownTimes = {}, choosesSteps = {}, bounces = {}, paints = {}, electric = {};\n"
                "    static constexpr Pusher pusher = Pusher({});\n"
                "    using Program = SceneProgram;\n"
                "    using Motion = Mover<Real, {}, {}, pusher>;\n"
                "    using Processes = CompiledProcesses<{}>;\n}};\n\n",
-               kernel.ownTimes, kernel.choosesSteps(), kernel.bounces, paints, int(kernel.pusher), kernel.relativistic,
-               kernel.changesEnergy(), processes);
+               kernel.ownTimes, kernel.choosesSteps(), kernel.bounces, paints, kernel.field.electric,
+               int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(), processes);
 }
 
 }  // namespace

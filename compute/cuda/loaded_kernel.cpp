@@ -1,7 +1,5 @@
 #include "cuda/loaded_kernel.h"
 
-#include "cuda/nvrtc.h"
-
 namespace larmor {
 
 KernelTraits::KernelTraits(const void* function) : function_(function) {
@@ -18,8 +16,7 @@ double occupancyOf(const Queue& queue, int blocks, int blockSize) {
     return double(blocks * wholeWarps(blockSize)) / queue.attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
 }
 
-LoadedKernel::LoadedKernel(const KernelSource& source, int architecture) {
-    const CompiledKernel compiled = compileKernel(source, architecture);
+LoadedKernel::LoadedKernel(const CompiledKernel& compiled) {
     const char* code = compiled.cubin.empty() ? compiled.ptx.c_str() : compiled.cubin.data();
     cudaLibrary_t library = nullptr;
     check(cudaLibraryLoadData(&library, code, nullptr, nullptr, 0, nullptr, nullptr, 0), "load the kernel");

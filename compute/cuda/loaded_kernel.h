@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "cuda/check.h"
-#include "cuda/kernel_source.h"
+#include "cuda/nvrtc.h"
 
 namespace larmor {
 
@@ -30,7 +30,8 @@ double occupancyOf(const Queue& queue, int blocks, int blockSize);
 /// A kernel compiled by NVRTC and loaded on the current device.
 class LoadedKernel {
 public:
-    LoadedKernel(const KernelSource& source, int architecture);
+    explicit LoadedKernel(const CompiledKernel& compiled);
+    LoadedKernel(const KernelSource& source, int architecture) : LoadedKernel(compileKernel(source, architecture)) {}
 
     const KernelTraits& traits() const { return *traits_; }
 

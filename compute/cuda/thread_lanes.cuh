@@ -49,7 +49,7 @@ public:
     /// Returns false if a free lane has no field to kick with: it waits for its cell of a map, or has left the map.
     __device__ __forceinline__ bool evaluate() {
         outputs_ = program_.at(lane_.p.x, arguments_.timeTable + tempo_.rowOf(step_) * Program::timedCount, memory_,
-                               {.delay = tempo_.delayOf(step_, Real(0))});
+                               {lane_.p.u, tempo_.delayOf(step_, Real(0))});
         if constexpr (stopsAtEdge) return !memory_.gate.waiting && !memory_.offMap;
         return true;
     }

@@ -21,7 +21,8 @@ __device__ __forceinline__ bool stepWatched(const PushArguments<Real>& arguments
     const typename Scene::Motion motion{arguments.constants.inverseC2};
     const WatchedLegs<Real, Walls, CarefulLeg<Real, Program, Walls, Observer>> legs{
         arguments.constants.drift, walls, {arguments, program, walls, observer, Scene::pusher, Program::timedCount}};
-    const typename Scene::Processes processes{{Real(arguments.dt / 2), arguments.constants.inverseC2}};
+    const typename Scene::Processes processes{
+        {Real(arguments.dt / 2), arguments.constants.inverseC2, arguments.dice()}};
     ThreadLanes<Real, Scene, Walls::present ? Run::BetweenWalls : Run::Watched> lanes(
         arguments, program, {.p = p, .inverseGamma = motion.inverseGammaOf(p.u), .lastU = p.u}, from, last);
     takeSteps(lanes, motion, legs, processes, own);

@@ -127,7 +127,11 @@ void compare(const Simulation& simulation, const Comparison& comparison, Accurac
         const ParticleRange own = source.spec.range;
         const double typical = worst(own, [](const Pair& p) { return length(p.finer.state.u); });
         if (typical == 0) continue;
-        const double velocity = worst(own, [](const Pair& p) { return length(p.run.state.u - p.finer.state.u); });
+        // A guiding centre's gyrophase means nothing.
+        const double velocity = worst(own, [&](const Pair& p) {
+            return model.guidingCentres ? std::abs(length(p.run.state.u) - length(p.finer.state.u))
+                                        : length(p.run.state.u - p.finer.state.u);
+        });
         const double heat =
             worst(own, [&](const Pair& p) { return std::abs(energy(p.run.state.u) - energy(p.finer.state.u)); });
         accuracy.velocityError = std::max(accuracy.velocityError, velocity / typical);

@@ -65,7 +65,9 @@ Gauge::Values Gauge::evaluate(const Sighting& seen) const {
     const Population& source = simulation_.model().sources[seen.source];
     inputs_.resize(simulation_.scene().parameters.size());
     inputs_.insert(inputs_.end(), seen.now.values.begin(), seen.now.values.end());
-    inputs_.insert(inputs_.end(), {source.charge, source.mass, double(seen.source), seen.age});
+    inputs_.insert(inputs_.end(), {source.charge, source.mass, double(seen.source)});
+    inputs_.insert(inputs_.end(), seen.now.heating.begin(), seen.now.heating.end());
+    inputs_.push_back(seen.age);
     inputs_.insert(inputs_.end(), seen.atBirth.values.begin(), seen.atBirth.values.end());
     evaluator_.setParameters(inputs_);
     return {evaluator_[model_.measured], model_.theory ? evaluator_[*model_.theory] : NAN};

@@ -53,6 +53,7 @@ public:
           span_(graph, Graph::span),
           angle_(graph, settings.angle),
           inverseC2_(graph, settings.inverseC2),
+          collisions_(graph, settings.collisionRate),
           u_{{graph, Graph::ux}, {graph, Graph::uy}, {graph, Graph::uz}},
           inverseGamma_((1 + dot(u_, u_) * inverseC2_).of(Op::InverseSqrt)),
           stride_(Symbol(graph, settings.drift) * inverseGamma_),
@@ -62,6 +63,10 @@ public:
 
     Outlook<NodeId> write() {
         std::array<Rate, 3> velocity = velocityInSteadyField();
+        // Collisions may turn it any way.
+        const Symbol scatter =
+            abs(stride_) * sumOf(sizesOf(u_)) * (4 * (collisions_ * span_).of(Op::Sqrt)).of(Op::Min, span_.like(2));
+        for (Rate& each : velocity) each.spread = each.spread + (collisions_.id != Graph::zero ? scatter : collisions_);
         const auto boundsWith = [&] {
             return RateBounds(graph_, outputs_, {velocity, angle_, {graph_, settings_.roundOff}});
         };
@@ -128,6 +133,8 @@ private:
         const Symbol gammaRate = inverseC2_.of(Op::Sqrt) * inverseGamma_ * impulse;
         reach_.add(2 * gammaRate);
         change_.add(perAngle * gammaRate);
+        reach_.add(2 * collisions_);
+        change_.add(perAngle * perAngle * collisions_);
         // Legs are straight, so only a weak push leaves room for steps longer than dt.
         if (impulse.id != Graph::zero) change_.add((perAngle * perAngle * impulse / speed).of(Op::Min, speed.like(1)));
 
@@ -187,7 +194,7 @@ private:
     Graph& graph_;
     std::span<const NodeId> outputs_;
     OutlookSettings settings_;
-    Symbol span_, angle_, inverseC2_;
+    Symbol span_, angle_, inverseC2_, collisions_;
     Symbols u_;
     Symbol inverseGamma_;
     Symbol stride_;    ///< the velocity, over u
@@ -201,6 +208,43 @@ private:
 
 Outlook<NodeId> writeOutlook(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings) {
     return OutlookWriter(graph, outputs, settings).write();
+}
+
+Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings,
+                           bool roughMaps) {
+    const auto symbol = [&](NodeId id) { return Symbol(graph, id); };
+    const auto vector = [&](const NodeId* ids) { return Symbols{symbol(ids[0]), symbol(ids[1]), symbol(ids[2])}; };
+    const Symbols e = vector(outputs.data()), b = vector(outputs.data() + 3);
+    const Symbols u = vector(std::array{Graph::ux, Graph::uy, Graph::uz}.data());
+    const Symbol angle = symbol(settings.angle), collisions = symbol(settings.collisionRate);
+    // It may go any way, by its gyration, its E×B drift, and what E adds along B.
+    const Symbol driven =
+        (sumOf(sizesOf(e)) + 2 * abs(dot(e, b)) * symbol(Graph::span)) * dot(b, b).of(Op::InverseSqrt);
+    const Symbol own = dot(u, u).of(Op::Sqrt) * (1 + dot(u, u) * symbol(settings.inverseC2)).of(Op::InverseSqrt);
+    const Symbol speed = abs(symbol(settings.drift)) * (own + driven);
+    const Rate anyWay{speed.like(0), speed, speed};
+    const RateBounds bounds(graph, outputs, {{anyWay, anyWay, anyWay}, speed.like(1), symbol(settings.roundOff)});
+    Greatest reach(graph), detail(graph);
+    reach.add(collisions / (angle * angle));
+    detail.add(collisions);
+    for (const Watch& watch : bounds.watches()) {
+        const Op op = graph[watch.node].op;
+        const Symbol matters = bounds.matters(watch.node), most = matters * watch.rate.most();
+        const Symbol first = matters * (abs(watch.rate.mean) + watch.rate.firstSpread);
+        if (watch.kind == Watch::Kind::Edge) {
+            reach.add(1.25 * most / (abs(watch.value) + watch.noise));
+            detail.add(first / (abs(watch.value) + watch.noise));
+        } else if (op == Op::Sample) {
+            if (roughMaps) reach.add(most / *watch.spanRoom);
+        } else if (op == Op::Sin || op == Op::Cos || op == Op::Exp || (op >= Op::Sinh && op <= Op::Tanh) ||
+                   op == Op::Erf) {
+            reach.add(most / (watch.spanRoom ? *watch.spanRoom : 2 * *watch.stepRoom));
+            detail.add(first / *watch.stepRoom);
+        } else if (!bounds.isRadius(graph[watch.node].operands[0])) {
+            reach.add(most / (3 * *watch.spanRoom + watch.noise));
+        }
+    }
+    return {reach.id(), detail.id()};
 }
 
 }  // namespace larmor

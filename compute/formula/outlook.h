@@ -3,6 +3,7 @@
 #include <span>
 
 #include "formula/graph.h"
+#include "kernel/centres/centre_field.h"
 #include "kernel/motion/outlook.h"
 
 namespace larmor {
@@ -13,10 +14,16 @@ struct OutlookSettings {
     NodeId inverseC2;
     NodeId angle;  ///< the radians or e-foldings that a step may take
     NodeId roundOff;
+    NodeId collisionRate;  ///< but this one does; see ProcessNodes
 };
 
-/// Writes the formulas of an Outlook. `outputs` are those of a step's program, already factored, with time as
-/// Graph::delay in units of dt. The formulas read a particle's position and its Passage.
+/// Writes the formulas of an Outlook. `outputs` are a ScaledField and then the profiles of any processes, already
+/// factored, with time as Graph::delay in units of dt. The formulas read a particle's position and its Passage.
 Outlook<NodeId> writeOutlook(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings);
+
+/// The same for a guiding centre, whose own error control follows all that is smooth and wide. Its Passage has only the
+/// size of u. `roughMaps` says that a map may have features as small as its cells.
+Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings,
+                           bool roughMaps);
 
 }  // namespace larmor

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formula/calculus.h"
+#include "formula/centre_formulas.h"
 #include "formula/outlook.h"
 #include "formula/rate_bounds.h"
 #include "support/error.h"
@@ -13,13 +14,13 @@ namespace larmor {
 namespace {
 
 /// These follow the scene's parameters.
-enum HiddenParameter { Kick, LengthScale, HalfStep, InverseC2, Angle, RoundOff };
+enum HiddenParameter { Kick = SpeciesParameters, LengthScale, HalfStep, InverseC2, Angle, RoundOff };
 
 std::vector<double> withHiddenParameters(std::span<const double> parameters,
                                          const ProgramCoefficients::Scales& scales) {
     std::vector<double> all(parameters.begin(), parameters.end());
-    all.insert(all.end(), {scales.chargeToMass * scales.dt / 2, scales.length, scales.dt / 2, scales.inverseC2,
-                           scales.angle, scales.roundOff});
+    all.insert(all.end(), {scales.charge, scales.mass, scales.chargeToMass * scales.dt / 2, scales.length,
+                           scales.dt / 2, scales.inverseC2, scales.angle, scales.roundOff});
     return all;
 }
 
@@ -53,29 +54,49 @@ int ProgramCode::stepCost() const {
     return cost;
 }
 
-Program::Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs, Kind kind, bool relativistic)
+Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& processes, Kind kind, Traits traits)
     : graph_(std::move(field.graph)) {
     const auto hidden = [&](HiddenParameter which) { return Symbol(graph_, graph_.parameter(parameterCount + which)); };
     const Symbol dt = 2 * hidden(HalfStep), now = Symbol(graph_, Graph::time) + dt * Symbol(graph_, Graph::delay);
+    const bool bounds = kind == Kind::Outlook || kind == Kind::Glance;
     const auto timed = [&](NodeId id) {
-        if (kind == Kind::Outlook) id = withBearings(graph_, id);
+        if (bounds) id = withBearings(graph_, id);
         return kind != Kind::Step && graph_[id].usesTime ? substitute(graph_, id, {{Graph::time, now.id}}) : id;
     };
     std::vector<ScaledSum> sums;
-    sums.reserve(field.components.size() + inputs.size());
-    for (const NodeId component : field.components) sums.push_back({{timed(component), hidden(Kick).id}});
+    const auto add = [&](std::span<const NodeId> nodes, NodeId factor = Graph::one) {
+        for (const NodeId id : nodes) sums.push_back({{timed(id), factor}});
+    };
+    if (kind == Kind::Centre) {
+        add(writeCentreField(graph_, field, {(hidden(Kick) / hidden(HalfStep)).id, dt.id, hidden(LengthScale).id}));
+        code_.electric = sums.size() > sizeof(MagneticShape<NodeId>) / sizeof(NodeId);
+        compile(factorSums(graph_, sums, hidden(LengthScale).id));
+        return;
+    }
+    add(field.components, hidden(Kick).id);
     for (int i = 0; i < 3; ++i) sums[i].push_back({timed(field.gravity[i]), hidden(HalfStep).id});
-    for (const NodeId input : inputs) sums.push_back({{timed(input)}});
+    if (bounds) add(processes.profiles);
+    const std::size_t watched = sums.size();
+    if (kind != Kind::Outlook) add(processes.inputs);
+    if (bounds) add({&processes.rate, 1}, abs(dt).id);
     const std::vector<NodeId> outputs = factorSums(graph_, sums, hidden(LengthScale).id);
     code_.electric = named<ScaledField<NodeId>>(outputs).e != Vec3<NodeId>{};
-    if (kind == Kind::Outlook) {
-        compile(nodesOf(writeOutlook(graph_, outputs,
-                                     {(dt / hidden(LengthScale)).id, relativistic ? hidden(InverseC2).id : Graph::zero,
-                                      hidden(Angle).id, hidden(RoundOff).id})));
-    } else {
+    if (!bounds) {
         compile(outputs);
         if (kind == Kind::Step) checkSize();
+        return;
     }
+    const OutlookSettings settings{(dt / hidden(LengthScale)).id,
+                                   traits.relativistic ? hidden(InverseC2).id : Graph::zero, hidden(Angle).id,
+                                   hidden(RoundOff).id, outputs.back()};
+    if (kind == Kind::Outlook) {
+        compile(nodesOf(writeOutlook(graph_, std::span(outputs).first(watched), settings)));
+        return;
+    }
+    const auto [reach, detail] = writeGlance(graph_, std::span(outputs).first(watched), settings, traits.roughMaps);
+    std::vector<NodeId> all{reach, detail};
+    all.insert(all.end(), outputs.begin() + std::ptrdiff_t(watched), outputs.end() - 1);
+    compile(all);
 }
 
 Program::Program(Graph graph, int parameterCount, std::span<const NodeId> outputs) : graph_(std::move(graph)) {
@@ -97,6 +118,7 @@ void Program::compile(std::span<const NodeId> outputs) {
     for (const NodeId id : graph_.reachableFrom(outputs)) {
         const Node& node = graph_[id];
         code_.readsDelay |= id == Graph::delay;
+        code_.readsMomentum |= id >= Graph::ux && id <= Graph::uz;
         if (!node.usesPosition || node.op == Op::Input) continue;
         varying.push_back(id);
         coefficients_.insert(coefficients_.end(), node.operands.begin(),

@@ -43,7 +43,8 @@ struct ProgramCode {
     int timedCount = 0;
     std::vector<Instruction> instructions;
     std::vector<int> outputs;
-    bool electric = false;  ///< of a step's program
+    bool electric = false;  ///< of a step's program, or a centre's
+    bool readsMomentum = false;
     bool readsDelay = false;
     std::vector<GridLookup> grids;
     std::vector<Sample> samples;
@@ -67,17 +68,35 @@ auto nodesOf(const Named<NodeId>& outputs) {
     return std::bit_cast<std::array<NodeId, sizeof outputs / sizeof(NodeId)>>(outputs);
 }
 
+/// The processes of a scene, as nodes of its field's graph. They may read u, and the parameters of a species.
+struct ProcessNodes {
+    std::vector<NodeId> inputs;    ///< the members of one process after another
+    std::vector<NodeId> profiles;  ///< the formulas of place and time that those are made of
+    NodeId rate = Graph::zero;     ///< at which they change u; a step may take 12 tolerances of one over this
+};
+
+/// These parameters follow the scene's in every program.
+enum SpeciesParameter { ChargeParameter, MassParameter, SpeciesParameters };
+
 /// Code, and the host's share of the work.
 class Program {
 public:
     enum class Kind {
         Step,     ///< its outputs are a ScaledField, and then the `inputs` of the scene's processes
         OwnStep,  ///< the same, for particles whose times differ: it reads their delay, in units of dt
-        Outlook   ///< for choosing such steps
+        Outlook,  ///< for choosing such steps
+        Centre,   ///< the field, as kernel/centres/centre_field.h names it
+        Glance    ///< for choosing a centre's steps; the inputs of the processes follow
     };
 
-    Program(FieldGraph field, int parameterCount, std::span<const NodeId> inputs = {}, Kind kind = Kind::Step,
-            bool relativistic = false);
+    /// What the last three need to know.
+    struct Traits {
+        bool relativistic;
+        bool roughMaps;  ///< a map may have features as small as its cells
+    };
+
+    Program(FieldGraph field, int parameterCount, const ProcessNodes& processes = {}, Kind kind = Kind::Step,
+            Traits traits = {});
 
     Program(Graph graph, int parameterCount, std::span<const NodeId> outputs);
 
@@ -110,6 +129,7 @@ public:
         double inverseC2 = 0;
         double angle = 0;  ///< the radians or e-foldings that a step may take
         double roundOff = 0;
+        double charge = 0, mass = 0;  ///< for processes
     };
 
     ProgramCoefficients(const Program& program, std::span<const double> parameters, const Scales& scales);

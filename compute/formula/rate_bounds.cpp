@@ -79,6 +79,10 @@ Rate RateBounds::of(NodeId id) const {
     return {symbol(traits.mean), symbol(traits.spread), symbol(traits.firstSpread)};
 }
 
+bool RateBounds::isRadius(NodeId id) const {
+    return partsOfRadius(graph_, graph_[id].op == Op::Sqrt ? graph_[id].operands[0] : id).has_value();
+}
+
 Symbol RateBounds::noiseOf(NodeId id) const {
     return 2 * settings_.roundOff * symbol(traits_[id].size);
 }

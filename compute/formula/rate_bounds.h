@@ -55,6 +55,9 @@ public:
 
     bool dependsOnTime(NodeId id) const { return traits_[id].timed; }
 
+    /// Whether a node is the distance from an axis, or its square.
+    bool isRadius(NodeId id) const;
+
     /// Whether some feature may lie where the field gives no sign of it.
     bool hasSuddenFeatures() const { return sudden_; }
 

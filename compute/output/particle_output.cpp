@@ -152,7 +152,7 @@ void ParticleOutput::forEachChunk(const std::function<void(double)>& progress,
             simulation_.read(ids[done], records, ids.stride);
             rows.clear();
             for (Count i = 0; i < std::ssize(records) && writer_; ++i) {
-                const auto& [state, lossTime, status, life, wall, pace] = records[i];
+                const auto& [state, lossTime, status, life, wall, pace, centreStep] = records[i];
                 if (choice_.onlyLost && !isLost(status)) continue;
                 const Count id = ids[done + i];
                 const Population& source = simulation_.sourceOf(id);

@@ -1,9 +1,11 @@
 #include "processes/process_kind.h"
 
+#include "processes/coulomb.h"
+
 namespace larmor {
 
 std::deque<ProcessKind>& processKinds() {
-    static std::deque<ProcessKind> kinds;
+    static std::deque<ProcessKind> kinds{coulombCollisions()};
     return kinds;
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <map>
+#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "formula/program.h"
 #include "formula/units.h"
 #include "kernel/processes/process.h"
 
@@ -17,21 +21,45 @@ struct ProcessBlock {
     Vec3<Real*> u;
     const Real* const* inputs;
     const Real* shares;  ///< of that step, that each lane takes
+    const Dice* dice;    ///< of each lane, but for the stage, which is the step's
     ProcessStep<Real> step;
+};
+
+/// What some [[collision]] entries of one type come to.
+struct ProcessFormulas {
+    std::vector<NodeId> inputs;   ///< the members of the process's struct
+    NodeId rate = Graph::zero;    ///< see ProcessNodes
+    std::vector<NodeId> heating;  ///< of each entry: the mean power that it takes from a particle
 };
 
 /// All that the scene file and the two back ends must know of a process.
 struct ProcessKind {
-    /// A formula of x, y, z, t and the parameters. The keys give the struct's members, in order.
+    /// A formula of x, y, z, t, psi and the parameters.
     struct Key {
         std::string name;
         Dimension dimension;
+        std::string help = "A formula of x, y, z and t";
+        std::string unit;
+        bool required = true;
+    };
+
+    /// The formulas that one entry gives, by their keys.
+    using Values = std::map<std::string, NodeId>;
+
+    /// The particle that a process acts on. Its u is the graph's.
+    struct Subject {
+        NodeId charge, mass;
+        double inverseC2;
     };
 
     std::string type;  ///< of a [[collision]]
     std::vector<Key> keys;
+    bool hasSpecies = false;  ///< an entry names a species too, whose "charge" and "mass" are among its Values
+    /// Makes one process of all entries of this type. Without it, each is a process, whose members are its keys.
+    std::function<ProcessFormulas(Graph&, std::span<const Values>, const Subject&)> combine;
     std::string structName;
-    std::string header;  ///< the text that defines the struct, for NVRTC
+    std::string header;  ///< the text that gives NVRTC the struct
+    int inputCount = 0;
     std::tuple<void (*)(const ProcessBlock<float>&), void (*)(const ProcessBlock<double>&)> onCpu;
 };
 
@@ -42,16 +70,19 @@ template <template <class> class Process, class Real>
 void actOnBlock(const ProcessBlock<Real>& block) {
     for (int i = 0; i < block.lanes; ++i) {
         Vec3<Real> u{block.u.x[i], block.u.y[i], block.u.z[i]};
-        named<Process<Real>>(OutputsOfLane<Real>{block.inputs, i})
-            .act(u, {block.shares[i] * block.step.dt, block.step.inverseC2});
+        ProcessStep<Real> step{block.shares[i] * block.step.dt, block.step.inverseC2, block.dice[i], block.step.second};
+        step.dice.stage = block.step.dice.stage;
+        named<Process<Real>>(OutputsOfLane<Real>{block.inputs, i}).act(u, step);
         std::tie(block.u.x[i], block.u.y[i], block.u.z[i]) = std::tie(u.x, u.y, u.z);
     }
 }
 
+/// Fills in what follows from the process's struct.
 template <template <class> class Process>
-void declareProcess(ProcessKind kind) {
+ProcessKind kindOf(ProcessKind kind) {
+    kind.inputCount = sizeof(Process<float>) / sizeof(float);
     kind.onCpu = {actOnBlock<Process, float>, actOnBlock<Process, double>};
-    processKinds().push_back(std::move(kind));
+    return kind;
 }
 
 }  // namespace larmor

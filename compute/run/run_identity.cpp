@@ -29,6 +29,7 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
         .run = {.relativistic = whole.run.relativistic,
                 .seed = whole.run.seed,
                 .pusher = whole.run.pusher == Pusher::Boris ? std::nullopt : whole.run.pusher,  // as format 1 has it
+                .guidingCentres = whole.run.guidingCentres,
                 .stop = whole.run.stop,
                 .tolerance = whole.run.tolerance},
         .fields = whole.fields,

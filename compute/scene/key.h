@@ -59,6 +59,7 @@ struct Key {
     std::string help;
     std::string unit;  ///< of a bare number, in an SI scene. Energies and angles must carry one, and this is an example
     std::vector<std::string> choices;
+    std::vector<std::pair<std::string, std::string>> spellings;  ///< another of a choice, and that choice
     Count least = 0;  ///< like the limit: of a whole number, or of the items in a list
     Count limit = std::numeric_limits<Count>::max();
     bool selects = false;  ///< it decides which other keys there are

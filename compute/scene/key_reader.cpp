@@ -118,6 +118,9 @@ struct ValueReader {
     void operator()(const Words& words) const {
         std::vector<Entry> typed = key.isList() ? list() : std::vector<Entry>{{"", placeOf(node.source(), path)}};
         if (!key.isList()) (*this)(&typed[0].text);
+        for (const auto& [other, usual] : key.spellings) {
+            if (equalIgnoringCase(typed[0].text, other)) typed[0].text = usual;
+        }
         std::vector<std::size_t> chosen(typed.size());
         std::ranges::transform(typed, chosen.begin(), [&](const Entry& word) { return choiceOf(word, key.choices); });
         words.set(chosen);

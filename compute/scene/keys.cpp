@@ -43,17 +43,19 @@ static KeyTable keysOf(Wall& wall) {
 
 static KeyTable keysOf(Process& process) {
     Key type{.name = "type", .help = "The kind of collision", .selects = true, .required = true};
-    if (processKinds().empty()) type.refusal = "this version of Larmor has no collisions";
     for (const ProcessKind& kind : processKinds()) type.choices.push_back(kind.type);
-    KeyTable table{{wordKey(type, process.type)}};
+    KeyTable table{.keys = {wordKey(type, process.type)}, .place = &process.place.place};
     const auto kind = std::ranges::find(processKinds(), process.type, &ProcessKind::type);
     if (kind == processKinds().end()) return table;
-    for (const ProcessKind::Key& input : kind->keys)
-        table.add({{.name = input.name,
-                    .value = entries(process.values[input.name]),
-                    .help = "A formula of x, y, z and t",
-                    .required = true}});
-    return table;
+    const auto value = [&](const std::string& name) { return entries(process.values[name]); };
+    if (kind->hasSpecies) {
+        table.add({{"species", value("species"), "Of the background, such as electron, D+ or C 6+"},
+                   {"charge", value("charge"), "With a mass, in place of a species", "C"},
+                   {"mass", value("mass"), "With a charge, in place of a species", "kg"}});
+    }
+    for (const auto& [name, dimension, help, unit, required] : kind->keys)
+        table.add({{.name = name, .value = value(name), .help = help, .unit = unit, .required = required}});
+    return table.add({{"enabled", &process.enabled, "If false, nothing collides with it"}});
 }
 
 static KeyTable keysOf(Tally::Axis& axis) {
@@ -94,6 +96,26 @@ static KeyTable keysOf(Parameter& parameter) {
             "value"};
 }
 
+static Key pusherKey(RunSettings& run) {
+    Key key{.name = "pusher",
+            .help =
+                "Auto is Boris, but Higuera–Cary where a relativistic particle meets both E and B. Guiding centres "
+                "leave out the gyration, and are far faster where that is small",
+            .choices = pusherNames,
+            .spellings = {{"guiding-center", std::string(centresName)}},
+            .limit = 1};
+    key.choices.emplace_back(centresName);
+    const auto get = [&] {
+        return std::vector{run.guidingCentres ? pusherNames.size() : run.pusher ? std::size_t(*run.pusher) + 1 : 0};
+    };
+    key.value = Words{get, [&](const auto& chosen) {
+                          run.guidingCentres = chosen[0] == pusherNames.size();
+                          run.pusher = chosen[0] > 0 && !run.guidingCentres ? std::optional(Pusher(chosen[0] - 1))
+                                                                            : std::nullopt;
+                      }};
+    return key;
+}
+
 static KeyTable keysOf(RunSettings& run) {
     return {{{.name = "dt",
               .value = entries(run.dt),
@@ -103,7 +125,7 @@ static KeyTable keysOf(RunSettings& run) {
               .alwaysWritten = true},
              {"tolerance", entries(run.tolerance),
               "With an automatic dt, the relative error allowed in a gyration's rate, and in the impulse from any one "
-              "feature of the field"},
+              "feature of the field. A guiding centre's step may err by 1/500 of this, times its length"},
              {.name = "steps",
               .value = entries(run.steps),
               .help = "The length of a run without the window",
@@ -115,10 +137,7 @@ static KeyTable keysOf(RunSettings& run) {
               .replaces = "steps"},
              {"stop", entries(run.stop),
               "A particle ends where it meets this condition, such as energy < 100 keV, and is not lost"},
-             choiceKey({.name = "pusher",
-                        .help = "Auto is Boris, but Higuera–Cary where a relativistic particle meets both E and B",
-                        .choices = pusherNames},
-                       run.pusher),
+             pusherKey(run),
              {"relativistic", &run.relativistic, "By default, true in SI units"},
              choiceKey({.name = "precision",
                         .help = "Auto is float32 in the window, unless the scene's scales defeat that",

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "processes/process_kind.h"
+#include "scene/collisions.h"
 #include "scene/induction.h"
 #include "scene/walls.h"
 #include "support/text.h"
@@ -36,19 +36,6 @@ void resolveRun(const RunSettings& run, const Quantities& quantities, Model& mod
     if (!model.dt) return;
     model.backward |= *model.dt < 0;
     model.dt = model.direction() * std::abs(*model.dt);
-}
-
-void resolveProcess(const scene::Process& process, const Quantities& quantities, Model& model) {
-    const ProcessKind& kind = *std::ranges::find(processKinds(), process.type, &ProcessKind::type);
-    model.processes.push_back(&kind);
-    Scope scope = quantities.scope();
-    scope.allowPosition = scope.allowTime = true;
-    for (const auto& [name, dimension] : kind.keys) {
-        const Entry& entry = process.values.at(name);
-        const Expression input = parseFormula(entry.text, entry.place, scope, model.field.graph, dimension);
-        checkDimension(input, dimension, entry.place);
-        model.processInputs.push_back(input.node);
-    }
 }
 
 std::optional<Interval> resolveColorRange(const ViewSettings& view, const Quantities& quantities,
@@ -102,12 +89,14 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
                 .stated = summed.stated,
                 .movable = movable};
     model.pusher = model.relativistic ? scene.run.pusher : Pusher::Boris;
+    model.guidingCentres = scene.run.guidingCentres;
     resolveRun(scene.run, quantities, model);
     for (const Source& source : scene.sources) {
         Population population = resolveSource(source, quantities, model.relativistic, model.files, model.field.graph);
         population.spec.range = {model.particles(), source.enabled ? population.spec.range.count : 0};
         population.spec.seed = scene.run.seed;
         population.spec.index = unsigned(model.sources.size());
+        population.fullOrbit = source.fullOrbit;
         model.sources.push_back(population);
         for (const double time : population.file&& source.enabled ? std::span<const double>(population.file->times)
                                                                   : std::span<const double>()) {
@@ -116,8 +105,8 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
     }
     addInducedFields(summed.inductions, model);
     for (const scene::Wall& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
-    for (const scene::Process& process : scene.processes) resolveProcess(process, quantities, model);
-    model.formulas = {quantities, firstEquilibrium(model.files) != nullptr};
+    resolveCollisions(scene, quantities, model);
+    model.formulas = {quantities, firstEquilibrium(model.files) != nullptr, int(scene.processes.size())};
     for (const Measure& measure : scene.measures)
         model.measures.push_back(resolveMeasure(measure, scene, model.formulas));
     model.tallies = resolveTallies(scene, quantities, model.formulas);
@@ -138,6 +127,13 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
         throw InputError(scene.video.start.place,
                          "this cannot be negative; in a run that goes backward it counts backward");
     return model;
+}
+
+Program Model::programFor(Program::Kind kind) const {
+    const auto isTable = [](const PlacedFile& each) {
+        return each.file->format == FileFormat::FieldTable || each.file->format == FileFormat::OpenPmd;
+    };
+    return {field, int(parameters.size()), processNodes, kind, {relativistic, std::ranges::any_of(files, isTable)}};
 }
 
 bool Model::weighted() const {

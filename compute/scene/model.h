@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "formula/program.h"
 #include "scene/fields.h"
 #include "scene/measures.h"
 #include "scene/sources.h"
@@ -33,6 +34,7 @@ struct Model {
     ViewModel view;
     Potentials potentials;
     std::optional<Pusher> pusher;  ///< Boris in a classical scene, where all are one
+    bool guidingCentres = false;
     std::vector<model::Wall> walls;
     std::vector<MeasureModel> measures;
     std::optional<double> cone;        ///< a pitch angle to mark in the plots, in radians
@@ -40,8 +42,9 @@ struct Model {
     std::vector<PlacedFile> files;
     StatedFields stated;
     std::vector<const ProcessKind*> processes;
-    std::vector<NodeId> processInputs;  ///< of one after another, in the field's graph
-    ParticleFormulas formulas;          ///< of the measures, the tallies and the condition to stop on
+    ProcessNodes processNodes;
+    std::vector<NodeId> heating;  ///< of each [[collision]], as in ProcessFormulas
+    ParticleFormulas formulas;    ///< of the measures, the tallies and the condition to stop on
     std::vector<model::Tally> tallies;
     NodeId stop = Graph::zero;
     std::optional<std::size_t> movable;
@@ -54,6 +57,9 @@ struct Model {
 
     /// The outline of the first wall that is an equilibrium's limiter; null if there is none.
     const Profile* limiter() const;
+
+    /// The program of that kind.
+    Program programFor(Program::Kind kind) const;
 
     /// The radians in a step at which Boris's error in a gyration's rate, θ²/12, is the tolerance.
     double stepAngle() const { return std::sqrt(12 * tolerance); }

@@ -10,11 +10,12 @@ Unit unitOf(const Entry& unit, bool normalized) {
     return {graph[size.node].value, size.dimension};
 }
 
-ParticleFormulas::ParticleFormulas(const Quantities& quantities, bool hasFlux)
+ParticleFormulas::ParticleFormulas(const Quantities& quantities, bool hasFlux, int collisions)
     : graph(quantities.graph()),
       scope_(quantities.scope()),
       parameterCount_(int(quantities.parameters().size())),
-      hasFlux_(hasFlux) {}
+      hasFlux_(hasFlux),
+      collisions_(collisions) {}
 
 Dimension ParticleFormulas::dimensionOf(Observable what) const {
     return unitOf({infoOf(what).unit}, false).dimension;
@@ -36,6 +37,16 @@ Expression ParticleFormulas::parse(const Entry& entry, Use use, const std::optio
     name("q", Charge, dimensions::charge, true);
     name("m", Mass, dimensions::mass, true);
     name("age", Age, dimensions::time, true);
+    NodeId heating = Graph::zero;
+    for (int i = 0; i < collisions_; ++i) {
+        name("heating_" + std::to_string(i), Heating + i, dimensions::energy * dimensions::frequency, true);
+        heating = graph.make(Op::Add, heating, nodeOf(Input(Heating + i)));
+    }
+    if (collisions_ > 0) {
+        Expression all = scope.parameters.at("heating_0");
+        all.node = heating;
+        scope.parameters.insert({"heating", all});
+    }
     const Expression formula = parseFormula(entry.text, entry.place, scope, graph, wanted);
     for (const Input input : inputsOf(formula.node)) {
         if (input < Charge || input >= AtBirth) require(Observable(input % AtBirth), entry.place);

@@ -10,13 +10,21 @@ namespace larmor {
 class ParticleFormulas {
 public:
     /// Each observable of the moment comes first, under its own number.
-    enum Input { Charge = observableCount, Mass, SourceNumber, Age, AtBirth, InputCount = AtBirth + observableCount };
+    enum Input {
+        Charge = observableCount,
+        Mass,
+        SourceNumber,
+        Heating,  ///< of each [[collision]]
+        Age = Heating + processLimit,
+        AtBirth,
+        InputCount = AtBirth + observableCount
+    };
 
     /// A measure's formulas may use the particle's past, and their dimensions are not checked.
     enum class Use { Measure, Observer };
 
     ParticleFormulas() = default;
-    ParticleFormulas(const Quantities& quantities, bool hasFlux);
+    ParticleFormulas(const Quantities& quantities, bool hasFlux, int collisions);
 
     Expression parse(const Entry& entry, Use use, const std::optional<Dimension>& wanted = {});
 
@@ -43,6 +51,7 @@ private:
     Scope scope_;
     int parameterCount_ = 0;
     bool hasFlux_ = false;
+    int collisions_ = 0;
 };
 
 /// The size and dimension of a unit, such as "eV/T".

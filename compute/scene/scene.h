@@ -57,12 +57,10 @@ inline const std::vector<std::string> plotNames{"energy",      "energy-drift", "
 inline const std::vector<std::string> axisScaleNames{"linear", "log"};
 constexpr std::string_view allHitsName = "all-hits";  ///< of a table
 
-#define LARMOR_NAME(scheme, name, label, kick) name,
-#define LARMOR_LABEL(scheme, name, label, kick) label,
+#define LARMOR_NAME(scheme, name, kick) name,
 inline const std::vector<std::string> pusherNames{"auto", "boris", LARMOR_OTHER_PUSHERS(LARMOR_NAME)};
-inline const std::vector<std::string> pusherLabels{"auto", "Boris", LARMOR_OTHER_PUSHERS(LARMOR_LABEL)};
 #undef LARMOR_NAME
-#undef LARMOR_LABEL
+constexpr std::string_view centresName = "guiding-centre";  ///< the last choice of `run.pusher`
 
 std::array<const char*, 3> componentNames(Coordinates coordinates);
 
@@ -128,7 +126,8 @@ struct Source {
     Form velocity{"fixed", {{"value", {{"0"}, {"0"}, {"0"}}}}};
     Entry emitOver;  ///< the particles start one after another over this time
     bool respawn = false;
-    FileKeys file;  ///< if it has a path, that lists the particles; an empty count then means all
+    bool fullOrbit = false;  ///< even among guiding centres
+    FileKeys file;           ///< if it has a path, that lists the particles; an empty count then means all
     bool visible = true;
     bool enabled = true;
     std::vector<Entry> bold;  ///< the numbers of the particles whose orbits stand out
@@ -168,7 +167,10 @@ struct Solid {
 struct Process {
     std::string type;
     std::map<std::string, Entry> values;
+    bool enabled = true;
+    Entry place;  ///< has no text
 
+    Entry operator[](const std::string& key) const { return values.contains(key) ? values.at(key) : Entry(); }
     bool operator==(const Process&) const = default;
 };
 
@@ -222,6 +224,7 @@ struct RunSettings {
     Precision precision = Precision::Auto;
     Count seed = 1;
     std::optional<Pusher> pusher;  ///< its name comes after "auto"
+    bool guidingCentres = false;   ///< the pusher is then automatic, and serves the full orbits
     Entry stop;
     Entry tolerance{"0.001"};
 

@@ -62,6 +62,8 @@ KeyTable keysOf(Source& source) {
           .value = EntryList{[&]() -> auto& { return source.bold; }},
           .help = "The numbers, from 0, of those of its particles whose orbits stand out",
           .limit = boldLimit},
+         {"full_orbit", &source.fullOrbit,
+          "Among guiding centres, these particles gyrate about the centres that they are given"},
          {"visible", &source.visible, "Whether its particles are drawn"},
          {"enabled", &source.enabled, "If false, it makes no particles"}});
 }

@@ -17,6 +17,7 @@ struct Population {
     bool respawn = false;
     Density density;
     std::shared_ptr<const ParticleFile> file;  ///< if it lists the particles
+    bool fullOrbit = false;
 
     bool hasWeights() const { return file && !file->weights.empty(); }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "simulation/centre_survey.h"
+
 namespace larmor {
 namespace {
 
@@ -13,7 +15,9 @@ ProgramCoefficients::Scales scalesFor(const Model& model, const Plan& plan, cons
             .dt = dt,
             .inverseC2 = model.inverseC2(),
             .angle = model.stepAngle(),
-            .roundOff = float64 ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon()};
+            .roundOff = float64 ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon(),
+            .charge = source.charge,
+            .mass = source.mass};
 }
 
 std::vector<double> parametersFor(const Model& model, const Plan& plan) {
@@ -38,11 +42,17 @@ Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& pro
               .own = {.longestStep = float(plan.longestStep),
                       .angle = float(model.stepAngle()),
                       .mostStints = plan.mostStints},
+              .centres = centreRulesFor(model, source, plan.longestCentreStep, float64),
+              .seed = source.spec.seed,
               .respawn = source.respawn,
               .extent = plan.extent},
       walls_(model.walls) {
-    if (programs.outlook)
-        outlook_.emplace(*programs.outlook, parametersFor(model, plan), scalesFor(model, plan, source, dt, float64));
+    for (const auto& [program, coefficients] :
+         {std::pair(programs.outlook, &outlook_), std::pair(programs.centres, &centres_),
+          std::pair(programs.glance, &glance_)}) {
+        if (program)
+            coefficients->emplace(*program, parametersFor(model, plan), scalesFor(model, plan, source, dt, float64));
+    }
 }
 
 PushLaunch Launcher::launch(Count firstStep, int steps, double startTime) {
@@ -61,6 +71,19 @@ PushLaunch Launcher::launch(Count firstStep, int steps, double startTime) {
     outlook_->appendTimed(startTime, outlookTable_);
     launch.outlookFixed = outlook_->fixed();
     launch.outlookTimed = outlookTable_;
+    return launch;
+}
+
+PushLaunch Launcher::ofCentres(PushLaunch launch) {
+    centreTable_.clear();
+    glanceTable_.clear();
+    centres_->appendTimed(launch.startTime, centreTable_);
+    glance_->appendTimed(launch.startTime, glanceTable_);
+    launch.fixed = centres_->fixed();
+    launch.timeTable = centreTable_;
+    launch.outlookFixed = glance_->fixed();
+    launch.outlookTimed = glanceTable_;
+    launch.centres.theirPass = true;
     return launch;
 }
 

@@ -12,8 +12,12 @@ namespace larmor {
 /// The programs that a plan needs for its steps.
 struct StepPrograms {
     std::shared_ptr<const Program> field;
-    std::shared_ptr<const Program> outlook;  ///< null unless particles choose their steps
+    std::shared_ptr<const Program> outlook;          ///< null unless particles choose their steps
+    std::shared_ptr<const Program> centres, glance;  ///< null unless they are guiding centres
 };
+
+/// The steps that a guiding centre, or a full orbit among those, takes in one pass.
+constexpr int centreWork = 512;
 
 /// Works out the numbers that the launches of one source need.
 class Launcher {
@@ -25,16 +29,19 @@ public:
     /// Some whole steps, which end at an output. It holds until the next call.
     PushLaunch launch(Count firstStep, int steps, double startTime);
 
+    /// The same launch, for its passes of guiding centres.
+    PushLaunch ofCentres(PushLaunch launch);
+
     /// For which that launch needs a row of the coefficients that depend on time.
     std::vector<double> tableTimes(const PushLaunch& launch) const;
 
 private:
     ProgramCoefficients field_;
-    std::optional<ProgramCoefficients> outlook_;
+    std::optional<ProgramCoefficients> outlook_, centres_, glance_;
     bool timed_, ownTimes_;
     PushLaunch common_;
     std::vector<model::Wall> walls_;
-    std::vector<double> table_, outlookTable_;
+    std::vector<double> table_, outlookTable_, centreTable_, glanceTable_;
 };
 
 }  // namespace larmor

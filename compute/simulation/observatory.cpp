@@ -24,7 +24,8 @@ Symbols crossOf(const Symbols& a, const Symbols& b) {
 }
 
 /// The observables in their order, and then the charge, the mass and the source's number, which are parameters after
-/// the model's. One is not a number where it has no meaning, as the pitch angle has none where B = 0.
+/// the model's; and then the heating. One is not a number where it has no meaning, as the pitch angle has none where B
+/// = 0.
 std::array<NodeId, ParticleFormulas::Age> inputsIn(Graph& graph, const Model& model,
                                                    const std::optional<Symmetry>& symmetry) {
     const auto symbol = [&](NodeId id) { return Symbol{graph, id}; };
@@ -34,7 +35,8 @@ std::array<NodeId, ParticleFormulas::Age> inputsIn(Graph& graph, const Model& mo
     };
     const auto angle = [&](Symbol up, Symbol across) { return symbol(graph.make(Op::Atan2, up.id, across.id)); };
     const auto own = [&](int index) { return symbol(graph.parameter(int(model.parameters.size()) + index)); };
-    const Symbol charge = own(0), mass = own(1), source = own(2), undefined = symbol(graph.constant(NAN));
+    const Symbol charge = own(ChargeParameter), mass = own(MassParameter), source = own(SpeciesParameters),
+                 undefined = symbol(graph.constant(NAN));
     const Symbols place = three(std::array{Graph::x, Graph::y, Graph::z}.data());
     const Symbols u = three(std::array{Graph::ux, Graph::uy, Graph::uz}.data());
     const Symbols magnetic = three(&model.field.components[3]);
@@ -52,7 +54,13 @@ std::array<NodeId, ParticleFormulas::Age> inputsIn(Graph& graph, const Model& mo
         if (!symmetry) return undefined;
         const Symbols turn = crossOf(fixed(symmetry->spin), place), origin = fixed(symmetry->at({}));
         const Symbols motion{origin[0] + turn[0], origin[1] + turn[1], origin[2] + turn[2]};
-        const Symbol mechanical = mass * dotOf(motion, u);
+        // A guiding centre carries only the part of u along B.
+        Symbol gyrates = charge.like(double(!model.guidingCentres));
+        for (const Population& each : model.sources) {
+            if (model.guidingCentres && each.fullOrbit)
+                gyrates = gyrates + source.of(Op::Equal, source.like(each.spec.index));
+        }
+        const Symbol mechanical = mass * gyrates.chooses(dotOf(motion, u), along * inverseB * dotOf(motion, magnetic));
         return mechanical + charge * dotOf(motion, three(model.potentials.vector.data()));
     }();
     const PlacedFile* equilibrium = firstEquilibrium(model.files);
@@ -83,8 +91,8 @@ std::array<NodeId, ParticleFormulas::Age> inputsIn(Graph& graph, const Model& mo
                          charge,
                          mass,
                          source};
-    std::array<NodeId, all.size()> nodes{};
-    std::ranges::transform(all, nodes.begin(), &Symbol::id);
+    std::array<NodeId, ParticleFormulas::Age> nodes{};
+    std::ranges::copy(model.heating, std::ranges::transform(all, nodes.begin(), &Symbol::id).out);
     return nodes;
 }
 
@@ -109,6 +117,7 @@ Observation Observatory::observe(const Population& source, const Particle<double
     evaluator_.evaluate(p.x, time, p.u);
     Observation seen{};
     for (std::size_t i = 0; i < observableCount; ++i) seen.values[i] = evaluator_[inputs_[i]];
+    for (int i = 0; i < processLimit; ++i) seen.heating[i] = evaluator_[inputs_[ParticleFormulas::Heating + i]];
     return seen;
 }
 

@@ -11,6 +11,7 @@ namespace larmor {
 /// Every observable of one particle, in SI units and radians.
 struct Observation {
     std::array<double, observableCount> values;
+    std::array<double, processLimit> heating;
 
     double operator[](Observable what) const { return values[std::size_t(what)]; }
 };

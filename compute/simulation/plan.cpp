@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "simulation/cautions.h"
+#include "simulation/centre_survey.h"
 #include "simulation/field_sampler.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
@@ -90,7 +91,7 @@ double automaticSpeed(const Survey& survey, double dt, Count steps) {
 bool oneStepServesAll(const Model& model, const Plan& plan) {
     const Graph& graph = model.field.graph;
     const auto varies = [&](NodeId id) { return graph[id].usesPosition || graph[id].usesTime; };
-    if (std::ranges::any_of(model.field.roots(), varies) || std::ranges::any_of(model.processInputs, varies))
+    if (std::ranges::any_of(model.field.roots(), varies) || std::ranges::any_of(model.processNodes.inputs, varies))
         return false;
     const FieldValue field = FieldSampler(model).at({}, 0);
     return plan.expected.gyroAngle <= model.stepAngle() &&
@@ -103,13 +104,42 @@ bool oneStepServesAll(const Model& model, const Plan& plan) {
 
 void planOwnSteps(const Model& model, const Program& program, Purpose purpose, Plan& plan) {
     const int refinement = model.trial ? model.trial->refinement : 1;
-    plan.choosesSteps = !model.dt && (refinement > 1 || !oneStepServesAll(model, plan));
+    plan.choosesSteps = model.guidingCentres || (!model.dt && (refinement > 1 || !oneStepServesAll(model, plan)));
     plan.ownTimes = plan.choosesSteps || std::ranges::any_of(model.sources, &Population::bearsLate);
     // These act, or are tested, only once in a step.
     const bool onceAStep = program.code().hasEdge() || !model.processes.empty() || model.stop != Graph::zero ||
                            std::ranges::any_of(model.tallies, [](const model::Tally& tally) { return tally.wall < 0; });
     plan.longestStep = (onceAStep || (model.trial && model.trial->withinDt) ? 1 : 0x1p20) / refinement;
     plan.mostStints = purpose == Purpose::Numbers ? 64'000 : 4000;
+}
+
+/// Makes the survey one of guiding centres. Returns a typical step, or 0 if they are all full orbits.
+double surveyAsCentres(const Model& model, const PlanRequest& request, double horizon, Survey& survey) {
+    const auto [typicalStep, waypoints] = surveyCentres(model, request.probes, request.startTime, horizon);
+    if (typicalStep == 0) return 0;
+    survey.waypoints.insert(survey.waypoints.end(), waypoints.begin(), waypoints.end());
+    // In a uniform field any step is exact, so one is chosen that shows a gyroradius as small.
+    const double gyration =
+        quantile(survey.demands, 0.5, [](const auto& d) { return d.time == 0 ? d.gyrofrequency : NAN; });
+    const double step = std::isfinite(typicalStep) ? typicalStep
+                        : std::isfinite(horizon)   ? horizon / 100
+                                                   : 10 / gyration;
+    survey.demands = {{0, anglePerStep / step, 0}};
+    return step;
+}
+
+/// A trace knows nothing of collisions, so their rate at the start must serve.
+void addCollisionDemand(const Model& model, const PlanRequest& request, Survey& survey) {
+    const NodeId node = model.processNodes.rate;
+    if (node == Graph::zero) return;
+    const double rate = quantile(request.probes, 0.5, [&](const Probe& probe) {
+        std::vector<double> parameters = model.parameters;
+        parameters.insert(parameters.end(), {model.sources[probe.source].charge, model.sources[probe.source].mass});
+        Evaluator evaluator(model.field.graph, {&node, 1}, parameters);
+        evaluator.evaluate(probe.state.x, request.startTime, probe.state.u);
+        return evaluator[node];
+    });
+    survey.demands.push_back({0, rate / anglePerStep, 0});
 }
 
 Sphere extentUntil(const Survey& survey, double time) {
@@ -146,11 +176,15 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
     const std::optional<double> duration = ends ? model.duration : std::nullopt;
     const double fixedHorizon = ends && model.dt ? std::abs(*model.dt) * double(model.steps) : HUGE_VAL;
     Survey survey = surveyOrbits(model, request.probes, request.startTime, duration.value_or(fixedHorizon));
+    const double centreStep =
+        model.guidingCentres ? surveyAsCentres(model, request, duration.value_or(fixedHorizon), survey) : 0;
+    addCollisionDemand(model, request, survey);
 
     Plan plan;
     plan.dt = model.dt ? *model.dt : model.trial ? model.trial->dt : automaticStep(model, survey, request, duration);
     // A slider should show as a change of pace, but a new field may have quite another time scale.
-    const double ownSpeed = automaticSpeed(survey, plan.dt, stepsOf(model, plan.dt));
+    const double ownSpeed = centreStep > 0 ? roundDownToTwoDigits(20 * std::abs(plan.dt))
+                                           : automaticSpeed(survey, plan.dt, stepsOf(model, plan.dt));
     plan.playbackSpeed = std::clamp(request.playbackSpeed.value_or(ownSpeed), ownSpeed / 10, ownSpeed * 10);
     const double speed = model.view.speed.value_or(plan.playbackSpeed);
     if (!ends && !model.dt && !model.trial && model.view.stepsPerFrame == 0) {
@@ -176,6 +210,9 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         plan.expected.changeAngle = std::max(plan.expected.changeAngle, rate * step);
     }
     planOwnSteps(model, program, request.purpose, plan);
+    // Error control sees the field only where a step samples it, so no step goes far beyond the usual.
+    plan.longestCentreStep =
+        model.dt ? 1 : std::max(1.0, std::min(8 * centreStep, duration.value_or(HUGE_VAL) / 100) / step);
     // The window runs on, but only its first minute is judged in advance: any drift outruns float32 in the end.
     const double judged = ends ? horizon : std::min(horizon, 60 * speed);
     std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) {

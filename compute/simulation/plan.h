@@ -27,7 +27,8 @@ struct Plan {
     bool choosesSteps = false;  ///< each particle for itself, unless dt is set or is sure to serve all
     bool ownTimes = false;      ///< for that, or because particles are born between steps
     double longestStep = 1;     ///< of a particle's own, in units of dt
-    int mostStints = 0;         ///< in one dt, before a particle is given up
+    double longestCentreStep = 1;
+    int mostStints = 0;  ///< in one dt, before a particle is given up
     Pusher pusher = Pusher::Boris;
     double playbackSpeed = 0;  ///< simulated time a second, when the scene sets none
     Scaling scaling;

@@ -33,7 +33,11 @@ bool fieldSurvivesFloat32(const Model& model, const Program& program, Waypoints 
         ProgramCoefficients& own =
             coefficients
                 .try_emplace(probe.source, program, model.parameters,
-                             ProgramCoefficients::Scales{lengthScale, source.charge / source.mass, dt})
+                             ProgramCoefficients::Scales{.length = lengthScale,
+                                                         .chargeToMass = source.charge / source.mass,
+                                                         .dt = dt,
+                                                         .charge = source.charge,
+                                                         .mass = source.mass})
                 .first->second;
         std::vector<double> timed;
         own.appendTimed(startTime + std::copysign(time, dt), timed);

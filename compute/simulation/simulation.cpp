@@ -41,8 +41,7 @@ Simulation::Simulation(const Scene& scene, const LaunchSettings& launch, Purpose
 Simulation::Setup Simulation::compile(const Scene& scene, Model built) {
     Setup setup{scene, std::move(built)};
     requireParticles(setup.model);
-    setup.programs.field =
-        std::make_shared<Program>(setup.model.field, int(setup.model.parameters.size()), setup.model.processInputs);
+    setup.programs.field = std::make_shared<Program>(setup.model.programFor(Program::Kind::Step));
     setup.births = std::make_shared<Births>(setup.model);
     setup.birthSample = setup.births->sample(setup.model, planningSample);
     setup.birthCautions = cautionsAboutBirths(scene, setup.model, setup.birthSample);
@@ -51,12 +50,13 @@ Simulation::Setup Simulation::compile(const Scene& scene, Model built) {
 
 void Simulation::Setup::setPlan(const PlanRequest& request) {
     plan = keptPlan ? *keptPlan : makePlan(model, *programs.field, request);
-    const auto programOf = [&](Program::Kind kind) {
-        return std::make_shared<Program>(model.field, int(model.parameters.size()), model.processInputs, kind,
-                                         model.relativistic);
-    };
+    const auto programOf = [&](Program::Kind kind) { return std::make_shared<Program>(model.programFor(kind)); };
     if (plan.ownTimes && programs.field->code().timedCount > 0) programs.field = programOf(Program::Kind::OwnStep);
     if (plan.choosesSteps) programs.outlook = programOf(Program::Kind::Outlook);
+    if (model.guidingCentres) {
+        programs.centres = programOf(Program::Kind::Centre);
+        programs.glance = programOf(Program::Kind::Glance);
+    }
     if (model.tallies.empty() && model.stop == Graph::zero) return;
     observer = std::make_shared<TallyProgram>(model, plan, Observatory(model, plan), model.formulas, model.tallies,
                                               model.stop);
@@ -68,9 +68,14 @@ KernelSpec Simulation::Setup::kernel() const {
     KernelSpec spec{programs.field->code(), float64, model.relativistic, plan.pusher};
     for (const model::Wall& wall : model.walls) spec.walls.push_back(wall.shape);
     if (observer) spec.observer = observer->code();
-    spec.events = !spec.walls.empty() || observer || std::ranges::any_of(model.sources, &Population::bearsLate);
+    spec.events = model.guidingCentres || !spec.walls.empty() || observer ||
+                  std::ranges::any_of(model.sources, &Population::bearsLate);
     spec.ownTimes = plan.ownTimes;
     if (programs.outlook) spec.outlook = programs.outlook->code();
+    if (programs.centres) {
+        spec.centres = programs.centres->code();
+        spec.glance = programs.glance->code();
+    }
     const auto turnsOrMoves = [](const model::Wall& wall) {
         return wall.action == WallAction::Reflect || wall.action == WallAction::Periodic;
     };
@@ -82,7 +87,8 @@ KernelSpec Simulation::Setup::kernel() const {
 }
 
 ColumnChoice Simulation::Setup::columns(bool inFloat64) const {
-    return {inFloat64, std::ranges::any_of(model.sources, &Population::bearsLate), !model.walls.empty()};
+    return {inFloat64, std::ranges::any_of(model.sources, &Population::bearsLate), !model.walls.empty(),
+            model.guidingCentres};
 }
 
 void Simulation::update(const Scene& scene, Model built, bool hurried) {
@@ -91,7 +97,7 @@ void Simulation::update(const Scene& scene, Model built, bool hurried) {
     if (hurried && plan().choosesSteps && scene.run == last.run) next.keptPlan = plan();
     // A lost particle names its wall by number.
     if (next.model.sources != model().sources || scene.walls.size() != last.walls.size() ||
-        scene.run.precision != last.run.precision) {
+        scene.run.precision != last.run.precision || scene.run.guidingCentres != last.run.guidingCentres) {
         launchAfresh(std::move(next));
     } else if (scene.fields != last.fields || next.model.movable != model().movable || (setup_.keptPlan && !hurried) ||
                scene.parameters != last.parameters || scene.run != last.run || scene.processes != last.processes ||
@@ -220,7 +226,8 @@ void Simulation::review() {
     const double frequency = quantile(probes, 1, [&](const Probe& probe) {
         return gyrofrequency(model(), probe, sampler.at(probe.state.x, time()).magnetic);
     });
-    if (purpose_ == Purpose::Pictures && !model().dt && frequency * std::abs(plan().dt) > 3 * anglePerStep) {
+    if (purpose_ == Purpose::Pictures && !model().dt && !model().guidingCentres &&
+        frequency * std::abs(plan().dt) > 3 * anglePerStep) {
         Setup next = setup_;
         next.keptPlan.reset();
         continueWith(std::move(next), probes);

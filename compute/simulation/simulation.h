@@ -161,7 +161,7 @@ public:
     /// Whether walls, the edges of maps or `run.stop` can take particles.
     bool canLose() const { return !model().walls.empty() || program().code().hasEdge() || model().stop != Graph::zero; }
 
-    /// The rough cost of one push, in multiply-adds.
+    /// The rough cost of one push, or of one step of a guiding centre, in multiply-adds.
     int stepCost() const;
 
     /// The setting, or fewer if a formula is so long that one particle would hold up a launch.
@@ -214,6 +214,8 @@ private:
     void restoreBirthTimes();
     void pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& report);
     void pushSource(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
+    void pushCentresInPasses(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
+    void runPass(PushLaunch launch, double cost, Pacer& pacer, const PartDone& report);
     void pushInPasses(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
 
     Purpose purpose_;

@@ -18,13 +18,19 @@ int Simulation::stepCost() const {
     constexpr int wallCost = 25;
     const ObserverCode* observer = setup_.observer ? &setup_.observer->code() : nullptr;
     constexpr int tallyCost = 100;
-    return program().code().stepCost() + wallCost * int(model().walls.size()) +
+    constexpr int stages = 6, stageCost = 100;
+    const int motion = programs().centres ? stages * (programs().centres->code().stepCost() + stageCost) +
+                                                programs().glance->code().stepCost()
+                                          : program().code().stepCost();
+    return motion + wallCost * int(model().walls.size()) +
            (observer != nullptr && seesSteps(observer->shape)
                 ? observer->program.stepCost() + tallyCost * observer->shape.tallies
                 : 0);
 }
 
 int Simulation::stepsPerLaunch() const {
+    // The passes of guiding centres are short whatever the launch, and a long one keeps their warps full.
+    if (model().guidingCentres) return launch_.stepsPerLaunch * (float64() ? 16 : 1);
     return std::clamp(longestChain / stepCost(), 1, launch_.stepsPerLaunch);
 }
 
@@ -194,18 +200,49 @@ void Simulation::pushSource(const Population& source, PushLaunch launch, Pacer& 
     if (logs && ranks().size() > 1) hitSink_(ranks().gather(std::move(held)));
 }
 
+/// `cost` is that of one particle's steps.
+void Simulation::runPass(PushLaunch launch, double cost, Pacer& pacer, const PartDone& report) {
+    pacer.run(
+        launch.range, loadAndStoreCost + cost,
+        [&](ParticleRange part) {
+            launch.range = part;
+            backend().push(store_, launch);
+        },
+        report);
+}
+
+/// Centres and full orbits take turns. Each does a fixed amount of work, so that none waits long for the other kind,
+/// and where a pass ends depends on no other particle.
+void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch, Pacer& pacer,
+                                     const PartDone& report) {
+    PushLaunch centres = launchers_[source.spec.index].ofCentres(launch);
+    centres.own.work = std::clamp(8 * longestChain / stepCost(), 16, getenv("CW") ? atoi(getenv("CW")) : centreWork);
+    launch.own.work = centreWork;
+    launch.again = launch.sparse = true;
+    // Those that are left of a range are seldom all in one part of it.
+    const auto shareOf = [&](Count some) { return std::min(1.0, 2 * double(some) / double(launch.range.count)); };
+    for (double expected = std::min(centres.own.work, 2 * launch.steps);;) {
+        const Counters last = passed_;
+        runPass(centres, expected * stepCost(), pacer, report);
+        passed_ = backend().counters();
+        if (const auto orbits = Count(passed_.orbiting - last.orbiting); orbits > 0) {
+            runPass(launch, shareOf(orbits) * launch.own.work * program().code().stepCost(), pacer, report);
+            passed_ = backend().counters();
+        }
+        const auto spent = Count(passed_.respawned - last.respawned);
+        const Count left = spent + Count(passed_.unfinished - last.unfinished);
+        if (left == 0) return;
+        if (spent > 0) giveBirth(source, launch.range, true);
+        centres.again = centres.sparse = true;
+        expected = shareOf(left) * centres.own.work;
+    }
+}
+
 /// A particle that respawns, or has more steps to take than one pass allows, goes on in the next from its own time.
 void Simulation::pushInPasses(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report) {
+    if (model().guidingCentres) return pushCentresInPasses(source, launch, pacer, report);
     const ParticleRange range = launch.range;
-    const auto pass = [&](double stepsEach) {
-        pacer.run(
-            range, loadAndStoreCost + stepsEach * stepCost(),
-            [&](ParticleRange part) {
-                launch.range = part;
-                backend().push(store_, launch);
-            },
-            report);
-    };
+    const auto pass = [&](double stepsEach) { runPass(launch, stepsEach * stepCost(), pacer, report); };
     if (!plan().ownTimes) return pass(launch.steps);
     constexpr int laterWork = 4096;
     constexpr double worstSurprise = 32;  // which would make a kernel last under a second

@@ -25,6 +25,8 @@ void transferCounters(Archive& archive, Counters& counters) {
     archive("counters/absorbed", counters.absorbed);
     archive("counters/stopped", counters.stopped);
     archive("counters/exhausted", counters.exhausted);
+    archive("counters/became_orbits", counters.becameOrbits);
+    archive("counters/became_centres", counters.becameCentres);
     archive("counters/last_end", counters.lastEnd);
     archive("counters/started", counters.started);
     archive("counters/respawned", counters.respawned);
@@ -82,6 +84,7 @@ bool holdsPlausibleParticles(const ParticleStore& store, std::size_t walls) {
     return holdsForAll<Status>(store, "status", isPlausible) &&
            holdsForAll<unsigned char>(store, "wall", [&](unsigned char wall) { return wall < walls; }) &&
            holdsForAll<Count>(store, "born_at", [](Count step) { return step >= 0 && step <= stepLimit; }) &&
+           holdsForAll<float>(store, "centre_step", [](float step) { return std::isfinite(step); }) &&
            holdsForAll<double>(store, "birth_time", [](double time) { return std::isfinite(time); });
 }
 
@@ -104,7 +107,7 @@ void Simulation::transfer(Archive& archive) {
                    isPlausible(total, model().particles()));
     if (archive.restoring()) {
         total.logged = 0;  // the log itself is not saved
-        total.unfinished = 0;
+        total.unfinished = total.orbiting = 0;
         // Only their sums count, so one process takes them all.
         passed_ = ranks().leads() ? total : Counters{};
         backend().setCounters(passed_);

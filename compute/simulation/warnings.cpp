@@ -15,13 +15,14 @@ std::vector<std::string> warningsFor(const Model& model, const Plan& plan, const
         return fmt::format(R"(Use dt = "auto", or about {})",
                            withPrefix(plan.dt * anglePerStep / angle, model.normalized ? "" : "s"));
     };
+    const bool isSet = !plan.choosesSteps && model.dt;
     const double gyroAngle = std::max(plan.expected.gyroAngle, seen.gyroAngle);
-    if (model.dt && gyroAngle > largestTrustedAngle) {
+    if (isSet && gyroAngle > largestTrustedAngle) {
         warnings.push_back(fmt::format(
             "The step is too long for the strongest field that particles reach: ωΔt is {:.3g} there, so their orbits "
             "are wrong even where energy is kept. {}.",
             gyroAngle, advice(gyroAngle)));
-    } else if (model.dt && plan.expected.changeAngle > 2 * largestTrustedAngle) {
+    } else if (isSet && plan.expected.changeAngle > 2 * largestTrustedAngle) {
         warnings.push_back(fmt::format("The step is too long for how fast the force changes along the orbits. {}.",
                                        advice(plan.expected.changeAngle)));
     }

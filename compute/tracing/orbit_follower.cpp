@@ -36,9 +36,19 @@ void OrbitFollower::record(Count id, ParticleRecord own, Count from, Count to, c
     // The particle is alone in its columns, so its id there is 0.
     unsigned char wall = 0;
     auto& [x, u] = own.state;
-    const ParticleArrays<double> arrays{
-        &x.x, &x.y, &x.z, &u.x, &u.y, &u.z, &own.lossTime, &own.status, &own.pace, &own.life.number, &own.life.start,
-        &wall};
+    const ParticleArrays<double> arrays{&x.x,
+                                        &x.y,
+                                        &x.z,
+                                        &u.x,
+                                        &u.y,
+                                        &u.z,
+                                        &own.lossTime,
+                                        &own.status,
+                                        &own.pace,
+                                        &own.life.number,
+                                        &own.life.start,
+                                        &wall,
+                                        model.guidingCentres ? &own.centreStep : nullptr};
     Counters counters{};
     std::array<Hit, 64> hits{};
     bool joined = true;
@@ -72,30 +82,50 @@ void OrbitFollower::record(Count id, ParticleRecord own, Count from, Count to, c
                 observerCoefficients->appendTimed(time, observerTable);
             launch.observer = {observerCoefficients->fixed(), observerTable};
         }
-        const std::vector<double> tables = launch.tables<double>();
-        BlockJob<double> job(kernel_, launch,
-                             launch.arguments(kernel_.spec, arrays, tables.data(), &counters, nullptr));
-        PushArguments<double>& push = job.arguments;
-        push.log = {.hits = hits.data(), .capacity = std::ssize(hits), .end = 1, .stride = 1, .periodicToo = true};
         bool starting = true;
-        job.recorder = [&](const Whereabouts& at, const Particle<double>& p) {
-            const double time = push.timeOf(at.tempo.timeOf(at.step));
-            if (!giveHits(time) && !std::exchange(starting, false))
-                give(time, {p.x - (at.tempo.share * dt / 2) * velocity(p.u, model.inverseC2()), p.u});
+        const auto pass = [&](const PushLaunch& kind) {
+            const std::vector<double> tables = kind.tables<double>();
+            BlockJob<double> job(kernel_, kind,
+                                 kind.arguments(kernel_.spec, arrays, tables.data(), &counters, nullptr));
+            PushArguments<double>& push = job.arguments;
+            push.firstId = id;
+            push.log = {.hits = hits.data(), .capacity = std::ssize(hits), .end = 1, .stride = 1, .periodicToo = true};
+            job.recorder = [&](const Whereabouts& at, const Particle<double>& p) {
+                const double time = push.timeOf(at.tempo.timeOf(at.step));
+                if (!giveHits(time) && !std::exchange(starting, false))
+                    give(time, {p.x - (at.tempo.share * dt / 2) * velocity(p.u, model.inverseC2()), p.u});
+            };
+            job.centreRecorder = [&](double time, const Particle<double>& p) {
+                if (!giveHits(push.timeOf(time))) give(push.timeOf(time), p);
+            };
+            if (own.status == Status::Waiting && (own.life.start - kind.startTime) / dt <= kind.own.end + 1e-9)
+                sink({own.life.start, own.state, false});
+            pushBlocks(job);
         };
-        if (own.status == Status::Waiting && push.takesPart(0, push.ownTimeOf(0)))
-            sink({own.life.start, own.state, false});
-        for (pushBlocks(job); own.status == Status::Spent; pushBlocks(job)) {
+        // The host is too slow to follow a full orbit through every step of the centres beside it.
+        for (int passesLeft = 256; passesLeft > 0; --passesLeft) {
+            counters.unfinished = 0;
+            if (model.guidingCentres) {
+                launch.own.work = centreWork;
+                pass(launcher.ofCentres(launch));
+                launch.again = true;
+            }
+            pass(launch);
+            launch.again = true;
+            if (own.status != Status::Spent && counters.unfinished == 0) break;
+            if (own.status != Status::Spent) continue;
             giveHits(own.life.start);
             own.state = simulation_.birthOf(id, own.life).state;
             own.status = Status::Alive;
+            own.centreStep = source.file ? CentreSteps::listed : CentreSteps::first;
             sink({own.life.start, own.state, false});
-            push.again = starting = true;
+            starting = true;
+            ++passesLeft;
         }
-        const double end =
-            own.status == Status::Stopped
-                ? own.lossTime
-                : push.timeOf(own.pace.stints != 0 ? own.lossTime - double(launch.firstStep) : launch.steps);
+        const double end = own.status == Status::Stopped
+                               ? own.lossTime
+                               : launch.startTime + dt * (own.pace.stints != 0 ? own.lossTime - double(launch.firstStep)
+                                                                               : launch.steps);
         giveHits(end);
         if (!starting && (own.status == Status::Alive || own.status == Status::Stopped)) give(end, own.state);
     }
@@ -106,10 +136,11 @@ void OrbitFollower::retrace(Count id, const ParticleRecord& before, Count steps,
 }
 
 void OrbitFollower::recall(Count id, const ParticleRecord& now, Count steps, const OrbitSink& sink) const {
-    if (now.status != Status::Alive) return;
+    // Collisions cannot be undone.
+    if (now.status != Status::Alive || simulation_.model().processNodes.rate != Graph::zero) return;
     std::vector<OrbitPoint> points{{simulation_.time(), now.state, true}};
     const auto age = Count((simulation_.time() - now.life.start) / simulation_.plan().dt + 1e-6);
-    record(id, {now.state}, simulation_.step(),
+    record(id, {.state = now.state, .centreStep = now.centreStep}, simulation_.step(),
            std::max(simulation_.step() - std::min(steps, age), simulation_.steadySince()),
            [&](const OrbitPoint& point) { points.push_back(point); });
     for (std::size_t i = points.size(); i-- > 0;)

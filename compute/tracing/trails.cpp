@@ -76,8 +76,13 @@ void Trails::add(Trail& trail, const OrbitPoint& point) const {
     if (points.size() >= 2 && point.joined && points.back().joined) {
         constexpr double leastCosine = 0.993;
         const OrbitPoint& kept = points[points.size() - 2];
+        // A guiding centre's u does not point along its path.
+        const bool centres = simulation_.model().guidingCentres;
+        const Vec3d before =
+            !centres ? kept.state.u : kept.state.x - points[std::max<std::size_t>(points.size(), 3) - 3].state.x;
+        const Vec3d after = !centres ? point.state.u : point.state.x - points.back().state.x;
         const bool straight =
-            dot(kept.state.u, point.state.u) >= leastCosine * length(kept.state.u) * length(point.state.u);
+            dot(before, after) > leastCosine * length(before) * length(after) || (!centres && before == after);
         if (straight && std::abs(point.time - kept.time) < duration_ / 100) points.pop_back();
     }
     points.push_back(point);

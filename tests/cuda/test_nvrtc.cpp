@@ -61,6 +61,12 @@ private Q_SLOTS:
         sources.push_back(pushKernelSource(
             start(unitScene({gap, "wall=[{shape='sphere', radius=2, action='reflect'}]"})).kernelSpec()));
         sources.push_back(pushKernelSource(start(unitScene({"run.dt=1", "source.0.emit_over=1"})).kernelSpec()));
+        const KernelSpec centres =
+            start(protonScene({"run={pusher='guiding-centre', stop='heating < 0'}", "field.0.E=[0, 0, 'sin(x)']",
+                               "wall=[{shape='sphere', radius=2}]",
+                               "collision=[{type='coulomb', species='electron', density=1e20, temperature='1 keV'}]"}))
+                .kernelSpec();
+        sources.insert(sources.end(), {pushKernelSource(centres), pushKernelSource(centres.forCentres())});
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::vector<char> cubin = compileKernel(sources[i], i % 2 == 0 ? 90 : 75).cubin;
             QVERIFY(std::string_view(cubin.data(), cubin.size()).starts_with("\177ELF"));

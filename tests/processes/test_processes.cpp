@@ -18,10 +18,11 @@ class TestProcesses : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         skipUnlessBackendRuns();
-        declareProcess<LinearDrag>({.type = "drag",
-                                    .keys = {{"rate", dimensions::frequency}},
-                                    .structName = "LinearDrag",
-                                    .header = readWholeFile("tests/processes/linear_drag.h", 10'000)});
+        processKinds().push_back(
+            kindOf<LinearDrag>({.type = "drag",
+                                .keys = {{"rate", dimensions::frequency}},
+                                .structName = "LinearDrag",
+                                .header = readWholeFile("tests/processes/linear_drag.h", 10'000)}));
     }
 
     void aDraggedParticleSpiralsInToSecondOrder() {

@@ -175,7 +175,7 @@ private Q_SLOTS:
         };
         Vec3d squares{};
         Vec3d place{};
-        for (const auto& [state, lossTime, status, life, wall, pace] : thermal("proton", "1 keV")) {
+        for (const auto& [state, lossTime, status, life, wall, pace, centreStep] : thermal("proton", "1 keV")) {
             squares = squares + 1e-6 * Vec3d{state.u.x * state.u.x, state.u.y * state.u.y, state.u.z * state.u.z};
             place = place + 1e-6 * state.x;
         }

@@ -58,6 +58,23 @@ LARMOR_INLINE float roughLog(float value) {
 #endif
 }
 
+/// Good to about 1e-6, from −π to π.
+LARMOR_INLINE float roughSin(float angle) {
+#ifdef __CUDA_ARCH__
+    return __sinf(angle);
+#else
+    return sin(angle);
+#endif
+}
+
+LARMOR_INLINE float roughCos(float angle) {
+#ifdef __CUDA_ARCH__
+    return __cosf(angle);
+#else
+    return cos(angle);
+#endif
+}
+
 // Unlike fmax and fmin, these vectorise.
 template <class Number>
 LARMOR_INLINE Number larger(Number a, Number b) {

@@ -21,6 +21,23 @@ LARMOR_INLINE RandomWords philox(RandomWords counter, unsigned long long key) {
     return counter;
 }
 
+/// The random numbers of one stage of one step. A particle's time never repeats, in any of its lives.
+struct Dice {
+    unsigned long long seed;
+    Count id;
+    double time;  ///< in steps
+    unsigned stage = 0;
+
+    /// Those of a particle, counted from this one, at a later time.
+    LARMOR_INLINE Dice of(Count particle, double later) const { return {seed, id + particle, time + later, stage}; }
+
+    LARMOR_INLINE RandomWords roll() const {
+        const unsigned long long when = bitsOf(time);
+        // The key is not the births'.
+        return philox({unsigned(id), unsigned(id >> 32) | stage << 16, unsigned(when), unsigned(when >> 32)}, ~seed);
+    }
+};
+
 /// The random numbers of one particle: a function of the key, its source and its number within the source.
 class ParticleRandom {
 public:

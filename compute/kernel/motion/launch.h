@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/births/listing.h"
+#include "kernel/math/random.h"
 #include "kernel/motion/shears.h"
 #include "kernel/walls/walls.h"
 
@@ -31,8 +32,10 @@ struct Counters {
     unsigned long long stopped;     ///< for good; like the respawned, they are not among the losses
     unsigned long long exhausted;   ///< of the losses, those that needed too many steps
     unsigned long long unfinished;  ///< how often a particle has had to leave some of a launch's steps for later
-    unsigned long long started;     ///< of the particles that were waiting
-    unsigned long long lastEnd;     ///< the step by which the last to end had done so; not a sum
+    unsigned long long orbiting;    ///< how often a pass of centres has left one to the pass of full orbits
+    unsigned long long becameOrbits, becameCentres;
+    unsigned long long started;  ///< of the particles that were waiting
+    unsigned long long lastEnd;  ///< the step by which the last to end had done so; not a sum
     unsigned long long respawned;
     unsigned long long respawnedOffMap;        ///< of those, the ones that left a field map
     unsigned long long logged;                 ///< since the log was last emptied, whether they fitted or not
@@ -76,6 +79,16 @@ struct OwnTimes {
     int work;               ///< in steps; a particle that has done this much leaves the rest to another pass
 };
 
+/// For a scene of guiding centres, whose passes take turns with those of its full orbits. See kernel/centres.
+struct CentreRules {
+    bool theirPass;
+    bool allowed;      ///< or else this source's particles become full orbits as they start, for good
+    bool meetsWalls;   ///< some wall meets centres
+    float error;       ///< that a step may make, as a share of its length
+    float unevenness;  ///< the most that a centre may meet; see CentreField
+    float longest;     ///< step, in units of dt
+};
+
 /// Everything that one launch needs, besides its program and its walls. Steps count from the launch's start.
 template <class Real>
 struct PushArguments {
@@ -92,6 +105,9 @@ struct PushArguments {
     const Real* observerTable;  ///< the same for the observer
     const Real* outlookTable;
     OwnTimes own;
+    CentreRules centres;
+    unsigned long long seed;
+    Count firstId;  ///< that the random numbers know the particle with id 0 by
     Counters* counters;
     /// These two are for a constant field. As arguments they take none of the GPU's registers, whose ports limit the
     /// speed of those loops.
@@ -117,10 +133,31 @@ struct PushArguments {
 
     /// One with no step to take does, if it is born as the launch ends, or has been waiting there for the output.
     LARMOR_INLINE bool takesPart(Count id, double time) const {
+        if (arrays.centreStep != nullptr && !centres.theirPass && arrays.centreStep[id] != CentreSteps::fullOrbit)
+            return false;
         if (time < own.end) return true;
         if (arrays.status[id] == Status::Waiting) return time <= own.end + 1e-9;
         return own.end == own.horizon && arrays.status[id] == Status::Alive && arrays.pace[id].stints != 0;
     }
+
+    /// Returns whether it takes part, and starts it if it was waiting.
+    LARMOR_INLINE bool admit(Count id, double time) const {
+        if (!takesPart(id, time)) return false;
+        if (arrays.status[id] == Status::Waiting) {
+            arrays.status[id] = Status::Alive;
+            addToCounter(counters->started, 1);
+        }
+        return true;
+    }
+
+    /// Notes the time at which a live particle leaves this pass. At an output it has none of its own.
+    LARMOR_INLINE void park(Count id, Pace pace, double time) const {
+        pace.stints = time >= own.end && own.end == own.horizon ? 0 : larger(unsigned(pace.stints), 1U);
+        arrays.pace[id] = pace;
+        if (pace.stints != 0) arrays.lossTime[id] = double(firstStep) + time;
+    }
+
+    LARMOR_INLINE Dice dice() const { return {seed, firstId, double(firstStep)}; }
 
     LARMOR_INLINE Particle<Real> scaledDown(const Particle<Real>& p) const {
         return {constants.inverseLengthScale * p.x, p.u};

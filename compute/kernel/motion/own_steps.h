@@ -80,13 +80,9 @@ public:
     /// Returns false if the particle takes no part.
     LARMOR_INLINE bool begin(const PushArguments<Real>& push, Count id) {
         time_ = push.ownTimeOf(id);
-        if (!push.takesPart(id, time_)) return false;
+        if (!push.admit(id, time_)) return false;
         pace_ = push.arrays.pace[id];
         work_ = stints_ = 0;
-        if (push.arrays.status[id] == Status::Waiting) {
-            push.arrays.status[id] = Status::Alive;
-            addToCounter(push.counters->started, 1);
-        }
         return true;
     }
 
@@ -100,10 +96,7 @@ public:
     /// Stores a particle that is alive. `p` is in the launch's unit of length.
     LARMOR_INLINE void end(const PushArguments<Real>& push, Count id, const Particle<Real>& p) const {
         push.arrays.store(id, push.scaledUp(p));
-        Pace pace = pace_;
-        pace.stints = isDone(push) && push.own.end == push.own.horizon ? 0 : larger(unsigned(pace.stints), 1U);
-        push.arrays.pace[id] = pace;
-        if (pace.stints != 0) push.arrays.lossTime[id] = double(push.firstStep) + time_;
+        push.park(id, pace_, time_);
         if (!isDone(push)) addToCounter(push.counters->unfinished, 1);
     }
 

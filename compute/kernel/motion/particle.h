@@ -61,6 +61,13 @@ struct Pace {
     bool operator==(const Pace&) const = default;
 };
 
+/// What the column of a centre's next step holds when that is not known. It is in units of dt.
+struct CentreSteps {
+    static constexpr float first = 1;
+    static constexpr float fullOrbit = 0;
+    static constexpr float listed = -1;  ///< a particle from a file, which has yet to become a centre
+};
+
 /// One particle as the host reads it back.
 struct ParticleRecord {
     Particle<double> state;
@@ -69,6 +76,7 @@ struct ParticleRecord {
     Life life;
     int wall = -1;  ///< that absorbed it
     Pace pace{};
+    float centreStep = CentreSteps::fullOrbit;
 };
 
 /// The columns of the particles, indexed by id. ParticleLayout names them.
@@ -81,6 +89,7 @@ struct ParticleArrays {
     Count* lifeNumber;  ///< null, like the next, if every life begins at time 0
     double* birthTime;
     unsigned char* wall;  ///< null if there are no walls
+    float* centreStep;    ///< null without guiding centres
 
     LARMOR_INLINE Life lifeOf(Count i) const {
         return birthTime != nullptr ? Life{lifeNumber[i], birthTime[i]} : Life{};
@@ -104,7 +113,8 @@ struct ParticleArrays {
                 status[i],
                 lifeOf(i),
                 status[i] == Status::Absorbed ? wall[i] : -1,
-                pace[i]};
+                pace[i],
+                centreStep != nullptr ? centreStep[i] : CentreSteps::fullOrbit};
     }
 };
 

@@ -36,9 +36,9 @@ LARMOR_INLINE void takeSteps(Lanes& lanes, const Motion motion, const Legs legs,
         if constexpr (Motion::changesEnergy && Processes::mayBePresent) {
             if (processes.arePresent()) {
                 lanes.each([=](Lane<Real>& lane) { legs.beforeKick(lane); });
-                processes.actForHalfAStep(lanes);
+                processes.actForHalfAStep(lanes, false);
                 lanes.withField(motion, [=](Lane<Real>& lane, const auto& field) { motion.kick(lane, field); });
-                processes.actForHalfAStep(lanes);
+                processes.actForHalfAStep(lanes, true);
                 lanes.each([=](Lane<Real>& lane) {
                     lane.inverseGamma = motion.inverseGammaOf(lane.p.u);
                     legs.begin(lane, lane.inverseGamma, onward);

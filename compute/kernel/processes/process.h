@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/math/outputs.h"
+#include "kernel/math/random.h"
 #include "kernel/motion/boris.h"
 #include "kernel/motion/lane.h"
 
@@ -14,6 +15,8 @@ template <class Real>
 struct ProcessStep {
     Real dt;  ///< the time to act for, which is negative in a run that goes backward
     Real inverseC2;
+    Dice dice;
+    bool second;  ///< of the two halves of a step, which have the same dice
 };
 
 /// The program's outputs before the first process's inputs.
@@ -29,13 +32,22 @@ struct CompiledProcesses {
     LARMOR_INLINE static constexpr bool arePresent() { return mayBePresent; }
 
     template <class Lanes>
-    LARMOR_INLINE void actForHalfAStep(Lanes& lanes) const {
+    LARMOR_INLINE void actForHalfAStep(Lanes& lanes, bool second) const {
         lanes.each([&](Lane<Real>& lane) {
-            int first = fieldOutputs;
-            ((named<Processes>(lanes.outputs(), first).act(lane.p.u, {lane.share * halfStep.dt, halfStep.inverseC2}),
-              first += int(sizeof(Processes) / sizeof(Real))),
-             ...);
+            const auto at = lanes.whereabouts();
+            act(lane.p.u, lanes.outputs(), fieldOutputs,
+                {lane.share * halfStep.dt, halfStep.inverseC2, halfStep.dice.of(at.id, at.tempo.timeOf(at.step)),
+                 second});
         });
+    }
+
+    /// Their inputs are the `outputs` from `first` on.
+    template <class Outputs>
+    LARMOR_INLINE static void act([[maybe_unused]] Vec3<Real>& u, [[maybe_unused]] const Outputs& outputs,
+                                  [[maybe_unused]] int first, [[maybe_unused]] ProcessStep<Real> step) {
+        ((named<Processes>(outputs, first).act(u, step), first += int(sizeof(Processes) / sizeof(Real)),
+          ++step.dice.stage),
+         ...);
     }
 };
 

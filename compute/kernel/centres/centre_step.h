@@ -1,0 +1,129 @@
+#pragma once
+
+#include "kernel/centres/centre_field.h"
+
+namespace larmor {
+
+/// The way through one step: a cubic that has the right states and rates at both ends.
+template <class Real>
+struct CentrePath {
+    CentreState<Real> from, to;
+    CentreState<Real> leaving, arriving;  ///< the rates, times the step
+    float fromRadius, toRadius;           ///< that the gyration reaches
+
+    LARMOR_INLINE CentreState<Real> at(Real share) const {
+        const Real rest = 1 - share;
+        return (share < 1 ? from.plus(share * share * (1 + 2 * rest), to.plus(-1, from)) : to)
+            .plus(share * rest * rest, leaving)
+            .plus(-share * share * rest, arriving);
+    }
+
+    /// Times the step.
+    LARMOR_INLINE Vec3<Real> velocityHalfway() const {
+        return Real(1.5) * (to.x - from.x) - Real(0.25) * (leaving.x + arriving.x);
+    }
+};
+
+/// One step of the Runge–Kutta pair of Tsitouras (2011): of fifth order, with a fourth-order estimate of its
+/// error. Its last stage lies at its end, and so serves as the next step's first.
+template <class Real, bool Electric>
+struct CentreStep {
+    static constexpr int stages = 7;
+
+    CentreState<Real> start, trial;
+    CentreState<Real> rates[stages];
+    Real moment;
+    Real span;
+    Real inverseGamma;  ///< at the start
+
+    /// The share of the step at which a stage lies.
+    LARMOR_INLINE static constexpr double shareOf(int stage) {
+        constexpr double shares[stages]{0, 0.161, 0.327, 0.9, 0.9800255409045097, 1, 1};
+        return shares[stage];
+    }
+
+    /// Sets `trial`, where the field is wanted next.
+    template <int Stage>
+    LARMOR_INLINE void aim() {
+        trial = start.plus(span, weighted<Stage, Stage - 1>());
+        if constexpr (!Electric) trial.speed2 = start.speed2;
+    }
+
+    template <int Stage>
+    LARMOR_INLINE void take(const CentreField<Real, Electric>& field, Real inverseC2) {
+        rates[Stage] =
+            field.rateOf(trial.along, moment, Electric ? inverseSqrt(1 + trial.speed2 * inverseC2) : inverseGamma);
+    }
+
+    /// The square of the step's length. A change in u counts as the distance that it would make in a step.
+    LARMOR_INLINE Real length2() const {
+        const CentreState<Real>&first = rates[0], &last = rates[stages - 1];
+        return span * span * (sizeOf(first) + sizeOf(last)) / 2;
+    }
+
+    /// The square of its error, measured in the same way.
+    LARMOR_INLINE Real error2() const { return span * span * sizeOf(weighted<stages, stages - 1>()); }
+
+    /// Errors in energy would add up over millions of steps. So the end moves to the nearest state whose energy is what
+    /// the work done makes it, unless that is farther than an error could be.
+    LARMOR_INLINE void keepEnergy(CentreField<Real, Electric>& field, Real farthest2) {
+        const Real actual = trial.along * trial.along + 2 * moment * field.frequency;
+        // A move in space is made dearer than in the error's measure, since it would add up to a false drift.
+        const Real excess = (actual - trial.speed2) / 2, lever = span * span * inverseGamma * inverseGamma * moment / 8;
+        const Real slope2 = dot(field.slope, field.slope);
+        const Real stiffness = lever * moment * slope2 + trial.along * trial.along;
+        if (!(excess * excess * span * span < farthest2 * stiffness)) {
+            trial.speed2 = actual;
+            return;
+        }
+        const Real pull = excess / stiffness;
+        trial.x = trial.x - (pull * lever) * field.slope;
+        trial.along -= pull * trial.along;
+        field.frequency -= pull * lever * slope2;
+    }
+
+private:
+    /// The last row gives the error.
+    LARMOR_INLINE static constexpr double weightOf(int row, int stage) {
+        constexpr double weights[stages][stages]{
+            {0.161},
+            {-0.008480655492356989, 0.335480655492357},
+            {2.8971530571054935, -6.359448489975075, 4.3622954328695815},
+            {5.325864828439257, -11.748883564062828, 7.4955393428898365, -0.09249506636175525},
+            {5.86145544294642, -12.92096931784711, 8.159367898576159, -0.071584973281401, -0.028269050394068383},
+            {0.09646076681806523, 0.01, 0.4798896504144996, 1.379008574103742, -3.290069515436081, 2.324710524099774},
+            {-0.00178001105222577714, -0.0008164344596567469, 0.007880878010261995, -0.1447110071732629,
+             0.5823571654525552, -0.45808210592918697, 0.015151515151515152}};
+        return weights[row - 1][stage];
+    }
+
+    template <int Row, int Last>
+    LARMOR_INLINE CentreState<Real> weighted() const {
+        constexpr Real weight = Real(weightOf(Row, Last));
+        if constexpr (Last == 0) {
+            return {weight * rates[0].x, weight * rates[0].along, weight * rates[0].speed2};
+        } else {
+            return weighted<Row, Last - 1>().plus(weight, rates[Last]);
+        }
+    }
+
+    LARMOR_INLINE Real sizeOf(const CentreState<Real>& rate) const {
+        return dot(rate.x, rate.x) + (span * inverseGamma * rate.along) * (span * inverseGamma * rate.along);
+    }
+};
+
+template <int Stage>
+struct StageTag {};
+
+/// Calls `function` with the tag of each stage but the first.
+template <class Function>
+LARMOR_INLINE void forEachStage(const Function& function) {
+    function(StageTag<1>());
+    function(StageTag<2>());
+    function(StageTag<3>());
+    function(StageTag<4>());
+    function(StageTag<5>());
+    function(StageTag<6>());
+}
+
+}  // namespace larmor

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "kernel/centres/centre_step.h"
+#include "kernel/walls/wall_hits.h"
+
+// A centre's step is long and curved, so it is walked in strides that the clearance allows.
+namespace larmor {
+
+/// Any other wall makes a full orbit of a centre that comes near it.
+template <class Real>
+LARMOR_INLINE bool meetsCentres(const Wall<Real>& wall) {
+    return wall.action == WallAction::Detect || wall.action == WallAction::Periodic ||
+           (wall.meetsCentres && wall.action == WallAction::Absorb);
+}
+
+// In gyroradii. A step stays beyond the first, and is cut within the second; one that starts within the third is not
+// taken; and a full orbit returns beyond the last.
+constexpr float wallReach = 1.1F, wallCut = 1.25F, wallHandover = 1.4F, wallReturn = 2;
+
+template <class Real>
+LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point) {
+    if (wall.action == WallAction::Ignore) return openSpace;
+    const Real room = clearance(shape, wall, point);
+    if (shape == WallShape::Plane && wall.radius > 0) return larger(room, length(point - wall.center) - wall.radius);
+    return wall.action == WallAction::Reflect ? fabs(room) : room;
+}
+
+/// The most that the distance to a wall changes over the whole path, at its fastest rate. Motion round the axis of a
+/// ring, which in a tokamak is nearly all of it, changes nothing.
+template <class Real>
+LARMOR_INLINE float approachTo(WallShape shape, const Wall<Real>& wall, const CentrePath<Real>& path) {
+    const auto speed2At = [&](const Vec3<Real>& point, const Vec3<Real>& velocity) {
+        const Vec3<float> v = convert<float>(velocity);
+        if (shape != WallShape::Revolved && shape != WallShape::Torus) return dot(v, v);
+        const Vec3<float> round = cross(convert<float>(wall.axis), convert<float>(point - wall.center));
+        return dot(v, v) - 0.9999F * dot(v, round) * dot(v, round) / (dot(round, round) + 1e-30F);
+    };
+    const Vec3<Real> halfway = Real(0.5) * (path.from.x + path.to.x) + Real(0.125) * (path.leaving.x - path.arriving.x);
+    return 1.2F * sqrt(larger(larger(speed2At(path.from.x, path.leaving.x), speed2At(path.to.x, path.arriving.x)),
+                              speed2At(halfway, path.velocityHalfway())));
+}
+
+/// Whether the gyration surely stays clear of every wall.
+template <class Real, class Walls>
+LARMOR_INLINE bool staysClear(const Walls& walls, const CentrePath<Real>& path) {
+    bool clear = true;
+    walls.forEach([&]<WallShape Shape>(ShapeTag<Shape> /*tag*/, const Wall<Real>& wall) {
+        const float reach = meetsCentres(wall) ? 0 : wallHandover * larger(path.fromRadius, path.toRadius);
+        clear &= float(roomAround(Shape, wall, path.from.x)) > reach + approachTo(Shape, wall, path);
+    });
+    return clear;
+}
+
+/// Calls `visit` with each wall, in one copy of its code.
+template <class Walls, class Visit>
+LARMOR_INLINE void inTurn(const Walls& walls, const Visit& visit) {
+    LARMOR_NO_UNROLL
+    for (int i = 0; i < walls.count; ++i) {
+        auto wall = walls.each[i];
+        wall.shape = Walls::among(wall.shape);
+        visit(i, wall);
+    }
+}
+
+/// The share of the path before the gyration comes within reach of a wall; 0 if it starts there.
+template <class Real, class Walls>
+LARMOR_OUT_OF_LINE Real shareClearOf(const Walls& walls, const CentrePath<Real> path) {
+    constexpr int mostStrides = 64;
+    Real clear = 1;
+    inTurn(walls, [&](int /*index*/, const Wall<Real>& wall) {
+        if (meetsCentres(wall)) return;
+        const Real approach = approachTo(wall.shape, wall, path) + 2 * fabs(path.toRadius - path.fromRadius);
+        const Real grain = 16 * roundOff<Real> * length(path.from.x);
+        Real share = 0;
+        LARMOR_NO_UNROLL
+        for (int i = 0; i < mostStrides; ++i) {
+            const Real radius = larger(grain, path.fromRadius + share * (path.toRadius - path.fromRadius));
+            const Real room = roomAround(wall.shape, wall, path.at(share).x);
+            if (i == 0 && room <= wallHandover * radius) break;
+            const Real stride = room - wallReach * radius;
+            if (stride >= (1 - share) * approach) return;
+            if (room < wallCut * radius) break;
+            share += stride / approach;
+        }
+        clear = smaller(clear, Real(0.98) * share);
+    });
+    return clear;
+}
+
+template <class Real>
+struct CentreContact {
+    Real share = 2;  ///< more than 1 if it meets nothing
+    Real past = 2;   ///< a share just beyond it
+    Vec3<Real> point{}, normal{};
+};
+
+/// Where the centre itself first meets a wall, from some share of the path on.
+template <class Real>
+LARMOR_INLINE CentreContact<Real> contactAlong(const Wall<Real>& wall, const CentrePath<Real>& path, Real share) {
+    const Real approach = approachTo(wall.shape, wall, path);
+    Real chord = Real(1) / 16;  // the shortest; it shrinks round a contact
+    for (Vec3<Real> point = path.at(share).x; share < 1;) {
+        const Real stride = roomAround(wall.shape, wall, point) / approach;
+        const Real next = smaller(share + larger(stride, chord), Real(1));
+        const Vec3<Real> ahead = path.at(next).x;
+        const Contact<Real> contact = stride > chord ? Contact<Real>{} : contactWith(wall, point, ahead - point);
+        if (contact.share > 1) {
+            share = next;
+            point = ahead;
+        } else if (chord > Real(1) / 512) {
+            chord /= 8;
+        } else {
+            return {share + contact.share * (next - share), next, point + contact.share * (ahead - point),
+                    contact.normal};
+        }
+    }
+    return {};
+}
+
+}  // namespace larmor

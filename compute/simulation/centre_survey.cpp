@@ -1,0 +1,120 @@
+#include "simulation/centre_survey.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernel/centres/centre_walls.h"
+#include "simulation/orbit_tracer.h"
+
+namespace larmor {
+namespace {
+
+constexpr std::size_t tracedCentres = 16;
+constexpr int traceSteps = 100;
+
+/// In the scene's own units, with a dt of ±1.
+class CentreTracer {
+public:
+    CentreTracer(const Model& model, const Program& program, const Population& source, double startTime)
+        : model_(model),
+          rules_(centreRulesFor(model, source, 1, true)),
+          coefficients_(program, model.parameters,
+                        {.chargeToMass = source.charge / source.mass, .dt = model.direction()}),
+          interpreter_(program.code(), coefficients_.fixed()),
+          electric_(program.code().electric) {
+        coefficients_.appendTimed(startTime, timed_);
+    }
+
+    /// The typical step is the mean of the later ones.
+    CentreSurvey trace(const Probe& probe, double horizon) {
+        Field field = fieldAt(probe.state.x, 0);
+        const Vec3d u = model_.direction() * probe.state.u, across = cross(u, field.b);
+        CentreStep<double, true> step{.start = {probe.state.x, dot(u, field.b), dot(u, u)},
+                                      .moment = dot(across, across) * field.period / 2,
+                                      .span = field.period};
+        CentreSurvey found;
+        double time = 0, settled = 0;
+        for (int taken = 0, tries = 0; tries < 2 * traceSteps && taken < traceSteps; ++tries) {
+            if (!rules_.allowed ||
+                !(field.unevenness(step.start.speed2, model_.inverseC2()) < std::pow(rules_.unevenness, 2)))
+                break;
+            step.inverseGamma = inverseSqrt(1 + step.start.speed2 * model_.inverseC2());
+            step.rates[0] = field.rateOf(step.start.along, step.moment, step.inverseGamma);
+            Field last;
+            forEachStage([&]<int Stage>(StageTag<Stage> /*tag*/) {
+                step.aim<Stage>();
+                last = fieldAt(step.trial.x, time + step.shareOf(Stage) * step.span);
+                step.take<Stage>(last, model_.inverseC2());
+            });
+            const double error =
+                step.error2() > 0 ? std::sqrt(step.error2() / step.length2()) / rules_.error : step.error2();
+            if (!(error <= 1)) {
+                step.span /= 2;
+                continue;
+            }
+            time += step.span;
+            constexpr int toSettle = 20;  // from a radian of a gyration, the step may have to grow a billionfold
+            if (++taken == toSettle) settled = time;
+            found.typicalStep = error < 1e-6       ? HUGE_VAL
+                                : taken > toSettle ? (time - settled) / (taken - toSettle)
+                                                   : step.span;
+            if (time > horizon || meetsWall(model_, step.start.x, step.trial.x - step.start.x)) break;
+            step.start = step.trial;
+            field = last;
+            step.span *= std::min(0.88 * std::pow(error, -0.25), 3.0);
+            const Vec3d own = momentumAt(field.b, step.start.along, 2 * step.moment * field.frequency, 0);
+            found.waypoints.push_back({time, {{step.start.x, model_.direction() * own}, probe.source}});
+        }
+        return found;
+    }
+
+private:
+    using Field = CentreField<double, true>;
+
+    Field fieldAt(const Vec3d& place, double time) const {
+        const double* outputs = interpreter_.at(place, timed_.data(), {.delay = time});
+        if (electric_) return Field::of(outputs);
+        const auto [b, frequency, period, slope, curl, none] = CentreField<double, false>::of(outputs);
+        return {b, frequency, period, slope, curl};
+    }
+
+    const Model& model_;
+    CentreRules rules_;
+    ProgramCoefficients coefficients_;
+    Interpreter<double> interpreter_;
+    bool electric_;
+    std::vector<double> timed_;
+};
+
+}  // namespace
+
+CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64) {
+    // Where the field changes by ε in a radian of a gyration, μ jumps by about exp(−0.7/ε).
+    const double unevenness = 0.7 / std::log(1 / std::min(model.tolerance, 0.01));
+    return {
+        .allowed = !source.fullOrbit,
+        .meetsWalls = std::ranges::any_of(model.walls, meetsCentres<double>),
+        .error = float(std::max((getenv("CE") ? atof(getenv("CE")) : 2e-3) * model.tolerance, float64 ? 1e-12 : 1e-5)),
+        .unevenness = float(unevenness),
+        .longest = float(longestStep)};
+}
+
+CentreSurvey surveyCentres(const Model& model, std::span<const Probe> probes, double startTime, double horizon) {
+    const Program program = model.programFor(Program::Kind::Centre);
+    std::vector<CentreSurvey> traces(std::min(probes.size(), tracedCentres));
+    tbb::parallel_for(std::size_t(0), traces.size(), [&](std::size_t i) {
+        const Probe& probe = probes[i * probes.size() / traces.size()];
+        traces[i] = CentreTracer(model, program, model.sources[probe.source], startTime).trace(probe, horizon);
+    });
+    std::erase_if(traces, [](const CentreSurvey& trace) { return trace.typicalStep == 0; });
+    CentreSurvey all;
+    for (const CentreSurvey& trace : traces)
+        all.waypoints.insert(all.waypoints.end(), trace.waypoints.begin(), trace.waypoints.end());
+    std::ranges::sort(traces, {}, &CentreSurvey::typicalStep);
+    if (!traces.empty()) all.typicalStep = traces[traces.size() / 2].typicalStep;
+    return all;
+}
+
+}  // namespace larmor
