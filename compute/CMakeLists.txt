@@ -44,7 +44,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/resources/lab/handouts/* ${PROJECT_SOURCE_DIR}/resources/lab/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/data/*.coils ${PROJECT_SOURCE_DIR}/resources/data/*.geqdsk
-  ${PROJECT_SOURCE_DIR}/resources/data/isotopes.txt
+  ${PROJECT_SOURCE_DIR}/resources/data/*.txt
   ${PROJECT_SOURCE_DIR}/resources/fields/*.toml ${PROJECT_SOURCE_DIR}/shaders/*)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.cpp

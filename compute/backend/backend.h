@@ -63,7 +63,8 @@ struct KernelSpec {
     ProgramCode outlook;          ///< if it has no outputs, they take steps of dt
     bool bounces = false;         ///< a wall can make an outlook void
     ProgramCode centres, glance;  ///< the programs of guiding centres, if the scene has those
-    bool ofCentres = false;       ///< they stand in place of `field` and `outlook`
+    bool wallsMeetCentres = false;
+    bool ofCentres = false;  ///< they stand in place of `field` and `outlook`
 
     bool hasCentres() const { return !centres.outputs.empty(); }
 

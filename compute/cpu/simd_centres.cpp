@@ -23,10 +23,10 @@ public:
           atHits_(job.kernel.observer.program, job.launch.observer.fixed),
           walls_(job.launch.template scaledWalls<Real>()),
           tallies_(job.launch.observer.template talliesIn<Real>()),
-          fields_(job.programs.field, job.launch.fixed, push_.range.count),
-          glances_(job.programs.outlook, job.launch.outlookFixed, push_.range.count) {
+          fields_(job.programs.field, job.launch.fixed, push_.range.count, true),
+          glances_(job.programs.outlook, job.launch.outlookFixed, push_.range.count, true) {
         if (seesSteps(world_.observer.shape))
-            sights_.emplace(job.programs.observer, job.launch.observer.fixed, push_.range.count);
+            sights_.emplace(job.programs.observer, job.launch.observer.fixed, push_.range.count, true);
     }
 
     void run() {
@@ -181,7 +181,12 @@ private:
     std::vector<Wall<Real>> walls_;
     std::vector<Tally<Real>> tallies_;
     WallList<Real> wallList_{walls_.data(), int(walls_.size())};
-    World world_{push_, program_, glance_, wallList_, {&atHits_, tallies_.data(), job_.kernel.observer.shape}};
+    World world_{push_,
+                 program_,
+                 glance_,
+                 wallList_,
+                 {&atHits_, tallies_.data(), job_.kernel.observer.shape},
+                 job_.kernel.wallsMeetCentres};
     BlockValues<Real> fields_, glances_;
     std::optional<BlockValues<Real>> sights_;
     std::vector<Traveller> travellers_;

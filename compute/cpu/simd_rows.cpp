@@ -61,7 +61,10 @@ HWY_NOINLINE void runTile(const BlockProgram& program, Row<Real>* rows, KeptCell
         const auto& [rowA, rowB, rowC] = instruction.operands;
         const Lanes<Real>*a = vectorsOf(rowA), *b = vectorsOf(rowB), *c = vectorsOf(rowC);
         if (instruction.form == InMemory) {
-            if (instruction.op == Op::Sample) {
+            if (instruction.op == Op::Sample && cells[instruction.sample].firstNodes.empty()) {
+                samplePoints(cells[instruction.sample], lanes, {lanesOf(rowA), lanesOf(rowB), lanesOf(rowC)},
+                             lanesOf(instruction.result));
+            } else if (instruction.op == Op::Sample) {
                 sampleRows(cells[instruction.sample], start, lanes, {lanesOf(rowA), lanesOf(rowB), lanesOf(rowC)},
                            lanesOf(instruction.result));
             } else {
@@ -114,7 +117,7 @@ HWY_EXPORT(runFloat32);
 HWY_EXPORT(runFloat64);
 
 template <class Real>
-BlockValues<Real>::BlockValues(const BlockProgram& program, std::span<const double> fixed, Count count)
+BlockValues<Real>::BlockValues(const BlockProgram& program, std::span<const double> fixed, Count count, bool stride)
     : program_(program), rows_(program.rows) {
     const int lanes = lanesFor(count);
     for (Row<Real>* row = rows() + ProgramCode::firstFixed; const double value : fixed)
@@ -122,7 +125,9 @@ BlockValues<Real>::BlockValues(const BlockProgram& program, std::span<const doub
     for (const auto& [grid, terms] : program.code.samples) {
         const GridLookup& lookup = program.code.grids[grid];
         const int numbers = 3 << (lookup.grid->cubic ? 2 : 1) * lookup.grid->rank;
-        cells_.push_back({lookup, terms, std::vector(lanes, -1)});
+        cells_.push_back({lookup, terms});
+        if (lookup.grid->degree > 0 || (stride && lookup.grid->cubic && lookup.grid->rank == 3)) continue;
+        cells_.back().firstNodes.assign(lanes, -1);
         cells_.back().nodes.resize(numbers * lanes / Row<Real>::widestVector);
     }
     for (const int row : program.outputs) outputs_.push_back(rows_[row].lane);

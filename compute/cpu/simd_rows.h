@@ -32,7 +32,7 @@ struct KeptCells {
 
     const GridLookup& lookup;
     const std::vector<GridTerm>& terms;
-    std::vector<int> firstNodes;  ///< in the grid; −1 for a lane that keeps no cell yet
+    std::vector<int> firstNodes;  ///< in the grid; −1 for a lane that keeps no cell yet. Empty if none are to be kept
     std::vector<Chunk> nodes;     ///< by vector of lanes, then by channel, then by node
 };
 
@@ -40,12 +40,17 @@ struct KeptCells {
 void sampleRows(KeptCells<float>& cells, int first, int lanes, const Vec3<const float*>& point, float* results);
 void sampleRows(KeptCells<double>& cells, int first, int lanes, const Vec3<const double*>& point, double* results);
 
+/// The same with no cells kept: for harmonics, and for a cubic grid of three axes.
+void samplePoints(const KeptCells<float>& cells, int lanes, const Vec3<const float*>& point, float* results);
+void samplePoints(const KeptCells<double>& cells, int lanes, const Vec3<const double*>& point, double* results);
+
 /// A program's values for a block of particles. The first rows are its inputs: the scaled position, then a Passage.
 template <class Real>
 class BlockValues {
 public:
-    /// For at most `count` particles at a time.
-    BlockValues(const BlockProgram& program, std::span<const double> fixed, Count count);
+    /// For at most `count` particles at a time. Those that `stride`, as guiding centres do, are in a new cell each
+    /// time.
+    BlockValues(const BlockProgram& program, std::span<const double> fixed, Count count, bool stride = false);
 
     /// A block that is nearly full is run whole, which is faster than vector by vector.
     static int lanesFor(Count count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/math/harmonics.h"
 #include "kernel/math/interpolation.h"
 
 // Interpolation on the GPU. A particle takes many steps to cross a cell, so its thread keeps the cell's nodes. Some
@@ -61,6 +62,7 @@ __device__ __noinline__ Real onEdgeOrMissing(Real x, Real y, Real z) {
 struct CellGate {
     bool open = true;
     bool waiting = false;
+    bool fresh = false;  ///< no cell is kept yet, which the compiler cannot see for itself
 };
 
 /// Which cell a thread is in.
@@ -83,7 +85,7 @@ public:
         };
         if (!gate.open) {
             gate.waiting |= !isInCell();
-        } else if (!isInCell()) {
+        } else if (gate.fresh || !isInCell()) {
             int cell[3]{};
             for (int i = 0; i < Rank; ++i) {
                 origin_[i] = fmin(fmax(along[i], Real(0)), grid.lastCell[i]);
@@ -181,6 +183,25 @@ private:
     Vec3<Real> share_{};
     const PaddedNode<Real>* first_ = nullptr;
     Vec3<Real> kept_[keeps ? 4 * rows : 1]{};
+};
+
+/// Series of solid harmonics, which are looked up as a grid is. `Degree` is that of their second derivatives.
+template <class Real, int Degree>
+class HarmonicCell {
+public:
+    __device__ __forceinline__ void moveTo(const GridView<Real>& /*grid*/, const Vec3<Real>& point,
+                                           CellGate& /*gate*/) {
+        point_ = point;
+    }
+
+    template <int U, int V, int W>
+    __device__ __forceinline__ Vec3<Real> at(const GridView<Real>& grid) const {
+        return sumHarmonics<Real>(grid.values + seriesOf(U, V, W) * nodesInASeries(Degree), Degree - 2 + U + V + W,
+                                  point_, inverseSqrt(dot(point_, point_)));
+    }
+
+private:
+    Vec3<Real> point_{};
 };
 
 }  // namespace larmor

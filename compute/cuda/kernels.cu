@@ -109,6 +109,7 @@ void listByPace(const Queue& queue, const ParticleStore& store, const PushLaunch
                                                .startTime = push.startTime,
                                                .dt = push.dt,
                                                .own = push.own,
+                                               .centres = push.centres,
                                                .again = push.again};
         const Count threads = (push.range.count + listTile - 1) / listTile * listBlockSize;
         for (const ActiveList& list : {ActiveList{}, active})

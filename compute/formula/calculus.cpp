@@ -24,7 +24,7 @@ Symbol slopeOf(Op op, Symbol a, Symbol f) {
         case Op::Negate: return a.like(-1);
         case Op::Reciprocal: return -(f * f);
         case Op::Sqrt: return 0.5 / f;
-        case Op::InverseSqrt: return -0.5 * f / a;
+        case Op::InverseSqrt: return (-0.5 * f) * (f * f);
         case Op::Exp: return f;
         case Op::Log: return 1 / a;
         case Op::Log10: return std::numbers::log10e / a;
@@ -123,7 +123,7 @@ NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& change
             const Symbol byBase = b * Symbol{graph, graph.make(Op::Power, a.id, (b - 1).id)} * da;
             return db.id == Graph::zero ? byBase.id : (byBase + f * a.of(Op::Log) * db).id;
         }
-        case Op::Atan2: return ((b * da - a * db) / (a * a + b * b)).id;
+        case Op::Atan2: return ((b * da - a * db) * (1 / (a * a + b * b))).id;
         case Op::Min: return graph.make(Op::Select, graph.make(Op::Less, a.id, b.id), da.id, db.id);
         case Op::Max: return graph.make(Op::Select, graph.make(Op::Less, b.id, a.id), da.id, db.id);
         case Op::Select: return graph.make(Op::Select, a.id, db.id, dc.id);

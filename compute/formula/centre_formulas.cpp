@@ -1,50 +1,58 @@
 #include "formula/centre_formulas.h"
 
-#include <algorithm>
-
+#include "formula/rate_bounds.h"
 #include "formula/vector_nodes.h"
 
 namespace larmor {
+namespace {
 
-std::vector<NodeId> writeCentreField(Graph& graph, const FieldGraph& field, const CentreScales& scales) {
-    const Symbol chargeToMass(graph, scales.chargeToMass), dt(graph, scales.dt), unit(graph, scales.length);
-    const auto times = [&](Symbol factor, VectorNode vector) {
-        for (NodeId& id : vector) id = (factor * Symbol(graph, id)).id;
+/// With each power of the distance from an axis made of one inverse root, which is then the only costly operation.
+NodeId withOneRoot(Graph& graph, NodeId expression) {
+    std::map<NodeId, NodeId> powers;
+    for (const NodeId id : graph.reachableFrom({&expression, 1})) {
+        const Op op = graph[id].op;
+        const Symbol square(graph, graph[id].operands[0]);
+        if ((op != Op::Sqrt && op != Op::Reciprocal) || !isSquaredRadius(graph, square.id)) continue;
+        const Symbol inverse = square.of(Op::InverseSqrt);
+        powers[id] = (inverse * (op == Op::Sqrt ? square : inverse)).id;
+    }
+    return substitute(graph, expression, powers);
+}
+
+}  // namespace
+
+std::vector<NodeId> writeCentreField(Graph& graph, std::span<const NodeId> field) {
+    const auto each = [](VectorNode vector, const auto& function) {
+        for (NodeId& id : vector) id = function(id);
         return vector;
     };
-    const auto halfSquare = [&](const VectorNode& vector) {
-        Symbol sum(graph, Graph::zero);
-        for (const NodeId id : vector) sum = sum + Symbol(graph, id) * Symbol(graph, id);
-        return 0.5 * sum;
+    const auto times = [&](NodeId factor, const VectorNode& vector) {
+        return each(vector, [&](NodeId id) { return graph.make(Op::Multiply, factor, id); });
+    };
+    const auto rateOf = [&](const VectorNode& vector) {
+        return each(vector, [&](NodeId id) { return differentiate(graph, id, Graph::delay); });
     };
     // As Σ vᵢ∇vᵢ, which shares its terms with the curl.
     const auto halfSquareGradient = [&](const VectorNode& vector) {
         VectorNode sum{};
-        for (const NodeId id : vector) addTo(graph, sum, times({graph, id}, gradient(graph, id)));
+        for (const NodeId id : vector) addTo(graph, sum, times(id, gradient(graph, id)));
         return sum;
     };
     std::vector<NodeId> outputs;
-    const auto add = [&](Symbol factor, const VectorNode& vector) {
-        for (const NodeId id : times(factor, vector)) outputs.push_back(id);
+    const auto add = [&](const std::initializer_list<VectorNode>& vectors) {
+        for (const VectorNode& vector : vectors) outputs.insert(outputs.end(), vector.begin(), vector.end());
     };
-    const auto& [ex, ey, ez, bx, by, bz] = field.components;
-    const VectorNode magnetic{bx, by, bz}, change = rateOf(graph, magnetic);
-    const Symbol turn = chargeToMass * dt;
-    add(turn, magnetic);
-    add(turn * turn * unit, halfSquareGradient(magnetic));
-    add(turn * unit, curl(graph, magnetic));
-
-    VectorNode push = times(chargeToMass, {ex, ey, ez});
-    addTo(graph, push, field.gravity);
+    const auto cheaply = [&](NodeId id) { return withOneRoot(graph, id); };
+    const VectorNode push = each({field[0], field[1], field[2]}, cheaply);
+    const VectorNode turning = each({field[3], field[4], field[5]}, cheaply), change = rateOf(turning);
+    add({turning, halfSquareGradient(turning), curl(graph, turning)});
     if (push == VectorNode{} && change == VectorNode{}) return outputs;
-    const VectorNode flow = times(0.5 / (chargeToMass * halfSquare(magnetic)), cross(graph, push, magnetic));
-    VectorNode inertia = rateOf(graph, flow);
+
+    const Vec3<Symbol> parts{{graph, turning[0]}, {graph, turning[1]}, {graph, turning[2]}};
+    const VectorNode flow = times(dot(parts, parts).of(Op::Reciprocal).id, cross(graph, push, turning));
+    VectorNode inertia = rateOf(flow);
     addTo(graph, inertia, halfSquareGradient(flow));
-    add(dt * dt / unit, push);
-    add(dt / unit, flow);
-    add(dt, curl(graph, flow));
-    add(dt * dt / unit, inertia);
-    add(turn * dt, change);
+    add({push, flow, curl(graph, flow), inertia, change});
     return outputs;
 }
 

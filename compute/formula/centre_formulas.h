@@ -1,18 +1,15 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "formula/graph.h"
 
 namespace larmor {
 
-/// Nodes that depend on no particle.
-struct CentreScales {
-    NodeId chargeToMass, dt, length;
-};
-
-/// The outputs of a centre's program, before factoring: a MagneticShape, and an ElectricShape if that is not all 0.
-/// `graph` has the nodes of `field`. Throws InputError if the field has no derivative.
-std::vector<NodeId> writeCentreField(Graph& graph, const FieldGraph& field, const CentreScales& scales);
+/// The outputs of a centre's program: a MagneticShape, and an ElectricShape if that is not all 0. `field` is the push
+/// and then the turning, as those name them. It is already factored, with time as Graph::delay; derivatives that are
+/// factored afterwards take half as many operations again. Throws InputError if the field has no derivative.
+std::vector<NodeId> writeCentreField(Graph& graph, std::span<const NodeId> field);
 
 }  // namespace larmor

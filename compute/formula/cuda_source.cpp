@@ -27,9 +27,11 @@ struct ProgramSource {
         const GridLookup& lookup = code.grids[grid];
         constexpr std::size_t mostInSmallGrid = 2'300'000;  // nodes; about 37 MB
         const int rank = lookup.grid->rank;
-        cells += lookup.grid->cubic ? fmt::format("        CubicCell<Real, {}> cell{};\n", rank, index)
-                                    : fmt::format("        LinearCell<Real, {}, {}> cell{};\n", rank,
-                                                  lookup.grid->values.size() <= mostInSmallGrid, index);
+        cells += lookup.grid->degree > 0
+                     ? fmt::format("        HarmonicCell<Real, {}> cell{};\n", lookup.grid->degree, index)
+                 : lookup.grid->cubic ? fmt::format("        CubicCell<Real, {}> cell{};\n", rank, index)
+                                      : fmt::format("        LinearCell<Real, {}, {}> cell{};\n", rank,
+                                                    lookup.grid->values.size() <= mostInSmallGrid, index);
         body += fmt::format("        memory.cell{}.moveTo(grids[{}], {{{}}}, memory.gate);\n", index, grid, point);
         // The channels of one derivative are summed together, so that each node is loaded once.
         std::set<Orders> summed;
@@ -46,7 +48,7 @@ struct ProgramSource {
             body += fmt::format("        const Real v{} = {}{};\n", value++,
                                 lookup.zeroOutside ? fmt::format("missing{} ? 0 : ", index) : "", number);
         }
-        if (!lookup.zeroOutside) body += fmt::format("        memory.offMap |= missing{};\n", index);
+        if (lookup.hasEdge()) body += fmt::format("        memory.offMap |= missing{};\n", index);
     }
 };
 
@@ -83,7 +85,7 @@ std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
         "{}        return {{{{{}}}}};\n    }}\n\n"
         "    __device__ Results at(const Vec3<Real>& position, const Real* timed, const Passage<Real>& passage = {{}}) "
         "const {{\n"
-        "        Memory memory;\n"
+        "        Memory memory{};\n"
         "        return at(position, timed, memory, passage);\n    }}\n\n"
         "    __device__ bool isOffMap(const Vec3<Real>& position, const Real* timed, const Passage<Real>& passage) "
         "const {{\n"
@@ -93,7 +95,7 @@ std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
         structName, code.isConstant(), code.hasEdge(), code.timedCount, code.stepCost(), outputs.size(),
         code.grids.empty() ? "" : fmt::format("    GridView<Real> grids[{}];\n", code.grids.size()),
         std::max(code.fixedCount, 1), code.grids.empty() ? "" : "        CellGate gate;\n", source.cells, source.body,
-        fmt::join(outputs, ", "));
+        fmt::join(outputs, ", "), code.grids.empty() ? "" : "{{.fresh = true}}");
 }
 
 }  // namespace larmor

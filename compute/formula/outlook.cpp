@@ -3,6 +3,7 @@
 #include <set>
 
 #include "formula/rate_bounds.h"
+#include "kernel/motion/boris.h"
 
 // Time is in units of dt, and length in the program's unit.
 namespace larmor {
@@ -43,6 +44,15 @@ private:
     Symbol most_;
     std::set<NodeId> seen_;
 };
+
+/// The rate of the collisions may grow within the span as the profiles do, which follow the field among the `outputs`.
+Symbol collisionsAhead(Symbol rate, const RateBounds& bounds, std::span<const NodeId> outputs) {
+    Greatest growth(rate.graph);
+    for (const NodeId profile : outputs.subspan(sizeof(ScaledField<NodeId>) / sizeof(NodeId)))
+        growth.add(bounds.of(profile).likely() * Symbol(rate.graph, Graph::span) / abs(Symbol(rate.graph, profile)));
+    growth.cap(rate.like(7));
+    return rate * (1 + Symbol(rate.graph, growth.id()));
+}
 
 class OutlookWriter {
 public:
@@ -134,7 +144,7 @@ private:
         reach_.add(2 * gammaRate);
         change_.add(perAngle * gammaRate);
         reach_.add(2 * collisions_);
-        change_.add(perAngle * perAngle * collisions_);
+        change_.add(perAngle * perAngle * collisionsAhead(collisions_, bounds, outputs_));
         // Legs are straight, so only a weak push leaves room for steps longer than dt.
         if (impulse.id != Graph::zero) change_.add((perAngle * perAngle * impulse / speed).of(Op::Min, speed.like(1)));
 
@@ -224,8 +234,11 @@ Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const 
     const Symbol speed = abs(symbol(settings.drift)) * (own + driven);
     const Rate anyWay{speed.like(0), speed, speed};
     const RateBounds bounds(graph, outputs, {{anyWay, anyWay, anyWay}, speed.like(1), symbol(settings.roundOff)});
+    const auto isRadius = [&](NodeId id) {
+        return isSquaredRadius(graph, graph[id].op == Op::Sqrt ? graph[id].operands[0] : id);
+    };
     Greatest reach(graph), detail(graph);
-    reach.add(collisions / (angle * angle));
+    reach.add(collisionsAhead(collisions, bounds, outputs) / (angle * angle));
     detail.add(collisions);
     for (const Watch& watch : bounds.watches()) {
         const Op op = graph[watch.node].op;
@@ -235,12 +248,15 @@ Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const 
             reach.add(1.25 * most / (abs(watch.value) + watch.noise));
             detail.add(first / (abs(watch.value) + watch.noise));
         } else if (op == Op::Sample) {
-            if (roughMaps) reach.add(most / *watch.spanRoom);
+            const bool isSeries = graph.grids()[std::size_t(graph[watch.node].value)].grid->degree > 0;
+            if (roughMaps || isSeries) reach.add(most / ((isSeries ? 4 : 1) * *watch.spanRoom));
         } else if (op == Op::Sin || op == Op::Cos || op == Op::Exp || (op >= Op::Sinh && op <= Op::Tanh) ||
                    op == Op::Erf) {
             reach.add(most / (watch.spanRoom ? *watch.spanRoom : 2 * *watch.stepRoom));
             detail.add(first / *watch.stepRoom);
-        } else if (!bounds.isRadius(graph[watch.node].operands[0])) {
+            // Collisions see a profile only once in a step.
+            if (collisions.id != Graph::zero) reach.add(2 * matters * watch.rate.likely() / *watch.stepRoom);
+        } else if (!isRadius(graph[watch.node].operands[0])) {
             reach.add(most / (3 * *watch.spanRoom + watch.noise));
         }
     }

@@ -67,14 +67,17 @@ Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& proce
     const auto add = [&](std::span<const NodeId> nodes, NodeId factor = Graph::one) {
         for (const NodeId id : nodes) sums.push_back({{timed(id), factor}});
     };
+    // A centre's are of a whole dt, and its push is in the launch's unit of length.
+    const Symbol forB = dt.like(kind == Kind::Centre ? 2 : 1),
+                 forE = kind == Kind::Centre ? 2 * dt / hidden(LengthScale) : forB;
+    add(std::span(field.components).first<3>(), (forE * hidden(Kick)).id);
+    add(std::span(field.components).last<3>(), (forB * hidden(Kick)).id);
+    for (int i = 0; i < 3; ++i) sums[i].push_back({timed(field.gravity[i]), (forE * hidden(HalfStep)).id});
     if (kind == Kind::Centre) {
-        add(writeCentreField(graph_, field, {(hidden(Kick) / hidden(HalfStep)).id, dt.id, hidden(LengthScale).id}));
-        code_.electric = sums.size() > sizeof(MagneticShape<NodeId>) / sizeof(NodeId);
-        compile(factorSums(graph_, sums, hidden(LengthScale).id));
+        compile(writeCentreField(graph_, factorSums(graph_, sums, hidden(LengthScale).id)));
+        code_.electric = code_.outputs.size() > sizeof(MagneticShape<NodeId>) / sizeof(NodeId);
         return;
     }
-    add(field.components, hidden(Kick).id);
-    for (int i = 0; i < 3; ++i) sums[i].push_back({timed(field.gravity[i]), hidden(HalfStep).id});
     if (bounds) add(processes.profiles);
     const std::size_t watched = sums.size();
     if (kind != Kind::Outlook) add(processes.inputs);
@@ -163,7 +166,7 @@ void ProgramCoefficients::appendTimed(double time, std::vector<double>& table) {
 }
 
 bool ProgramCode::hasEdge() const {
-    return std::ranges::count(grids, false, &GridLookup::zeroOutside) > 0;
+    return std::ranges::any_of(grids, &GridLookup::hasEdge);
 }
 
 template <class Real>
@@ -190,7 +193,7 @@ const Real* Interpreter<Real>::at(const Vec3<Real>& scaledPosition, const Real* 
                     found = code_.grids[grid].at({a, b, c}, terms[i].orders);
                 next[i] = Real(channelOf(found, terms[i].channel));
             }
-            offMap_ |= isnan(*next);
+            offMap_ |= isnan(*next) && code_.grids[grid].hasEdge();
         } else if (op != Op::Constant) {
             *next = applyOp(op, a, b, c);
         }

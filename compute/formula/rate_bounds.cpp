@@ -46,6 +46,10 @@ std::optional<std::pair<NodeId, NodeId>> partsOfRadius(const Graph& graph, NodeI
 
 }  // namespace
 
+bool isSquaredRadius(const Graph& graph, NodeId id) {
+    return partsOfRadius(graph, id).has_value();
+}
+
 NodeId withBearings(Graph& graph, NodeId expression) {
     std::map<NodeId, NodeId> bearings;
     for (const NodeId id : graph.reachableFrom({&expression, 1})) {
@@ -77,10 +81,6 @@ RateBounds::RateBounds(Graph& graph, std::span<const NodeId> roots, const Settin
 Rate RateBounds::of(NodeId id) const {
     const Traits traits = id < std::ssize(traits_) ? traits_[id] : Traits();
     return {symbol(traits.mean), symbol(traits.spread), symbol(traits.firstSpread)};
-}
-
-bool RateBounds::isRadius(NodeId id) const {
-    return partsOfRadius(graph_, graph_[id].op == Op::Sqrt ? graph_[id].operands[0] : id).has_value();
 }
 
 Symbol RateBounds::noiseOf(NodeId id) const {
@@ -276,6 +276,7 @@ Rate RateBounds::boundSample(NodeId id) {
     const Node node = graph_[id];
     const GridLookup lookup = graph_.grids()[std::size_t(node.value)];
     const Grid& grid = *lookup.grid;
+    if (grid.degree > 0) return boundHarmonics(id);
     // The cells in a radian. Steps of that size give a feature one cell wide its impulse within the tolerance.
     const double cells = grid.cubic ? 4.5 : 1;
     Symbol travel = symbol(Graph::zero), inside = symbol(Graph::one);
@@ -301,6 +302,22 @@ Rate RateBounds::boundSample(NodeId id) {
                                  ? (1.0 / steepnessReach) * abs(symbol(id))
                                  : symbol(graph_.sample({steepnessOf(lookup.grid), true}, coarse, node.term));
     return {symbol(Graph::zero), inside * travel * steepness, symbol(Graph::zero)};
+}
+
+/// Outside a planet the dipole leads, so the field changes on the scale of a third of the distance.
+Rate RateBounds::boundHarmonics(NodeId id) {
+    const Node node = graph_[id];
+    const GridLookup lookup = graph_.grids()[std::size_t(node.value)];
+    Symbol travel = symbol(Graph::zero), distance2 = travel, size = travel;
+    for (int i = 0; i < 3; ++i) {
+        travel = travel + of(node.operands[i]).most();
+        distance2 = distance2 + symbol(node.operands[i]) * symbol(node.operands[i]);
+        size = size + abs(symbol(graph_.sample(lookup, node.operands, {i, node.term.orders})));
+    }
+    const Symbol scale = (1.0 / 3) * distance2.of(Op::Sqrt);
+    watches_.push_back(
+        {Watch::Kind::Smooth, id, scale, unsignedRate(travel), scale.like(0), 2 * settings_.angle * scale, scale});
+    return {scale.like(0), size * travel / scale, scale.like(0)};
 }
 
 /// An edge in what a map gives is part of that map, whose cells no step leaps.

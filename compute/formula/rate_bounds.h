@@ -35,6 +35,9 @@ struct Watch {
 /// it would have a pole on the axis, which the field does not.
 NodeId withBearings(Graph& graph, NodeId expression);
 
+/// Whether a node is the square of the distance from an axis, as cylindrical coordinates have it. That is never 0.
+bool isSquaredRadius(const Graph& graph, NodeId id);
+
 /// Interval arithmetic on rates, written as more nodes of a factored graph. Each node's bound holds for as long as the
 /// watches on the nodes before it do.
 class RateBounds {
@@ -54,9 +57,6 @@ public:
     Symbol matters(NodeId id) const { return symbol(matters_[id]); }
 
     bool dependsOnTime(NodeId id) const { return traits_[id].timed; }
-
-    /// Whether a node is the distance from an axis, or its square.
-    bool isRadius(NodeId id) const;
 
     /// Whether some feature may lie where the field gives no sign of it.
     bool hasSuddenFeatures() const { return sudden_; }
@@ -79,6 +79,7 @@ private:
     Rate boundRadius(NodeId id);
     Rate boundPower(NodeId id);
     Rate boundSample(NodeId id);
+    Rate boundHarmonics(NodeId id);
     Rate through(NodeId id, int operand, Symbol slopeChange);
     Symbol slopeOf(NodeId id, int operand) const;
     Symbol watchPole(NodeId id, NodeId argument, Symbol distance, Watch::Kind kind);

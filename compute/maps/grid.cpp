@@ -1,4 +1,5 @@
 #include "maps/grid.h"
+#include "kernel/math/harmonics.h"
 
 #include <cstring>
 
@@ -57,6 +58,11 @@ Vec3d interpolate(const Grid& grid, const Vec3d& point, const Orders& orders) {
 }  // namespace
 
 Vec3d GridLookup::at(const Vec3d& point, const Orders& orders) const {
+    if (const int degree = grid->degree; degree > 0) {
+        return sumHarmonics<double>(
+            &grid->values[std::size_t(seriesOf(orders[0], orders[1], orders[2]) * nodesInASeries(degree))],
+            degree - highestOrder + orders[0] + orders[1] + orders[2], point, 1 / length(point));
+    }
     const Vec3d value = grid->cubic ? interpolate<4>(*grid, point, orders) : interpolate<2>(*grid, point, orders);
     return zeroOutside && isnan(value.x) ? Vec3d{} : value;
 }

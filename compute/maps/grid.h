@@ -15,6 +15,8 @@ struct Grid {
     std::vector<Vec3d> values;          ///< all three are NaN at a node that is missing
     /// The values are a cubic B-spline's coefficients, and each axis has one more at either end than `nodes` says.
     bool cubic = false;
+    /// If not 0, this is no grid: the values are the series of kernel/math/harmonics.h, of this degree at the most.
+    int degree = 0;
 };
 
 /// How often to differentiate along each axis of a grid, in cells.
@@ -37,8 +39,15 @@ struct GridLookup {
 
     Vec3d at(const Vec3d& point, const Orders& orders = {}) const;
 
+    /// Whether a particle can be lost by leaving it.
+    bool hasEdge() const { return !zeroOutside && grid->degree == 0; }
+
     /// In multiply-adds, waiting for memory included.
-    int cost() const { return grid->cubic ? 25 << 2 * grid->rank : 50 * grid->rank; }
+    int cost() const {
+        return grid->degree > 0 ? 5 * grid->degree * grid->degree
+               : grid->cubic    ? 25 << 2 * grid->rank
+                                : 50 * grid->rank;
+    }
 
     bool operator==(const GridLookup&) const = default;
 };

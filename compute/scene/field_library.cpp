@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
+#include <regex>
 #include <set>
 
 #include "formula/lexer.h"
@@ -24,7 +26,8 @@ static KeyTable keysOf(FieldModel::Setting& setting) {
              {"min", entries(setting.min)},
              {"max", entries(setting.max)},
              {"normalized", entries(setting.normalized)},
-             {"positive", &setting.positive}}};
+             {"positive", &setting.positive},
+             {"date", &setting.date}}};
 }
 
 namespace {
@@ -65,6 +68,18 @@ void renameIn(std::string& text, const Rename& rename) {
     }
 }
 
+/// As a formula, 2020-06-15 would be the year 1999.
+Entry asYear(Entry date) {
+    std::smatch parts;
+    if (!std::regex_match(date.text, parts, std::regex(R"(\s*(\d{4})[-/](\d\d?)(?:[-/](\d\d?))?\s*)"))) return date;
+    using namespace std::chrono;
+    const year whole(std::stoi(parts[1]));
+    const year_month_day typed = whole / std::stoi(parts[2]) / (parts[3].matched ? std::stoi(parts[3]) : 1);
+    if (!typed.ok()) throw InputError(date.place, "there is no such day; write the year, the month and the day");
+    const auto passed = double((sys_days(typed) - sys_days(whole / 1 / 1)).count());
+    return {fmt::format("{}", int(whole) + passed / (whole.is_leap() ? 366 : 365)), date.place};
+}
+
 std::string formulasInManual(const Field& field) {
     std::string text;
     for (const Entry& definition : field.definitions) text += definition.text + "\n";
@@ -100,7 +115,8 @@ const FieldModel& fieldModel(const std::string& name) {
 
 Entry settingOf(const Field& field, const FieldModel::Setting& setting, Units units) {
     const auto given = field.settings.find(setting.name);
-    return given != field.settings.end() ? given->second : units == Units::Si ? setting.value : setting.normalized;
+    if (given == field.settings.end()) return units == Units::Si ? setting.value : setting.normalized;
+    return setting.date ? asYear(given->second) : given->second;
 }
 
 std::vector<Entry> normalizedConstants() {

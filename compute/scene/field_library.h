@@ -18,6 +18,7 @@ struct FieldModel {
         Entry value, min, max;  ///< the default and the slider's ends, in an SI scene
         Entry normalized;       ///< the default in a normalized scene
         bool positive = false;
+        bool date = false;  ///< the formula gets it as a constant, and not as a parameter
     };
 
     std::string name;

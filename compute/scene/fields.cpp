@@ -58,11 +58,20 @@ private:
         Scope scope = sceneScope;
         scope.parameters.clear();
         for (const FieldModel::Setting& setting : model.settings) {
-            scope.parameters[setting.name] = {
-                sliding(settingOf(field, setting, units_), sceneScope, setting.dimension, setting.positive)};
+            const Entry entry = settingOf(field, setting, units_);
+            scope.parameters[setting.name] = {setting.date
+                                                  ? dateOf(entry, setting)
+                                                  : sliding(entry, sceneScope, setting.dimension, setting.positive)};
         }
         if (scope.normalized) define(normalizedConstants(), scope);
         return scope;
+    }
+
+    NodeId dateOf(const Entry& entry, const FieldModel::Setting& setting) {
+        const double year = quantities_.number(entry, dimensions::none);
+        if (year < quantities_.constant(setting.min) || year > quantities_.constant(setting.max))
+            throw InputError(entry.place, "this must be a year from " + setting.min.text + " to " + setting.max.text);
+        return graph_.constant(year);
     }
 
     /// A formula of time, or else a parameter of its own.

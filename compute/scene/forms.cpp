@@ -26,6 +26,9 @@ std::vector<Key> FormFamily::keysOf(Form& form) const {
         wordKey({.name = selector, .help = "Which kind", .choices = kindNames(), .selects = true, .required = true},
                 form.kind)};
     std::get<Words>(keys.front().value).set = [&](const auto& chosen) { form = kinds[chosen[0]].with({}); };
+    const auto isGiven = [&](const char* name) {
+        return form.values.contains(name) && !form.values[name].empty() && !form.values[name].front().text.empty();
+    };
     for (const FormKey& key : form.kind.empty() ? std::span<const FormKey>() : kind(form.kind).keys) {
         const auto open = [&] {
             form.values[key.name].resize(key.size());
@@ -35,7 +38,11 @@ std::vector<Key> FormFamily::keysOf(Form& form) const {
                         .value = Entries{open, key.layout != Vector},
                         .help = key.help,
                         .unit = key.unit,
-                        .required = key.fallback.empty()});
+                        .required = key.fallback.empty() && key.name != "energy",
+                        .replaces = key.name == "momentum" || key.name == "rigidity" ? "energy" : "",
+                        .lack = key.name == "energy" && !isGiven("momentum") && !isGiven("rigidity")
+                                    ? "give it, or a momentum or a rigidity"
+                                    : ""});
     }
     return keys;
 }
@@ -58,6 +65,8 @@ const FormKey highestKey{"max", Vector, "The highest corner", "m"};
 const FormKey radiusKey{"radius", Scalar, "The radius", "m"};
 const FormKey heightKey{"height", Scalar, "The thickness along the axis", "m", {"0"}};
 const FormKey energies{"energy", Range, "The lowest and highest kinetic energy", "keV"};
+const FormKey momenta{"momentum", Range, "In place of the energy", "MeV/c", {"", ""}};
+const FormKey rigidities{"rigidity", Range, "In place of the energy: pc/q in V, or p/q in T m", "V", {"", ""}};
 const FormKey temperature{"temperature", Scalar, "kT as an energy, or a temperature in K", "keV"};
 const FormKey drift{"drift", Vector, "The velocity of the whole gas", "m/s", {"0", "0", "0"}};
 
@@ -92,15 +101,22 @@ const FormFamily& velocityForms() {
          {"cone",
           {energies,
            {"angle", Range, "The smallest and largest angle to the axis", "deg", {"0 deg", "180 deg"}},
-           {"axis", Vector, "The direction that angles are measured from", "", {"0", "0", "1"}}}},
+           {"axis", Vector, "The direction that angles are measured from", "", {"0", "0", "1"}},
+           momenta,
+           rigidities}},
          {"beam",
           {{"energy", Scalar, "The mean kinetic energy", "keV"},
            {"direction", Vector, "Where the beam points", "", {"0", "0", "1"}},
            {"energy_spread", Scalar, "The standard deviation of the energy", "keV", {"0"}},
-           {"angle_spread", Scalar, "The standard deviation of the angle, in each of two planes", "deg", {"0"}}}},
-         {"isotropic", {energies}},
+           {"angle_spread", Scalar, "The standard deviation of the angle, in each of two planes", "deg", {"0"}},
+           {"momentum", Scalar, momenta.help, momenta.unit, {""}},
+           {"rigidity", Scalar, rigidities.help, rigidities.unit, {""}}}},
+         {"isotropic", {energies, momenta, rigidities}},
          {"pitch",
-          {energies, {"pitch", Range, "The smallest and largest angle to B, where the particle starts", "deg"}}},
+          {energies,
+           {"pitch", Range, "The smallest and largest angle to B, where the particle starts", "deg"},
+           momenta,
+           rigidities}},
          {"bi-maxwellian",
           {{"parallel", Scalar, "The temperature along the axis", "keV"},
            {"perpendicular", Scalar, "The temperature across the axis", "keV"},

@@ -79,7 +79,7 @@ Population drawnBy(const Source& source, const Quantities& quantities, bool rela
     const Species species = resolveSpecies(source, quantities);
     Population population{.charge = species.charge, .mass = species.mass};
     population.spec = {resolvePosition(source.position, quantities, files, graph, population.density),
-                       resolveVelocity(source.velocity, species.mass, quantities, relativistic),
+                       resolveVelocity(source.velocity, species, quantities, relativistic),
                        {0, quantities.count(source.count, particleLimit)}};
     return population;
 }

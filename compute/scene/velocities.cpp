@@ -13,8 +13,11 @@ using Distribution = VelocitySpec::Distribution;
 
 class VelocityResolver {
 public:
-    VelocityResolver(const Form& form, double mass, const Quantities& quantities, bool relativistic)
-        : form_(form, quantities), mass_(mass) {
+    VelocityResolver(const Form& form, const Species& species, const Quantities& quantities, bool relativistic)
+        : form_(form, quantities),
+          mass_(species.mass),
+          charge_(std::abs(species.charge)),
+          lightSpeed_(quantities.lightSpeed()) {
         const double c = relativistic || !quantities.normalized() ? quantities.lightSpeed() : HUGE_VAL;
         spec_ = {.axis = {0, 0, 1}, .cosine = {-1, 1}, .inverseC2 = relativistic ? 1 / (c * c) : 0, .speedLimit = c};
     }
@@ -43,11 +46,33 @@ private:
         return properVelocity(v, spec_.inverseC2);
     }
 
+    /// The one that is given, of the keys that say how fast particles go.
+    const char* paceKey() const {
+        const char* given = "energy";
+        for (const char* key : {"momentum", "rigidity"}) {
+            if (!form_.has(key)) continue;
+            if (form_.has(given)) form_.fail(key, "give only one of energy, momentum and rigidity");
+            given = key;
+        }
+        return given;
+    }
+
+    /// A rigidity is pc/q, in volts, or p/q, in T m.
+    Interval momenta(const char* key) const {
+        if (key != std::string_view("rigidity")) return form_.range(key, dimensions::momentum);
+        if (charge_ == 0) form_.fail(key, "a particle with no charge has no rigidity");
+        const Dimension bending = dimensions::magneticField * dimensions::length;
+        const bool inVolts = !form_.carries(key, bending, dimensions::voltage);
+        const auto [low, high] = form_.range(key, inVolts ? dimensions::voltage : bending);
+        const double factor = charge_ / (inVolts ? lightSpeed_ : 1);
+        return {factor * low, factor * high};
+    }
+
     /// The key "energy" takes a momentum too.
-    Interval kineticEnergies() const {
-        if (!form_.carries("energy", dimensions::momentum, dimensions::energy))
-            return form_.range("energy", dimensions::energy);
-        const auto [low, high] = form_.range("energy", dimensions::momentum);
+    Interval kineticEnergies(const char* key) const {
+        if (key == std::string_view("energy") && !form_.carries(key, dimensions::momentum, dimensions::energy))
+            return form_.range(key, dimensions::energy);
+        const auto [low, high] = momenta(key);
         const auto energyOf = [&](double p) {
             return mass_ * kineticEnergyPerMass(Vec3d{p / mass_, 0, 0}, spec_.inverseC2);
         };
@@ -56,8 +81,9 @@ private:
 
     /// `squares` times the energy per mass is a classical particle's typical v².
     Interval energyPerMass(const char* key, double squares) const {
-        const Interval energy =
-            key == std::string_view("energy") ? kineticEnergies() : form_.range(key, dimensions::energy);
+        const bool isPace = key == std::string_view("energy");
+        if (isPace) key = paceKey();
+        const Interval energy = isPace ? kineticEnergies(key) : form_.range(key, dimensions::energy);
         const double highest = energy.high / mass_;
         if (!std::isfinite(highest * highest)) form_.fail(key, "at this mass, the speed is past the limit of float64");
         if (spec_.inverseC2 == 0 && squares * highest >= spec_.speedLimit * spec_.speedLimit) {
@@ -103,6 +129,7 @@ private:
     void resolveCone() {
         spec_.distribution = Distribution::Cone;
         spec_.energyPerMass = energyPerMass("energy", 2);
+        spec_.evenInMomentum = !form_.has("energy");
         if (form_.is("isotropic")) return;
         spec_.aboutField = form_.is("pitch");
         const Interval angle = anglesOf(spec_.aboutField ? "pitch" : "angle");
@@ -111,14 +138,15 @@ private:
     }
 
     FormValues form_;
-    double mass_;
+    double mass_, charge_, lightSpeed_;
     VelocitySpec spec_;
 };
 
 }  // namespace
 
-VelocitySpec resolveVelocity(const Form& form, double mass, const Quantities& quantities, bool relativistic) {
-    return VelocityResolver(form, mass, quantities, relativistic).resolve();
+VelocitySpec resolveVelocity(const Form& form, const Species& species, const Quantities& quantities,
+                             bool relativistic) {
+    return VelocityResolver(form, species, quantities, relativistic).resolve();
 }
 
 }  // namespace larmor

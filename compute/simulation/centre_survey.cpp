@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/centres/centre_walls.h"
+#include "kernel/centres/centre_step.h"
 #include "simulation/orbit_tracer.h"
 
 namespace larmor {
@@ -95,7 +95,6 @@ CentreRules centreRulesFor(const Model& model, const Population& source, double 
     const double unevenness = 0.7 / std::log(1 / std::min(model.tolerance, 0.01));
     return {
         .allowed = !source.fullOrbit,
-        .meetsWalls = std::ranges::any_of(model.walls, meetsCentres<double>),
         .error = float(std::max((getenv("CE") ? atof(getenv("CE")) : 2e-3) * model.tolerance, float64 ? 1e-12 : 1e-5)),
         .unevenness = float(unevenness),
         .longest = float(longestStep)};

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernel/births/birth.h"
+#include "kernel/centres/centre_walls.h"
 #include "simulation/cautions.h"
 #include "simulation/field_sampler.h"
 #include "simulation/id_series.h"
@@ -75,6 +76,7 @@ KernelSpec Simulation::Setup::kernel() const {
     if (programs.centres) {
         spec.centres = programs.centres->code();
         spec.glance = programs.glance->code();
+        spec.wallsMeetCentres = std::ranges::any_of(model.walls, meetsCentres<double>);
     }
     const auto turnsOrMoves = [](const model::Wall& wall) {
         return wall.action == WallAction::Reflect || wall.action == WallAction::Periodic;

@@ -206,7 +206,7 @@ private Q_SLOTS:
         LARMOR_CONTAINS(errorWith("species='electron', density=-1, temperature='1 eV'"), "collision.0.density");
         LARMOR_CONTAINS(errorWith("species='electron', density='1 kg', temperature='1 eV'"), "collision.0.density");
         LARMOR_CONTAINS(errorWith("species='electron', " + plasma, "run={duration=-1}"), "backward");
-        QCOMPARE(errorWith("species='electron', density='1e14/cm^3', temperature='1e7 K*(1 - x^2)'"), std::string());
+        QCOMPARE(errorWith("species='electron', density='1e14 cm^-3', temperature='1e7 K*(1 - x^2)'"), std::string());
     }
 };
 

@@ -36,12 +36,13 @@ struct VelocitySpec {
     Vec3d u;  ///< of every particle, or of a drifting distribution's own frame
     /// A cone's kinetic energies; a beam's mean and standard deviation; or kT along the axis and across it.
     Interval energyPerMass;
-    Vec3d axis;         ///< of length 1
-    Interval cosine;    ///< of the angle to the axis
-    double inverseC2;   ///< 0 in a classical scene
-    double speedLimit;  ///< for classical draws
-    double shape;       ///< κ, or a beam's standard deviation in angle
-    bool aboutField;    ///< the axis is B, where that is not zero
+    Vec3d axis;           ///< of length 1
+    Interval cosine;      ///< of the angle to the axis
+    double inverseC2;     ///< 0 in a classical scene
+    double speedLimit;    ///< for classical draws
+    double shape;         ///< κ, or a beam's standard deviation in angle
+    bool aboutField;      ///< the axis is B, where that is not zero
+    bool evenInMomentum;  ///< a cone's particles are, and not in energy
 
     bool operator==(const VelocitySpec&) const = default;
 };
@@ -166,6 +167,12 @@ LARMOR_INLINE Vec3d sampleAtRest(const VelocitySpec& spec, Random& random) {
     using Distribution = VelocitySpec::Distribution;
     const double thermal = spec.energyPerMass.low;
     if (spec.distribution == Distribution::Beam) return sampleBeam(spec, random);
+    if (spec.distribution == Distribution::Cone && spec.evenInMomentum) {
+        const Interval speeds{properSpeed(thermal, spec.inverseC2),
+                              properSpeed(spec.energyPerMass.high, spec.inverseC2)};
+        const double speed = speeds.at(random());
+        return speed * sampleDirection(spec.axis, spec.cosine, random);
+    }
     if (spec.distribution == Distribution::Cone || spec.distribution == Distribution::Maxwellian) {
         const double energy = spec.distribution == Distribution::Cone
                                   ? spec.energyPerMass.at(random())

@@ -33,11 +33,12 @@ public:
         step_.start.x = world.load(id).x;
         need_ = Need::Momentum;
         tries_ = taken_ = 0;
+        owed_ = 0;
         return true;
     }
 
     LARMOR_INLINE bool goesOn(const PushArguments<Real>& push) const {
-        return needsField() || (time_ < push.own.end && tries_ < push.own.work);
+        return needsField() || (time_ < push.own.end && (tries_ < push.own.work || owed_ > 0));
     }
 
     LARMOR_INLINE bool needsField() const { return need_ != Need::Nothing; }
@@ -120,7 +121,10 @@ public:
         step_.keepEnergy(field, 256 * allowed2);
         State to = step_.trial, rate = step_.rates[Step::stages - 1];
         Real moment = step_.moment;
-        if (collides) scatter(world, field, to, moment, collide);
+        // By the trapezoid rule, the rates at the start serve for half of this step and half of the last.
+        const bool isLast = end_ >= push.own.end || tries_ >= push.own.work;
+        const Real owing = isLast ? 0 : step_.span / 2;
+        if (collides) scatter(world, field, to, moment, owed_ + step_.span - owing, collide);
         const Real inverseGamma =
             Electric || collides ? inverseSqrt(1 + to.speed2 * world.inverseC2()) : step_.inverseGamma;
         path_ = {step_.start, to, State{}.plus(step_.span, step_.rates[0]), State{}.plus(step_.span, rate)};
@@ -136,6 +140,7 @@ public:
         proposed_ =
             smaller(end_ == push.own.horizon && growth >= 1 ? larger(next, proposed_) : next, push.centres.longest);
         lastB_ = b_;
+        owed_ = collides ? owing : 0;
         step_.start = to;
         step_.moment = moment;
         step_.inverseGamma = inverseGamma;
@@ -161,7 +166,7 @@ public:
     template <class World>
     LARMOR_INLINE bool commit(const World& world) {
         if constexpr (World::Walls::present) {
-            if (nearWall_ && world.push.centres.meetsWalls) {
+            if (nearWall_ && world.meetsCentres) {
                 const CentreContact<Real> contact = meetWalls(world, whereabouts(), path_, phase(0));
                 if (contact.share <= 1) {
                     time_ += contact.share * (end_ - time_);
@@ -223,12 +228,12 @@ private:
 
     /// The particle stays where it is, so its centre moves. That is classical transport.
     template <class World, class Collide>
-    LARMOR_INLINE void scatter(const World& world, Field& field, State& state, Real& moment,
+    LARMOR_INLINE void scatter(const World& world, Field& field, State& state, Real& moment, Real time,
                                const Collide& collide) const {
         const PushArguments<Real>& push = world.push;
         const Vec3<Real> before = momentumAt(field.b, state.along, 2 * moment * field.frequency, phase(1));
         Vec3<Real> u = world.reported({{}, before}).u;
-        collide(u, step_.span * Real(push.dt), push.dice().of(id_, time_));
+        collide(u, time * Real(push.dt), push.dice().of(id_, time_));
         u = push.constants.drift * u;
         const Vec3<Real> shift = field.period * cross(u - before, field.b), across = cross(u, field.b);
         field.frequency += dot(shift, field.slope);
@@ -264,6 +269,7 @@ private:
     CentrePath<Real> path_;
     Vec3<Real> b_, lastB_;
     Real frequency_, period_;
+    Real owed_;  ///< the time for which the processes have yet to act
     double time_, end_, began_;
     Count id_;
     float proposed_, unevenness_;

@@ -25,6 +25,7 @@ struct CentreWorld {
     const GlanceProgram& glance;
     const Walls& walls;
     Observer observer;
+    bool meetsCentres;  ///< some wall does
 
     /// In the units of this folder.
     LARMOR_INLINE Real inverseC2() const {
@@ -76,9 +77,9 @@ LARMOR_OUT_OF_LINE void becomeOrbit(const World world, Count id, const Particle<
     if constexpr (World::Walls::present) {
         // One that is born beside a wall must not appear behind it.
         inTurn(world.walls, [&](int /*index*/, const Wall<Real>& wall) {
-            const Real share =
-                wall.action <= WallAction::Reflect ? contactWith(wall, centre.x, p.x - centre.x).share : 2;
-            if (share <= 1) p.x = centre.x + (Real(0.99) * share) * (p.x - centre.x);
+            const Real room = fabs(roomAround(wall.shape, wall, centre.x)), shift = length(p.x - centre.x);
+            if (wall.action <= WallAction::Reflect && room < shift)
+                p.x = centre.x + (Real(0.99) * room / shift) * (p.x - centre.x);
         });
     }
     if (gyrates) push.arrays.store(id, push.scaledUp(world.reported(p)));

@@ -83,7 +83,6 @@ struct OwnTimes {
 struct CentreRules {
     bool theirPass;
     bool allowed;      ///< or else this source's particles become full orbits as they start, for good
-    bool meetsWalls;   ///< some wall meets centres
     float error;       ///< that a step may make, as a share of its length
     float unevenness;  ///< the most that a centre may meet; see CentreField
     float longest;     ///< step, in units of dt

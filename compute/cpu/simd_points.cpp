@@ -1,0 +1,187 @@
+// Lookups that keep no cell. Highway compiles this file once for each instruction set.
+#include <algorithm>
+#include <cstring>
+
+#include "cpu/simd_rows.h"
+#include "kernel/math/harmonics.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/simd_points.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace larmor::HWY_NAMESPACE {
+
+#include "cpu/lanes.h"
+
+template <class Real>
+void sampleHarmonics(const KeptCells<Real>& cells, int lanes, const Vec3<const Real*>& point, Real* results) {
+    using Vector = Lanes<Real>;
+    const Grid& grid = *cells.lookup.grid;
+    for (int lane = 0; lane < lanes; lane += vectorBytes / sizeof(Real)) {
+        const auto vectorOf = [&](const Real* row) { return *reinterpret_cast<const Vector*>(row + lane); };
+        const Vec3<Vector> place{vectorOf(point.x), vectorOf(point.y), vectorOf(point.z)};
+        Vector inverse = dot(place, place);
+        for (std::size_t i = 0; i < vectorBytes / sizeof(Real); ++i) inverse[i] = inverseSqrt(inverse[i]);
+        for (auto term = cells.terms.begin(); term != cells.terms.end(); ++term) {
+            const auto [u, v, w] = term->orders;
+            if (std::ranges::find(cells.terms, term->orders, &GridTerm::orders) != term) continue;
+            const auto [x, y, z] =
+                sumHarmonics<Real>(grid.values.data() + seriesOf(u, v, w) * nodesInASeries(grid.degree),
+                                   grid.degree - highestOrder + u + v + w, place, inverse);
+            for (Real* row = results + lane; const auto& [channel, orders] : cells.terms) {
+                if (orders == term->orders) *reinterpret_cast<Vector*>(row) = channel == 0 ? x : channel == 1 ? y : z;
+                row += Row<Real>::size;
+            }
+        }
+    }
+}
+
+/// A cubic grid of three axes, for points that are in a new cell each time. Its vectors hold one point's nodes, as they
+/// lie in memory. `Order` is the highest that is wanted, along all axes together.
+template <class Real, int Order>
+class PointSampler {
+public:
+    PointSampler(const KeptCells<Real>& cells, int lanes)
+        : cells_(cells),
+          grid_(*cells.lookup.grid),
+          lanes_(lanes & -Row<Real>::widestVector),
+          steps_{1, grid_.nodes[0] + 2, (grid_.nodes[0] + 2) * (grid_.nodes[1] + 2)} {}
+
+    void sample(const std::array<const Real*, 3>& point, Real* results) {
+        for (int axis = 0; axis < 3; ++axis) locate(axis, point[axis]);
+        constexpr int ahead = 2;
+        for (int lane = -ahead; lane < lanes_; ++lane) {
+            if (lane + ahead < lanes_) prefetch(lane + ahead);
+            if (lane >= 0) interpolate(lane, results + lane);
+        }
+    }
+
+private:
+    using Four [[gnu::vector_size(4 * sizeof(double)), gnu::aligned(sizeof(double)), gnu::may_alias]] = double;
+
+    /// The three numbers of each of four nodes along the first axis.
+    struct Line {
+        Four part[3];
+
+        HWY_INLINE void add(double weight, const Line& other) {
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; ++i) part[i] += weight * other.part[i];
+        }
+    };
+
+    void locate(int axis, const Real* along) {
+        const auto lastCell = double(grid_.nodes[axis] - 2);
+        const int step = steps_[axis];
+#pragma GCC ivdep
+        for (int lane = 0; lane < lanes_; ++lane) {
+            const int cell = int(smaller(larger(double(along[lane]), 0.0), lastCell));
+            const double share = along[lane] - double(cell);
+            const double kept = ((share >= -edgeSlack) & (share <= 1 + edgeSlack)) ? share : NAN;
+            first_[lane] = (axis > 0 ? first_[lane] : 0) + cell * step;
+#pragma GCC unroll 3
+            for (int order = 0; order <= Order; ++order) {
+                const auto weights = NodeWeights<4, double>::at(kept, order);
+#pragma GCC unroll 4
+                for (int i = 0; i < 4; ++i) weights_[axis][order][i][lane] = weights.each[i];
+            }
+        }
+    }
+
+    HWY_INLINE const Four* lineOf(int lane, int j, int k) const {
+        return reinterpret_cast<const Four*>(grid_.values.data() + first_[lane] + j * steps_[1] + k * steps_[2]);
+    }
+
+    HWY_INLINE void prefetch(int lane) const {
+#pragma GCC unroll 16
+        for (int row = 0; row < 16; ++row) {
+            const auto* bytes = reinterpret_cast<const char*>(lineOf(lane, row % 4, row / 4));
+            __builtin_prefetch(bytes);
+            __builtin_prefetch(bytes + 48);
+            __builtin_prefetch(bytes + 95);
+        }
+    }
+
+    HWY_INLINE void interpolate(int lane, Real* results) const {
+        Line sums[Order + 1][Order + 1]{};  // by the orders along the last two axes
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; ++k) {
+            Line planes[Order + 1]{};
+#pragma GCC unroll 4
+            for (int j = 0; j < 4; ++j) {
+                const Four* nodes = lineOf(lane, j, k);
+#pragma GCC unroll 3
+                for (int v = 0; v <= Order; ++v)
+                    planes[v].add(weights_[1][v][j][lane], {{nodes[0], nodes[1], nodes[2]}});
+            }
+#pragma GCC unroll 9
+            for (int pair = 0; pair < (Order + 1) * (Order + 1); ++pair) {
+                const int v = pair / (Order + 1), w = pair % (Order + 1);
+                if (v + w <= Order) sums[v][w].add(weights_[2][w][k][lane], planes[v]);
+            }
+        }
+        // The fourth number of each sum belongs to the next node, and is ignored.
+        Four found[Order + 1][Order + 1][Order + 1];
+#pragma GCC unroll 27
+        for (int code = 0; code < (Order + 1) * (Order + 1) * (Order + 1); ++code) {
+            const int u = code % (Order + 1), v = code / (Order + 1) % (Order + 1),
+                      w = code / (Order + 1) / (Order + 1);
+            if (u + v + w > Order) continue;
+            const auto& [a, b, c] = sums[v][w].part;
+            const auto& weights = weights_[0][u];
+            found[u][v][w] = weights[0][lane] * a + weights[1][lane] * __builtin_shufflevector(a, b, 3, 4, 5, 6) +
+                             weights[2][lane] * __builtin_shufflevector(b, c, 2, 3, 4, 5) +
+                             weights[3][lane] * __builtin_shufflevector(c, c, 1, 2, 3, 3);
+        }
+        for (const auto& [channel, orders] : cells_.terms) {
+            const double value = found[orders[0]][orders[1]][orders[2]][channel];
+            *results = cells_.lookup.zeroOutside && value != value ? 0 : Real(value);
+            results += Row<Real>::size;
+        }
+    }
+
+    const KeptCells<Real>& cells_;
+    const Grid& grid_;
+    int lanes_;
+    int steps_[3];
+    int first_[Row<Real>::size];
+    double weights_[3][Order + 1][4][Row<Real>::size + 8];  // padded, or the rows would share their places in the cache
+};
+
+template <class Real>
+void samplePoints(const KeptCells<Real>& cells, int lanes, const Vec3<const Real*>& point, Real* results) {
+    if (cells.lookup.grid->degree > 0) return sampleHarmonics(cells, lanes, point, results);
+    const auto isSecond = [](const GridTerm& term) { return term.orders[0] + term.orders[1] + term.orders[2] == 2; };
+    std::ranges::any_of(cells.terms, isSecond)
+        ? PointSampler<Real, 2>(cells, lanes).sample({point.x, point.y, point.z}, results)
+        : PointSampler<Real, 1>(cells, lanes).sample({point.x, point.y, point.z}, results);
+}
+
+void samplePoints32(const KeptCells<float>& cells, int lanes, const Vec3<const float*>& point, float* results) {
+    samplePoints(cells, lanes, point, results);
+}
+
+void samplePoints64(const KeptCells<double>& cells, int lanes, const Vec3<const double*>& point, double* results) {
+    samplePoints(cells, lanes, point, results);
+}
+
+}  // namespace larmor::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace larmor {
+
+HWY_EXPORT(samplePoints32);
+HWY_EXPORT(samplePoints64);
+
+void samplePoints(const KeptCells<float>& cells, int lanes, const Vec3<const float*>& point, float* results) {
+    HWY_DYNAMIC_DISPATCH(samplePoints32)(cells, lanes, point, results);
+}
+
+void samplePoints(const KeptCells<double>& cells, int lanes, const Vec3<const double*>& point, double* results) {
+    HWY_DYNAMIC_DISPATCH(samplePoints64)(cells, lanes, point, results);
+}
+
+}  // namespace larmor
+#endif

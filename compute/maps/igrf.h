@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "maps/grid.h"
+
+namespace larmor {
+
+/// The International Geomagnetic Reference Field in a year, such as 2025.5. It gives tesla, at a point in Earth radii
+/// whose x is toward longitude 0 and whose z is toward the north pole. Throws InputError for a year that it lacks.
+std::shared_ptr<const Grid> igrfIn(double year);
+
+}  // namespace larmor
