@@ -11,7 +11,9 @@ dependencies:
   - hdf5
   - icu
   - libhwy
+  - libnetcdf
   - nlohmann_json
+  - pugixml
   - tbb-devel
   - tomlplusplus
   - zlib

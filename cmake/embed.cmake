@@ -1,6 +1,12 @@
-# Run with -P: writes OUTPUT, a C++ table of the text FILES, which are named relative to ROOT.
+# Run with -P: writes OUTPUT, a C++ table of the FILES, which are named relative to ROOT. All are text but those of netCDF.
 set(rows "")
 foreach(name IN LISTS FILES)
+  if(name MATCHES "\\.nc$")
+    file(READ ${ROOT}/${name} digits HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${digits}")
+    string(APPEND rows "{\"${name}\", \"${escaped}\"sv},\n")
+    continue()
+  endif()
   file(READ ${ROOT}/${name} text)
   string(APPEND rows "{\"${name}\", R\"embedded(${text})embedded\"sv},\n")
 endforeach()

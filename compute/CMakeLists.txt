@@ -7,6 +7,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(netCDF CONFIG REQUIRED)
 find_package(assimp CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
@@ -44,7 +45,7 @@ file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/resources/lab/handouts/* ${PROJECT_SOURCE_DIR}/resources/lab/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/scenes/*.toml
   ${PROJECT_SOURCE_DIR}/resources/data/*.coils ${PROJECT_SOURCE_DIR}/resources/data/*.geqdsk
-  ${PROJECT_SOURCE_DIR}/resources/data/*.txt
+  ${PROJECT_SOURCE_DIR}/resources/data/*.nc ${PROJECT_SOURCE_DIR}/resources/data/*.txt
   ${PROJECT_SOURCE_DIR}/resources/fields/*.toml ${PROJECT_SOURCE_DIR}/shaders/*)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT embedded.cpp
@@ -67,7 +68,8 @@ larmor_layer(formula USES larmor_maps)
 
 larmor_layer(processes USES larmor_formula)
 
-larmor_layer(formats USES larmor_formula larmor_solvers PRIVATE TBB::tbb HDF5::HDF5 netCDF::netcdf assimp::assimp)
+larmor_layer(formats USES larmor_formula larmor_solvers
+  PRIVATE TBB::tbb HDF5::HDF5 netCDF::netcdf pugixml::pugixml ZLIB::ZLIB assimp::assimp)
 
 larmor_layer(scene USES larmor_formats larmor_processes PRIVATE tomlplusplus::tomlplusplus)
 

@@ -65,6 +65,7 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
 
 larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLIB::ZLIB
   ONCE
+    formats/test_grid_files.cpp
     formats/test_openpmd.cpp
     formats/test_saved_files.cpp
     formats/test_tables.cpp
@@ -78,6 +79,7 @@ larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLI
     formats/test_fusion_files.cpp
     formats/test_maps.cpp
     formats/test_particle_files.cpp
+    formats/test_stellarators.cpp
     formula/test_programs.cpp
     scene/test_fields.cpp
     scene/test_induction.cpp)

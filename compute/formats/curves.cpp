@@ -32,6 +32,27 @@ std::vector<Curve> curvesOf(const Equilibrium& equilibrium) {
     return curves;
 }
 
+std::vector<Curve> curvesOf(const Stellarator& plasma) {
+    constexpr int innerSurfaces = 3, linesAlong = 8, leastCuts = 24, mostPeriods = 24;
+    const int periods = std::min(plasma.periods, mostPeriods);
+    const int cutsInHalfPeriod = (leastCuts + 2 * periods - 1) / (2 * periods), cuts = 2 * periods * cutsInHalfPeriod;
+    std::vector<Curve> curves;
+    const auto addLoop = [&](int pieces, const auto& pointAt) {
+        Curve& curve = curves.emplace_back(Curve::Kind::Plasma);
+        for (int i = 0; i <= pieces; ++i) curve.points.push_back(pointAt(2 * constants::pi * i / pieces));
+    };
+    for (int cut = 0; cut < cuts; ++cut) {
+        for (int i = 0; i <= (cut % cutsInHalfPeriod == 0 ? innerSurfaces : 0); ++i) {
+            const double s = std::pow(1 - i / (innerSurfaces + 1.0), 2);  // evenly in radius
+            addLoop(64, [&](double theta) { return plasma.pointAt(s, theta, 2 * constants::pi * cut / cuts); });
+        }
+    }
+    for (int line = 0; line < linesAlong; ++line)
+        addLoop(8 * cuts, [&](double phi) { return plasma.pointAt(1, 2 * constants::pi * line / linesAlong, phi); });
+    addLoop(8 * cuts, [&](double phi) { return plasma.pointAt(0, 0, phi); });
+    return curves;
+}
+
 std::vector<Curve> curvesOf(const CoilSet& coils) {
     const bool allFlat = std::ranges::all_of(
         coils.groups, [](const CoilGroup& group) { return std::ranges::all_of(group.coils, isFlat); });

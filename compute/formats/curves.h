@@ -7,6 +7,8 @@ namespace larmor {
 
 /// Nested flux surfaces in a few cuts through the torus.
 std::vector<Curve> curvesOf(const Equilibrium& equilibrium);
+/// The edge as a net of lines, with the axis, and nested surfaces in two cuts of each period.
+std::vector<Curve> curvesOf(const Stellarator& plasma);
 std::vector<Curve> curvesOf(const CoilSet& coils);
 
 /// The edges of the map.

@@ -10,17 +10,18 @@ namespace larmor {
 
 void refuseForeignFormat(std::string_view start, const std::string& path) {
     using Mark = std::pair<std::string_view, std::string_view>;
+    constexpr std::string_view otherNetCdf = "a NetCDF file, but no wout or mgrid, or one cut short in its header";
     static constexpr auto marks =
         std::to_array<Mark>({{"SDDS1", "an SDDS file"},
                              {"SDDS2", "an SDDS file"},
                              {"SDDS3", "an SDDS file"},
                              {"SDDS4", "an SDDS file"},
                              {"SDDS5", "an SDDS file"},
-                             {"CDF\1", "a NetCDF file"},
-                             {"CDF\2", "a NetCDF file"},
-                             {"CDF\5", "a NetCDF file"},
-                             {"# vtk DataFile", "a VTK file"},
-                             {"<VTKFile", "a VTK file"},
+                             {"CDF\1", otherNetCdf},
+                             {"CDF\2", otherNetCdf},
+                             {"CDF\5", otherNetCdf},
+                             {"# vtk DataFile", "a VTK file in the legacy format; save it as .vti or .vtr"},
+                             {"<VTKFile", "a VTK file, but no image or rectilinear grid"},
                              {"<?xml", "an XML file"},
                              {"\223NUMPY", "a NumPy array"},
                              {"MATLAB ", "a MATLAB file"},
@@ -33,9 +34,10 @@ void refuseForeignFormat(std::string_view start, const std::string& path) {
 }
 
 void refuseFormat(const std::string& path, std::string_view what) {
-    throw InputError(
-        {path},
-        fmt::format("this is {}. Larmor reads scenes, tables of text, openPMD, G-EQDSK and MAKEGRID coils", what));
+    throw InputError({path},
+                     fmt::format("this is {}. Larmor reads scenes, tables of text, openPMD, VTK grids, G-EQDSK, VMEC, "
+                                 "MAKEGRID coils and mgrid",
+                                 what));
 }
 
 }  // namespace larmor

@@ -39,6 +39,7 @@ struct ImportOptions {
     bool sameOffAxis = false;            ///< off_axis: a table along z alone is not paraxial
     double lightSpeed = 0;               ///< of a relativistic scene
     double restEnergy = 0;               ///< of the source's particles in such a scene, in the unit of its output
+    std::optional<int> periods;          ///< periods: how often a table along φ repeats in a turn
 
     bool operator==(const ImportOptions&) const = default;
 };

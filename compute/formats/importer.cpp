@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <utility>
@@ -11,8 +12,10 @@
 #include "formats/foreign_formats.h"
 #include "formats/held_arrays.h"
 #include "formats/import_cache.h"
+#include "formats/netcdf/netcdf_file.h"
 #include "formats/openpmd/openpmd.h"
 #include "formats/tables/tables.h"
+#include "formats/vtk/vtk_grid.h"
 #include "support/input_file.h"
 #include "support/resources.h"
 #include "support/text.h"
@@ -66,6 +69,9 @@ Stamp stampOf(const std::string& path) {
 }
 
 FileFormat formatOfText(std::string_view text, const std::string& path) {
+    if (namesNetCdfVariable(text, path, "rmnc")) return FileFormat::Vmec;
+    if (namesNetCdfVariable(text, path, "br_001")) return FileFormat::Mgrid;
+    if (isVtkGrid(text)) return FileFormat::VtkGrid;
     refuseForeignFormat(text, path);
     if (text.starts_with("\211HDF\r\n")) return FileFormat::OpenPmd;
     text = text.substr(0, 1 << 24);  // a file with no line endings is not read to its end
@@ -80,7 +86,8 @@ FileFormat formatOfText(std::string_view text, const std::string& path) {
 /// Before the rows are read, so that a file far past the limits on its contents is refused at once.
 FileFormat checkedFormatOf(std::string_view text, const std::string& path) {
     const FileFormat format = formatOfText(text, path);
-    const double limit = format == FileFormat::Geqdsk || format == FileFormat::Makegrid ? 1e9 : 250e9;
+    const bool small = format == FileFormat::Geqdsk || format == FileFormat::Vmec || format == FileFormat::Makegrid;
+    const double limit = small ? 1e9 : format == FileFormat::VtkGrid ? 20e9 : 250e9;
     if (format != FileFormat::OpenPmd && double(text.size()) > limit)
         throw InputError({path}, "this file is larger than the limit of " + withPrefix(limit, "B") + " for its format");
     return format;
@@ -96,6 +103,11 @@ std::string describeGrid(const std::string& what, std::span<const MapAxis> axes)
         ranges.push_back(fmt::format("{} from {} to {}", "xyzr"[int(axis.along)], end(axis.first), end(axis.last())));
     }
     return fmt::format("{} on {} nodes: {}.", what, fmt::join(nodes, " × "), fmt::join(ranges, ", "));
+}
+
+std::string describeAngles(const FieldMap& map) {
+    return fmt::format("The grid has {:.0f} cells along φ in each of {}.",
+                       2 * constants::pi / map.periods / map.axes[1].step, counted(map.periods, "period"));
 }
 
 void describeMap(const FieldMap& map, ImportReport& report) {
@@ -151,8 +163,27 @@ FieldFile readField(const FieldRequest& request) {
         CoilSet coils = readMakegrid(content.text, path, request.options, file.report);
         file.curves = curvesOf(coils);
         file.coils = std::make_shared<CoilGrid>(std::move(coils), request.coilGrid, file.report, import.progress);
+    } else if (file.format == FileFormat::Vmec) {
+        file.report.format = "VMEC equilibrium";
+        file.stellarator = stellaratorOf(readVmec(content.text, path, file.report), request.coilGrid.nodes, path,
+                                         file.report, import.progress);
+        const FieldMap& map = file.maps.emplace_back(file.stellarator->field);
+        file.report.facts.insert(file.report.facts.end() - 1,
+                                 {describeGrid("B and s are mapped", map.axes), describeAngles(map)});
+        file.curves = curvesOf(*file.stellarator);
+    } else if (file.format == FileFormat::Mgrid) {
+        file.report.format = "mgrid table";
+        file.mgrid = std::make_shared<Mgrid>(readMgrid(content.text, path, file.report));
+        const FieldMap& shape = file.mgrid->shape;
+        file.report.facts.insert(file.report.facts.end(),
+                                 {describeGrid("B is given", shape.axes), describeAngles(shape)});
+        file.curves = curvesOf(shape);
+    } else if (file.format == FileFormat::VtkGrid) {
+        return fileOfMaps(file.format, readVtkGrid(content.text, path, request.options, import.progress));
     } else if (file.format == FileFormat::Unknown && request.options.columns.empty()) {
-        throw InputError({path}, "this is not a G-EQDSK file, MAKEGRID coils, a table of E or B, or openPMD in HDF5");
+        throw InputError({path},
+                         "this is not a G-EQDSK file, a VMEC wout, MAKEGRID coils, an mgrid, a table of E or B, "
+                         "a VTK grid, or openPMD in HDF5");
     } else {
         return file.format == FileFormat::OpenPmd
                    ? fileOfMaps(file.format, readOpenPmdMeshes(path, request.options, import.progress))
@@ -162,12 +193,29 @@ FieldFile readField(const FieldRequest& request) {
     return file;
 }
 
-std::vector<double> scalesOf(const CoilGrid& grid, const FieldRequest& request) {
-    if (request.groupScales.empty()) return {1};
-    const Count groups = std::ssize(grid.coils().groups);
+const std::vector<double>& checkedScales(const FieldRequest& request, Count groups) {
     if (std::ssize(request.groupScales) == groups) return request.groupScales;
     throw InputError(fmt::format("groups has {}, but the file has {}",
                                  counted(std::ssize(request.groupScales), "scale"), counted(groups, "group")));
+}
+
+std::vector<double> scalesOf(const CoilGrid& grid, const FieldRequest& request) {
+    return request.groupScales.empty() ? std::vector{1.0} : checkedScales(request, std::ssize(grid.coils().groups));
+}
+
+void addMgridMaps(FieldFile& file, const FieldRequest& request) {
+    const Mgrid& mgrid = *file.mgrid;
+    const bool given = !request.groupScales.empty();
+    if (!given && mgrid.perAmpere) {
+        file.report.assume(fmt::format("The groups carry {:.6g} A.", fmt::join(mgrid.defaultScales, ", ")), "groups");
+    } else if (!given) {
+        file.report.assume("The table was made with currents in amperes, and not turns.", "groups");
+    }
+    const auto [field, potential] =
+        mapsOf(mgrid, given ? checkedScales(request, std::ssize(mgrid.groups)) : mgrid.defaultScales, request.cubic,
+               file.report);
+    file.maps = {field};
+    file.coilPotential = potential;
 }
 
 RayMean toroidalMeanOf(const Equilibrium& equilibrium) {
@@ -192,6 +240,8 @@ void addRayMeans(FieldFile& file) {
     }
     if (std::ranges::any_of(file.maps, &FieldMap::electric))
         return file.report.assume("The scale changes in time. The file has an E of its own, so none is induced.");
+    if (std::ranges::count(file.maps.front().axes, Coordinate::Phi, &MapAxis::along) > 0)
+        return file.report.assume("The scale changes in time. The file has no potential, so no E is induced.");
     for (const FieldMap& map : file.maps) file.rayMeans.push_back(rayMeanOf(map));
     const auto [x, y, z] = file.rayMeans.front().center;
     file.report.assume(
@@ -214,7 +264,16 @@ FieldFile finishField(FieldFile file, const FieldRequest& request) {
         file.report.facts.insert(file.report.facts.begin() + 1, describeGrid("B is summed", file.maps.front().axes));
         return file;
     }
-    if (request.induces) addRayMeans(file);
+    if (file.mgrid) addMgridMaps(file, request);
+    if (request.induces && !file.coilPotential) addRayMeans(file);
+    if (request.amongCoils) {
+        file.report.assume(
+            "This field serves inside the plasma (s < 1), and the coils' outside it; they are not added.",
+            "the coils' in_plasma");
+    } else if (file.stellarator) {
+        file.report.facts.emplace_back("The field is continued for a few cells beyond s = 1, where the map ends.");
+    }
+    if (file.mgrid || file.stellarator) return file;
     for (FieldMap& map : file.maps) map = request.cubic ? cubicOf(map) : map;
     return file;
 }

@@ -3,7 +3,9 @@
 #include <span>
 
 #include "formats/coils/coil_grid.h"
+#include "formats/coils/mgrid.h"
 #include "formats/equilibria/equilibrium.h"
+#include "formats/equilibria/stellarator.h"
 #include "formats/particle_list.h"
 #include "maps/ray_mean.h"
 
@@ -13,7 +15,7 @@ namespace larmor {
 /// Starts the path of a file in resources/data.
 inline const std::string builtInPrefix = "builtin:";
 
-enum class FileFormat { Unknown, Geqdsk, Makegrid, FieldTable, ParticleTable, OpenPmd };
+enum class FileFormat { Unknown, Geqdsk, Makegrid, FieldTable, ParticleTable, OpenPmd, Vmec, Mgrid, VtkGrid };
 
 /// Throws if the file cannot be read, or is of a known kind that Larmor has no reader for.
 FileFormat formatOf(const std::string& path);
@@ -25,14 +27,16 @@ struct FieldRequest {
     CoilGridOptions coilGrid;
     bool cubic = true;
     bool induces = false;             ///< its B changes in time, so a vector potential is wanted
-    std::vector<double> groupScales;  ///< empty: all are 1
+    std::vector<double> groupScales;  ///< empty: all are 1, or as an mgrid says
+    bool amongCoils = false;          ///< of a stellarator: other files give the field outside its plasma
 
     bool operator==(const FieldRequest&) const = default;
 };
 
 struct Curve {
-    /// Beside twisted coils, flat ones are lesser. A flux surface is its outline in the plane y = 0.
-    enum class Kind { Coil, LesserCoil, FluxSurface, Frame };
+    /// Beside twisted coils, flat ones are lesser. A flux surface is its outline in the plane y = 0, to be
+    /// turned about the z axis. A stellarator's surfaces have no such symmetry, and are drawn as lines of the plasma.
+    enum class Kind { Coil, LesserCoil, FluxSurface, Frame, Plasma };
 
     Kind kind;
     std::vector<Vec3d> points;
@@ -45,10 +49,15 @@ struct FieldFile {
     ImportReport report;
     std::vector<FieldMap> maps;
     std::optional<Equilibrium> equilibrium;
+    std::optional<Stellarator> stellarator;  ///< its B is among the maps
     std::shared_ptr<const CoilGrid> coils;
+    std::shared_ptr<const Mgrid> mgrid;
     std::optional<FieldMap> coilPotential;
     std::vector<RayMean> rayMeans;  ///< if it induces: of a table's B, or of an equilibrium's toroidal field
     std::vector<Curve> curves;      ///< to draw
+
+    bool hasFluxSurfaces() const { return equilibrium || stellarator; }
+    bool isOfCoils() const { return coils || mgrid; }
 };
 
 std::shared_ptr<const FieldFile> importField(const FieldRequest& request);

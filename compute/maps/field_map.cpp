@@ -12,7 +12,7 @@ Vec3d FieldMap::at(const Vec3d& point) const {
     const double phi = std::atan2(point.y, point.x);
     const double period = 2 * constants::pi / periods;
     const std::array coordinates{point.x, point.y, point.z, std::hypot(point.x, point.y),
-                                 phi - period * std::floor(phi / period)};
+                                 phi - period * std::floor((phi - periodStart) / period)};
     std::array<double, 3> cells{};
     for (std::size_t i = 0; i < axes.size(); ++i)
         cells[i] = (coordinates[std::size_t(axes[i].along)] - axes[i].first) / axes[i].step;

@@ -36,6 +36,8 @@ struct FieldMap {
     bool ofPotential = false;
     std::shared_ptr<const Grid> onAxis;
 
+    double periodStart = 0;  ///< φ is brought into the period that begins here
+
     /// In Cartesian components; not a number off the map.
     Vec3d at(const Vec3d& point) const;
 };

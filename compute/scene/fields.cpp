@@ -45,6 +45,7 @@ public:
     }
 
     SummedFields finish() {
+        addPlasmasAndCoils();
         Potentials& potentials = sum_.potentials;
         if (!potentials.complete) potentials.electric = potentials.gravity = Graph::zero;
         // A turn says more than a shift, so turns are tried first.
@@ -53,6 +54,16 @@ public:
     }
 
 private:
+    /// A file that has been read, with what the scene says of it.
+    struct FileField {
+        const Field& field;
+        std::size_t index;
+        Placement placement;
+        NodeId scale;
+        bool induces;
+        std::shared_ptr<const FieldFile> file;
+    };
+
     /// A model sees its settings, and none of the scene's parameters.
     Scope scopeOf(const Field& field, const FieldModel& model, const Scope& sceneScope) {
         Scope scope = sceneScope;
@@ -86,17 +97,50 @@ private:
     void addFile(const Field& field, std::size_t index, const Scope& scope, const Placement& placement) {
         const Entry typed = entryIn(field.file, "scale");
         const NodeId scale = sliding(typed.text.empty() ? Entry{"1"} : typed, scope, dimensions::none, false);
-        const auto placed = [&](VectorNode own) {
-            for (NodeId& id : own) id = graph_.make(Op::Multiply, scale, id);
-            return placement.vector(own);
-        };
         const bool induces = field.induced && graph_[scale].usesTime;
-        const std::shared_ptr<const FieldFile> file = importFieldOf(field, quantities_, induces);
-        FileFormulas own = formulasOf(*file, entryIn(field.file, "outside").text == "zero", graph_);
+        const FileField read{field, index, placement, scale, induces, importFieldOf(field, quantities_, induces)};
+        if (read.file->stellarator) {
+            plasmas_.push_back(read);
+        } else if (read.file->isOfCoils() && entryIn(field.file, "in_plasma").text != "added") {
+            coils_.push_back(read);
+        } else {
+            addFileField(read);
+        }
+    }
+
+    /// A VMEC field already holds that of the coils, so each serves on its own side of the plasma's edge.
+    void addPlasmasAndCoils() {
+        NodeId outside = Graph::one;
+        for (FileField& plasma : plasmas_) {
+            if (coils_.empty()) {
+                addFileField(plasma);
+                continue;
+            }
+            plasma.file = importFieldOf(plasma.field, quantities_, plasma.induces, true);
+            const NodeId flux = plasma.placement.scalar(formulasOf(*plasma.file, true, graph_).flux);
+            const NodeId inside = graph_.make(Op::Less, flux, Graph::one);
+            addFileField(plasma, inside, true);
+            outside = graph_.make(Op::Select, inside, Graph::zero, outside);
+        }
+        for (const FileField& coils : coils_) addFileField(coils, outside);
+        std::ranges::sort(sum_.files, {}, &PlacedFile::field);
+    }
+
+    /// It counts only `where` a condition holds. Even so it is looked up everywhere, and a miss would lose the
+    /// particle unless it is `neverOffMap`.
+    void addFileField(const FileField& read, NodeId where = Graph::one, bool neverOffMap = false) {
+        const auto& [field, index, placement, scale, induces, file] = read;
+        const auto placed = [&](VectorNode own) {
+            for (NodeId& id : own) id = graph_.make(Op::Multiply, read.scale, id);
+            own = read.placement.vector(own);
+            for (NodeId& id : own) id = graph_.make(Op::Select, where, id, Graph::zero);
+            return own;
+        };
+        FileFormulas own = formulasOf(*file, neverOffMap || entryIn(field.file, "outside").text == "zero", graph_);
         addTo(std::span(sum_.field.components).first<3>(), placed(own.electric));
         addTo(std::span(sum_.field.components).last<3>(), placed(own.magnetic));
         addTo(sum_.stated.electric, placed(own.electric));
-        addStatedB(placed(own.magnetic), placed(own.potential), field, typed.place);
+        addStatedB(placed(own.magnetic), placed(own.potential), field, entryIn(field.file, "scale").place);
         addTo(sum_.potentials.vector, placed(own.potential));
         if (own.electric != VectorNode{}) sum_.potentials.complete = false;
         for (NodeId& id : own.cells) id = placement.scalar(id);
@@ -271,6 +315,7 @@ private:
     Units units_;
     bool stepsEndOnEdges_;
     const Quantities& quantities_;
+    std::vector<FileField> plasmas_, coils_;  ///< which wait until all fields are known
     SummedFields sum_;
     Graph& graph_ = sum_.field.graph;
 };

@@ -31,7 +31,7 @@ public:
     }
 
     void addPotential(const FieldMap& map) {
-        const VectorNode point = pointOn(map.axes, map.periods);
+        const VectorNode point = pointOn(map);
         VectorNode own = sampled(map.grid, point);
         for (NodeId& id : own) id = graph_.make(Op::Multiply, cylinder_.nodeOf("r"), id);
         addTo(graph_, result.potential, cylinder_.toCartesian(own));
@@ -49,7 +49,7 @@ public:
     }
 
     void add(const Equilibrium& equilibrium) {
-        const VectorNode point = pointOn(std::array{equilibrium.r, equilibrium.z}, 1);
+        const VectorNode point = pointOn({.axes = {equilibrium.r, equilibrium.z}});
         const auto output = [&](int channel, const Orders& orders = {}) {
             return Symbol{graph_, graph_.sample({equilibrium.grid, zeroOutside_}, point, {channel, orders})};
         };
@@ -65,6 +65,16 @@ public:
         result.flux = graph_.make(Op::Select, inside, result.psi, graph_.constant(2));
     }
 
+    /// Off its grid, s is that of the grid's nearest point, so that no particle is lost by asking for it.
+    void addFlux(const Stellarator& plasma) {
+        VectorNode point = pointOn(plasma.field);
+        for (const int axis : {0, 2}) {
+            const NodeId last = graph_.constant(plasma.flux->nodes[axis] - 1);
+            point[axis] = graph_.make(Op::Min, graph_.make(Op::Max, point[axis], Graph::zero), last);
+        }
+        result.flux = result.psi = graph_.make(Op::Max, graph_.sample({plasma.flux}, point, {}), Graph::zero);
+    }
+
     FileFormulas result;
 
 private:
@@ -75,7 +85,7 @@ private:
     }
 
     VectorNode valueOf(const FieldMap& map) {
-        const VectorNode point = pointOn(map.axes, map.periods);
+        const VectorNode point = pointOn(map);
         VectorNode value = sampled(map.grid, point);
         for (NodeId& id : value)
             id = graph_.make(Op::Multiply, id, map.coverage ? sampled(map.coverage, point)[0] : Graph::one);
@@ -100,7 +110,7 @@ private:
     }
 
     VectorNode curlOf(const FieldMap& map) {
-        const VectorNode point = pointOn(map.axes, map.periods);
+        const VectorNode point = pointOn(map);
         const auto [radial, turning, axial] = curlOfRTimes(Symbol{graph_, cylinder_.nodeOf("r")}, [&](int by) {
             const VectorNode part = sampled(map.grid, point, {int(by == 1), int(by == 2), int(by == 3)});
             const auto scaled = [&](int i) { return Symbol{graph_, part[i]} / (by > 0 ? map.axes[by - 1].step : 1); };
@@ -112,14 +122,14 @@ private:
         return field;
     }
 
-    VectorNode pointOn(std::span<const MapAxis> axes, int periods) {
+    VectorNode pointOn(const FieldMap& map) {
         VectorNode point{};
-        for (std::size_t i = 0; i < axes.size(); ++i) {
-            const MapAxis& axis = axes[i];
+        for (std::size_t i = 0; i < map.axes.size(); ++i) {
+            const MapAxis& axis = map.axes[i];
             if (axis.along == Coordinate::Phi) {
-                const double period = 2 * constants::pi / periods;
-                const Symbol turns = Symbol{graph_, cylinder_.nodeOf("phi")} / period;
-                point[i] = (((turns - turns.of(Op::Floor)) * period - axis.first) / axis.step).id;
+                const double period = 2 * constants::pi / map.periods;
+                const Symbol turns = (Symbol{graph_, cylinder_.nodeOf("phi")} - map.periodStart) / period;
+                point[i] = (((turns - turns.of(Op::Floor)) * period - (axis.first - map.periodStart)) / axis.step).id;
             } else {
                 const Symbol place{graph_,
                                    axis.along == Coordinate::R ? cylinder_.nodeOf("r") : Graph::x + int(axis.along)};
@@ -137,7 +147,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces) {
+std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces,
+                                               bool amongCoils) {
     const FileKeys& keys = field.file;
     const std::string psiUnit = entryIn(keys, "psi_unit").text;
     FieldRequest request{.options = importOptionsOf(keys, quantities),
@@ -147,7 +158,8 @@ std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantit
                                                                : 0},
                          .coilGrid = {rangeIn(keys, "r", quantities), rangeIn(keys, "z", quantities)},
                          .cubic = entryIn(keys, "interpolation").text != "linear",
-                         .induces = induces};
+                         .induces = induces,
+                         .amongCoils = amongCoils};
     for (const Entry& scale : entriesIn(keys, "groups"))
         request.groupScales.push_back(quantities.number(scale, dimensions::none));
     if (const std::span<const Entry> nodes = entriesIn(keys, "nodes"); !nodes.empty()) {
@@ -171,20 +183,20 @@ FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph) {
     MapFormulas formulas(graph, zeroOutside);
     for (const FieldMap& map : file.maps) formulas.add(map);
     if (file.equilibrium) formulas.add(*file.equilibrium);
+    if (file.stellarator) formulas.addFlux(*file.stellarator);
     if (file.coilPotential) formulas.addPotential(*file.coilPotential);
     for (const RayMean& ray : file.rayMeans) formulas.addPotential(ray);
     return formulas.result;
 }
 
 const PlacedFile* firstEquilibrium(std::span<const PlacedFile> files) {
-    const auto found =
-        std::ranges::find_if(files, [](const PlacedFile& each) { return each.file->equilibrium.has_value(); });
+    const auto found = std::ranges::find_if(files, [](const PlacedFile& each) { return each.file->hasFluxSurfaces(); });
     return found == files.end() ? nullptr : &*found;
 }
 
 const PlacedFile& equilibriumAmong(std::span<const PlacedFile> files, const Place& place) {
     if (const PlacedFile* found = firstEquilibrium(files)) return *found;
-    throw InputError(place, "this shape needs a field from a G-EQDSK file, and the scene has none");
+    throw InputError(place, "this shape needs a field from a G-EQDSK file or a VMEC wout file, and the scene has none");
 }
 
 }  // namespace larmor

@@ -5,8 +5,10 @@
 
 namespace larmor {
 
-/// One that `induces` comes with all of its vector potential.
-std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces = false);
+/// One that `induces` comes with all of its vector potential. A stellarator `amongCoils` reports that they serve
+/// outside it.
+std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces = false,
+                                               bool amongCoils = false);
 
 /// A file's field as formulas of its own x, y and z.
 struct FileFormulas {
@@ -32,7 +34,7 @@ struct PlacedFile {
     bool operator==(const PlacedFile&) const = default;
 };
 
-/// Null if there is none.
+/// Of a tokamak or a stellarator. Null if there is none.
 const PlacedFile* firstEquilibrium(std::span<const PlacedFile> files);
 
 /// The same, but throws at `place` if there is none.

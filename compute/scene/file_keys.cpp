@@ -9,8 +9,11 @@ using enum FileFormat;
 
 const FileKey pathKey{"path", "The file"};
 const FileKey lengthKey{
-    "length_unit", "The unit of the file's lengths, as in mm", {Makegrid, FieldTable, ParticleTable, OpenPmd}};
-const FileKey columnsKey{"columns", "The table's headings, in order", {FieldTable, ParticleTable}, 0};
+    "length_unit", "The unit of the file's lengths, as in mm", {Makegrid, FieldTable, ParticleTable, OpenPmd, VtkGrid}};
+const FileKey columnsKey{"columns",
+                         "The table's headings, or the names of a VTK file's arrays, in order",
+                         {FieldTable, ParticleTable, VtkGrid},
+                         0};
 const FileKey decimalKey{
     "decimal", "The table's decimal mark", {FieldTable, ParticleTable}, 1, {"auto", "point", "comma"}};
 const FileKey snapshotKey{
@@ -36,7 +39,7 @@ const std::vector<FileKey>& fieldFileKeys() {
         {"scale", "Multiplies the field: a number, or a formula of t and the parameters"},
         {"interpolation",
          "Linear is several times faster, but its kinks spoil μ",
-         {Makegrid, FieldTable, OpenPmd},
+         {Makegrid, FileFormat::Mgrid, FieldTable, OpenPmd, VtkGrid},
          1,
          {"cubic", "linear"}},
         {"outside", "A particle that leaves the map is lost, or sees zero field", {}, 1, {"lost", "zero"}},
@@ -45,10 +48,16 @@ const std::vector<FileKey>& fieldFileKeys() {
          {FieldTable},
          1,
          {"paraxial", "same"}},
-        {"groups", "A scale for each group of coils", {Makegrid}, 0},
+        {"periods", "How often a table over r, φ and z repeats round the z axis", {FieldTable}},
+        {"groups", "A scale for each group of coils", {Makegrid, FileFormat::Mgrid}, 0},
+        {"in_plasma",
+         "Inside the plasma of a VMEC file, the coils' field is replaced by that file's, or added to it",
+         {Makegrid, FileFormat::Mgrid},
+         1,
+         {"replaced", "added"}},
         lengthKey,
-        {"B_unit", "The unit of the file's B, as in mT", {FieldTable, OpenPmd}},
-        {"E_unit", "The unit of the file's E, as in kV/cm", {FieldTable, OpenPmd}},
+        {"B_unit", "The unit of the file's B, as in mT", {FieldTable, OpenPmd, VtkGrid}},
+        {"E_unit", "The unit of the file's E, as in kV/cm", {FieldTable, OpenPmd, VtkGrid}},
         columnsKey,
         decimalKey,
         snapshotKey,
@@ -57,7 +66,7 @@ const std::vector<FileKey>& fieldFileKeys() {
         {"psi_unit", "The unit of the file's ψ", {FileFormat::Geqdsk}, 1, {"auto", "Wb/rad", "Wb"}},
         {"r", "The least and greatest distance from the z axis to map", {Makegrid}, 2},
         {"z", "The least and greatest height to map", {Makegrid}, 2},
-        {"nodes", "The grid's size along r, along φ in one period, and along z", {Makegrid}, 3}};
+        {"nodes", "The grid's size along r, along φ in one period, and along z", {Makegrid, FileFormat::Vmec}, 3}};
     return keys;
 }
 
@@ -120,6 +129,11 @@ ImportOptions importOptionsOf(const FileKeys& keys, const Quantities& quantities
                       : decimal == "comma" ? DecimalMark::Comma
                                            : DecimalMark::Auto;
     for (const Entry& snapshot : entriesIn(keys, "snapshot")) options.snapshot = quantities.count(snapshot, stepLimit);
+    for (const Entry& periods : entriesIn(keys, "periods")) {
+        constexpr Count mostPeriods = 1000;
+        options.periods = int(quantities.count(periods, mostPeriods));
+        if (options.periods == 0) throw InputError(periods.place, "this must be 1 or more");
+    }
     options.group = entryIn(keys, "group").text;
     options.sameOffAxis = entryIn(keys, "off_axis").text == "same";
     return options;

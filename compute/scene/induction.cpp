@@ -33,7 +33,7 @@ double shareSupplied(const Model& model, const Graph& graph, const VectorNode& s
         const Population& source = model.sources[trial++ % model.sources.size()];
         evaluator.evaluate(source.file
                                ? source.file->states[std::size_t(random() * double(source.file->states.size() - 1))].x
-                               : samplePosition(source.spec.position, random),
+                               : source.density.positionOf(samplePosition(source.spec.position, random), graph),
                            time);
         const Vec3d change = valueOf(rate);
         if (const double share = -dot(valueOf(spare), change) / dot(change, change); std::isfinite(share))

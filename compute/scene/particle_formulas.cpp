@@ -83,7 +83,7 @@ bool ParticleFormulas::usesPast(NodeId formula) const {
 
 void ParticleFormulas::require(Observable what, const Place& place) const {
     if (what == Observable::Flux && !hasFlux_)
-        throw InputError(place, "psi needs a field from a G-EQDSK file, and the scene has none");
+        throw InputError(place, "psi needs a field from a G-EQDSK file or a VMEC wout file, and the scene has none");
 }
 
 }  // namespace larmor

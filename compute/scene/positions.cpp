@@ -99,7 +99,34 @@ Density resolveDensity(const Entry& entry, const Quantities& quantities, Graph& 
     return density;
 }
 
-/// A ring round the outermost surface, in which places are kept by their flux.
+/// A box of s, θ and φ, in which places are kept by their Jacobian. A thin shell of a stellarator fills so little of
+/// any ring round it that a birth there would take a thousand tries. `density` comes as a formula of s, which is x.
+PositionSpec throughChart(const PlacedFile& placed, const Interval& psi, double peak, Graph& graph, Density& density) {
+    const Stellarator& plasma = *placed.file->stellarator;
+    const FluxChart& chart = plasma.chart;
+    const Symbol s{graph, Graph::x}, theta{graph, Graph::y}, phi{graph, Graph::z};
+    const double period = 2 * constants::pi / plasma.periods;
+    const auto cells = [](Symbol value, const MapAxis& axis) { return ((value - axis.first) / axis.step).id; };
+    const VectorNode point{cells(power(s, 0.5), chart.rho), cells(theta, chart.theta),
+                           cells(phi - period * (phi / period).of(Op::Floor), chart.phi)};
+    const auto channel = [&](int index) { return Symbol{graph, graph.sample({chart.grid}, point, {index})}; };
+    density.node = (Symbol{graph, density.node} * channel(2) / chart.peakJacobian).id;
+    const Symbol x = channel(0) * phi.of(Op::Cos), y = channel(0) * phi.of(Op::Sin), z = channel(1);
+    for (int i = 0; i < 3; ++i) {
+        const std::array own{channelOf(placed.center, i), channelOf(placed.axes[0], i), channelOf(placed.axes[1], i),
+                             channelOf(placed.axes[2], i)};
+        density.position[i] = (own[0] + own[1] * x + own[2] * y + own[3] * z).id;
+        density.inputs.insert(density.inputs.end(), own.begin(), own.end());
+    }
+    density.inputs.push_back(plasma.volume);  // which tells one file from another
+    return {.shape = Shape::Box,
+            .origin = {psi.low, 0, 0},
+            .size = {psi.high - psi.low, 2 * constants::pi, 2 * constants::pi},
+            .peakDensity = peak,
+            .mapped = true};
+}
+
+/// For a tokamak, a ring round the outermost surface, in which places are kept by their flux.
 PositionSpec resolveFlux(const FormValues& values, const Quantities& quantities, std::span<const PlacedFile> files,
                          Graph& graph, Density& density) {
     const Entry& entry = values.entries("density").front();
@@ -116,10 +143,15 @@ PositionSpec resolveFlux(const FormValues& values, const Quantities& quantities,
     density.inputs.insert(density.inputs.end(), {psi.low, psi.high});
     const DensityScan scan(graph, density.node, {Shape::Box, {psi.low, 0, 0}, {psi.high - psi.low, 0, 0}}, quantities,
                            entry.place);
-    constexpr double shareOfRing = 0.5;  // that the plasma fills, roughly
-    density.acceptance = shareOfRing * (1 - psi.low / psi.high) * scan.mean / scan.peak;
+    const std::optional<Stellarator>& stellarator = placed.file->stellarator;
+    constexpr double shareOfRing = 0.5;  // that a tokamak's plasma fills, roughly
+    const double meanJacobian = stellarator ? stellarator->volume / std::pow(2 * constants::pi, 2) : 0;
+    const double shareKept =
+        stellarator ? meanJacobian / stellarator->chart.peakJacobian : shareOfRing * (1 - psi.low / psi.high);
+    density.acceptance = shareKept * scan.mean / scan.peak;
     if (!(density.acceptance >= leastAcceptance))
         values.fail("density", "the density's mean is below the limit of 0.02% of its peak; bring psi closer round it");
+    if (stellarator) return throughChart(placed, psi, margin * scan.peak, graph, density);
     const NodeId within = graph.make(Op::Multiply, graph.make(Op::LessEqual, graph.constant(psi.low), placed.flux),
                                      graph.make(Op::LessEqual, placed.flux, graph.constant(psi.high)));
     density.node = graph.make(Op::Select, within, substitute(graph, density.node, {{Graph::x, placed.flux}}));
@@ -135,6 +167,12 @@ PositionSpec resolveFlux(const FormValues& values, const Quantities& quantities,
 }
 
 }  // namespace
+
+Vec3d Density::positionOf(const Vec3d& drawn, const Graph& graph) const {
+    Evaluator evaluator(graph, position, {});
+    evaluator.evaluate(drawn, 0);
+    return {evaluator[position[0]], evaluator[position[1]], evaluator[position[2]]};
+}
 
 PositionSpec resolvePosition(const Form& form, const Quantities& quantities, std::span<const PlacedFile> files,
                              Graph& graph, Density& density) {

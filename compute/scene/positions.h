@@ -11,6 +11,10 @@ struct Density {
     std::string formula;
     std::vector<double> inputs;  ///< the values of the parameters in it
     double acceptance = 1;       ///< the share of the places tried that are kept
+    /// Like `node`, of the point drawn from the source's shape. That may be in flux coordinates.
+    VectorNode position{Graph::x, Graph::y, Graph::z};
+
+    Vec3d positionOf(const Vec3d& drawn, const Graph& graph) const;
 
     /// The node's number also depends on the fields, and so says nothing.
     bool operator==(const Density& other) const { return formula == other.formula && inputs == other.inputs; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "formats/curves.h"
@@ -117,6 +118,48 @@ std::string stellaratorText(const FieldMap& map, const NestedSurfaces& nest) {
                        cameraText({}, 0.95 * map.axes[0].last(), -60, 40));
 }
 
+std::string alphaStudyText(const Stellarator& plasma) {
+    // Orbits are alike where the gyroradius is the same share of the minor radius.
+    constexpr double fusionEnergy = 3.5e6, reactorField = 5.7, reactorRadius = 1.7;  // eV, T, m
+    constexpr double leastReactor = 0.8;
+    const double size =
+        length(plasma.field.at(plasma.pointAt(0, 0, 0))) * plasma.minorRadius / (reactorField * reactorRadius);
+    const double energy = size > leastReactor ? fusionEnergy : roundedToDigits(fusionEnergy * size * size, 2);
+    const double speed = std::sqrt(chargeToMass * energy / 2);  // an alpha has four times a proton's mass
+    const double lap = 2 * constants::pi * plasma.majorRadius / speed;
+    const std::string scaling =
+        size > leastReactor
+            ? ""
+            : fmt::format(
+                  "This machine is too small for fusion's 3.5 MeV. At {}, the gyroradius is the same share of its "
+                  "minor radius as in a reactor of {} m and {} T. ",
+                  withPrefix(energy, "eV"), reactorRadius, reactorField);
+    return fmt::format(
+        R"(description = "Alphas of {0} in the file's equilibrium, followed as guiding centres."
+        guide = """{1}The alphas start in all directions on the flux surface s0, with no collisions, and are lost at \
+            the plasma's edge. Most of those lost are trapped ones that drift off their surface.\n\n\
+            For a loss study, raise the count and the duration. File ▸ Export particles then writes the lost ones."""
+        measure = [{{ name = "Fraction lost", statistic = "lost" }}]
+        parameters.E0 = {{ value = "{0}", description = "The energy" }}
+        parameters.s0 = {{ value = 0.5, min = 0, max = 0.95, description = "The normalised toroidal flux at birth" }}
+        run = {{ duration = {2:.1g}, pusher = "guiding-centre" }}
+        field = [{{ type = "file", path = "?" }}]
+        wall = [{{ name = "edge", shape = "plasma-edge" }}]
+        diagnostics.plots = ["lost", "psi-histogram"]
+        [[source]]
+        species = "alpha"
+        count = 2000
+        position = {{ shape = "flux", psi = "s0" }}
+        velocity = {{ distribution = "isotropic", energy = "E0" }}
+        [view]
+        color = "pitch"
+        speed = {3:.2g}
+        show = ["title", "description", "scale-bar", "color-bar", "plots"]
+        {4})",
+        withPrefix(energy, "eV"), scaling, 200 * lap, lap,
+        cameraText({}, 1.05 * (plasma.majorRadius + 2 * plasma.minorRadius), -60, 40));
+}
+
 /// Finds what suits the maps of a table or a mesh: a beam along one that is long, or else a cloud.
 class MapSurvey {
 public:
@@ -228,7 +271,8 @@ private:
 
 std::string fieldText(const FieldFile& file) {
     if (file.equilibrium) return tokamakText(*file.equilibrium);
-    const std::optional<NestedSurfaces> nest = file.coils ? findNestedSurfaces(file.maps.front()) : std::nullopt;
+    if (file.stellarator) return alphaStudyText(*file.stellarator);
+    const std::optional<NestedSurfaces> nest = file.isOfCoils() ? findNestedSurfaces(file.maps.front()) : std::nullopt;
     return nest ? stellaratorText(file.maps.front(), *nest) : MapSurvey(file.maps).text();
 }
 

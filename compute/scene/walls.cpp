@@ -33,6 +33,7 @@ model::Wall geometryOf(const FormValues& values) {
 
 model::Wall limiterAmong(std::span<const PlacedFile> files, const Place& place) {
     const PlacedFile& placed = equilibriumAmong(files, place);
+    if (!placed.file->equilibrium) throw InputError(place, "a VMEC file has no limiter");
     const Profile* profile = placed.file->equilibrium->limiter;
     if (profile == nullptr)
         throw InputError(place, fmt::format("the file's limiter cannot be a wall: it encloses no area, or is past the "

@@ -12,10 +12,13 @@ Births::Births(const Model& model) {
         std::optional<FrozenProgram>& frozen = fields_.emplace_back();
         if (!source.spec.needsField()) continue;
         Graph graph = model.field.graph;
+        const VectorNode& at = source.density.position;
         const auto atBirth = [&](int i) {
-            return substitute(graph, model.field.components[i], {{Graph::time, Graph::delay}});
+            return substitute(graph, model.field.components[i],
+                              {{Graph::time, Graph::delay}, {Graph::x, at[0]}, {Graph::y, at[1]}, {Graph::z, at[2]}});
         };
         Birthplace<NodeId> place{.density = source.density.node};
+        if (source.spec.position.mapped) place.position = {at[0], at[1], at[2]};
         if (source.spec.velocity.aboutField) place.magnetic = {atBirth(3), atBirth(4), atBirth(5)};
         const Program program(std::move(graph), int(model.parameters.size()), place);
         const ProgramCoefficients coefficients(program, model.parameters, {});

@@ -95,7 +95,8 @@ Form wallRound(const FormKind& kind, const Model& model, const Sphere& sphere) {
 std::vector<std::string> kindsFor(std::vector<std::string> names, const Model& model) {
     const bool tokamak =
         std::ranges::any_of(model.files, [](const PlacedFile& each) { return each.file->equilibrium.has_value(); });
-    if (!tokamak && (names.back() == "flux" || names.back() == "limiter")) names.pop_back();
+    if (!tokamak) std::erase(names, "limiter");
+    if (firstEquilibrium(model.files) == nullptr) std::erase(names, "flux");
     return names;
 }
 

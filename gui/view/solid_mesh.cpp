@@ -239,8 +239,9 @@ void addFile(const Scenery& scenery, const DrawnFile& file, SolidMesh& mesh, Rib
         for (const Vec3d& own : curve.points) bounds.include(points.emplace_back(file.placed.toScene(own)));
         const bool coil = curve.kind == Curve::Kind::Coil;
         if (!coil || scenery.camera.folded || allPoints > mostPipePoints || points.size() < 3) {
-            for (const Vec3d& point : points)
-                edges.add(point, coil ? QColor(copper).rgb() : faded(scenery.palette.quietText(), 0.5).rgba());
+            const QColor ink =
+                curve.kind == Curve::Kind::Plasma ? scenery.palette.field(false) : scenery.palette.quietText();
+            for (const Vec3d& point : points) edges.add(point, coil ? QColor(copper).rgb() : faded(ink, 0.5).rgba());
             edges.stroke(coil ? 2.4 : 1.1);
             continue;
         }

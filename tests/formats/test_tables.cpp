@@ -277,7 +277,7 @@ private Q_SLOTS:
             {"x;Bz\n0;1.5\n1;2,5\n", "ambiguous"},
             {"x,Bz\n0,1,5\n1,2,5\n", "decimal commas"},
             {"r,z,Bz\n0,0,1\n-1,0,1\n", "line 3, column 1: r is negative"},
-            {"r,phi,z,Bz\n1,0,0,1\n1,1,0,1\n", "not supported"},
+            {"r,phi [mm],z,Bz\n1,0,0,1\n1,1,0,1\n", "not one of angle"},
             {"r,z,Bx\n0,0,1\n1,0,1\n", "does not go with"},
             {"x,y,normB\n0,0,1\n1,0,1\n", "no column is a component"},
             {"x,Bz,B_z\n0,0,1\n1,0,1\n", "same quantity"},

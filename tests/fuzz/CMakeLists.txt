@@ -1,5 +1,8 @@
+find_package(netCDF CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
 add_library(larmor_fuzz_targets STATIC targets.cpp)
-target_link_libraries(larmor_fuzz_targets PUBLIC larmor_cli)
+target_link_libraries(larmor_fuzz_targets PUBLIC larmor_cli netCDF::netcdf ZLIB::ZLIB)
 target_compile_options(larmor_fuzz_targets PRIVATE -O0)
 
 if(LARMOR_FUZZ)

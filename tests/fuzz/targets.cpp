@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "../formats/fixtures.h"
+#include "../formats/netcdf_fixtures.h"
+#include "../formats/vtk_fixtures.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
@@ -149,6 +151,7 @@ Seeds tables() {
     return {testing::cubeTable([](const Vec3d& at) { return Vec3d{at.y, 1, 2 - at.x}; }, 2),
             spreadsheet,
             comsol,
+            "r,phi [deg],Br,Bz\n1,0,1,2\n2,0,1,3\n1,90,0,2\n2,90,0,4\n1,180,1,2\n2,180,1,3\n",
             "x [mm]  ExRe [V/m]  ExIm [V/m]\n----------------\n0 1 0\n1 2 0\n2 4 0\n",
             " 2 1 1 2\n 1 X [CM]\n 2 Y [CM]\n 3 Z [CM]\n 4 BX [GAUSS]\n 0\n0 0 0 1\n0 0 1 2\n",
             "x,y,z,vx (km/s),vy,vz,weight\n0,0,0,1,0,0,2\n1,0,0,0,1e5,0,0.5\n",
@@ -179,6 +182,37 @@ Seeds coils() {
     return {squares + "4 0 2 500 2 ring\nend\n",
             "&MGRID_NLI\n RMIN = 1.5, RMAX = 2.5\n ZMIN = -0.5 ZMAX = 0.5 /\n** coils_dot_starts_below **\n" + squares +
                 "end\n"};
+}
+
+/// The seeds are classic netCDF, since netCDF-4 is HDF5's to parse.
+void readWout(std::string_view bytes) {
+    openDataFile(bytes, {"field.0.nodes=[12, 6, 12]"});
+}
+
+Seeds wouts() {
+    return {testing::netCdfBytes(testing::TurningEllipse().contents(8)),
+            testing::netCdfBytes(testing::TurningEllipse{.turn = 0.3}.contents(5), NC_64BIT_DATA)};
+}
+
+Seeds mgrids() {
+    return {testing::netCdfBytes(testing::TwoGroups::contents('R', "b", 4, 3, 2)),
+            testing::netCdfBytes(testing::TwoGroups::contents('S', "ab", 4, 3, 2), NC_CLASSIC_MODEL)};
+}
+
+Seeds vtkGrids() {
+    Seeds seeds;
+    for (const testing::VtkWriter::Encoding& encoding : {testing::VtkWriter::Encoding(),
+                                                         {.format = "binary", .bigEndian = true},
+                                                         {.format = "appended", .compressed = true, .float32 = true},
+                                                         {.format = "appended", .raw = true, .wideHeaders = true}}) {
+        testing::VtkWriter writer(encoding);
+        std::string piece = "<PointData>" + writer.array("B [mT]", 3, std::vector(36, 1.5)) + "</PointData>";
+        seeds.push_back(writer.file("ImageData", "0 2 0 1 0 1", R"(Origin="0 -1 0" Spacing="1 2 1")", piece));
+        piece += "<Coordinates>" + writer.array("x", 1, {0, 1, 3});
+        for (const char* axis : {"y", "z"}) piece += writer.array(axis, 1, {1, -1});
+        seeds.push_back(writer.file("RectilinearGrid", "0 2 0 1 0 1", "", piece + "</Coordinates>"));
+    }
+    return seeds;
 }
 
 constexpr const char* savedRun = "tests/data/format-1/every-state";
@@ -242,6 +276,9 @@ std::span<const Target> targets() {
                                      {"tables", readTable, tables},
                                      {"geqdsk", readEquilibrium, equilibria},
                                      {"coils", readCoils, coils},
+                                     {"wout", readWout, wouts},
+                                     {"mgrid", readTable, mgrids},
+                                     {"vtk", readTable, vtkGrids},
                                      {"checkpoints", readCheckpoint, checkpoints},
                                      {"results", readResults, results}};
     return all;

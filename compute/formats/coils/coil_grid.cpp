@@ -8,6 +8,7 @@
 
 #include "kernel/math/random.h"
 #include "maps/outline.h"
+#include "maps/periodic_axis.h"
 #include "maps/spline.h"
 #include "support/text.h"
 
@@ -15,7 +16,6 @@ namespace larmor {
 namespace {
 
 constexpr double turn = 2 * constants::pi;
-constexpr int overlap = 5;  // nodes of the next period at either end, over which a spline forgets its end
 constexpr int cellsFromCoils = 3;
 
 bool carriesCurrent(const CoilGroup& group) {
@@ -103,12 +103,11 @@ void CoilGrid::chooseAxes(const CoilGridOptions& options, ImportReport& report) 
     const auto [across, around, up] = options.nodes.value_or(
         std::array{nodesOver(r.high - r.low) + 1, nodesOver(turn / shape_.periods * r.at(0.5) / 2),
                    nodesOver(z.high - z.low) + 1});
-    const double nodes = double(across) * (around + 2 * overlap + 1) * up * double(parts_.size());
+    const double nodes = double(across) * (around + 2 * periodOverlap + 1) * up * double(parts_.size());
     if (nodes > double(mapNodeLimit))
         throw InputError("the grids of all groups together are past the limit of " + counted(mapNodeLimit, "node"));
-    const double angle = turn / shape_.periods / around;
     shape_.axes = {{Coordinate::R, r.low, (r.high - r.low) / (across - 1), across},
-                   {Coordinate::Phi, -overlap * angle, angle, around + 2 * overlap + 1},
+                   periodicAxis(0, shape_.periods, around),
                    {Coordinate::Z, z.low, (z.high - z.low) / (up - 1), up}};
     report.facts.push_back(
         fmt::format("The grid has {} cells along φ in each of {}.", around, counted(shape_.periods, "period")));
@@ -159,7 +158,7 @@ void CoilGrid::chooseTrialPoints() {
 
 CoilGrid::Sampled CoilGrid::sampled(const CoilGroup& group, const std::function<void()>& sheetDone) const {
     const MapAxis &r = shape_.axes[0], &phi = shape_.axes[1], &z = shape_.axes[2];
-    const int around = phi.nodes - 2 * overlap - 1;
+    const int around = phi.nodes - 2 * periodOverlap - 1;
     const int sheet = r.nodes * around;
     // The potential over r is smooth near the axis only once its value there is taken out. On the axis it is a slope,
     // which takes four more points along x and four along y.
@@ -193,7 +192,7 @@ CoilGrid::Sampled CoilGrid::sampled(const CoilGroup& group, const std::function<
             slopes[i % 2] = slopes[i % 2] + (stencil[i / 2].second / r.step) * sums[sheet + i];
         const Vec3d axial = nearAxis ? result.onAxis.emplace_back(sums.back()) : Vec3d{};
         for (int i = 0; i < r.nodes * phi.nodes; ++i) {
-            const int same = (i + (around - 1) * overlap * r.nodes) % sheet;
+            const int same = (i + (around - 1) * periodOverlap * r.nodes) % sheet;
             const Vec3d value = onAxis && same % r.nodes == 0
                                     ? std::cos(angleOf(same)) * slopes[0] + std::sin(angleOf(same)) * slopes[1]
                                     : (1 / radiusOf(same)) * (sums[same] - axial);

@@ -60,7 +60,7 @@ Object Moments::choose(std::optional<Count> snapshot, ImportReport& report) cons
 Object openRoot(const std::string& path) {
     Object root = Object::openFile(path);
     if (root.has("openPMD")) return root;
-    if (root.has("_NCProperties")) refuseFormat(path, "a NetCDF file");
+    if (root.has("_NCProperties")) refuseFormat(path, "a NetCDF file, but no wout or mgrid");
     if (root.find("Step#0") || root.find("Step#1")) refuseFormat(path, "an H5Part file");
     root.fail("this HDF5 file is not openPMD: its root has no attribute openPMD");
 }

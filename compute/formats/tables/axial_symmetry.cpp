@@ -10,6 +10,7 @@ namespace larmor {
 void mirrorAcrossAxis(FieldMap& map) {
     MapAxis& r = map.axes.front();
     if (r.along != Coordinate::R || std::abs(r.first / r.step - 0.5) > 1e-3) return;
+    if (std::ranges::count(map.axes, Coordinate::Phi, &MapAxis::along) > 0) return;
     Grid grid{map.grid->rank, map.grid->nodes};
     for (std::size_t i = 0; i < map.grid->values.size(); ++i) {
         const Vec3d& value = map.grid->values[i];

@@ -6,7 +6,8 @@
 // What symmetry about the z axis adds to a map.
 namespace larmor {
 
-/// If the first radius is half a cell from the axis, adds its image on the other side, so that the axis is covered.
+/// If the first radius of an axisymmetric map is half a cell from the axis, adds its image on the other side, so that
+/// the axis is covered.
 void mirrorAcrossAxis(FieldMap& map);
 
 /// If the map is of one component, along the z axis alone, gives it the radial field that leaves no divergence.

@@ -6,9 +6,11 @@
 
 #include "formats/tables/axial_symmetry.h"
 #include "formats/tables/axis.h"
+#include "formats/tables/azimuth.h"
 #include "formats/tables/resampling.h"
 #include "formats/tables/samples.h"
 #include "formats/tables/tables.h"
+#include "kernel/math/constants.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -19,8 +21,13 @@ using Nodes = std::vector<std::uint32_t>;
 
 constexpr double leastFill = 0.03;
 
-char letterOf(Coordinate along) {
-    return "xyzr"[int(along)];
+std::string_view letterOf(Coordinate along) {
+    return std::array{"x", "y", "z", "r", "φ"}[int(along)];
+}
+
+/// `value` is in SI units.
+std::string coordinateText(Coordinate along, double value) {
+    return along == Coordinate::Phi ? fmt::format("{:.4g} deg", value * 180 / constants::pi) : withPrefix(value, "m");
 }
 
 double nodesOf(const Axes& axes) {
@@ -34,12 +41,13 @@ void checkRadii(const TableLayout& layout, const TableSamples::Position& r) {
     const auto negative = std::ranges::find_if(r.values, [&](double value) { return value < -noise; });
     if (negative == r.values.end()) return;
     throw InputError(placeOfRow(layout, negative - r.values.begin(), r.column.index),
-                     "r is negative; an axisymmetric table holds only the half plane from r = 0 outwards");
+                     "r is negative; a table over r holds only the half plane from r = 0 outwards");
 }
 
 Axes axesOf(const TableSamples& samples, bool allowNoise, const ImportProgress& progress) {
     double widest = 0;
     for (const TableSamples::Position& position : samples.positions) {
+        if (position.along == Coordinate::Phi) continue;
         const auto [least, greatest] = std::ranges::minmax(position.values);
         widest = std::max(widest, (greatest - least) * position.column.inSi);
     }
@@ -48,8 +56,9 @@ Axes axesOf(const TableSamples& samples, bool allowNoise, const ImportProgress& 
         progress(0.85);
         const std::vector<double> distinct = distinctValues(position.values);
         const double span = distinct.back() - distinct.front();
-        const double roundOff = 1e-14 * std::max({-distinct.front(), distinct.back(), widest / position.column.inSi});
-        const bool flat = span * position.column.inSi <= 1e-6 * widest;
+        const double size = position.along == Coordinate::Phi ? 1 : widest;
+        const double roundOff = 1e-14 * std::max({-distinct.front(), distinct.back(), size / position.column.inSi});
+        const bool flat = span * position.column.inSi <= 1e-6 * size;
         const double noise = !allowNoise ? 0 : flat ? span : noiseIn(distinct);
         axes.emplace_back(distinct, std::max(roundOff, noise));
     }
@@ -70,9 +79,12 @@ bool dropFlatAxes(TableSamples& samples, Axes& axes, ImportReport& report) {
     for (std::size_t i = axes.size(); i-- > 0;) {
         if (axes[i].size() > 1) continue;
         const TableSamples::Position& position = samples.positions[i];
-        report.facts.push_back(fmt::format("Every row has {} = {}.", letterOf(position.along),
-                                           withPrefix(axes[i].planes().front() * position.column.inSi, "m")));
-        atZero = atZero && axes[i].planes().front() == 0;
+        report.facts.push_back(
+            fmt::format("Every row has {} = {}.", letterOf(position.along),
+                        coordinateText(position.along, axes[i].planes().front() * position.column.inSi)));
+        if (position.along == Coordinate::Phi)
+            report.assume("Every row has the same angle; the field is taken to be axisymmetric.");
+        atZero = atZero && (position.along == Coordinate::Phi || axes[i].planes().front() == 0);
         axes.erase(axes.begin() + i);
         samples.positions.erase(samples.positions.begin() + i);
     }
@@ -159,8 +171,8 @@ MapAxis evenAxis(Coordinate along, double unit, const TableAxis& axis, int nodes
         report.facts.push_back(fmt::format(
             "The {} values of {} are unevenly spaced, {} apart at the closest; they were "
             "resampled linearly to {}, {} apart.",
-            withSeparators(Count(axis.size())), letterOf(even.along), withPrefix(axis.smallestGap() * unit, "m"),
-            counted(nodes, "node"), withPrefix(even.step, "m")));
+            withSeparators(Count(axis.size())), letterOf(even.along), coordinateText(along, axis.smallestGap() * unit),
+            counted(nodes, "node"), coordinateText(along, even.step)));
     } else if (axis.unevenness() > 1e-3) {
         report.facts.push_back(
             fmt::format("The values of {} are taken as evenly spaced and rounded, by up to {:.2g}% of a step.",
@@ -173,15 +185,20 @@ MapAxis evenAxis(Coordinate along, double unit, const TableAxis& axis, int nodes
 
 MapFile mapsOnPlanes(const std::vector<std::vector<double>>& planes, std::vector<Vec3d> electric,
                      std::vector<Vec3d> magnetic) {
-    const bool cylindrical = planes.size() == 2;
+    using enum Coordinate;
+    return mapsOnPlanes(planes.size() == 2 ? std::vector{R, Z} : std::vector{X, Y, Z}, planes, std::move(electric),
+                        std::move(magnetic));
+}
+
+MapFile mapsOnPlanes(const std::vector<Coordinate>& along, const std::vector<std::vector<double>>& planes,
+                     std::vector<Vec3d> electric, std::vector<Vec3d> magnetic) {
+    const bool cylindrical = along.front() == Coordinate::R;
     Axes axes;
     for (const std::vector<double>& values : planes) axes.emplace_back(values, 0);
     const std::array<int, 3> counts = evenNodeCounts(axes);
     MapFile file{.report = {.format = "arrays"}};
     std::vector<MapAxis> evenAxes(axes.size());
-    for (std::size_t i = 0; i < axes.size(); ++i)
-        evenAxes[i] = evenAxis(cylindrical ? std::array{Coordinate::R, Coordinate::Z}[i] : Coordinate(i), 1, axes[i],
-                               counts[i], file.report);
+    for (std::size_t i = 0; i < axes.size(); ++i) evenAxes[i] = evenAxis(along[i], 1, axes[i], counts[i], file.report);
     for (std::vector<Vec3d>* values : {&electric, &magnetic}) {
         if (values->empty()) continue;
         Grid grid{.rank = int(axes.size()), .values = std::move(*values)};
@@ -232,10 +249,11 @@ MapFile readFieldTable(std::string_view text, const std::string& name, const Imp
         file.maps.push_back(
             {field.electric, samples.cylindrical, evenAxes, std::make_shared<const Grid>(std::move(grid))});
         FieldMap& map = file.maps.back();
+        closeRoundAxis(map, options.periods, name, file.report);
         mirrorAcrossAxis(map);
         if (throughOrigin && !options.sameOffAxis) makeParaxial(map, file.report);
         for (const char letter : std::string_view(map.paraxial ? "" : map.cylindrical ? "rz" : "xyz")) {
-            if (std::ranges::none_of(evenAxes, [&](const MapAxis& axis) { return letterOf(axis.along) == letter; }))
+            if (std::ranges::none_of(evenAxes, [&](const MapAxis& axis) { return letterOf(axis.along)[0] == letter; }))
                 file.report.assume(fmt::format("The field is taken to be the same along {}.", letter));
         }
     }

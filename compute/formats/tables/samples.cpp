@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "formats/tables/rows.h"
+#include "formats/tables/units.h"
+#include "kernel/math/constants.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -26,6 +28,27 @@ void choosePositions(const TableLayout& layout, TableColumns& columns, TableSamp
             samples.positions.push_back({Coordinate(std::string_view("xyzr").find(directions[i])), *found[i]});
     }
     if (samples.positions.empty()) throw InputError(layout.placeOf(0), "no column is a coordinate: x, y, z or r");
+    if (samples.cylindrical && columns.hasAny(Position, "p"))
+        samples.positions.insert(samples.positions.begin() + 1, {Coordinate::Phi, {*columns.take(Position, 'p'), 1}});
+}
+
+/// In radians. With no unit in the heading, angles that span more than a turn in radians are in degrees.
+double unitOfAngle(const TableLayout& layout, const TableSamples::Position& phi, ImportReport& report) {
+    const auto [least, greatest] = std::ranges::minmax(phi.values);
+    if (least == greatest) return 1;
+    const Heading& heading = layout.headings[phi.column.index];
+    if (heading.unit.empty() || isPlaceholderUnit(heading.unit)) {
+        const bool degrees = greatest - least > 2.01 * constants::pi;
+        report.assume(fmt::format("The table gives no unit for φ; {} are assumed.", degrees ? "degrees" : "radians"),
+                      "columns");
+        return degrees ? constants::pi / 180 : 1;
+    }
+    for (const Unit& unit : readingsOfUnit(heading.unit, true)) {
+        if (unit.dimension == dimensions::angle) return unit.inSi;
+    }
+    throw InputError(layout.placeOf(phi.column.index),
+                     fmt::format("the unit {} of {} is not one of angle, such as deg or rad; correct it in `columns`",
+                                 excerpt(heading.unit), excerpt(heading.text)));
 }
 
 void chooseFields(const TableLayout& layout, TableColumns& columns, TableSamples& samples) {
@@ -65,12 +88,9 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
     TableColumns columns(layout, options, report);
     choosePositions(layout, columns, samples);
     chooseFields(layout, columns, samples);
-    const bool hasAngle = samples.cylindrical && columns.hasAny(Position, "p");
-    const std::size_t angle = hasAngle ? *columns.take(Position, 'p') : 0;
     columns.reportUnused();
 
     constexpr std::size_t rowsForEstimate = 1 << 16;
-    double firstAngle = 0;
     TableRows rows(layout, options.decimal, progress);
     while (rows.next()) {
         for (auto& [along, column, values] : samples.positions) {
@@ -79,19 +99,16 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
                 throw InputError(rows.placeOf(column.index), "this coordinate is too large");
         }
         for (TableSamples::Field& field : samples.fields) field.values.push_back(rows.vector(field.columns, true));
-        if (hasAngle && samples.rows == 0) firstAngle = rows.finiteNumber(angle);
-        if (hasAngle && std::abs(rows.finiteNumber(angle) - firstAngle) > 1e-6)
-            throw InputError(rows.placeOf(angle),
-                             "tables over r, phi and z are not supported; export the field over "
-                             "x, y and z, or at one angle if it is axisymmetric");
         if (++samples.rows == rowsForEstimate)
             reserve(samples, double(rows.cell(0).data() - layout.body.data()) / double(layout.body.size()));
         if (Count(samples.rows) > mapNodeLimit)
             throw InputError(rows.placeOf(0),
                              fmt::format("the table is past the limit of {}", counted(mapNodeLimit, "row")));
     }
-    if (hasAngle) report.assume("Every row has the same angle; the field is taken to be axisymmetric.");
     rows.describe(report);
+    for (TableSamples::Position& position : samples.positions) {
+        if (position.along == Coordinate::Phi) position.column.inSi = unitOfAngle(layout, position, report);
+    }
     return samples;
 }
 

@@ -19,8 +19,12 @@ bool tableNamesItsSpecies(std::string_view text);
 MapFile readFieldTable(std::string_view text, const std::string& name, const ImportOptions& options,
                        const ImportProgress& progress);
 
-/// The maps that a table of the same nodes would give. `planes` are along x, y and z, or along r and z, and each list
-/// rises. Each field has a value for each node, with the first axis fastest, or else is empty.
+/// The maps that a table of the same nodes would give. `planes` has a list that rises for each coordinate of
+/// `along`. Each field has a value for each node, with the first axis fastest, or else is empty.
+MapFile mapsOnPlanes(const std::vector<Coordinate>& along, const std::vector<std::vector<double>>& planes,
+                     std::vector<Vec3d> electric, std::vector<Vec3d> magnetic);
+
+/// Three lists of planes are along x, y and z, and two are along r and z.
 MapFile mapsOnPlanes(const std::vector<std::vector<double>>& planes, std::vector<Vec3d> electric,
                      std::vector<Vec3d> magnetic);
 

@@ -11,11 +11,12 @@ template <class Number>
 struct Birthplace {
     Number density;
     Vec3<Number> magnetic;
+    Vec3<Number> position;  ///< if the source's shape is mapped
 };
 
 /// For a source that needs neither.
 struct NoBirthField {
-    LARMOR_INLINE Outputs<double, 4> at(const Vec3d& /*position*/, const double* /*timed*/,
+    LARMOR_INLINE Outputs<double, 7> at(const Vec3d& /*position*/, const double* /*timed*/,
                                         const Passage<double>& /*passage*/) const {
         return {};
     }
@@ -47,7 +48,7 @@ LARMOR_INLINE Particle<double> birthState(const SourceSpec& source, Count id, co
         const Vec3d magnetic = place().magnetic;
         if (length(magnetic) > 0) velocity.axis = unit(magnetic);
     }
-    return {position, sampleVelocity(velocity, random)};
+    return {source.position.mapped ? place().position : position, sampleVelocity(velocity, random)};
 }
 
 /// Gives a particle its first life or, `again`, a new one if it is spent.

@@ -25,6 +25,7 @@ struct PositionSpec {
     Interval radius;
     Vec3d axis{0, 0, 1};     ///< of a ring; of length 1
     double peakDensity = 0;  ///< if not 0, places are kept in proportion to a density that is at most this
+    bool mapped = false;     ///< the shape holds other coordinates, which the source's program takes to a position
 
     bool operator==(const PositionSpec&) const = default;
 };
