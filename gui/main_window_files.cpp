@@ -7,9 +7,11 @@
 #include <QPushButton>
 #include <QTimer>
 
+#include "formats/meshes/mesh_file.h"
 #include "main_window.h"
 #include "media/picture_file.h"
 #include "panels/text_panel.h"
+#include "panels/thing_list.h"
 #include "scene/loader.h"
 #include "session.h"
 #include "status_bar.h"
@@ -57,6 +59,10 @@ void MainWindow::open(const Scene& scene, const SceneText& origin, const SceneFi
 }
 
 void MainWindow::openFile(const QString& path) {
+    if (isMeshPath(path.toStdString())) {
+        showTab(sceneTab_);  // which has the new wall's keys, or says why there is none
+        return list_->addMesh(QFileInfo(path).absoluteFilePath());
+    }
     const SceneFile::State file = SceneFile::read(path);
     open(loadSceneOrPicture(path.toStdString()), SceneFile::textOf(file), file);
     if (session_) session_->noteFile(path);

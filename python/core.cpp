@@ -64,6 +64,27 @@ nb::dict toPython(std::vector<std::pair<std::string, Table>> tables) {
     return all;
 }
 
+nb::list toPython(std::vector<std::pair<std::string, WallLoad>> loads) {
+    nb::list all;
+    for (auto& [name, load] : loads) {
+        const IndexedMesh& mesh = *load.faces.mesh;
+        std::vector<double> vertices, areas;
+        std::vector<int> triangles;
+        for (const Vec3f& own : std::span(mesh.vertices, mesh.vertexCount())) {
+            const auto [x, y, z] = load.faces.toScene(convert<double>(own));
+            vertices.insert(vertices.end(), {x, y, z});
+        }
+        for (int face = 0; const auto& [a, b, c] : std::span(mesh.triangles, mesh.count)) {
+            triangles.insert(triangles.end(), {a, b, c});
+            areas.push_back(load.faces.areaOf(face++));
+        }
+        all.append(nb::make_tuple(name, toNumPy(std::move(vertices)), toNumPy(std::move(triangles)),
+                                  toNumPy(std::move(areas)), toNumPy(std::move(load.density)),
+                                  toNumPy(std::move(load.error))));
+    }
+    return all;
+}
+
 /// While it lives, other Python threads run. As a function, it reports progress and lets Ctrl-C through.
 class WithoutGil {
 public:
@@ -136,7 +157,8 @@ nb::tuple runToEnd(SharedSession& shared, const Keeping& keeping, nb::handle pro
         progress);
     return nb::make_tuple(summary, toPython(std::move(kept.particles)), toPython(std::move(kept.orbits)),
                           toPython(std::move(kept.hits)), toPython(std::move(kept.tallies)),
-                          toPython(std::move(kept.plots)), toNumPy(std::move(limiter)), normalized);
+                          toPython(std::move(kept.plots)), toNumPy(std::move(limiter)), normalized,
+                          toPython(std::move(kept.loads)));
 }
 
 nb::object liveColumn(SharedSession& shared, const std::string& name) {

@@ -82,6 +82,7 @@ larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLI
     formats/test_stellarators.cpp
     formula/test_programs.cpp
     scene/test_fields.cpp
+    scene/test_igrf.cpp
     scene/test_induction.cpp)
 
 larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
@@ -96,6 +97,7 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
     simulation/test_births.cpp
     simulation/test_centres.cpp
     simulation/test_fast_paths.cpp
+    simulation/test_meshes.cpp
     simulation/test_model_orbits.cpp
     simulation/test_orbits.cpp
     simulation/test_own_steps.cpp
@@ -103,8 +105,11 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
     simulation/test_simulation.cpp
     simulation/test_splatter.cpp
     simulation/test_theory.cpp
+    simulation/test_wall_loads.cpp
     simulation/test_walls.cpp
     tracing/test_tracing.cpp)
+target_compile_definitions(tests-simulation PRIVATE LARMOR_HAS_MPI=$<BOOL:${MPI_C_FOUND}>)
+add_dependencies(tests-simulation larmor-cli)
 
 larmor_tests(tests-commands USES larmor_testing larmor_output larmor_lab HDF5::HDF5
   ONCE

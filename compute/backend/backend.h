@@ -62,6 +62,7 @@ struct KernelSpec {
     bool ownTimes = false;        ///< each particle keeps its own; see kernel/motion/own_steps.h
     ProgramCode outlook;          ///< if it has no outputs, they take steps of dt
     bool bounces = false;         ///< a wall can make an outlook void
+    bool loads = false;     ///< hits are summed on the faces of the walls
     ProgramCode centres, glance;  ///< the programs of guiding centres, if the scene has those
     bool wallsMeetCentres = false;
     bool ofCentres = false;  ///< they stand in place of `field` and `outlook`
@@ -161,6 +162,7 @@ struct PushLaunch {
     /// If not null, the live particles are added to `image` as they end. Only for a kernel with no events.
     const SplatSpec* splat = nullptr;
     Buffer* image = nullptr;
+    Deposit deposit{};
 
     template <class Real>
     std::vector<Wall<Real>> scaledWalls() const {
@@ -203,7 +205,8 @@ struct PushLaunch {
             .log = {log != nullptr ? reinterpret_cast<Hit*>(log->data()) : nullptr, hitLogCapacity, loggedEnd,
                     loggedStride},
             .respawn = respawn,
-            .again = again};
+            .again = again,
+            .deposit = deposit};
         // No lease may end in the launch, and the run may not double in length.
         const auto first = std::uint64_t(own.sinceEpoch), last = first + steps;
         if (!again && own.start == 0 && own.horizon == steps && std::bit_width(first) == std::bit_width(last))

@@ -9,7 +9,7 @@ namespace {
 
 struct Import {
     std::string key, path;
-    const ImportReport& report;
+    ImportReport report;
 };
 
 std::vector<Import> importsOf(const Scene& scene, const Model& model) {
@@ -23,6 +23,12 @@ std::vector<Import> importsOf(const Scene& scene, const Model& model) {
         if (source.file)
             imports.push_back({fmt::format("source.{}", index), entryIn(scene.sources[index].file, "path").text,
                                source.file->report});
+    }
+    for (std::size_t i = 0; i < scene.walls.size(); ++i) {
+        const Form& shape = scene.walls[i].shape;
+        if (shape.kind == "mesh" && scene.walls[i].enabled)
+            imports.push_back({fmt::format("wall.{}", i), entryIn(shape.values, "path").text,
+                               meshReportOf(shape, Quantities(scene))});
     }
     return imports;
 }

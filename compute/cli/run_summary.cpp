@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/import_notes.h"
+#include "cli/load_summary.h"
 #include "diagnostics/accuracy.h"
 #include "scene/walls.h"
 #include "support/interrupt.h"
@@ -79,6 +80,7 @@ JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<voi
                                    {"hits", counters.hits[i]},
                                    {"weight", weight},
                                    {"fraction", weight / simulation.weights().total}});
+        result["walls"].back().update(loadSummaryOf(simulation, i));
     }
     for (const auto& [name, unit, measured, theory, error, sample] : run.readings()) {
         result["measures"].push_back({{"name", name},
@@ -119,7 +121,8 @@ void printSummary(const JsonValue& summary, Run& run) {
                summary["ranks"] > 1 ? ", " + counted(summary["ranks"], "rank") : "",
                withPrefix(double(summary["pushes_per_second"]) / 1e9, ""));
     for (const JsonValue& wall : summary["walls"])
-        fmt::print("{}: {}\n", std::string(wall["name"]), counted(wall["hits"], "hit"));
+        fmt::print("{}: {}{}\n", std::string(wall["name"]), counted(wall["hits"], "hit"),
+                   loadText(wall, simulation.model().normalized));
     if (summary["left_map"] > 0) fmt::print("{} left a field's map\n", counted(summary["left_map"], "particle"));
     if (summary.contains("to_full_orbit")) {
         fmt::print("Guiding centres became full orbits {}, and returned {}\n",

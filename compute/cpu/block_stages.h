@@ -29,6 +29,7 @@ struct WallList {
                 case Torus: visit(ShapeTag<Torus>(), *wall); break;
                 case Plane: visit(ShapeTag<Plane>(), *wall); break;
                 case Revolved: visit(ShapeTag<Revolved>(), *wall); break;
+                case Mesh: visit(ShapeTag<Mesh>(), *wall); break;
             }
         }
     }

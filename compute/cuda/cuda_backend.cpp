@@ -211,7 +211,7 @@ private:
                 return run(kernel, blocks, blockSize, parameters);
             }
             std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
-            for (Wall<Real>& wall : walls) wall.profile = mirrors_.of(wall.profile);
+            for (Wall<Real>& wall : walls) mirrors_.moveOver(wall);
             if (!walls.empty()) parameters.push_back(walls.data());
             const std::vector<Tally<Real>> tallies = launch.observer.talliesIn<Real>();
             const auto observer =

@@ -154,6 +154,8 @@ bool isPassedByAddress(const ProgramCode& field, bool float64, ProgramRole role)
 // Fast float32 costs 2 ulp, and saves a third of a dipole's instructions.
 KernelSource pushKernelSource(const KernelSpec& kernel) {
     std::string source = sceneSource(kernel), parameters = pushParameters(kernel);
+    if (!kernel.loads && std::ranges::count(kernel.walls, WallShape::Mesh) == 0)
+        source.insert(0, "#define LARMOR_WITHOUT_MESHES\n");
     if (!kernel.walls.empty()) parameters += ", const __grid_constant__ SceneWalls walls";
     if (kernel.observer.isPresent()) {
         source += observerSource(kernel.observer);

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "cuda/buffers.h"
+#include "maps/indexed_mesh.h"
 
 namespace larmor {
 
@@ -28,6 +29,15 @@ const void* Mirrors::of(const std::shared_ptr<const void>& host, std::size_t byt
 const Profile* Mirrors::of(const Profile* profile) {
     static const auto forever = std::make_shared<int>();
     return profile == nullptr ? nullptr : static_cast<const Profile*>(of({forever, profile}, sizeof(Profile)));
+}
+
+const Mesh* Mirrors::of(const Mesh* mesh) {
+    if (mesh == nullptr) return nullptr;
+    const std::shared_ptr<const IndexedMesh> owner = IndexedMesh::owning(mesh);
+    return static_cast<const Mesh*>(find(owner, sizeof(Mesh), [&](Buffer& copy) {
+        const Mesh onDevice = owner->mirrored([this](const auto& host, std::size_t bytes) { return of(host, bytes); });
+        copy.copyIn(&onDevice, 0, sizeof onDevice);
+    }));
 }
 
 template <class Real>

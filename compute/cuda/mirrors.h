@@ -10,7 +10,7 @@
 #include "cuda/check.h"
 #include "cuda/kernel_source.h"
 #include "formula/program.h"
-#include "kernel/walls/profile.h"
+#include "kernel/walls/walls.h"
 
 namespace larmor {
 
@@ -21,8 +21,12 @@ public:
 
     const void* of(const std::shared_ptr<const void>& host, std::size_t bytes);
 
-    /// Profiles last as long as the program.
-    const Profile* of(const Profile* profile);
+    /// Points a wall to the device's copy of its profile or its mesh.
+    template <class Real>
+    void moveOver(Wall<Real>& wall) {
+        wall.profile = of(wall.profile);
+        wall.mesh = of(wall.mesh);
+    }
 
     /// The bytes of a kernel's program, or of its address, which holds until the next call for that role. For float and
     /// double.
@@ -37,6 +41,10 @@ private:
         std::size_t bytes;  ///< tells a grid's two precisions apart
         std::unique_ptr<Buffer> copy;
     };
+
+    /// Profiles last as long as the program.
+    const Profile* of(const Profile* profile);
+    const Mesh* of(const Mesh* mesh);
 
     const void* find(const std::shared_ptr<const void>& host, std::size_t bytes,
                      const std::function<void(Buffer&)>& fill);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "diagnostics/tally_ranges.h"
+#include "output/load_file.h"
 #include "output/table_file.h"
 #include "support/interrupt.h"
 #include "support/progress_bar.h"
@@ -120,6 +121,10 @@ void Run::saveTables() {
         if (!hits_) continue;
         saveWholeFile(files_.table(name), csvOf(table));
         if (!table.note.empty()) fmt::print(stderr, "note: {}.csv: {}\n", name, table.note);
+    }
+    for (std::size_t wall = 0; wall < simulation_.model().walls.size(); ++wall) {
+        const WallLoad load = simulation_.loads()->read(wall);
+        if (hits_ && load.faces.mesh) saveLoad(files_.load(simulation_.scene(), wall), load);
     }
     if (hits_) hits_->commit();  // last, since its lock guards the others
 }

@@ -1,5 +1,8 @@
 #include "run/run_files.h"
 
+#include <algorithm>
+
+#include "scene/flows.h"
 #include "scene/tallies.h"
 #include "support/file_plan.h"
 
@@ -12,6 +15,10 @@ RunFiles::RunFiles(const Scene& scene, const RunOptions& options) : options_(opt
     if (!options.tables.empty()) {
         plan.writes(hitsTable(), "the table of hits");
         for (const std::string& name : plotNamesOf(scene)) plan.writes(table(name), "a plot's table");
+        const bool loads = !scene.walls.empty() && givesFlow(buildModel(scene));
+        for (std::size_t i = 0; i < scene.walls.size() && loads; ++i) {
+            if (scene.walls[i].enabled) plan.writes(load(scene, i), "the load of wall " + std::to_string(i));
+        }
     }
     if (!options.checkpoint.empty()) {
         plan.writes(options.checkpoint, "the checkpoint");
@@ -28,6 +35,12 @@ RunFiles::~RunFiles() {
 
 std::filesystem::path RunFiles::table(const std::string& name) const {
     return std::filesystem::path(options_.tables) / (name + ".csv");
+}
+
+std::filesystem::path RunFiles::load(const Scene& scene, std::size_t wall) const {
+    std::string name = labelOf(scene.walls[wall], wall);
+    std::ranges::replace_if(name, [](char letter) { return letter == '/' || letter == '\0'; }, '_');
+    return std::filesystem::path(options_.tables) / (name + ".vtp");
 }
 
 std::vector<std::filesystem::path> RunFiles::streamed() const {

@@ -19,6 +19,9 @@ public:
     std::filesystem::path table(const std::string& name) const;
     std::filesystem::path hitsTable() const { return table(std::string(allHitsName)); }
 
+    /// The file of a wall's load, which is named after the wall.
+    std::filesystem::path load(const Scene& scene, std::size_t wall) const;
+
     /// Keeps other commands off the unfinished files that the checkpoint goes on from, until they are released.
     void reserve() const;
     void release() const;

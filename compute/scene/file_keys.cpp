@@ -166,6 +166,8 @@ void changePaths(Scene& scene, const std::function<std::string(const std::string
     };
     for (Field& field : scene.fields) visit(field.file);
     for (Source& source : scene.sources) visit(source.file);
+    for (scene::Wall& wall : scene.walls) visit(wall.shape.values);
+    for (scene::Solid& solid : scene.solids) visit(solid.shape.values);
 }
 
 bool FileKey::appliesTo(FileFormat format) const {

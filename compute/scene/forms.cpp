@@ -142,7 +142,12 @@ const FormFamily& wallForms() {
           {{"center", Vector, "A point of the plane", "m", {"0", "0", "0"}},
            {"normal", Vector, "The direction across the plane", "", {"0", "0", "1"}},
            {"radius", Scalar, "Makes it a disc; if empty, it has no edge", "m", {""}}}},
-         {"limiter", {}}}};
+         {"mesh",
+          {{"path", Scalar, "An STL, OBJ or PLY file", ""},
+           {"length_unit", Scalar, "The unit of the file's lengths, as in mm; if empty, the metre", "", {""}},
+           {"center", Vector, "Where the file's origin lies", "m", {"0", "0", "0"}}}},
+         {"limiter", {}},
+         {"plasma-edge", {}}}};
     return family;
 }
 

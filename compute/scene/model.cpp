@@ -104,7 +104,12 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
         }
     }
     addInducedFields(summed.inductions, model);
-    for (const scene::Wall& wall : scene.walls) model.walls.push_back(resolveWall(wall, quantities, model.files));
+    for (const scene::Wall& wall : scene.walls) {
+        model.walls.push_back(resolveWall(wall, quantities, model.files));
+        model.meshes.push_back(IndexedMesh::owning(model.walls.back().mesh));
+        model.walls.back().isFluxSurface = model.walls.back().meetsCentres && summed.inductions.empty() &&
+                                           std::ranges::count(scene.fields, true, &Field::enabled) == 1;
+    }
     resolveCollisions(scene, quantities, model);
     model.formulas = {quantities, firstEquilibrium(model.files) != nullptr, int(scene.processes.size())};
     for (const Measure& measure : scene.measures)
@@ -141,7 +146,8 @@ bool Model::weighted() const {
 }
 
 const Profile* Model::limiter() const {
-    const auto wall = std::ranges::find(walls, WallShape::Revolved, &model::Wall::shape);
+    const auto wall = std::ranges::find_if(
+        walls, [](const model::Wall& own) { return own.shape == WallShape::Revolved && !own.meetsCentres; });
     return wall == walls.end() ? nullptr : wall->profile;
 }
 

@@ -48,6 +48,7 @@ struct Model {
     std::vector<model::Tally> tallies;
     NodeId stop = Graph::zero;
     std::optional<std::size_t> movable;
+    std::vector<std::shared_ptr<const IndexedMesh>> meshes;  ///< for each wall; they keep what it points to
 
     /// Whether a particle may count for more than another.
     bool weighted() const;

@@ -130,7 +130,8 @@ struct Source {
     FileKeys file;           ///< if it has a path, that lists the particles; an empty count then means all
     bool visible = true;
     bool enabled = true;
-    std::vector<Entry> bold;  ///< the numbers of the particles whose orbits stand out
+    std::vector<Entry> bold;     ///< the numbers of the particles whose orbits stand out
+    Entry power, rate, current;  ///< at most one: the flow that the particles share
 
     bool operator==(const Source&) const = default;
 };

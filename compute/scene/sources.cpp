@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "scene/flows.h"
 #include "scene/velocities.h"
 #include "support/text.h"
 
@@ -91,6 +92,7 @@ Population resolveSource(const Source& source, const Quantities& quantities, boo
     Population population = source.file.empty() ? drawnBy(source, quantities, relativistic, files, graph)
                                                 : listedBy(source, quantities, relativistic);
     population.respawn = source.respawn;
+    population.flow = resolveFlow(source, population, quantities);
     if (!source.emitOver.text.empty()) population.emissionTime = quantities.number(source.emitOver, dimensions::time);
     if (population.emissionTime < 0) throw InputError(source.emitOver.place, "this cannot be negative");
     return population;

@@ -8,6 +8,14 @@
 
 namespace larmor {
 
+/// What a source gives off a second. At most one is above 0.
+struct Flow {
+    double power = 0;
+    double rate = 0;  ///< of particles
+
+    bool operator==(const Flow&) const = default;
+};
+
 /// The particles of one source.
 struct Population {
     SourceSpec spec;
@@ -17,6 +25,7 @@ struct Population {
     bool respawn = false;
     Density density;
     std::shared_ptr<const ParticleFile> file;  ///< if it lists the particles
+    Flow flow;
     bool fullOrbit = false;
 
     bool hasWeights() const { return file && !file->weights.empty(); }

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "formats/meshes/mesh_file.h"
 #include "scene/form_values.h"
+#include "formats/import_cache.h"
 
 namespace larmor {
 namespace {
@@ -31,6 +33,15 @@ model::Wall geometryOf(const FormValues& values) {
     return wall;
 }
 
+model::Wall revolvedWall(const Profile& profile, const PlacedFile& placed) {
+    return {.shape = WallShape::Revolved,
+            .center = placed.center,
+            .axis = placed.axes[2],
+            .radius = profile.high.r,
+            .extent = 1,
+            .profile = &profile};
+}
+
 model::Wall limiterAmong(std::span<const PlacedFile> files, const Place& place) {
     const PlacedFile& placed = equilibriumAmong(files, place);
     if (!placed.file->equilibrium) throw InputError(place, "a VMEC file has no limiter");
@@ -39,21 +50,69 @@ model::Wall limiterAmong(std::span<const PlacedFile> files, const Place& place) 
         throw InputError(place, fmt::format("the file's limiter cannot be a wall: it encloses no area, or is past the "
                                             "limit of {} corners; the import report counts its points",
                                             Profile::cornerLimit));
-    return {.shape = WallShape::Revolved,
-            .center = placed.center,
-            .axis = placed.axes[2],
-            .radius = profile->high.r,
-            .extent = 1,
-            .profile = profile};
+    return revolvedWall(*profile, placed);
+}
+
+model::Wall stellaratorEdge(const PlacedFile& placed) {
+    // Flat faces then cut inside the surface by about a thousandth of the minor radius.
+    constexpr int thetaPieces = 96, phiPiecesInAPeriod = 96, leastPhiPieces = 288;
+    using Key = std::pair<std::shared_ptr<const FieldFile>, std::array<Vec3d, 3>>;
+    static ImportCache<Key, std::shared_ptr<const IndexedMesh>> cache;
+    const auto mesh = cache.get({placed.file, placed.axes}, [&] {
+        const Stellarator& plasma = *placed.file->stellarator;
+        return periodicSurface(
+            [&](double theta, double phi) { return placed.toScene(plasma.pointAt(1, theta, phi)) - placed.center; },
+            thetaPieces, std::max(phiPiecesInAPeriod * plasma.periods, leastPhiPieces));
+    });
+    return meshWall(**mesh, placed.center, 1);
+}
+
+model::Wall plasmaEdgeAmong(std::span<const PlacedFile> files, const Place& place) {
+    const PlacedFile& placed = equilibriumAmong(files, place);
+    if (placed.file->stellarator) return stellaratorEdge(placed);
+    const Profile* profile = profileOf(placed.file->equilibrium->surface(1));
+    if (profile == nullptr) throw InputError(place, "the equilibrium's last closed flux surface encloses no area");
+    return revolvedWall(*profile, placed);
+}
+
+std::shared_ptr<const MeshFile> meshFileOf(const Form& shape) {
+    std::shared_ptr<const MeshFile> file;
+    importAt(shape.values, [&](const std::string& path) { file = importMesh(path); });
+    return file;
+}
+
+model::Wall shapeOf(const scene::Wall& typed, const Quantities& quantities, std::span<const PlacedFile> files) {
+    const FormValues values(typed.shape, quantities);
+    if (values.is("limiter")) return limiterAmong(files, typed.place.place);
+    if (values.is("plasma-edge")) return plasmaEdgeAmong(files, typed.place.place);
+    if (!values.is("mesh")) return geometryOf(values);
+    if (!values.has("path")) values.fail("path", "a mesh needs the path of an STL, OBJ or PLY file");
+    const Vec3d center = values.vector("center", dimensions::length);
+    const double lengthUnit = importOptionsOf(typed.shape.values, quantities).lengthUnit.value_or(1);
+    return meshWall(*meshFileOf(typed.shape), center, lengthUnit);
 }
 
 }  // namespace
 
+model::Wall meshWall(const IndexedMesh& mesh, const Vec3d& center, double lengthUnit) {
+    return {.shape = WallShape::Mesh,
+            .side = 1,
+            .center = center,
+            .axis = {0, 0, 1},
+            .radius = lengthUnit * mesh.unit() * mesh.reach(),
+            .extent = lengthUnit * mesh.unit(),
+            .mesh = &mesh};
+}
+
+ImportReport meshReportOf(const Form& shape, const Quantities& quantities) {
+    return reportOn(*meshFileOf(shape), importOptionsOf(shape.values, quantities).lengthUnit);
+}
+
 model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, std::span<const PlacedFile> files) {
     // It keeps its number, as a point that nothing meets.
     if (!typed.enabled) return {.shape = WallShape::Sphere, .action = WallAction::Ignore, .side = 1, .axis = {0, 0, 1}};
-    model::Wall wall =
-        typed.shape.kind == "limiter" ? limiterAmong(files, typed.place.place) : geometryOf({typed.shape, quantities});
+    model::Wall wall = shapeOf(typed, quantities, files);
+    wall.meetsCentres = typed.shape.kind == "plasma-edge";
     const auto fail = [&](const char* key, const char* cause) {
         Place place = typed.place.place;
         place.key += (place.key.empty() ? "" : ".") + std::string(key);
@@ -67,7 +126,7 @@ model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, 
     if (typed.direction != Crossings::Both && !plane) fail("direction", "only a plane has a direction");
     if (plane) {
         wall.side = typed.direction == Crossings::Both ? 0 : typed.direction == Crossings::Along ? 1 : -1;
-    } else {
+    } else if (wall.shape != WallShape::Mesh) {
         wall.side = typed.role == WallRole::Obstacle ? 1 : -1;
     }
     return wall;

@@ -2,12 +2,19 @@
 
 #include "kernel/births/sampling.h"
 #include "kernel/walls/walls.h"
+#include "maps/indexed_mesh.h"
 #include "scene/file_fields.h"
 
 namespace larmor {
 
-/// Checks a wall, and works out its numbers.
+/// Checks a wall, and works out its numbers. Only a cache holds its mesh, until the caller takes a share of it.
 model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, std::span<const PlacedFile> files);
+
+/// The shape of a mesh whose origin is at `center`, and whose given vertices were in units of `lengthUnit`.
+model::Wall meshWall(const IndexedMesh& mesh, const Vec3d& center = {}, double lengthUnit = 1);
+
+/// What was understood of the file of a shape that is a mesh.
+ImportReport meshReportOf(const Form& shape, const Quantities& quantities);
 
 namespace model {
 
@@ -17,6 +24,7 @@ struct Solid {
     Look look;
     int sense = 0;  ///< of its current
     std::optional<Interval> arc;
+    std::shared_ptr<const IndexedMesh> mesh = IndexedMesh::owning(shape.mesh);
 
     bool operator==(const Solid&) const = default;
 };

@@ -112,6 +112,10 @@ Kept Session::run(const Keeping& keeping, const Progress& progress, const std::f
             kept.plots.emplace_back(plot, run.tableOf(plot));
         for (const scene::Tally& tally : simulation_.scene().tallies)
             kept.tallies.emplace_back(tally.name.text, run.tableOf(tally.name.text));
+        for (std::size_t wall = 0; wall < simulation_.model().walls.size(); ++wall) {
+            if (WallLoad load = simulation_.loads()->read(wall); load.faces.mesh)
+                kept.loads.emplace_back(labelOf(simulation_.scene().walls[wall], wall), std::move(load));
+        }
         finished(run);
     }
     end.writeSnapshot([&](double /*share*/) { progress(1); });

@@ -16,6 +16,7 @@ struct Keeping {
 struct Kept {
     Columns particles, orbits, hits;
     std::vector<std::pair<std::string, Table>> tallies, plots;
+    std::vector<std::pair<std::string, WallLoad>> loads;  ///< of the walls that have faces, by name
 };
 
 /// One of the particles' own arrays. It stays valid for as long as `memory` is held.

@@ -9,6 +9,7 @@
 
 #include "kernel/births/birth.h"
 #include "kernel/centres/centre_walls.h"
+#include "scene/flows.h"
 #include "simulation/cautions.h"
 #include "simulation/field_sampler.h"
 #include "simulation/id_series.h"
@@ -85,6 +86,7 @@ KernelSpec Simulation::Setup::kernel() const {
         plan.choosesSteps && std::ranges::any_of(model.walls, turnsOrMoves) &&
         std::ranges::any_of(model.field.roots(), [&](NodeId id) { return model.field.graph[id].usesPosition; });
     spec.processes = model.processes;
+    spec.loads = !spec.walls.empty() && givesFlow(model);
     return spec;
 }
 
@@ -177,7 +179,14 @@ void Simulation::adopt(Setup next) {
     auto tallies = next.observer
                        ? std::make_unique<TallySet>(next.observer, next.model, backend(), ranks(), weights.ofAQuantum())
                        : nullptr;
+    const bool sameLoads = next.model.walls == model().walls && next.model.sources == model().sources;
+    auto loads = sameLoads || next.model.walls.empty()
+                     ? nullptr
+                     : std::make_unique<WallLoads>(next.model, next.birthSample, backend(), ranks());
     kernel_ = backend().prepare(next.kernel(), launch_.shape);
+    if (!sameLoads) loads_ = std::move(loads);
+    const auto flowsOn = [](const Population& source) { return source.respawn && source.flow != Flow(); };
+    if (loads_ && std::ranges::any_of(next.model.sources, flowsOn)) loads_->clear();
     setup_ = std::move(next);
     weights_ = weights;
     tallies_ = std::move(tallies);
@@ -215,6 +224,7 @@ void Simulation::allocateAndCreate() {
         giveBirth(source, spec.range.within(share), false);
     }
     backend().setCounters({});
+    if (loads_) loads_->clear();
     backend().finish();
     step_ = ownSteps_ = originStep_ = 0;
     originTime_ = model().startTime;

@@ -12,6 +12,7 @@
 #include "simulation/launcher.h"
 #include "simulation/plan.h"
 #include "simulation/tally_set.h"
+#include "simulation/wall_loads.h"
 #include "simulation/weights.h"
 #include "support/archive.h"
 
@@ -98,6 +99,9 @@ public:
     /// The scene's own, which the steps fill: in hits, or in steps. They start again with each epoch. Null if it has no
     /// tally and no condition to stop on.
     TallySet* tallies() const { return tallies_.get(); }
+
+    /// Null if there are no walls. They start again when the walls change and, if a flow respawns, with each epoch.
+    const WallLoads* loads() const { return loads_.get(); }
 
     TallySet makeTallies(std::shared_ptr<const TallyProgram> program);
 
@@ -229,6 +233,7 @@ private:
     std::vector<SourceSpec> specs_;    ///< the model's, with their emission in steps
     Weights weights_;
     std::unique_ptr<TallySet> tallies_;
+    std::unique_ptr<WallLoads> loads_;
     Count startingLate_ = 0;
     Counters passed_{};               ///< as the last pass left them
     std::vector<double> stepsInADt_;  ///< for each source, the mean of its last launch

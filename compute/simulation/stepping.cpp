@@ -134,6 +134,7 @@ void Simulation::pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& r
         launch.own.work = 2 * std::min(stretch.steps, 8 * longestChain / stepCost()) + 64;
         if (tallies_) launch.observer = tallies_->launchFor(source, launcher.tableTimes(launch));
         launch.weigher = weights_.weigherOf(source, backend());
+        if (loads_) launch.deposit = loads_->depositOf(source, weights_.quanta);
         launch.sparse = sparse;
         if (stretch.image != nullptr) {
             launch.splat = &stretch.image->specs[source.spec.index];
@@ -231,6 +232,7 @@ void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch
         }
         const auto spent = Count(passed_.respawned - last.respawned);
         const Count left = spent + Count(passed_.unfinished - last.unfinished);
+        if (loads_) loads_->addLives(source, spent);
         if (left == 0) return;
         if (spent > 0) giveBirth(source, launch.range, true);
         centres.again = centres.sparse = true;
@@ -253,6 +255,7 @@ void Simulation::pushInPasses(const Population& source, PushLaunch launch, Pacer
         const Counters last = std::exchange(passed_, backend().counters());
         const Count spent = Count(passed_.respawned - last.respawned);
         const Count left = spent + Count(passed_.unfinished - last.unfinished);
+        if (loads_) loads_->addLives(source, spent);
         if (left == 0) break;
         if (spent > 0) giveBirth(source, range, true);
         launch.again = launch.sparse = true;

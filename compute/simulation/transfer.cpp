@@ -114,6 +114,7 @@ void Simulation::transfer(Archive& archive) {
         droppedHits_ = ranks().leads() ? dropped : 0;
     }
     if (tallies_) tallies_->transfer(archive);
+    if (loads_) loads_->transfer(archive);
     for (const ParticleColumn& column : store_.layout.columns()) transferColumn(archive, column);
     if (!archive.restoring()) return;
     archive.expect(ranks().sum(Count(!holdsPlausibleParticles(store_, model().walls.size()))) == 0);

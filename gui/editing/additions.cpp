@@ -162,6 +162,11 @@ Thing addWall(Scene& scene, const Model& model, const Sphere& inView, const std:
     return {"wall", scene.walls.size() - 1};
 }
 
+Thing addMeshWall(Scene& scene, const std::string& path) {
+    scene.walls.push_back({.shape = wallForms().kind("mesh").with({{"path", {{path}}}})});
+    return {"wall", scene.walls.size() - 1};
+}
+
 Thing addSolid(Scene& scene, const Model& model, const Sphere& inView) {
     scene.solids.push_back({wallRound(wallForms().kind("sphere"), model, {inView.center, inView.radius / 6})});
     Thing thing{"solid", scene.solids.size() - 1};

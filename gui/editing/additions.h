@@ -25,6 +25,7 @@ Source aimedSource(const Scene& scene, const Model& model, const Sphere& inView,
 
 /// Round the apparatus.
 Thing addWall(Scene& scene, const Model& model, const Sphere& inView, const std::string& shape, WallAction action);
+Thing addMeshWall(Scene& scene, const std::string& path);
 Thing addSolid(Scene& scene, const Model& model, const Sphere& inView);
 Thing addNote(Scene& scene, scene::Note note, const Camera& camera);
 Thing addTally(Scene& scene);

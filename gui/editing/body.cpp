@@ -40,6 +40,17 @@ void addOutline(std::vector<Polyline>& curves, const model::Wall& shape, double 
         curves.push_back(arcOf(shape.center, shape.radius * shape.axis, normal, fullTurn));
 }
 
+/// To outline and to pick, a mesh is the box round it, which hides nothing.
+model::Wall outlinedAs(const model::Wall& shape) {
+    if (shape.shape != WallShape::Mesh) return shape;
+    const Vec3d low = convert<double>(shape.mesh->bounds.low), high = convert<double>(shape.mesh->bounds.high);
+    return {.shape = WallShape::Box,
+            .side = -1,
+            .center = shape.center + shape.extent / 2 * (low + high),
+            .axis = shape.axis,
+            .half = shape.extent / 2 * (high - low)};
+}
+
 void describeSource(Body& body, Scene& scene) {
     const Quantities quantities(scene);
     const auto lengthsOf = [&](const char* key) {
@@ -156,6 +167,7 @@ std::optional<Body> bodyOf(Scene scene, const Thing& thing, const Vec3d& cameraT
     } catch (const InputError&) {
         return std::nullopt;  // it is switched off, and so has not been checked
     }
+    for (model::Wall& shape : body.shapes) shape = outlinedAs(shape);
     for (const model::Solid& solid :
          thing.list == "field" ? solidsOf(scene.fields[thing.index], scene, quantities) : std::vector<model::Solid>())
         body.shapes.push_back(solid.shape);

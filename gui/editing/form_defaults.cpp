@@ -92,11 +92,13 @@ Form wallRound(const FormKind& kind, const Model& model, const Sphere& sphere) {
     return form;
 }
 
-std::vector<std::string> kindsFor(std::vector<std::string> names, const Model& model) {
+std::vector<std::string> kindsFor(std::vector<std::string> names, const Model& model, const std::string& present) {
     const bool tokamak =
         std::ranges::any_of(model.files, [](const PlacedFile& each) { return each.file->equilibrium.has_value(); });
-    if (!tokamak) std::erase(names, "limiter");
-    if (firstEquilibrium(model.files) == nullptr) std::erase(names, "flux");
+    std::erase_if(names, [&](const std::string& name) {
+        const bool lacksFlux = (name == "flux" || name == "plasma-edge") && firstEquilibrium(model.files) == nullptr;
+        return name != present && (name == "mesh" || lacksFlux || (name == "limiter" && !tokamak));
+    });
     return names;
 }
 

@@ -13,7 +13,8 @@ Form similarVelocity(const FormKind& kind, const Model& model, const Population&
 /// A wall that holds a sphere or, if it is a plane, passes through it.
 Form wallRound(const FormKind& kind, const Model& model, const Sphere& sphere);
 
-/// The names of a family's kinds, less the last if that needs an equilibrium and the model has none.
-std::vector<std::string> kindsFor(std::vector<std::string> names, const Model& model);
+/// The names of a family's kinds, less those that need an equilibrium where the model has none. A mesh needs a file, so
+/// it is among them only as the `present` one.
+std::vector<std::string> kindsFor(std::vector<std::string> names, const Model& model, const std::string& present);
 
 }  // namespace larmor

@@ -60,7 +60,8 @@ void addSizes(std::vector<Handle>& handles, Scene& scene, const Body& body, cons
             handles.push_back(handle);
         }
     }
-    for (int i = 0; i < 3 && !body.shapes.empty() && body.shapes[0].shape == WallShape::Box; ++i) {
+    const bool hasCorners = keysAt(scene, body.table).find("max") != nullptr;
+    for (int i = 0; i < 3 && hasCorners && !body.shapes.empty() && body.shapes[0].shape == WallShape::Box; ++i) {
         const double half = dot(body.shapes[0].half, sceneAxes[i]);
         handles.push_back({Handle::Kind::Size, "width in " + axisNames[i],
                            Polyline(2, body.center - std::max(half, least) * sceneAxes[i]), -1.0 * sceneAxes[i], i,

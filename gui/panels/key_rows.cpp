@@ -103,9 +103,12 @@ struct ControlMaker {
     QWidget* operator()(const Words& words) const {
         const std::vector<std::size_t> now = words.get();
         if (key.selects) {
+            const std::string& present = key.choices.at(now.at(0));
+            const std::vector<std::string> offered = kindsFor(key.choices, document.model(), present);
             return choiceBox(
-                {}, kindsFor(key.choices, document.model()), int(now.at(0)),
-                [&own = document, path = path, error = error](int chosen) {
+                {}, offered, int(std::ranges::find(offered, present) - offered.begin()),
+                [&own = document, path = path, error = error, offered, all = key.choices](int row) {
+                    const std::size_t chosen = std::ranges::find(all, offered.at(row)) - all.begin();
                     error->report(
                         own.edit([&](Scene& scene) { chooseKind(scene, own.model(), path, chosen); }, Rebuild::Yes));
                 });

@@ -1,5 +1,6 @@
 #include "panels/thing_list.h"
 
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QMenu>
 #include <QScrollBar>
@@ -126,6 +127,13 @@ QMenu* ThingList::makeAddMenu() {
         };
     };
     offer(*menu, "wall", "Wall", wall("cylinder", WallAction::Absorb));
+    menu->addAction("Wall from a mesh file...", this,
+                    [this] {
+                        const QString path = QFileDialog::getOpenFileName(
+                            window(), "Add the wall in", {}, "Meshes (*.stl *.obj *.ply *.STL *.OBJ *.PLY)");
+                        if (!path.isEmpty()) addMesh(path);
+                    })
+        ->setObjectName("add.wall.file");
     offer(*menu, "detector", "Detector plane", wall("plane", WallAction::Detect));
     offer(*menu, "solid", "Solid, for looks",
           [this](Scene& scene, const Sphere& inView) { return addSolid(scene, document_.model(), inView); });
@@ -170,6 +178,10 @@ void ThingList::add(const Addition& addition) {
             live.stage().fitApparatus();
             if (first) live.stage().rig.camera.zoom(0.5);  // room for what comes next
         });
+}
+
+void ThingList::addMesh(const QString& path) {
+    add([&](Scene& scene, const Sphere& /*inView*/) { return addMeshWall(scene, path.toStdString()); });
 }
 
 void ThingList::duplicateSelected() {

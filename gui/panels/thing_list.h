@@ -14,6 +14,9 @@ public:
     /// `status` is that of the picture on screen.
     ThingList(Document& document, Engine& engine, const EngineStatus& status);
 
+    /// Adds an STL, OBJ or PLY file as a wall.
+    void addMesh(const QString& path);
+
     void removeSelected();
     void duplicateSelected();
 

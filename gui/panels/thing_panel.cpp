@@ -2,11 +2,28 @@
 
 #include <QScrollBar>
 
+#include "panels/file_rows.h"
 #include "panels/key_rows.h"
 #include "panels/source_card.h"
 #include "support/text.h"
 
 namespace larmor {
+namespace {
+
+void addMeshReport(QFormLayout& card, Document& document, const Thing& wall) {
+    const auto report = [&document, index = wall.index, latest = std::make_shared<ImportReport>()] {
+        if (const scene::Wall& own = document.scene().walls[index]; own.enabled) {
+            try {
+                *latest = meshReportOf(own.shape, Quantities(document.scene()));
+            } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the file has changed since it was checked
+            }
+        }
+        return latest.get();
+    };
+    addReport(card, wall.path(), report, document);
+}
+
+}  // namespace
 
 ThingPanel::ThingPanel(Document& document) : Panel(document) {
     setObjectName("keys");
@@ -47,8 +64,12 @@ void ThingPanel::build(QVBoxLayout& column) {
         }));
     }
     if (thing_.list == "source") left.merge(addSourceRows(card, document(), thing_.index));
-    if (thing_.list == "wall")
-        left.insert(document().scene().walls[thing_.index].shape.kind == "plane" ? "role" : "direction");
+    if (thing_.list == "wall") {
+        const scene::Wall& wall = document().scene().walls[thing_.index];
+        if (wall.shape.kind != "plane") left.insert("direction");
+        if (wall.shape.kind == "plane" || wall.shape.kind == "mesh") left.insert("role");
+        if (wall.shape.kind == "mesh" && wall.enabled) addMeshReport(card, document(), thing_);
+    }
     addKeyRows(card, document(), thing_.path(), left);
     if (thing_.list != "wall") return;
     card.addRow(hits_ = note());

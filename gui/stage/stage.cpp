@@ -30,6 +30,13 @@ Vec3d asShown(const Vec3d& point, bool folded) {
 /// Nothing for a plane with no edge.
 Box boxRound(const model::Wall& shape, bool folded) {
     Box box;
+    if (shape.shape == WallShape::Mesh) {
+        const auto inScene = [&](const Vec3f& own) { return shape.center + shape.extent * convert<double>(own); };
+        const Vec3d low = inScene(shape.mesh->bounds.low), high = inScene(shape.mesh->bounds.high);
+        box.include(folded ? Vec3d{0, 0, low.z} : low);
+        box.include(folded ? Vec3d{std::max({high.x, high.y, -low.x, -low.y}), 0, high.z} : high);
+        return box;
+    }
     if (folded && shape.shape == WallShape::Revolved) {
         for (const Profile::Point& corner : {shape.profile->low, shape.profile->high})
             box.include({corner.r, 0, shape.center.z + corner.z});
@@ -51,6 +58,15 @@ Box boxRound(const model::Wall& shape, bool folded) {
     box.include(folded ? Vec3d{inner, 0, shape.center.z - reach.z} : shape.center - reach);
     box.include(folded ? Vec3d{reach.x, 0, shape.center.z + reach.z} : shape.center + reach);
     return box;
+}
+
+Sphere sphereRound(const model::Wall& shape) {
+    const Sphere aboutCenter{shape.center, reachOf(shape)};
+    if (shape.shape != WallShape::Mesh) return aboutCenter;
+    // A mesh may lie far from its file's origin.
+    const Box box = boxRound(shape, false);
+    const Sphere aboutBox{box.middle(), length(box.high - box.low) / 2};
+    return aboutBox.radius < aboutCenter.radius ? aboutBox : aboutCenter;
 }
 
 }  // namespace
@@ -115,7 +131,7 @@ Sphere Stage::withSolids(std::optional<Sphere> bounds, double farthest) const {
         const Box box = boxRound(solid.shape, true);
         const Sphere own = rig.camera.folded && !box.empty()
                                ? Sphere{box.middle(), std::max(box.high.x - box.low.x, box.high.z - box.low.z) / 1.9}
-                               : Sphere{solid.shape.center, reachOf(solid.shape)};
+                               : sphereRound(solid.shape);
         if (own.radius == 0 || (bounds && length(own.center - bounds->center) + own.radius > farthest)) continue;
         bounds = bounds ? enclosing(*bounds, own) : own;
     }
@@ -247,6 +263,7 @@ Lettering Stage::letteringFor(const Canvas& canvas, const Extras& extras, const 
     if (!extras.plots.empty())
         words.insetWidth = std::min(250.0, canvas.points().width() * (canvas.figure ? 0.4 : 0.3));
     fields_.describe(words);
+    walls_.describe(words);
     return words;
 }
 
@@ -294,6 +311,8 @@ Picture Stage::picture(const Canvas& canvas, const Extras& extras) {
     if (std::ranges::any_of(model.field.components, [&](NodeId part) { return model.field.graph[part].usesTime; }))
         solids_ = solidsOf(scene, model, simulation_.time());
 
+    walls_.update(simulation_, solids_, canvas.exported);
+
     // The slice fills the frame, and its key then takes a little of it.
     const ColorScale colors = shading.highlights() ? ColorScale{ColorBy::Highlight} : colors_.scale();
     Lettering words = letteringFor(canvas, extras, colors);
@@ -308,7 +327,8 @@ Picture Stage::picture(const Canvas& canvas, const Extras& extras) {
                                 solids_,
                                 {},
                                 words.show.contains(Annotation::Axes) ? std::optional(axes) : std::nullopt,
-                                drawnFilesOf(scene, model, simulation_.time())},
+                                drawnFilesOf(scene, model, simulation_.time()),
+                                walls_.facets()},
                     .colors = colors,
                     .glow = scene.view.glow,
                     .overlay = {words, camera, axes},

@@ -3,6 +3,7 @@
 #include "stage/camera_rig.h"
 #include "stage/field_art.h"
 #include "stage/shading.h"
+#include "stage/wall_art.h"
 #include "tracing/picked_orbit.h"
 #include "tracing/trails.h"
 
@@ -81,6 +82,7 @@ private:
     Trails trails_;
     std::optional<PickedOrbit> picked_;
     FieldArt fields_;
+    WallArt walls_;
     ColorRange colors_;
     std::vector<model::Solid> solids_;
     Sphere region_{};                 ///< of the field lines and the slice, which hold still as the camera moves

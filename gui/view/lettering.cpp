@@ -154,6 +154,7 @@ private:
                 isSigned(what) ? name : "|" + name + "|", words_.sliceColors,
                 [this, what](double place) { return palette_.slice(what, place); }, isElectric(what) ? "V/m" : "T"));
         }
+        if (words_.load) entries.push_back(loadEntry(*words_.load));
         const ColorScale& colors = words_.colors;
         for (std::size_t i = 0; i < std::min(words_.kinds.size(), mostKinds) && showsKinds(colors.quantity); ++i)
             entries.push_back(chip(QString::fromStdString(words_.kinds[i]), palette_.kind(colors.quantity, i), false));
@@ -163,6 +164,27 @@ private:
         if (shown.label != shown.name || shown.name == "speed") title[0] = title[0].toUpper();
         entries.push_back(bar(title, colors, [this](double place) { return palette_.mapped(place); }, shown.unit));
         return entries;
+    }
+
+    /// A bar, and the peak beside it in a fixed width, so that changing digits move nothing.
+    LegendEntry loadEntry(const LoadKey& load) const {
+        const LegendEntry scale =
+            bar("Wall load", load.colors, [this](double place) { return palette_.heat(place); }, "W/m²");
+        const QString peak = load.peak > 0 ? QString::fromStdString("Peak " + tickText(load.peak, "W/m²")) : "No hits";
+        const QString error =
+            load.peak > 0
+                ? QString::fromStdString("± " + withPrefix(roundedToDigits(100 * load.error / load.peak, 2), "") +
+                                         (load.noisy ? "%, few hits" : "%"))
+                : "";
+        const QSizeF size = scale.size + QSizeF(metrics_.horizontalAdvance("Peak 8.88 MW/m²") + 12, 0);
+        return {size, [=, this](QPainter& painter, const QRectF& area) {
+                    scale.paint(painter, {area.topLeft(), scale.size});
+                    const QPointF corner = area.topLeft() + QPointF(scale.size.width() + 10, 0);
+                    painter.setPen(palette_.text());
+                    painter.drawText(corner + QPointF(0, 12), peak);
+                    painter.setPen(palette_.quietText());
+                    painter.drawText(corner + QPointF(0, 27), error);
+                }};
     }
 
     LegendEntry chip(const QString& name, const QColor& color, bool isLine) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPainter>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,15 @@ struct Comparison {
     std::string name, measured, theory;
 
     bool operator==(const Comparison&) const = default;
+};
+
+/// The colours of the walls' load, and its peak. All are in W/m².
+struct LoadKey {
+    ColorScale colors;
+    double peak, error;
+    bool noisy;
+
+    bool operator==(const LoadKey&) const = default;
 };
 
 /// The words and the keys round a picture, which the camera does not move. Lengths are in points.
@@ -32,6 +42,7 @@ struct Lettering {
     Sliced slice = Sliced::None;
     ColorScale sliceColors;
     double insetWidth = 0;  ///< of the column on the right that is kept for plots
+    std::optional<LoadKey> load;
 
     struct Layout {
         QRectF room;  ///< what is left for the subject and its axes

@@ -8,6 +8,7 @@ Vec3d Mesher::spokeOf(const Vec3d& axis, double angle) {
 }
 
 void Mesher::addQuad(const std::array<Corner, 4>& corners) {
+    if (body == Body::Unseen) return;
     const Camera& camera = scenery_.camera;
     const auto inView = [&](const Corner& corner) { return (1 / camera.radius) * (corner.position - camera.target); };
     const Vec3d toEye = view_.towardEyeFrom(0.5 * (inView(corners[0]) + inView(corners[2])));

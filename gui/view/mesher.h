@@ -16,7 +16,8 @@ public:
         Obstacle,   ///< only its outside can be seen
         Container,  ///< its near side is glass, and its far side hides nothing
         Hollow,     ///< a container whose far side may have particles behind it
-        Glass
+        Glass,
+        Unseen  ///< its surface is drawn in another way
     };
 
     struct Corner {

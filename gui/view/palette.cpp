@@ -41,6 +41,11 @@ QColor Palette::mapped(double place) const {
     return fromOklch(lightness, 0, 0);
 }
 
+QColor Palette::heat(double place) const {
+    return light ? fromOklch(0.93 - 0.55 * place, 0.08 + 0.36 * place - 0.3 * place * place, 95 - 75 * place)
+                 : fromOklch(0.33 + 0.64 * place, 0.1 + 0.42 * place - 0.45 * place * place, 15 + 85 * place * place);
+}
+
 QColor Palette::source(std::size_t index) const {
     constexpr std::array<QRgb, 7> onDark{0xE69F00, 0x56B4E9, 0xCC79A7, 0xF0E442, 0xD55E00, 0x0072B2, 0x009E73};
     constexpr std::array<QRgb, 7> onLight{0xD55E00, 0x0072B2, 0xCC79A7, 0x000000, 0xE69F00, 0x56B4E9, 0x009E73};

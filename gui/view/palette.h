@@ -23,6 +23,9 @@ struct Palette {
     /// From 0 to 1, in its field's hue; a negative component is violet. It is quiet, so that particles show on it.
     QColor slice(Sliced what, double place) const;
 
+    /// From 0 to 1, of a wall's load: as metal glows or, on white, as paper scorches.
+    QColor heat(double place) const;
+
     QColor either(QRgb onDark, QRgb onLight) const { return light ? onLight : onDark; }
     QColor background() const { return either(0x090b12, 0xffffff); }
     QColor text() const { return either(0xe8ecf4, 0x151923); }

@@ -4,6 +4,7 @@
 
 #include "scene/solids.h"
 #include "tracing/field_lines.h"
+#include "view/facets.h"
 #include "view/overlay.h"
 #include "view/ribbons.h"
 
@@ -28,6 +29,7 @@ struct Scenery {
     std::shared_ptr<const Slice> slice;
     std::optional<Box> axes;
     std::vector<DrawnFile> files;
+    std::vector<Facets> facets;  ///< each stands for the surface of one of the solids
 
     QColor background() const { return canvas.transparent ? QColor(0, 0, 0, 0) : palette.background(); }
 

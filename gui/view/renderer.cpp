@@ -33,11 +33,12 @@ DrawMode Renderer::modeFor(const Canvas& canvas) const {
 
 void Renderer::bindColorMap(const Palette& palette, ColorBy quantity, Sliced sliced) {
     if (const std::tuple wanted(palette, quantity, sliced); std::exchange(mapped_, wanted) != wanted) {
-        QImage colors(256, 3, QImage::Format_ARGB32);
+        QImage colors(256, 4, QImage::Format_ARGB32);
         for (int i = 0; i < colors.width(); ++i) {
             colors.setPixelColor(i, 0, palette.mapped(i / 255.0));
             colors.setPixelColor(i, 1, palette.kind(quantity, i));
             colors.setPixelColor(i, 2, palette.slice(sliced, i / 255.0));
+            colors.setPixelColor(i, 3, palette.heat(i / 255.0));
         }
         defineTexture(colorMap_, GL_RGBA8, colors.size(), colors.constBits());
     }

@@ -44,6 +44,18 @@ void SceneryPass::bindProgram(QOpenGLShaderProgram& program) const {
     setCamera(program, drawn_.camera, drawn_.canvas.pixels);
     program.setUniformValue("ambient", drawn_.palette.light ? 0.5F : 0.3F);
     program.setUniformValue("mist", drawn_.palette.background());
+    program.setUniformValue("placement", 0.0F, 0.0F, 0.0F, 1.0F);
+    program.setUniformValue("solids", SolidsUnit);
+    const double radius = drawn_.camera.scale(drawn_.canvas.pixels) * drawn_.camera.radius;
+    program.setUniformValue("shadowReach", drawn_.canvas.exported || !isSoftwareOpenGl() ? float(0.09 * radius) : 0.0F);
+}
+
+void SceneryPass::drawFacets(std::unique_ptr<QOpenGLShaderProgram>& program, const char* macro, const SolidMesh& mesh,
+                             bool glass) {
+    if (mesh.facets.empty()) return;
+    if (!program) program = linkProgram("solid.vert", "solid.frag", macro);
+    bindProgram(*program);
+    facets_.draw(*program, mesh.facets, drawn_.camera, glass);
 }
 
 void SceneryPass::draw() {
@@ -55,15 +67,17 @@ void SceneryPass::draw() {
     lines.obeysCut = true;
     const SolidMesh mesh = SolidMesh::of(drawn_, lines);
     hiding_ = mesh.hiding;
+    facets_.update(drawn_.facets);
     gl().glActiveTexture(GL_TEXTURE0 + LayerUnit);  // Qt binds a new framebuffer's texture
     gl().glEnable(GL_DEPTH_TEST);
     gl().glEnable(GL_DEPTH_CLAMP);
 
     // The shaders clamp to the texture's edge, so one pixel says that there is nothing anywhere.
-    bindWithDepth(away_, mesh.opaque.empty() ? QSize(1, 1) : canvas.pixels, GL_R32F, 0);
+    bindWithDepth(away_, mesh.opaque.empty() && mesh.facets.empty() ? QSize(1, 1) : canvas.pixels, GL_R32F, 0);
     gl().glClearBufferfv(GL_COLOR, 0, std::array{1e30F, 0.0F, 0.0F, 0.0F}.data());
     bindProgram(*distant_);
     stream_.draw(GL_TRIANGLES, std::as_bytes(std::span(mesh.opaque)));
+    drawFacets(distantFacets_, "AWAY", mesh, false);
 
     // A supersampled picture has smooth edges anyway, and software OpenGL has no time for them in the window.
     const bool smooth = canvas.samples == 1 && (canvas.exported || !isSoftwareOpenGl());
@@ -73,16 +87,15 @@ void SceneryPass::draw() {
     gl().glClear(GL_COLOR_BUFFER_BIT);
     bindTexture(SolidsUnit, away_->texture());
     bindProgram(*shaded_);
-    shaded_->setUniformValue("solids", SolidsUnit);
-    const double radius = drawn_.camera.scale(canvas.pixels) * drawn_.camera.radius;
-    shaded_->setUniformValue("shadowReach", canvas.exported || !isSoftwareOpenGl() ? float(0.09 * radius) : 0.0F);
     stream_.draw(GL_TRIANGLES, std::as_bytes(std::span(mesh.opaque)));
+    drawFacets(shadedFacets_, "FACETS", mesh, false);
     {
         const Blending blending;
         gl().glDepthMask(GL_FALSE);
         if (drawn_.slice) drawSlice();
         bindProgram(*shaded_);
         stream_.draw(GL_TRIANGLES, std::as_bytes(std::span(mesh.glass)));
+        drawFacets(shadedFacets_, "FACETS", mesh, true);
         gl().glDepthMask(GL_TRUE);
     }
     gl().glDisable(GL_DEPTH_CLAMP);

@@ -3,6 +3,7 @@
 #include <QOpenGLFramebufferObject>
 #include <optional>
 
+#include "view/facet_pass.h"
 #include "view/picture.h"
 #include "view/ribbon_pass.h"
 
@@ -23,6 +24,10 @@ public:
 private:
     void draw();
     void drawSlice();
+
+    /// `macro` chooses the `program`, which is linked only once a scene needs it.
+    void drawFacets(std::unique_ptr<QOpenGLShaderProgram>& program, const char* macro, const SolidMesh& mesh,
+                    bool glass);
     void bindProgram(QOpenGLShaderProgram& program) const;
 
     Scenery drawn_;
@@ -30,6 +35,8 @@ private:
     std::unique_ptr<QOpenGLShaderProgram> shaded_ = linkProgram("solid.vert", "solid.frag", "SHADED");
     std::unique_ptr<QOpenGLShaderProgram> distant_ = linkProgram("solid.vert", "solid.frag", "AWAY");
     std::unique_ptr<QOpenGLShaderProgram> sliced_ = linkProgram("solid.vert", "solid.frag", "SLICE");
+    std::unique_ptr<QOpenGLShaderProgram> shadedFacets_, distantFacets_;
+    FacetPass facets_;
     VertexStream stream_{{3, 4}};
     RibbonPass ribbons_;
     GlTexture sliceTexture_;

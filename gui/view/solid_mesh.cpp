@@ -51,6 +51,7 @@ public:
           camera_(scenery.camera),
           solid_(solid),
           wall_(solid.shape),
+          mesh_(mesh),
           mesher_(scenery, mesh),
           edges_(edges) {
         using enum Mesher::Body;
@@ -68,7 +69,11 @@ public:
     }
 
     void add() {
-        if (camera_.folded) return addFolded();
+        const auto facets = std::ranges::find(scenery_.facets, wall_, &Facets::shape);
+        if (camera_.folded && !solid_.mesh) addFolded();
+        if (facets != scenery_.facets.end())
+            camera_.folded ? addSection(*facets) : addFacets(facets - scenery_.facets.begin());
+        if (camera_.folded || solid_.mesh) return;
         if (wall_.shape == WallShape::Box) return addBox();
         const Interval arc = solid_.arc.value_or(Mesher::wholeTurn);
         if (solid_.arc) {
@@ -85,6 +90,36 @@ public:
 
 private:
     bool isObstacle() const { return wall_.shape != WallShape::Plane && wall_.side > 0; }
+
+    void addFacets(std::ptrdiff_t index) {
+        const Facets& facets = scenery_.facets[index];
+        // An obstacle's usual grey would outshine a load, and a container's is too dark to show a mesh's shape.
+        const QColor paint = facets.opaque == Facets::Opaque::Both && !facets.places
+                                 ? surface()
+                                 : scenery_.palette.either(0x465069, 0xeaeef5);
+        // An endless plane keeps its patch of glass, and shows only the faces with a load.
+        const bool endless = wall_.shape == WallShape::Plane && wall_.radius == 0;
+        mesh_.facets.push_back({index, facets, paint, endless ? faded(ink(), 0) : mesher_.glass});
+        if (!endless) mesher_.body = Mesher::Body::Unseen;
+        if (facets.opaque != Facets::Opaque::Neither) mesh_.hiding = QRect({}, scenery_.canvas.pixels);
+    }
+
+    /// Where the half plane φ = 0 cuts the faces.
+    void addSection(const Facets& facets) {
+        for (int face = 0; face < facets.faces.mesh->count; ++face) {
+            const float place = facets.places ? (*facets.places)[face] : -1;
+            if (place < 0 && !solid_.mesh) continue;
+            const std::array<Vec3d, 3> corners = facets.faces.mesh->cornersOf(face);
+            std::vector<Vec3d> ends;
+            for (int i = 0; i < 3; ++i) {
+                const Vec3d from = facets.faces.toScene(corners[i]), to = facets.faces.toScene(corners[(i + 1) % 3]);
+                if ((from.y > 0) != (to.y > 0)) ends.push_back(from + from.y / (from.y - to.y) * (to - from));
+            }
+            if (ends.empty() || ends[0].x < 0 || ends[1].x < 0 || ends[0] == ends[1]) continue;
+            edges_.segment(ends[0], ends[1], place < 0 ? faded(ink(), 0.8) : scenery_.palette.heat(place),
+                           place < 0 ? 1.5 : 5);
+        }
+    }
 
     /// By what the wall does.
     QColor ink() const {
@@ -203,6 +238,7 @@ private:
     const Camera& camera_;
     const model::Solid& solid_;
     const model::Wall& wall_;
+    SolidMesh& mesh_;
     Mesher mesher_;
     Ribbons& edges_;
 };

@@ -12,10 +12,18 @@ struct SolidVertex {
     QRgb color;
 };
 
+/// One of a scenery's Facets, with the colours of its faces that have no load.
+struct DressedFacets {
+    std::ptrdiff_t index;
+    const Facets& facets;
+    QColor paint, glass;
+};
+
 /// The triangles of the solids, and of the coils and surfaces of files, for one camera. A wall between the eye and the
 /// particles that it holds is glass.
 struct SolidMesh {
     std::vector<SolidVertex> opaque, glass;
+    std::vector<DressedFacets> facets;
     QRect hiding;  ///< the pixels, from the lower left, in which a solid may hide a particle
 
     /// Their edges go to `edges`.

@@ -7,10 +7,10 @@ result.summary["lost_fraction"]
 """
 
 from ._core import gallery, version
-from ._result import Result, Table
+from ._result import Result, Table, WallLoad
 from ._scene import Scene, field
 from ._simulation import LarmorWarning, Simulation, run
 from ._window import show
 
 __version__ = version
-__all__ = ["LarmorWarning", "Result", "Scene", "Simulation", "Table", "field", "gallery", "run", "show"]
+__all__ = ["LarmorWarning", "Result", "Scene", "Simulation", "Table", "WallLoad", "field", "gallery", "run", "show"]

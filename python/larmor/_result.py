@@ -55,6 +55,21 @@ class Table(dict[str, NDArray[np.float64]]):
 
 
 @dataclass
+class WallLoad:
+    """The load on each triangular face of a wall, as in its .vtp file."""
+
+    vertices: NDArray[np.float64] = field(repr=False)
+    """Of the shape (n, 3)."""
+    triangles: NDArray[np.int32] = field(repr=False)
+    """Three rows of `vertices` for each face."""
+    area: NDArray[np.float64] = field(repr=False)
+    power_density: NDArray[np.float64] = field(repr=False)
+    """In W/m²."""
+    power_density_error: NDArray[np.float64] = field(repr=False)
+    """One standard deviation."""
+
+
+@dataclass
 class Result:
     """Arrays are named as the columns of the CSV files, in SI units with energies in eV."""
 
@@ -72,6 +87,8 @@ class Result:
     limiter: NDArray[np.float64] = field(repr=False)
     """The corners (r, z) of the scene's limiter, if it has one."""
     normalized: bool = field(repr=False)
+    loads: dict[str, WallLoad] = field(repr=False, default_factory=dict)
+    """Where a source gives a power, a rate or a current: for each wall, by its name in the summary."""
 
     def plot(self, what: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draws with Matplotlib, and returns the axes.

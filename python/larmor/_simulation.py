@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack
 from . import _core
 from ._nvrtc import load_nvrtc
 from ._progress import Progress, reporter
-from ._result import Columns, Result, Table, with_status_names
+from ._result import Columns, Result, Table, WallLoad, with_status_names
 from ._scene import Scene, SceneLike, scene_of
 
 
@@ -59,7 +59,7 @@ def run_to_end(
     if ids and sample is not None:
         raise ValueError("give ids or sample, but not both")
     with reporter(progress) as report:
-        summary, particles, snapshots, all_hits, tallies, tables, limiter, normalized = session.run(
+        summary, particles, snapshots, all_hits, tallies, tables, limiter, normalized, loads = session.run(
             None if every is None else whole("every", every, 1),
             ids,
             None if sample is None else whole("sample", sample, 1),
@@ -81,6 +81,10 @@ def run_to_end(
         {name: Table._of(*parts) for name, parts in tables.items()},
         limiter.reshape(-1, 2),
         normalized,
+        {
+            name: WallLoad(vertices.reshape(-1, 3), triangles.reshape(-1, 3), *of_faces)
+            for name, vertices, triangles, *of_faces in loads
+        },
     )
 
 

@@ -31,7 +31,7 @@ private Q_SLOTS:
         const ObserverCode observer{{.fixedCount = 1, .timedCount = 1, .outputs = {0, 1, 2, 3, 4, 5, 6, 7, 8}},
                                     {2, 1, true, 1}};
         using enum WallShape;
-        const std::vector<WallShape> walls{Box, Sphere, Cylinder, Torus, Plane, Revolved};
+        const std::vector<WallShape> walls{Box, Sphere, Cylinder, Torus, Plane, Revolved, Mesh};
         std::vector<KernelSource> sources{birthKernelSource(uniform, false), snapshotKernelSource(observer, false),
                                           paintingKernelSource({uniform, true})};
         for (const KernelSpec& kernel :
@@ -67,6 +67,8 @@ private Q_SLOTS:
                                "collision=[{type='coulomb', species='electron', density=1e20, temperature='1 keV'}]"}))
                 .kernelSpec();
         sources.insert(sources.end(), {pushKernelSource(centres), pushKernelSource(centres.forCentres())});
+        sources.push_back(
+            pushKernelSource(start(unitScene({"wall=[{shape='sphere', radius=2}]", "source.0.power=1"})).kernelSpec()));
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::vector<char> cubin = compileKernel(sources[i], i % 2 == 0 ? 90 : 75).cubin;
             QVERIFY(std::string_view(cubin.data(), cubin.size()).starts_with("\177ELF"));

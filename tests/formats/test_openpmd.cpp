@@ -67,14 +67,14 @@ Object createRoot(const std::string& path) {
     return root;
 }
 
-struct Mesh {
+struct FieldMesh {
     std::vector<const char*> labels{"x", "z"};
     std::vector<double> spacing{1, 1}, offset{0, 0};
     std::string geometry = "cartesian", order = "C", name = "B", iteration = "7";
     double unit = 1;
 };
 
-Object addMesh(const Object& root, const Mesh& mesh) {
+Object addMesh(const Object& root, const FieldMesh& mesh) {
     Object record = root.child("data").addGroup(mesh.iteration).addGroup("fields").addGroup(mesh.name);
     setLabels(record, mesh.labels);
     record.set("geometry", mesh.geometry);
@@ -121,7 +121,7 @@ class TestOpenPmd : public QObject {
     MapFile meshes(const ImportOptions& options = {}) const { return readOpenPmdMeshes(file_, options, {}); }
     ParticleList particles(const ImportOptions& options = {}) const { return readOpenPmdParticles(file_, options, {}); }
 
-    std::string meshError(const Mesh& mesh, const std::function<void(const Object&)>& fill) const {
+    std::string meshError(const FieldMesh& mesh, const std::function<void(const Object&)>& fill) const {
         fill(addMesh(createRoot(file_), mesh));
         return inputErrorOf([&] { meshes(); });
     }
@@ -143,8 +143,8 @@ private slots:
         QFETCH(bool, fortran);
         {
             // Both describe arrays that HDF5 indexes [y][z][x].
-            const Mesh c{.labels = {"y", "z", "x"}, .spacing = {2, 4, 1}, .offset = {-2, 8, 1}, .unit = 0.5};
-            const Mesh f{{"x", "z", "y"}, {1, 4, 2}, {1, 8, -2}, "cartesian", "F", "B", "7", 0.5};
+            const FieldMesh c{.labels = {"y", "z", "x"}, .spacing = {2, 4, 1}, .offset = {-2, 8, 1}, .unit = 0.5};
+            const FieldMesh f{{"x", "z", "y"}, {1, 4, 2}, {1, 8, -2}, "cartesian", "F", "B", "7", 0.5};
             const Object record = addMesh(createRoot(file_), fortran ? f : c);
             const auto linear = [](int j, int k, int i) { return (1 + i) / 2.0 + 10 * (j - 1) + 100 * (4 + 2 * k); };
             addArray(record, "x", {3, 4, 5}, linear, 2, H5T_IEEE_F32BE);

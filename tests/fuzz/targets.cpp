@@ -8,6 +8,8 @@
 #include "../formats/fixtures.h"
 #include "../formats/netcdf_fixtures.h"
 #include "../formats/vtk_fixtures.h"
+#include "../simulation/mesh_fixtures.h"
+#include "formats/meshes/mesh_file.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
@@ -239,6 +241,24 @@ void readCheckpoint(std::string_view bytes) {
     Run(loadScene(scratchPath("run/scene.toml"), {"run.steps=12"}), options).execute("", [](double /*share*/) {});
 }
 
+/// The first three bytes are the extension. A path is used once, since imports are cached by it.
+void readMesh(std::string_view bytes) {
+    static int files = 0;
+    static std::string path;
+    if (!path.empty()) fs::remove(path);
+    const char* extension = bytes.starts_with("obj") ? "obj" : bytes.starts_with("ply") ? "ply" : "stl";
+    path = scratchPath(fmt::format("{}.{}", ++files, extension));
+    saveWholeFile(path, bytes.substr(std::min<std::size_t>(3, bytes.size())));
+    reportOn(*importMesh(path), {});
+}
+
+Seeds meshes() {
+    using namespace testing;
+    const Triangles cube = cubeMesh();
+    return {"stl" + binaryStlOf(cube), "stl" + textStlOf(cube), "obj" + objOf(cube) + "f 1 2 4 8 7 5\n",
+            "ply" + plyOf(cube, "ascii"), "ply" + plyOf(cube, "binary_big_endian")};
+}
+
 void readResults(std::string_view bytes) {
     const std::array opened{lab::parseReport(bytes, "results.json")};
     lab::csvOf(opened[0]);
@@ -279,6 +299,7 @@ std::span<const Target> targets() {
                                      {"wout", readWout, wouts},
                                      {"mgrid", readTable, mgrids},
                                      {"vtk", readTable, vtkGrids},
+                                     {"meshes", readMesh, meshes},
                                      {"checkpoints", readCheckpoint, checkpoints},
                                      {"results", readResults, results}};
     return all;

@@ -1,8 +1,11 @@
+#include <QDropEvent>
+#include <QMimeData>
 #include <QProgressDialog>
 
 #include "formats/fixtures.h"
 #include "gui/window_driver.h"
 #include "simulation/field_sampler.h"
+#include "simulation/mesh_fixtures.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -52,6 +55,32 @@ private Q_SLOTS:
         driver.answerWithFile(files_->pathOf("p.csv"));
         driver.trigger("add.source.file");
         QCOMPARE(driver.status().particles, 3);
+    }
+
+    void aMeshJoinsASceneAsAWall() {
+        files_->write("cube.stl", binaryStlOf(cubeMesh(30)));
+        files_->write("cut.stl", binaryStlOf(cubeMesh()).substr(0, 300));
+        WindowDriver driver(unitScene({"source.0.power=1"}));
+        for (const char* name : {"cut.stl", "cube.stl"}) {
+            QVERIFY(driver.scene().walls.empty());
+            QMimeData data;
+            data.setUrls({QUrl::fromLocalFile(files_->pathOf(name))});
+            QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+            QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+            for (QEvent* event : std::array<QEvent*, 2>{&enter, &drop})
+                QCoreApplication::sendEvent(&driver.window, event);
+            driver.settle();
+        }
+        LARMOR_CONTAINS(driver.find<QLabel>("wall.0.report")->text(), "12 triangles with an area of 5400 m²");
+        driver.type("wall.0.length_unit", "cm");
+        QTRY_VERIFY(driver.status().hits.at(0) == 1);
+        LARMOR_NEAR(driver.particle().x.x, 0.15, 1e-5);
+        driver.answerWithFile(files_->pathOf("cube.stl"));
+        driver.trigger("add.wall.file");
+        driver.choose("wall.1.shape", "sphere");
+        QCOMPARE(driver.scene().walls.at(1).shape.kind, "sphere");
+        driver.triggerWithFile("Save", files_->pathOf("mine.toml"));
+        LARMOR_CONTAINS(files_->read("mine.toml"), "path = \"cube.stl\"");
     }
 
     void aLongImportCanBeCancelled() {

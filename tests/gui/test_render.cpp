@@ -7,6 +7,7 @@
 #include "gui/probe.h"
 #include "media/picture_file.h"
 #include "scene/writer.h"
+#include "simulation/mesh_fixtures.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -319,6 +320,18 @@ private Q_SLOTS:
             QCOMPARE(outcome.status, 2);
         }
         QCOMPARE(files(), "s.toml");
+    }
+
+    void aLoadIsPaintedOnTheFaceThatIsHit() {
+        // The beam meets the far side at y = 0.3 and z = −0.3. A diagonal parts that from y = −0.3 and z = 0.3.
+        shell_->write("cube.obj", objOf(cubeMesh(1.6)));
+        const Outcome outcome =
+            render("p.png", {"--seconds=1", "--fps=2", "--set", "wall=[{shape='mesh', path='cube.obj'}]", "--set",
+                             "source=[{charge=1, mass=1, power=1, position=[0, 0.3, -0.3], velocity=[-9, 0, 0]}]"});
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        const QColor hit = picture("p.png").pixel(112, 62), spared = picture("p.png").pixel(88, 38);
+        QVERIFY2(hit.red() > 200 && hit.red() > hit.blue(), qPrintable(hit.name()));
+        QVERIFY2(spared.red() < 120 && spared.blue() > spared.red() + 8, qPrintable(spared.name()));
     }
 };
 

@@ -131,6 +131,9 @@ public:
         if constexpr (World::Walls::present) {
             path_.fromRadius = reachOf(2 * step_.moment * frequency_, speed2Of(step_.start, step_.rates[0]), period_);
             path_.toRadius = reachOf(2 * moment * field.frequency, speed2Of(to, rate), field.period);
+            const float radius = larger(path_.fromRadius, path_.toRadius);
+            path_.drift = sqrt(larger(unevenness, unevenness_) * float(to.speed2)) * float(step_.span * inverseGamma) +
+                          (collides ? radius / 4 : 0);
             nearWall_ = !staysClear(world.walls, path_);
             if (const Real clear = nearWall_ ? shareClearOf(world.walls, path_) : 1; clear < 1)
                 return clear > 0 ? reject(float(clear), collides) : (leave(world), Verdict::Left);

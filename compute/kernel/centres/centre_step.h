@@ -10,6 +10,7 @@ struct CentrePath {
     CentreState<Real> from, to;
     CentreState<Real> leaving, arriving;  ///< the rates, times the step
     float fromRadius, toRadius;           ///< that the gyration reaches
+    float drift;                          ///< the most that it may have moved across the field lines
 
     LARMOR_INLINE CentreState<Real> at(Real share) const {
         const Real rest = 1 - share;

@@ -18,9 +18,9 @@ LARMOR_INLINE bool meetsCentres(const Wall<Real>& wall) {
 constexpr float wallReach = 1.1F, wallCut = 1.25F, wallHandover = 1.4F, wallReturn = 2;
 
 template <class Real>
-LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point) {
+LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point, Real enough = openSpace) {
     if (wall.action == WallAction::Ignore) return openSpace;
-    const Real room = clearance(shape, wall, point);
+    const Real room = clearance(shape, wall, point, enough);
     if (shape == WallShape::Plane && wall.radius > 0) return larger(room, length(point - wall.center) - wall.radius);
     return wall.action == WallAction::Reflect ? fabs(room) : room;
 }
@@ -29,6 +29,9 @@ LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec
 /// ring, which in a tokamak is nearly all of it, changes nothing.
 template <class Real>
 LARMOR_INLINE float approachTo(WallShape shape, const Wall<Real>& wall, const CentrePath<Real>& path) {
+    // Within a step, the gap between two flux surfaces narrows by less than this.
+    constexpr float squeeze = 3;
+    if (shape == WallShape::Mesh && wall.isFluxSurface) return squeeze * path.drift;
     const auto speed2At = [&](const Vec3<Real>& point, const Vec3<Real>& velocity) {
         const Vec3<float> v = convert<float>(velocity);
         if (shape != WallShape::Revolved && shape != WallShape::Torus) return dot(v, v);
@@ -46,7 +49,8 @@ LARMOR_INLINE bool staysClear(const Walls& walls, const CentrePath<Real>& path) 
     bool clear = true;
     walls.forEach([&]<WallShape Shape>(ShapeTag<Shape> /*tag*/, const Wall<Real>& wall) {
         const float reach = meetsCentres(wall) ? 0 : wallHandover * larger(path.fromRadius, path.toRadius);
-        clear &= float(roomAround(Shape, wall, path.from.x)) > reach + approachTo(Shape, wall, path);
+        const Real needed = reach + approachTo(Shape, wall, path);
+        clear &= roomAround(Shape, wall, path.from.x, needed) > needed;
     });
     return clear;
 }

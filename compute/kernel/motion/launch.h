@@ -2,7 +2,9 @@
 
 #include "kernel/births/listing.h"
 #include "kernel/math/random.h"
+#include "kernel/motion/kinematics.h"
 #include "kernel/motion/shears.h"
+#include "kernel/walls/deposit.h"
 #include "kernel/walls/walls.h"
 
 // A launch takes some particles of one source through some steps. This file has its numbers, and its bookkeeping.
@@ -117,6 +119,7 @@ struct PushArguments {
     HitLog log;
     bool respawn;
     bool again;  ///< another pass, for the reborn and the unfinished
+    Deposit deposit;
 
     LARMOR_INLINE double timeOf(double step) const { return startTime + step * dt; }
 
@@ -209,6 +212,9 @@ struct PushArguments {
     LARMOR_INLINE void countHit(Count id, int wall, WallAction action, const Particle<Real>& state, double step) const {
         addToCounter(counters->hits[wall], 1);
         if (weigher.quanta > 0) addToCounter(counters->hitWeights[wall], weigher(id));
+        if (deposit.sums != nullptr)
+            depositHit(deposit, id, wall, scaledUp(state).x, kineticEnergyPerMass(state.u, constants.inverseC2),
+                       weigher.unrounded(id));
         if (action != WallAction::Periodic || log.periodicToo) logHit(id, wall, state, step);
     }
 

@@ -86,8 +86,10 @@ struct WatchedLegs {
     template <class Lanes>
     LARMOR_INLINE void look(Lanes& lanes) const {
         walls.forEach([&]<WallShape Shape>(ShapeTag<Shape> /*tag*/, const Wall<Real>& wall) {
-            lanes.pending(
-                [wall](Lane<Real>& lane) { lane.slack = smaller(lane.slack, clearance(Shape, wall, lane.p.x)); });
+            lanes.pending([wall, step = drift](Lane<Real>& lane) {
+                const Real twoLegs = -slackAfter(0, 2 * lane.share * step * lane.inverseGamma, lane.p.u);
+                lane.slack = smaller(lane.slack, clearance(Shape, wall, lane.p.x, twoLegs));
+            });
         });
     }
 

@@ -5,12 +5,13 @@
 namespace larmor {
 
 /// A sum that does not depend on the order of its terms, so that any threads and ranks give the same bits. It is one
-/// whole number of 512 bits, in two's complement, that counts units of 2⁻²⁵⁶: wide enough for anything in SI units.
-struct ExactSum {
+/// whole number of `Size` words, in two's complement, that counts units of 2^LowestBit.
+template <int Size, int LowestBit>
+struct FixedSum {
     using Word = unsigned long long;
 
-    static constexpr int size = 8;
-    static constexpr int lowestBit = -256;
+    static constexpr int size = Size;
+    static constexpr int lowestBit = LowestBit;
 
     Word words[size];
 
@@ -53,5 +54,8 @@ struct ExactSum {
         return negative ? -magnitude : magnitude;
     }
 };
+
+/// Wide enough for anything in SI units.
+using ExactSum = FixedSum<8, -256>;
 
 }  // namespace larmor

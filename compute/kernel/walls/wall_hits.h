@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/walls/mesh_crossing.h"
 #include "kernel/walls/walls.h"
 
 // Where a straight move first meets a wall. The whole move is tested, so no step can leap over a thin wall.
@@ -124,6 +125,19 @@ LARMOR_INLINE Contact<Real> planeContact(const Wall<Real>& wall, const Vec3<Real
     return {share, wall.axis};
 }
 
+/// A mesh is met from either side. A move that starts exactly on it does not cross it.
+template <class Real>
+LARMOR_INLINE Contact<Real> meshContact(const Wall<Real>& wall, const Vec3<Real>& start, const Vec3<Real>& move) {
+    // In float64, the test itself rounds as much as the particle does.
+    constexpr Real roundings = sizeof(Real) == sizeof(float) ? 8 : 64;
+    const Real skin = roundings * roundOff<Real> * (length(start) + length(wall.center) + wall.radius);
+    const double perUnit = 1 / double(wall.extent);
+    const MeshCrossing crossing =
+        firstCrossing(*wall.mesh, perUnit * (convert<double>(start) - convert<double>(wall.center)),
+                      perUnit * convert<double>(move), perUnit * skin);
+    return {Real(crossing.share), convert<Real>(crossing.normal)};
+}
+
 /// Whether a point is on the wrong side of a solid's surface, by more than rounding.
 template <class Real>
 LARMOR_INLINE bool isBeyond(const Wall<Real>& wall, const Vec3<Real>& point) {
@@ -135,6 +149,9 @@ LARMOR_INLINE bool isBeyond(const Wall<Real>& wall, const Vec3<Real>& point) {
 template <class Real>
 LARMOR_INLINE Contact<Real> contactWith(const Wall<Real>& wall, const Vec3<Real>& start, const Vec3<Real>& move) {
     if (wall.shape == WallShape::Plane) return planeContact(wall, start, move);
+    if constexpr (meshesAreCompiled) {
+        if (wall.shape == WallShape::Mesh) return meshContact(wall, start, move);
+    }
     if (isBeyond(wall, start)) return wall.action == WallAction::Reflect ? Contact<Real>{} : Contact<Real>{0};
     const bool ring = wall.shape == WallShape::Torus || wall.shape == WallShape::Revolved;
     return ring ? ringContact(wall, start, move) : convexContact(wall, start, move);

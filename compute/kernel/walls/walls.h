@@ -1,10 +1,11 @@
 #pragma once
 
+#include "kernel/walls/mesh_distance.h"
 #include "kernel/walls/profile.h"
 
 namespace larmor {
 
-enum class WallShape : unsigned char { Box, Sphere, Cylinder, Torus, Plane, Revolved };
+enum class WallShape : unsigned char { Box, Sphere, Cylinder, Torus, Plane, Revolved, Mesh };
 enum class WallAction : unsigned char { Absorb, Reflect, Periodic, Detect, Ignore };
 
 constexpr int wallLimit = 64;
@@ -14,15 +15,17 @@ struct Wall {
     WallShape shape;
     WallAction action;
     /// 1 if particles belong outside, −1 if inside. Of a plane: the sign along its axis of the crossings that it acts
-    /// on, or 0 for both.
+    /// on, or 0 for both. A mesh has no inside, so 1.
     Real side;
     Vec3<Real> center;
     Vec3<Real> axis;         ///< of length 1
     Vec3<Real> half;         ///< half of a box's edges
     Real radius;             ///< a torus's is its major radius; a plane with none has no edge
-    Real extent;             ///< half a cylinder's length, a torus's minor radius, or a profile's metre
+    Real extent;             ///< half a cylinder's length, a torus's minor radius, a profile's metre or a mesh's unit
     const Profile* profile;  ///< of a revolved wall
     bool meetsCentres;       ///< it takes a guiding centre as it is; any other wall waits for the particle itself
+    const Mesh* mesh;        ///< whose origin is at the centre; a Model or a Solid keeps it alive
+    bool isFluxSurface;      ///< of the scene's whole field, so that only drifts lead to it
 
     bool operator==(const Wall&) const = default;
 };
@@ -48,7 +51,9 @@ LARMOR_INLINE Wall<Real> scaled(const Wall<double>& wall, double scale) {
             Real(scale * wall.radius),
             Real(scale * wall.extent),
             wall.profile,
-            wall.meetsCentres};
+            wall.meetsCentres,
+            wall.mesh,
+wall.isFluxSurface};
 }
 
 /// The part of `v` across a unit vector.
@@ -57,10 +62,20 @@ LARMOR_INLINE Vec3<Real> across(const Vec3<Real>& v, const Vec3<Real>& axis) {
     return v - dot(v, axis) * axis;
 }
 
+/// The clearance where there is no wall. Its square is still a float.
+[[maybe_unused]] constexpr float openSpace = 1e18F;
+
 /// Negative inside a solid or behind a plane. In size, never more than the distance to the surface.
 template <class Real>
-LARMOR_INLINE Real signedDistance(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point) {
+LARMOR_INLINE Real signedDistance(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point,
+                                  Real enough = openSpace) {
     const Vec3<Real> q = point - wall.center;
+    if constexpr (meshesAreCompiled) {
+        if (shape == WallShape::Mesh) {
+            const Real perUnit = reciprocal(wall.extent);
+            return wall.extent * safeDistance(*wall.mesh, perUnit * q, perUnit * enough);
+        }
+    }
     if (shape == WallShape::Box)
         return larger(larger(fabs(q.x) - wall.half.x, fabs(q.y) - wall.half.y), fabs(q.z) - wall.half.z);
     if (shape == WallShape::Sphere) return length(q) - wall.radius;
@@ -76,15 +91,13 @@ LARMOR_INLINE Real signedDistance(WallShape shape, const Wall<Real>& wall, const
 }
 
 /// How far a particle can surely go without meeting the wall. Negative on the wrong side of it. The shape is an
-/// argument of its own so that a kernel can fix it.
+/// argument of its own so that a kernel can fix it. A mesh does not search for a better bound than `enough`.
 template <class Real>
-LARMOR_INLINE Real clearance(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point) {
-    const Real distance = signedDistance(shape, wall, point);
+LARMOR_INLINE Real clearance(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point,
+                             Real enough = openSpace) {
+    const Real distance = signedDistance(shape, wall, point, enough);
     return shape == WallShape::Plane ? fabs(distance) : wall.side * distance;
 }
-
-/// The clearance where there is no wall. Its square is still a float.
-[[maybe_unused]] constexpr float openSpace = 1e18F;
 
 /// False too if the move is not finite.
 template <class Real>

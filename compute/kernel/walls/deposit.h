@@ -1,0 +1,57 @@
+#pragma once
+
+#include "kernel/tallies/exact_sum.h"
+#include "kernel/walls/mesh_distance.h"
+
+// What hits leave on the walls. Energies are in the unit of the output, eV or 1, and a source's weights average 1.
+namespace larmor {
+
+/// Of all one source's hits at one wall.
+struct WallSums {
+    /// Each wall has this many, so that threads seldom add to the same.
+    static constexpr int copies = 16;
+
+    ExactSum weight, energy;
+};
+
+/// The same at one face. There may be millions, so these are only as wide as energies need: 4e-15 to 6e23 in all.
+struct FaceSums {
+    FixedSum<2, -48> energy;
+    FixedSum<3, -80> squares;  ///< for the statistical error
+};
+
+/// A hit on any shape of wall belongs to the nearest triangle of a mesh that stands for it.
+struct WallFaces {
+    Mesh mesh;  ///< with no triangles if the wall takes no load
+    Vec3d origin;
+    double unit;  ///< the mesh's, in the scene's
+    FaceSums* sums;
+};
+
+/// Where the hits of one source go.
+struct Deposit {
+    WallSums* sums;          ///< for each wall; null if nothing is summed
+    const WallFaces* faces;  ///< for each wall; null unless the source gives a flow
+    double mass;             ///< over the unit of energy
+    double perQuantum;       ///< turns a Weigher's number into a weight
+};
+
+template <class Real>
+LARMOR_OUT_OF_LINE void depositHit(const Deposit& deposit, Count id, int wall, const Vec3<Real> place,
+                                   Real energyPerMass, double quanta) {
+    const double weight = quanta * deposit.perQuantum, energy = weight * deposit.mass * energyPerMass;
+    constexpr int idsOfACopy = 256;  // a block, which one CPU thread takes
+    WallSums& sums = deposit.sums[wall * WallSums::copies + int(id / idsOfACopy % WallSums::copies)];
+    sums.weight.add(weight);
+    sums.energy.add(energy);
+    if constexpr (meshesAreCompiled) {
+        if (deposit.faces == nullptr || deposit.faces[wall].mesh.count == 0) return;
+        const WallFaces& faces = deposit.faces[wall];
+        const Vec3f own = convert<float>((1 / faces.unit) * (convert<double>(place) - faces.origin));
+        FaceSums& face = faces.sums[nearestTriangle(faces.mesh, own, 1.0F).triangle];
+        face.energy.add(energy);
+        face.squares.add(energy * energy);
+    }
+}
+
+}  // namespace larmor

@@ -1,0 +1,210 @@
+#include "simulation/wall_loads.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "scene/flows.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+constexpr std::size_t facesPerTransfer = 1 << 16;
+
+template <class Sum>
+void addSum(Sum& total, const Sum& term) {
+    for (int word = 0; word < Sum::size; ++word) total.template addAt<false>(word, term.words[word]);
+}
+
+/// Of one member of each. Ranks add words with no carry, so each travels as two halves.
+template <class Sums, class Sum>
+void addUpMember(std::span<Sums> all, Sum Sums::* member, const Communicator& ranks) {
+    if (ranks.size() == 1) return;
+    std::vector<unsigned long long> halves;
+    for (const Sums& sums : all) {
+        for (const auto word : (sums.*member).words) halves.insert(halves.end(), {word & 0xFFFF'FFFF, word >> 32});
+    }
+    ranks.addUp(std::span(halves));
+    for (auto next = halves.begin(); Sums& sums : all) {
+        Sum& sum = sums.*member = {};
+        for (int word = 0; word < Sum::size; ++word, next += 2) {
+            sum.template addAt<false>(word, next[0]);
+            sum.template addAt<false>(word, next[1] << 32, next[1] >> 32);
+        }
+    }
+}
+
+WallLoad::Peak peakOf(const WallLoad& load) {
+    // Where no face is two errors above 0, the one that is best known.
+    const auto rankOf = [&](int face) {
+        const double density = load.density[face], error = load.error[face];
+        return std::pair(std::max(density - 2 * error, 0.0), density / (error + 1e-9 * density));
+    };
+    std::optional<int> best;
+    for (int face = 0; face < std::ssize(load.density); ++face) {
+        if (load.density[face] > 0 && (!best || rankOf(face) > rankOf(*best))) best = face;
+    }
+    if (!best) return {};
+    const auto [a, b, c] = load.faces.mesh->cornersOf(*best);
+    return {load.density[*best], load.error[*best], load.faces.areaOf(*best),
+            load.faces.toScene((1.0 / 3) * (a + b + c))};
+}
+
+}  // namespace
+
+WallLoads::WallLoads(const Model& model, std::span<const Probe> births, Backend& backend, const Communicator& ranks)
+    : backend_(backend), ranks_(ranks), energyUnit_(model.energyUnit()), faces_(model.walls.size()) {
+    for (std::size_t i = 0; i < faces_.size() && givesFlow(model); ++i) {
+        const model::Wall& wall = model.walls[i];
+        double size = 0;
+        for (const Probe& birth : births) size = std::max(size, length(birth.state.x - wall.center));
+        if (wall.action != WallAction::Ignore) faces_[i] = facesOf(wall, size > 0 ? size : 1);
+    }
+    bytes_ = sumsAt(model.sources.size(), 0);
+    for (const Population& source : model.sources) {
+        Stream& stream = streams_.emplace_back(Stream{particleRateOf(source, model.inverseC2()), source.charge,
+                                                      source.mass, meanWeightOf(source), source.spec.range.count});
+        if (stream.rate == 0) continue;
+        stream.facesAt = bytes_;
+        bytes_ = faceSumsAt(stream, faces_.size());
+    }
+    if (givesFlow(model) && double(bytes_) > backend.freeBytes())
+        throw InputError(fmt::format(
+            "the walls' loads need {}, past the limit of free memory; each face takes {} bytes for each source's flow",
+            withPrefix(double(bytes_), "B"), sizeof(FaceSums)));
+    memory_ = backend.allocate(bytes_);
+    clear();
+}
+
+std::size_t WallLoads::sumsAt(std::size_t source, std::size_t wall) const {
+    return (source * faces_.size() + wall) * WallSums::copies * sizeof(WallSums);
+}
+
+std::size_t WallLoads::faceSumsAt(const Stream& stream, std::size_t wall) const {
+    std::size_t offset = stream.facesAt + faces_.size() * sizeof(WallFaces);
+    for (std::size_t i = 0; i < wall; ++i) offset += faceCount(i) * sizeof(FaceSums);
+    return offset;
+}
+
+void WallLoads::clear() {
+    backend_.clear(*memory_, bytes_);
+    for (Stream& stream : streams_) {
+        stream.laterLives = 0;
+        for (std::size_t wall = 0; wall < faces_.size() && stream.rate > 0; ++wall) {
+            const auto& [mesh, origin, unit] = faces_[wall];
+            if (!mesh) continue;
+            const WallFaces own{mesh->mirrored(std::bind_front(&Backend::mirror, &backend_)), origin, unit,
+                                reinterpret_cast<FaceSums*>(memory_->data() + faceSumsAt(stream, wall))};
+            memory_->copyIn(&own, stream.facesAt + wall * sizeof own, sizeof own);
+        }
+    }
+}
+
+Deposit WallLoads::depositOf(const Population& source, double quanta) const {
+    const Stream& stream = streams_[source.spec.index];
+    return {reinterpret_cast<WallSums*>(memory_->data() + sumsAt(source.spec.index, 0)),
+            stream.rate > 0 ? reinterpret_cast<const WallFaces*>(memory_->data() + stream.facesAt) : nullptr,
+            stream.mass / energyUnit_, stream.meanWeight > 0 ? 1 / ((quanta > 0 ? quanta : 1) * stream.meanWeight) : 0};
+}
+
+WallSums WallLoads::wallSumsOf(std::size_t source, std::size_t wall) const {
+    std::vector<WallSums> copies(WallSums::copies);
+    memory_->copyOut(copies.data(), sumsAt(source, wall), std::span(copies).size_bytes());
+    WallSums total{};
+    for (const WallSums& copy : copies) {
+        addSum(total.weight, copy.weight);
+        addSum(total.energy, copy.energy);
+    }
+    for (const auto member : {&WallSums::weight, &WallSums::energy})
+        addUpMember(std::span<WallSums>(&total, 1), member, ranks_);
+    return total;
+}
+
+/// As many from `first` on as one transfer takes.
+std::vector<FaceSums> WallLoads::faceSumsOf(const Stream& stream, std::size_t wall, std::size_t first) const {
+    std::vector<FaceSums> sums(std::min(facesPerTransfer, faceCount(wall) - first));
+    memory_->copyOut(sums.data(), faceSumsAt(stream, wall) + first * sizeof(FaceSums), std::span(sums).size_bytes());
+    addUpMember(std::span(sums), &FaceSums::energy, ranks_);
+    addUpMember(std::span(sums), &FaceSums::squares, ranks_);
+    return sums;
+}
+
+/// Adds watts to `density`, and their variance to `error`.
+void WallLoads::addFaces(const Stream& stream, std::size_t wall, double lives, WallLoad& load) const {
+    const double watts = stream.rate / lives * energyUnit_;
+    for (std::size_t first = 0; first < faceCount(wall); first += facesPerTransfer) {
+        for (std::size_t face = first; const FaceSums& sums : faceSumsOf(stream, wall, first)) {
+            const double energy = sums.energy.value();
+            load.density[face] += watts * energy;
+            load.error[face++] += watts * watts * std::max(sums.squares.value() - energy * energy / lives, 0.0);
+        }
+    }
+}
+
+WallLoad WallLoads::read(std::size_t wall) const {
+    WallLoad load{.faces = faces_[wall]};
+    load.density = load.error = std::vector<double>(faceCount(wall));
+    double weight = 0, energy = 0;
+    for (std::size_t source = 0; source < streams_.size(); ++source) {
+        const Stream& stream = streams_[source];
+        const WallSums sums = wallSumsOf(source, wall);
+        weight += stream.meanWeight * sums.weight.value();
+        energy += stream.meanWeight * sums.energy.value();
+        if (stream.rate == 0 || sums.weight.value() == 0) continue;
+        const auto lives = double(stream.particles + ranks_.sum(stream.laterLives));
+        const double rate = stream.rate * (sums.weight.value() / lives);
+        load.rate += rate;
+        load.current += stream.charge * rate;
+        load.power += stream.rate * (sums.energy.value() / lives) * energyUnit_;
+        addFaces(stream, wall, lives, load);
+    }
+    load.meanEnergy = load.rate > 0 ? load.power / load.rate / energyUnit_ : energy / weight;
+    for (int face = 0; face < std::ssize(load.density); ++face) {
+        if (load.density[face] == 0) continue;
+        const double area = load.faces.areaOf(face), perArea = area > 0 ? 1 / area : 0;
+        load.density[face] *= perArea;
+        load.error[face] = std::sqrt(load.error[face]) * perArea;
+    }
+    load.peak = peakOf(load);
+    return load;
+}
+
+void WallLoads::transferFaces(Archive& archive, const std::string& name, const Stream& stream, std::size_t wall) {
+    constexpr std::size_t words = sizeof(FaceSums) / sizeof(Count);
+    for (std::size_t first = 0; first < faceCount(wall); first += facesPerTransfer) {
+        std::vector<FaceSums> sums = faceSumsOf(stream, wall, first);
+        archive.transfer({name, NumberType::Int64, faceCount(wall) * words, first * words, sums.size() * words},
+                         sums.data());
+        if (archive.restoring() && ranks_.leads())
+            memory_->copyIn(sums.data(), faceSumsAt(stream, wall) + first * sizeof(FaceSums),
+                            std::span(sums).size_bytes());
+    }
+}
+
+/// Only the sums over the ranks count, so the leader restores them all.
+void WallLoads::transfer(Archive& archive) {
+    if (archive.restoring()) clear();
+    for (std::size_t source = 0; source < streams_.size(); ++source) {
+        Stream& stream = streams_[source];
+        const std::string group = fmt::format("loads/{}/", source);
+        Count lives = ranks_.sum(stream.laterLives);
+        archive(group + "later_lives", lives);
+        archive.expect(lives >= 0 && lives < Count(1) << 62);
+        std::vector<WallSums> sums(faces_.size());
+        for (std::size_t wall = 0; wall < sums.size(); ++wall) sums[wall] = wallSumsOf(source, wall);
+        const std::size_t words = std::span(sums).size_bytes() / sizeof(Count);
+        archive.transfer({group + "walls", NumberType::Int64, words, 0, words}, sums.data());
+        for (std::size_t wall = 0; wall < sums.size(); ++wall) {
+            if (stream.rate > 0) transferFaces(archive, fmt::format("{}faces/{}", group, wall), stream, wall);
+            if (archive.restoring() && ranks_.leads())
+                memory_->copyIn(&sums[wall], sumsAt(source, wall), sizeof(WallSums));
+        }
+        if (archive.restoring() && ranks_.leads()) stream.laterLives = lives;
+    }
+}
+
+}  // namespace larmor

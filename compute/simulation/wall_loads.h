@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "backend/backend.h"
+#include "scene/model.h"
+#include "scene/wall_faces.h"
+#include "simulation/communicator.h"
+#include "simulation/survey.h"
+#include "support/archive.h"
+
+namespace larmor {
+
+/// What has arrived at one wall, summed over the ranks. Units are SI, or the scene's own.
+struct WallLoad {
+    /// The face whose load, less twice its error, is greatest; so one hit on a sliver is no peak.
+    struct Peak {
+        double density = 0, error = 0;
+        double area = 0;
+        Vec3d position{};
+
+        /// Among faces this noisy, chance decides which is highest, and the true peak is likely lower.
+        bool isNoisy() const { return error > 0.1 * density; }
+    };
+
+    double meanEnergy = 0;  ///< in eV; not a number before any hit
+    double rate = 0, current = 0, power = 0;
+
+    // Empty unless a source gives a flow, and the wall is enabled.
+    PlacedMesh faces;
+    std::vector<double> density, error;  ///< of each face, in W/m²; the error is one standard deviation
+    Peak peak;
+};
+
+/// The sums that hits add to, in a back end's memory. Each life of a particle stands for its weight's share of its
+/// source's flow, among all the lives of that source so far.
+class WallLoads {
+public:
+    /// `births` set the scale of an endless plane's faces.
+    WallLoads(const Model& model, std::span<const Probe> births, Backend& backend, const Communicator& ranks);
+
+    /// `quanta` is the source's Weigher's.
+    Deposit depositOf(const Population& source, double quanta) const;
+
+    /// Call for those of this rank that have respawned.
+    void addLives(const Population& source, Count lives) { streams_[source.spec.index].laterLives += lives; }
+
+    void clear();
+
+    /// Every rank must take part in these.
+    WallLoad read(std::size_t wall) const;
+    void transfer(Archive& archive);
+
+private:
+    /// One source.
+    struct Stream {
+        double rate;  ///< particles a second; 0 with no flow
+        double charge, mass;
+        double meanWeight;
+        Count particles;
+        Count laterLives = 0;
+        std::size_t facesAt = 0;  ///< in bytes, with a flow: its WallFaces, and then the sums of all the walls' faces
+    };
+
+    std::size_t sumsAt(std::size_t source, std::size_t wall) const;
+    std::size_t faceSumsAt(const Stream& stream, std::size_t wall) const;
+    std::size_t faceCount(std::size_t wall) const { return faces_[wall].mesh ? faces_[wall].mesh->count : 0; }
+    WallSums wallSumsOf(std::size_t source, std::size_t wall) const;
+    std::vector<FaceSums> faceSumsOf(const Stream& stream, std::size_t wall, std::size_t first) const;
+    void addFaces(const Stream& stream, std::size_t wall, double lives, WallLoad& load) const;
+    void transferFaces(Archive& archive, const std::string& name, const Stream& stream, std::size_t wall);
+
+    Backend& backend_;
+    const Communicator& ranks_;
+    double energyUnit_;
+    std::vector<Stream> streams_;
+    std::vector<PlacedMesh> faces_;  ///< for each wall
+    std::size_t bytes_ = 0;
+    std::unique_ptr<Buffer> memory_;
+};
+
+}  // namespace larmor
