@@ -62,7 +62,7 @@ struct KernelSpec {
     bool ownTimes = false;        ///< each particle keeps its own; see kernel/motion/own_steps.h
     ProgramCode outlook;          ///< if it has no outputs, they take steps of dt
     bool bounces = false;         ///< a wall can make an outlook void
-    bool loads = false;     ///< hits are summed on the faces of the walls
+    bool loads = false;           ///< hits are summed on the faces of the walls
     ProgramCode centres, glance;  ///< the programs of guiding centres, if the scene has those
     bool wallsMeetCentres = false;
     bool ofCentres = false;  ///< they stand in place of `field` and `outlook`

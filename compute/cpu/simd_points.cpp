@@ -22,7 +22,7 @@ void sampleHarmonics(const KeptCells<Real>& cells, int lanes, const Vec3<const R
     for (int lane = 0; lane < lanes; lane += vectorBytes / sizeof(Real)) {
         const auto vectorOf = [&](const Real* row) { return *reinterpret_cast<const Vector*>(row + lane); };
         const Vec3<Vector> place{vectorOf(point.x), vectorOf(point.y), vectorOf(point.z)};
-        Vector inverse = dot(place, place);
+        Vector inverse = place.x * place.x + place.y * place.y + place.z * place.z;
         for (std::size_t i = 0; i < vectorBytes / sizeof(Real); ++i) inverse[i] = inverseSqrt(inverse[i]);
         for (auto term = cells.terms.begin(); term != cells.terms.end(); ++term) {
             const auto [u, v, w] = term->orders;
@@ -150,7 +150,7 @@ private:
 };
 
 template <class Real>
-void samplePoints(const KeptCells<Real>& cells, int lanes, const Vec3<const Real*>& point, Real* results) {
+void sampleAfresh(const KeptCells<Real>& cells, int lanes, const Vec3<const Real*>& point, Real* results) {
     if (cells.lookup.grid->degree > 0) return sampleHarmonics(cells, lanes, point, results);
     const auto isSecond = [](const GridTerm& term) { return term.orders[0] + term.orders[1] + term.orders[2] == 2; };
     std::ranges::any_of(cells.terms, isSecond)
@@ -159,11 +159,11 @@ void samplePoints(const KeptCells<Real>& cells, int lanes, const Vec3<const Real
 }
 
 void samplePoints32(const KeptCells<float>& cells, int lanes, const Vec3<const float*>& point, float* results) {
-    samplePoints(cells, lanes, point, results);
+    sampleAfresh(cells, lanes, point, results);
 }
 
 void samplePoints64(const KeptCells<double>& cells, int lanes, const Vec3<const double*>& point, double* results) {
-    samplePoints(cells, lanes, point, results);
+    sampleAfresh(cells, lanes, point, results);
 }
 
 }  // namespace larmor::HWY_NAMESPACE

@@ -34,15 +34,16 @@ std::vector<Key> FormFamily::keysOf(Form& form) const {
             form.values[key.name].resize(key.size());
             return std::span(form.values[key.name]);
         };
-        keys.push_back({.name = key.name,
-                        .value = Entries{open, key.layout != Vector},
-                        .help = key.help,
-                        .unit = key.unit,
-                        .required = key.fallback.empty() && key.name != "energy",
-                        .replaces = key.name == "momentum" || key.name == "rigidity" ? "energy" : "",
-                        .lack = key.name == "energy" && !isGiven("momentum") && !isGiven("rigidity")
-                                    ? "give it, or a momentum or a rigidity"
-                                    : ""});
+        keys.push_back(
+            {.name = key.name,
+             .value = Entries{open, key.layout != Vector},
+             .help = key.help,
+             .unit = key.unit,
+             .required = key.fallback.empty() && key.name != "energy",
+             .replaces = key.name == "momentum" || key.name == "rigidity" ? "energy" : "",
+             .lack = key.name == "energy" && !isGiven("energy") && !isGiven("momentum") && !isGiven("rigidity")
+                         ? "give it, or a momentum or a rigidity"
+                         : ""});
     }
     return keys;
 }

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "formats/import_cache.h"
 #include "formats/meshes/mesh_file.h"
 #include "scene/form_values.h"
-#include "formats/import_cache.h"
 
 namespace larmor {
 namespace {

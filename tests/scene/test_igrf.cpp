@@ -13,10 +13,13 @@ class TestIgrf : public QObject {
     static constexpr double degree = constants::pi / 180;
 
     static Vec3d outwardAt(double colatitude, double longitude) {
-        return {std::sin(colatitude) * std::cos(longitude), std::sin(colatitude) * std::sin(longitude), std::cos(colatitude)};
+        return {std::sin(colatitude) * std::cos(longitude), std::sin(colatitude) * std::sin(longitude),
+                std::cos(colatitude)};
     }
 
-    static Model earthIn(const std::string& date) { return buildModel(protonScene({"field=[{type='igrf', date=" + date + "}]"})); }
+    static Model earthIn(const std::string& date) {
+        return buildModel(protonScene({"field=[{type='igrf', date=" + date + "}]"}));
+    }
 
 private Q_SLOTS:
     void initTestCase() { skipUnlessBackendRuns(); }
@@ -31,9 +34,11 @@ private Q_SLOTS:
             const auto number = [&](int column) { return cells[column].toDouble(); };
             const double theta = number(2) * degree, phi = number(3) * degree;
             const Vec3d up = outwardAt(theta, phi), south = outwardAt(theta + 90 * degree, phi);
-            const Vec3d field = 1e9 * FieldSampler(earthIn("'" + cells[0].toStdString() + "'")).at(1e3 * number(1) * up, 0).magnetic;
+            const Vec3d field =
+                1e9 * FieldSampler(earthIn("'" + cells[0].toStdString() + "'")).at(1e3 * number(1) * up, 0).magnetic;
             // Between epochs, ppigrf counts days where this counts years.
-            LARMOR_NEAR(field, number(4) * up + number(5) * south + number(6) * cross(up, south), cells[0].startsWith("2027") ? 0.2 : 1e-3);
+            LARMOR_NEAR(field, number(4) * up + number(5) * south + number(6) * cross(up, south),
+                        cells[0].startsWith("2027") ? 0.2 : 1e-3);
         }
     }
 
@@ -49,10 +54,14 @@ private Q_SLOTS:
             const std::string once = fmt::format("diff(igrf_y(1987.3, 6371.2 km), {})", first);
             const Model slope = typed(once), bend = typed(fmt::format("diff({}, {})", once, second));
             FieldSampler slopes(slope);
-            LARMOR_NEAR(slopes.at(point, 0).magnetic.x,
-                        Slopes::of([&](const Vec3d& at) { return sampler.at(at, 0).magnetic; }, point, 10).along[axis % 3].y, 1e-19);
-            LARMOR_NEAR(FieldSampler(bend).at(point, 0).magnetic.x,
-                        Slopes::of([&](const Vec3d& at) { return slopes.at(at, 0).magnetic; }, point, 10).along[axis / 3].x, 1e-25);
+            LARMOR_NEAR(
+                slopes.at(point, 0).magnetic.x,
+                Slopes::of([&](const Vec3d& at) { return sampler.at(at, 0).magnetic; }, point, 10).along[axis % 3].y,
+                1e-19);
+            LARMOR_NEAR(
+                FieldSampler(bend).at(point, 0).magnetic.x,
+                Slopes::of([&](const Vec3d& at) { return slopes.at(at, 0).magnetic; }, point, 10).along[axis / 3].x,
+                1e-25);
         }
     }
 
@@ -64,9 +73,12 @@ private Q_SLOTS:
         const Vec3d place = (normal + 2e4) * up - Vec3d{0, 0, normal * eccentricity2 * up.z};
         const std::vector<ParticleRecord> records = recordsAtEnd(protonScene(
             {"field=[{type='igrf', date=2020}]", "run={duration=4}",
-             fmt::format("source.0={{species='antiproton', count=4000, position=[{}, {}, {}], velocity={{distribution='cone', "
-                         "rigidity=['5.5 GV', '7 GV'], angle=0, axis=[{}, {}, {}]}}}}", place.x, place.y, place.z, up.x, up.y, up.z),
-             fmt::format("wall=[{{shape='sphere', radius='25 R_E'}}, {{shape='sphere', role='obstacle', radius={}}}]", length(place) - 1)}));
+             fmt::format(
+                 "source.0={{species='antiproton', count=4000, position=[{}, {}, {}], velocity={{distribution='cone', "
+                 "rigidity=['5.5 GV', '7 GV'], angle=0, axis=[{}, {}, {}]}}}}",
+                 place.x, place.y, place.z, up.x, up.y, up.z),
+             fmt::format("wall=[{{shape='sphere', radius='25 R_E'}}, {{shape='sphere', role='obstacle', radius={}}}]",
+                         length(place) - 1)}));
         const double allowed = meanOf(records, [](const ParticleRecord& record) { return double(record.wall == 0); });
         LARMOR_NEAR(7 - 1.5 * allowed, 6.32, 0.05);
     }
@@ -75,8 +87,11 @@ private Q_SLOTS:
         // With no gyration and next to no rigidity, it follows B.
         const auto endFrom = [](const Vec3d& x, const char* pitch) {
             return endOf(protonScene({"field=[{type='igrf'}]", "run={duration=5, pusher='guiding-centre'}",
-                                      fmt::format("source.0={{species='electron', position=[{}, {}, {}], velocity={{distribution='pitch', "
-                                                  "energy='1 eV', pitch='{}'}}}}", x.x, x.y, x.z, pitch)})).x;
+                                      fmt::format("source.0={{species='electron', position=[{}, {}, {}], "
+                                                  "velocity={{distribution='pitch', "
+                                                  "energy='1 eV', pitch='{}'}}}}",
+                                                  x.x, x.y, x.z, pitch)}))
+                .x;
         };
         const Vec3d first{1e7, 3e6, 1e6};
         Vec3d along = first;
@@ -92,7 +107,8 @@ private Q_SLOTS:
 
     void aRigidityOrAMomentumMayReplaceTheEnergy() {
         const auto sceneWith = [](const std::string& keys) {
-            return protonScene({"run.relativistic=true", "source.0.species=alpha", "source.0.velocity={distribution='beam', " + keys + "}"});
+            return protonScene({"run.relativistic=true", "source.0.species=alpha",
+                                "source.0.velocity={distribution='beam', " + keys + "}"});
         };
         constexpr double u = 2 * constants::elementaryCharge * 3e9 / constants::lightSpeed / constants::alphaMass;
         for (const char* keys : {"rigidity='3 GV'", "momentum='6 GeV/c'", "rigidity='10.00692286 T*m'"}) {

@@ -18,7 +18,8 @@ LARMOR_INLINE bool meetsCentres(const Wall<Real>& wall) {
 constexpr float wallReach = 1.1F, wallCut = 1.25F, wallHandover = 1.4F, wallReturn = 2;
 
 template <class Real>
-LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point, Real enough = openSpace) {
+LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point,
+                              Real enough = openSpace) {
     if (wall.action == WallAction::Ignore) return openSpace;
     const Real room = clearance(shape, wall, point, enough);
     if (shape == WallShape::Plane && wall.radius > 0) return larger(room, length(point - wall.center) - wall.radius);

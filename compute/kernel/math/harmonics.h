@@ -21,6 +21,12 @@ LARMOR_INLINE constexpr int seriesOf(int byX, int byY, int byZ) {
     return (order == 0 ? 0 : order == 1 ? 1 : 4) + byY + 2 * byZ + int(order == 2 && byX == 0);
 }
 
+template <class Real, class Number, class Node>
+LARMOR_INLINE void addTerm(Vec3<Number>& sum, const Node& coefficients, const Number& value) {
+    sum = {sum.x + Real(coefficients.x) * value, sum.y + Real(coefficients.y) * value,
+           sum.z + Real(coefficients.z) * value};
+}
+
 /// The term (n, m) is Qₙ·((x + iy)/r²)ᵐ, where Qₘ = 1/r and Qₙ₊₁ = (z·Qₙ − constant·Qₙ₋₁)/r². `Number` is a `Real`, or
 /// a SIMD vector of them; `inverse` is 1/r.
 template <class Real, class Number, class Node>
@@ -28,10 +34,6 @@ LARMOR_INLINE Vec3<Number> sumHarmonics(const Node* node, int degree, const Vec3
                                         const Number& inverse) {
     const Number inverse2 = inverse * inverse, x = point.x * inverse2, y = point.y * inverse2, z = point.z * inverse2;
     const Number zero = 0 * inverse;
-    const auto add = [](Vec3<Number>& sum, const Node& coefficients, const Number& value) {
-        sum = {sum.x + Real(coefficients.x) * value, sum.y + Real(coefficients.y) * value,
-               sum.z + Real(coefficients.z) * value};
-    };
     Vec3<Number> sum{zero, zero, zero};
     Number cosine = zero + 1, sine = zero;
     LARMOR_NO_UNROLL
@@ -39,13 +41,14 @@ LARMOR_INLINE Vec3<Number> sumHarmonics(const Node* node, int degree, const Vec3
         Vec3<Number> even{zero, zero, zero}, odd = even;
         Number last = zero, now = inverse;
         for (int n = m; n <= degree; ++n, node += nodesInATerm) {
-            add(even, node[0], now);
-            add(odd, node[1], now);
+            addTerm<Real>(even, node[0], now);
+            addTerm<Real>(odd, node[1], now);
             const Number next = z * now - (Real(node[2].x) * inverse2) * last;
             last = now;
             now = next;
         }
-        sum = sum + cosine * even + sine * odd;
+        sum = {sum.x + cosine * even.x + sine * odd.x, sum.y + cosine * even.y + sine * odd.y,
+               sum.z + cosine * even.z + sine * odd.z};
         const Number turned = x * cosine - y * sine;
         sine = y * cosine + x * sine;
         cosine = turned;

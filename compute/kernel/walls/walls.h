@@ -53,7 +53,7 @@ LARMOR_INLINE Wall<Real> scaled(const Wall<double>& wall, double scale) {
             wall.profile,
             wall.meetsCentres,
             wall.mesh,
-wall.isFluxSurface};
+            wall.isFluxSurface};
 }
 
 /// The part of `v` across a unit vector.
