@@ -73,8 +73,7 @@ private Q_SLOTS:
         }
         LARMOR_CONTAINS(driver.find<QLabel>("wall.0.report")->text(), "12 triangles with an area of 5400 m²");
         driver.type("wall.0.length_unit", "cm");
-        QTRY_VERIFY(driver.status().hits.at(0) == 1);
-        LARMOR_NEAR(driver.particle().x.x, 0.15, 1e-5);
+        LARMOR_NEAR(driver.window.document().model().walls.at(0).radius, 0.15 * std::sqrt(3.0), 1e-7);
         driver.answerWithFile(files_->pathOf("cube.stl"));
         driver.trigger("add.wall.file");
         driver.choose("wall.1.shape", "sphere");

@@ -82,12 +82,12 @@ private Q_SLOTS:
             LARMOR_NEAR(load.meanEnergy / 3.5e6, 1.0, 1e-6);
             LARMOR_NEAR(load.current / (1e15 * joulesPerEv), 1.0, 1e-12);
             LARMOR_NEAR(patchOf(load, [](const Vec3d& /*at*/) { return true; }).power / load.power, 1.0, 1e-12);
-            for (int side = 0; side < 6; ++side) {
+            for (int panel = 0; panel < 6; ++panel) {
                 const auto [power, area] = patchOf(load, [&](const Vec3d& at) {
-                    return std::array{-at.x, at.x, -at.y, at.y, -at.z, at.z}[side] > 0.4999;
+                    return std::array{-at.x, at.x, -at.y, at.y, -at.z, at.z}[panel] > 0.4999;
                 });
-                LARMOR_NEAR(power / load.power, fractions[side], tolerances[side]);
-                LARMOR_NEAR(power / area / means[side], 1.0, 0.02);
+                LARMOR_NEAR(power / load.power, fractions[panel], tolerances[panel]);
+                LARMOR_NEAR(power / area / means[panel], 1.0, 0.02);
             }
             if (wall != box) continue;
             const auto [power, area] =

@@ -7,7 +7,8 @@
 // for what it claims. These throw an InputError that names the fault, or return what Assimp is to read.
 namespace larmor {
 
-std::string_view checkedStl(std::string_view bytes, const std::string& path);
+/// As a binary file.
+std::string checkedStl(std::string_view bytes, const std::string& path);
 
 /// Only the vertices and faces, so that no file of materials is opened and the faces keep their order.
 std::string checkedObj(std::string_view bytes, const std::string& path);

@@ -38,20 +38,20 @@ public:
     }
 
     /// The next word, which must be a number that float32 holds.
-    std::string_view coordinate() {
+    float coordinate() {
         const std::string_view text = word();
         if (text.empty()) fail("a vertex needs three coordinates; the file may be cut short");
-        if (!(std::abs(plainNumber(text.substr(text.starts_with('+') ? 1 : 0)).value_or(NAN)) < 3e38))
-            fail("expected a finite number, not '" + std::string(text.substr(0, 30)) + "'");
-        return text;
+        const double value = plainNumber(text.substr(text.starts_with('+') ? 1 : 0)).value_or(NAN);
+        if (!(std::abs(value) < 3e38)) fail("expected a finite number, not '" + std::string(text.substr(0, 30)) + "'");
+        return float(value);
     }
 
     /// Counts a face against the limits.
     void addFace(Count corners) {
         if (corners < 3) fail("a face needs three corners; the file may be cut short");
         if (corners > polygonCornerLimit) fail("a face is past the limit of " + counted(polygonCornerLimit, "corner"));
-        if ((triangles_ += corners - 2) > triangleLimit)
-            fail("this mesh is past the limit of " + counted(triangleLimit, "triangle"));
+        triangles_ += corners - 2;
+        if (triangles_ > triangleLimit) fail("this mesh is past the limit of " + counted(triangleLimit, "triangle"));
     }
 
     Count triangles() const { return triangles_; }

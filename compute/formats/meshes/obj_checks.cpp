@@ -33,11 +33,7 @@ std::string checkedObj(std::string_view bytes, const std::string& path) {
             if (++vertices > 3 * triangleLimit)
                 words.fail("this mesh is past the limit of " + withSeparators(3 * triangleLimit) + " vertices");
             kept += 'v';
-            for (int axis = 0; axis < 3; ++axis) {
-                const std::string_view text = words.coordinate();
-                // Assimp takes a word for a number only if it starts with a digit or a sign.
-                kept.append(text.starts_with('.') ? " 0" : " ").append(text);
-            }
+            for (int axis = 0; axis < 3; ++axis) fmt::format_to(std::back_inserter(kept), " {}", words.coordinate());
             kept += '\n';
         } else if (kind == "f") {
             kept += 'f';

@@ -2,7 +2,6 @@
 
 #include "kernel/births/listing.h"
 #include "kernel/math/random.h"
-#include "kernel/motion/kinematics.h"
 #include "kernel/motion/shears.h"
 #include "kernel/walls/deposit.h"
 #include "kernel/walls/walls.h"
@@ -212,9 +211,7 @@ struct PushArguments {
     LARMOR_INLINE void countHit(Count id, int wall, WallAction action, const Particle<Real>& state, double step) const {
         addToCounter(counters->hits[wall], 1);
         if (weigher.quanta > 0) addToCounter(counters->hitWeights[wall], weigher(id));
-        if (deposit.sums != nullptr)
-            depositHit(deposit, id, wall, scaledUp(state).x, kineticEnergyPerMass(state.u, constants.inverseC2),
-                       weigher.unrounded(id));
+        if (deposit.takes(action)) depositHit(deposit, id, wall, scaledUp(state), constants.inverseC2, weigher);
         if (action != WallAction::Periodic || log.periodicToo) logHit(id, wall, state, step);
     }
 

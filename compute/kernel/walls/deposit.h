@@ -1,7 +1,9 @@
 #pragma once
 
+#include "kernel/births/listing.h"
+#include "kernel/motion/kinematics.h"
 #include "kernel/tallies/exact_sum.h"
-#include "kernel/walls/mesh_distance.h"
+#include "kernel/walls/walls.h"
 
 // What hits leave on the walls. Energies are in the unit of the output, eV or 1, and a source's weights average 1.
 namespace larmor {
@@ -34,12 +36,18 @@ struct Deposit {
     const WallFaces* faces;  ///< for each wall; null unless the source gives a flow
     double mass;             ///< over the unit of energy
     double perQuantum;       ///< turns a Weigher's number into a weight
+
+    /// A periodic box is crossed so often that its sums would slow a scene, so it has them only for a flow.
+    LARMOR_INLINE bool takes(WallAction action) const {
+        return sums != nullptr && (action != WallAction::Periodic || faces != nullptr);
+    }
 };
 
 template <class Real>
-LARMOR_OUT_OF_LINE void depositHit(const Deposit& deposit, Count id, int wall, const Vec3<Real> place,
-                                   Real energyPerMass, double quanta) {
-    const double weight = quanta * deposit.perQuantum, energy = weight * deposit.mass * energyPerMass;
+LARMOR_OUT_OF_LINE void depositHit(const Deposit& deposit, Count id, int wall, const Particle<Real> p, Real inverseC2,
+                                   const Weigher& weigher) {
+    const double weight = weigher.unrounded(id) * deposit.perQuantum;
+    const double energy = weight * deposit.mass * kineticEnergyPerMass(p.u, inverseC2);
     constexpr int idsOfACopy = 256;  // a block, which one CPU thread takes
     WallSums& sums = deposit.sums[wall * WallSums::copies + int(id / idsOfACopy % WallSums::copies)];
     sums.weight.add(weight);
@@ -47,7 +55,7 @@ LARMOR_OUT_OF_LINE void depositHit(const Deposit& deposit, Count id, int wall, c
     if constexpr (meshesAreCompiled) {
         if (deposit.faces == nullptr || deposit.faces[wall].mesh.count == 0) return;
         const WallFaces& faces = deposit.faces[wall];
-        const Vec3f own = convert<float>((1 / faces.unit) * (convert<double>(place) - faces.origin));
+        const Vec3f own = convert<float>((1 / faces.unit) * (convert<double>(p.x) - faces.origin));
         FaceSums& face = faces.sums[nearestTriangle(faces.mesh, own, 1.0F).triangle];
         face.energy.add(energy);
         face.squares.add(energy * energy);
