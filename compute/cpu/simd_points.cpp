@@ -43,6 +43,8 @@ void sampleHarmonics(const KeptCells<Real>& cells, int lanes, const Vec3<const R
 template <class Real, int Order>
 class PointSampler {
 public:
+    static constexpr int mostLanes = 32;  // so that its numbers stay in the first-level cache
+
     PointSampler(const KeptCells<Real>& cells, int lanes)
         : cells_(cells),
           grid_(*cells.lookup.grid),
@@ -51,25 +53,24 @@ public:
 
     void sample(const std::array<const Real*, 3>& point, Real* results) {
         for (int axis = 0; axis < 3; ++axis) locate(axis, point[axis]);
-        constexpr int ahead = 2;
-        for (int lane = -ahead; lane < lanes_; ++lane) {
-            if (lane + ahead < lanes_) prefetch(lane + ahead);
-            if (lane >= 0) interpolate(lane, results + lane);
+        for (int lane = 0; lane < lanes_; ++lane) {
+            if (lane + 1 < lanes_) prefetch(lane + 1);
+            interpolate(lane);
+        }
+        const bool zeroOutside = cells_.lookup.zeroOutside;
+        for (const auto& [channel, orders] : cells_.terms) {
+            const Four* found = found_[seriesOf(orders[0], orders[1], orders[2])];
+            for (int lane = 0; lane < lanes_; ++lane) {
+                const double value = found[lane][channel];
+                results[lane] = zeroOutside && value != value ? 0 : Real(value);
+            }
+            results += Row<Real>::size;
         }
     }
 
 private:
-    using Four [[gnu::vector_size(4 * sizeof(double)), gnu::aligned(sizeof(double)), gnu::may_alias]] = double;
-
-    /// The three numbers of each of four nodes along the first axis.
-    struct Line {
-        Four part[3];
-
-        HWY_INLINE void add(double weight, const Line& other) {
-#pragma GCC unroll 3
-            for (int i = 0; i < 3; ++i) part[i] += weight * other.part[i];
-        }
-    };
+    using Four [[gnu::vector_size(4 * sizeof(double))]] = double;
+    using Unaligned [[gnu::vector_size(4 * sizeof(double)), gnu::aligned(sizeof(double))]] = double;
 
     void locate(int axis, const Real* along) {
         const auto lastCell = double(grid_.nodes[axis] - 2);
@@ -89,8 +90,8 @@ private:
         }
     }
 
-    HWY_INLINE const Four* lineOf(int lane, int j, int k) const {
-        return reinterpret_cast<const Four*>(grid_.values.data() + first_[lane] + j * steps_[1] + k * steps_[2]);
+    HWY_INLINE const Unaligned* lineOf(int lane, int j, int k) const {
+        return reinterpret_cast<const Unaligned*>(grid_.values.data() + first_[lane] + j * steps_[1] + k * steps_[2]);
     }
 
     HWY_INLINE void prefetch(int lane) const {
@@ -103,59 +104,66 @@ private:
         }
     }
 
-    HWY_INLINE void interpolate(int lane, Real* results) const {
-        Line sums[Order + 1][Order + 1]{};  // by the orders along the last two axes
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; ++k) {
-            Line planes[Order + 1]{};
-#pragma GCC unroll 4
-            for (int j = 0; j < 4; ++j) {
-                const Four* nodes = lineOf(lane, j, k);
+    /// Four nodes along the first axis are three vectors. Each is summed by itself, so that the sums stay in registers.
+    HWY_INLINE void interpolate(int lane) {
+        Four sums[Order + 1][Order + 1][3];  // by the orders along the last two axes
 #pragma GCC unroll 3
-                for (int v = 0; v <= Order; ++v)
-                    planes[v].add(weights_[1][v][j][lane], {{nodes[0], nodes[1], nodes[2]}});
+        for (int part = 0; part < 3; ++part) {
+            Four planes[Order + 1][4];
+#pragma GCC unroll 4
+            for (int k = 0; k < 4; ++k) {
+                const Four nodes[4]{lineOf(lane, 0, k)[part], lineOf(lane, 1, k)[part], lineOf(lane, 2, k)[part],
+                                    lineOf(lane, 3, k)[part]};
+#pragma GCC unroll 3
+                for (int v = 0; v <= Order; ++v) weigh(planes[v][k], nodes, 1, v, lane);
             }
 #pragma GCC unroll 9
             for (int pair = 0; pair < (Order + 1) * (Order + 1); ++pair) {
                 const int v = pair / (Order + 1), w = pair % (Order + 1);
-                if (v + w <= Order) sums[v][w].add(weights_[2][w][k][lane], planes[v]);
+                if (v + w <= Order) weigh(sums[v][w][part], planes[v], 2, w, lane);
             }
         }
-        // The fourth number of each sum belongs to the next node, and is ignored.
-        Four found[Order + 1][Order + 1][Order + 1];
 #pragma GCC unroll 27
         for (int code = 0; code < (Order + 1) * (Order + 1) * (Order + 1); ++code) {
             const int u = code % (Order + 1), v = code / (Order + 1) % (Order + 1),
                       w = code / (Order + 1) / (Order + 1);
             if (u + v + w > Order) continue;
-            const auto& [a, b, c] = sums[v][w].part;
-            const auto& weights = weights_[0][u];
-            found[u][v][w] = weights[0][lane] * a + weights[1][lane] * __builtin_shufflevector(a, b, 3, 4, 5, 6) +
-                             weights[2][lane] * __builtin_shufflevector(b, c, 2, 3, 4, 5) +
-                             weights[3][lane] * __builtin_shufflevector(c, c, 1, 2, 3, 3);
+            const auto& [a, b, c] = sums[v][w];
+            // The fourth number of each belongs to the next node, and is ignored.
+            const Four nodes[4]{a, __builtin_shufflevector(a, b, 3, 4, 5, 6), __builtin_shufflevector(b, c, 2, 3, 4, 5),
+                                __builtin_shufflevector(c, c, 1, 2, 3, 3)};
+            weigh(found_[seriesOf(u, v, w)][lane], nodes, 0, u, lane);
         }
-        for (const auto& [channel, orders] : cells_.terms) {
-            const double value = found[orders[0]][orders[1]][orders[2]][channel];
-            *results = cells_.lookup.zeroOutside && value != value ? 0 : Real(value);
-            results += Row<Real>::size;
-        }
+    }
+
+    HWY_INLINE void weigh(Four& sum, const Four (&nodes)[4], int axis, int order, int lane) const {
+        const auto& weights = weights_[axis][order];
+        sum = weights[0][lane] * nodes[0] + weights[1][lane] * nodes[1] + weights[2][lane] * nodes[2] +
+              weights[3][lane] * nodes[3];
     }
 
     const KeptCells<Real>& cells_;
     const Grid& grid_;
     int lanes_;
     int steps_[3];
-    int first_[Row<Real>::size];
-    double weights_[3][Order + 1][4][Row<Real>::size + 8];  // padded, or the rows would share their places in the cache
+    int first_[mostLanes];
+    double weights_[3][Order + 1][4][mostLanes];
+    Four found_[seriesOf(0, 0, Order) + 1][mostLanes];
 };
 
 template <class Real>
 void sampleAfresh(const KeptCells<Real>& cells, int lanes, const Vec3<const Real*>& point, Real* results) {
     if (cells.lookup.grid->degree > 0) return sampleHarmonics(cells, lanes, point, results);
-    const auto isSecond = [](const GridTerm& term) { return term.orders[0] + term.orders[1] + term.orders[2] == 2; };
-    std::ranges::any_of(cells.terms, isSecond)
-        ? PointSampler<Real, 2>(cells, lanes).sample({point.x, point.y, point.z}, results)
-        : PointSampler<Real, 1>(cells, lanes).sample({point.x, point.y, point.z}, results);
+    int order = 0;
+    for (const GridTerm& term : cells.terms) order = std::max(order, term.orders[0] + term.orders[1] + term.orders[2]);
+    constexpr int most = PointSampler<Real, 0>::mostLanes;
+    for (int first = 0; first < lanes; first += most) {
+        const std::array part{point.x + first, point.y + first, point.z + first};
+        const int count = std::min(lanes - first, most);
+        if (order == 0) PointSampler<Real, 0>(cells, count).sample(part, results + first);
+        if (order == 1) PointSampler<Real, 1>(cells, count).sample(part, results + first);
+        if (order == 2) PointSampler<Real, 2>(cells, count).sample(part, results + first);
+    }
 }
 
 void samplePoints32(const KeptCells<float>& cells, int lanes, const Vec3<const float*>& point, float* results) {

@@ -260,7 +260,7 @@ Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const 
             reach.add(most / (3 * *watch.spanRoom + watch.noise));
         }
     }
-    return {reach.id(), detail.id()};
+    return {reach.id(), detail.id(), Graph::zero};
 }
 
 }  // namespace larmor

@@ -22,7 +22,7 @@ struct OutlookSettings {
 Outlook<NodeId> writeOutlook(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings);
 
 /// The same for a guiding centre, whose own error control follows all that is smooth and wide. Its Passage has only the
-/// size of u. `roughMaps` says that a map may have features as small as its cells.
+/// size of u. `roughMaps` says that a map may have features as small as its cells. The flux is left at 0.
 Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings,
                            bool roughMaps);
 

@@ -80,6 +80,7 @@ Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& proce
     }
     if (bounds) add(processes.profiles);
     const std::size_t watched = sums.size();
+    if (kind == Kind::Glance) add({&traits.flux, 1});
     if (kind != Kind::Outlook) add(processes.inputs);
     if (bounds) add({&processes.rate, 1}, abs(dt).id);
     const std::vector<NodeId> outputs = factorSums(graph_, sums, hidden(LengthScale).id);
@@ -96,7 +97,8 @@ Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& proce
         compile(nodesOf(writeOutlook(graph_, std::span(outputs).first(watched), settings)));
         return;
     }
-    const auto [reach, detail] = writeGlance(graph_, std::span(outputs).first(watched), settings, traits.roughMaps);
+    const auto [reach, detail, none] =
+        writeGlance(graph_, std::span(outputs).first(watched), settings, traits.roughMaps);
     std::vector<NodeId> all{reach, detail};
     all.insert(all.end(), outputs.begin() + std::ptrdiff_t(watched), outputs.end() - 1);
     compile(all);

@@ -93,6 +93,7 @@ public:
     struct Traits {
         bool relativistic;
         bool roughMaps;  ///< a map may have features as small as its cells
+        NodeId flux;     ///< for a Glance
     };
 
     Program(FieldGraph field, int parameterCount, const ProcessNodes& processes = {}, Kind kind = Kind::Step,

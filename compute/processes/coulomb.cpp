@@ -91,10 +91,10 @@ ProcessFormulas combineBackgrounds(Graph& graph, std::span<const ProcessKind::Va
         formulas.heating.push_back((mass * inverseGamma * (ownDrag * u2 - ownDiffusion * (2 + inverseGamma2))).id);
     }
     formulas.inputs = {drag.id, diffusion.id, scattering.id};
-    // A fast particle slows by 0.4% in a step of the default tolerance. Among thermal ones the errors nearly cancel,
+    // A fast particle slows by 0.3% in a step of the default tolerance. Among thermal ones the errors nearly cancel,
     // and a step may be several times as long.
-    const Symbol slowing = abs(drag), thermal = 8 * diffusion / (slowing * u2 + 4 * diffusion);
-    formulas.rate = (0 < diffusion).chooses(slowing / (1.0 / 3 + thermal) + 0.25 * scattering, none).id;
+    const Symbol slowing = abs(drag), thermal = diffusion / (slowing * u2 + 4 * diffusion);
+    formulas.rate = (0 < diffusion).chooses(slowing / (0.25 + 50 * thermal * thermal) + 0.25 * scattering, none).id;
     return formulas;
 }
 

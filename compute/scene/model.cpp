@@ -107,8 +107,6 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
     for (const scene::Wall& wall : scene.walls) {
         model.walls.push_back(resolveWall(wall, quantities, model.files));
         model.meshes.push_back(IndexedMesh::owning(model.walls.back().mesh));
-        model.walls.back().isFluxSurface = model.walls.back().meetsCentres && summed.inductions.empty() &&
-                                           std::ranges::count(scene.fields, true, &Field::enabled) == 1;
     }
     resolveCollisions(scene, quantities, model);
     model.formulas = {quantities, firstEquilibrium(model.files) != nullptr, int(scene.processes.size())};
@@ -138,7 +136,13 @@ Program Model::programFor(Program::Kind kind) const {
     const auto isTable = [](const PlacedFile& each) {
         return each.file->format == FileFormat::FieldTable || each.file->format == FileFormat::OpenPmd;
     };
-    return {field, int(parameters.size()), processNodes, kind, {relativistic, std::ranges::any_of(files, isTable)}};
+    const bool hasEdge =
+        std::ranges::any_of(walls, [](const model::Wall& wall) { return wall.meetsCentres && wall.mesh != nullptr; });
+    return {field,
+            int(parameters.size()),
+            processNodes,
+            kind,
+            {relativistic, std::ranges::any_of(files, isTable), hasEdge ? firstEquilibrium(files)->flux : Graph::zero}};
 }
 
 bool Model::weighted() const {

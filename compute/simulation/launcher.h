@@ -16,8 +16,8 @@ struct StepPrograms {
     std::shared_ptr<const Program> centres, glance;  ///< null unless they are guiding centres
 };
 
-/// The steps that a guiding centre, or a full orbit among those, takes in one pass.
-constexpr int centreWork = 512;
+/// The steps that a guiding centre takes in one pass, and a full orbit among those. The two take about as long.
+constexpr int centreWork = 512, orbitWork = 4096;
 
 /// Works out the numbers that the launches of one source need.
 class Launcher {

@@ -35,7 +35,9 @@ int Simulation::stepsPerLaunch() const {
 }
 
 int Simulation::stepsToLaunchEnd() const {
-    constexpr Count launchesOfOneLength = 256, longest = 1 << 30;
+    constexpr Count longest = 1 << 30, fillsADevice = 1 << 17;
+    // Each launch waits for its slowest particle, and among centres one that skims a wall is far slower than the rest.
+    const Count launchesOfOneLength = model().guidingCentres && model().particles() < fillsADevice ? 4 : 256;
     Count length = stepsPerLaunch();
     // In float32, the time from a launch's start would lose its precision.
     if (plan().choosesSteps && (float64() || !program().code().readsDelay)) {
@@ -218,7 +220,8 @@ void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch
                                      const PartDone& report) {
     PushLaunch centres = launchers_[source.spec.index].ofCentres(launch);
     centres.own.work = std::clamp(8 * longestChain / stepCost(), 16, getenv("CW") ? atoi(getenv("CW")) : centreWork);
-    launch.own.work = centreWork;
+    launch.own.work =
+        getenv("OW") ? atoi(getenv("OW")) : std::clamp(8 * longestChain / program().code().stepCost(), 32, orbitWork);
     launch.again = launch.sparse = true;
     // Those that are left of a range are seldom all in one part of it.
     const auto shareOf = [&](Count some) { return std::min(1.0, 2 * double(some) / double(launch.range.count)); };

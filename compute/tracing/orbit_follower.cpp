@@ -103,12 +103,13 @@ void OrbitFollower::record(Count id, ParticleRecord own, Count from, Count to, c
             pushBlocks(job);
         };
         // The host is too slow to follow a full orbit through every step of the centres beside it.
-        for (int passesLeft = 256; passesLeft > 0; --passesLeft) {
+        for (int passesLeft = 32; passesLeft > 0; --passesLeft) {
             counters.unfinished = 0;
             if (model.guidingCentres) {
                 launch.own.work = centreWork;
                 pass(launcher.ofCentres(launch));
                 launch.again = true;
+                launch.own.work = orbitWork;
             }
             pass(launch);
             launch.again = true;

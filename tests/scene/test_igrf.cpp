@@ -65,7 +65,7 @@ private Q_SLOTS:
         }
     }
 
-    void theCutoffAboveRomeIsThePublishedOne() {
+    void theCutoffAboveRomeIsOtsos() {
         // Antiprotons go up where protons would come down. The place is geodetic: 41.86° N, 12.47° E and 20 km up.
         constexpr double equator = 6378137, eccentricity2 = 0.00669438, latitude = 41.86 * degree;
         const Vec3d up = outwardAt(90 * degree - latitude, 12.47 * degree);
@@ -80,7 +80,8 @@ private Q_SLOTS:
              fmt::format("wall=[{{shape='sphere', radius='25 R_E'}}, {{shape='sphere', role='obstacle', radius={}}}]",
                          length(place) - 1)}));
         const double allowed = meanOf(records, [](const ParticleRecord& record) { return double(record.wall == 0); });
-        LARMOR_NEAR(7 - 1.5 * allowed, 6.32, 0.05);
+        // OTSO gives 6.247 GV, in steps of 0.5 MV. Coarser steps sample the chaotic penumbra too thinly to test by.
+        LARMOR_NEAR(7 - 1.5 * allowed, 6.247, 0.04);
     }
 
     void aCentreKeepsToItsFieldLine() {

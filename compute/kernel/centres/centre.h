@@ -82,6 +82,9 @@ public:
         const double left = push.own.horizon - time_;
         end_ = left <= 1.001 * wanted ? push.own.horizon : time_ + wanted;
         step_.span = Real(end_ - time_);
+        // With no step behind it, the first may change the flux by as much as any does.
+        if (taken_ == 0) lastFlux_ = float(glance.flux) - 0.05F;
+        flux_ = float(glance.flux);
         ++tries_;
         return true;
     }
@@ -131,9 +134,8 @@ public:
         if constexpr (World::Walls::present) {
             path_.fromRadius = reachOf(2 * step_.moment * frequency_, speed2Of(step_.start, step_.rates[0]), period_);
             path_.toRadius = reachOf(2 * moment * field.frequency, speed2Of(to, rate), field.period);
-            const float radius = larger(path_.fromRadius, path_.toRadius);
-            path_.drift = sqrt(larger(unevenness, unevenness_) * float(to.speed2)) * float(step_.span * inverseGamma) +
-                          (collides ? radius / 4 : 0);
+            path_.flux = flux_;
+            path_.fluxAhead = flux_ + 2 * fabs(flux_ - lastFlux_);
             nearWall_ = !staysClear(world.walls, path_);
             if (const Real clear = nearWall_ ? shareClearOf(world.walls, path_) : 1; clear < 1)
                 return clear > 0 ? reject(float(clear), collides) : (leave(world), Verdict::Left);
@@ -143,6 +145,7 @@ public:
         proposed_ =
             smaller(end_ == push.own.horizon && growth >= 1 ? larger(next, proposed_) : next, push.centres.longest);
         lastB_ = b_;
+        lastFlux_ = flux_;
         owed_ = collides ? owing : 0;
         step_.start = to;
         step_.moment = moment;
@@ -275,7 +278,7 @@ private:
     Real owed_;  ///< the time for which the processes have yet to act
     double time_, end_, began_;
     Count id_;
-    float proposed_, unevenness_;
+    float proposed_, unevenness_, flux_, lastFlux_;
     int tries_, taken_;
     Need need_;
     bool nearWall_;

@@ -26,11 +26,12 @@ struct ElectricShape {
     Vec3<Number> turningRate;  ///< ∂Ω/∂t
 };
 
-/// A program that is evaluated once a step. Each is one over a time; the inputs of the processes follow.
+/// A program that is evaluated once a step. The first two are one over a time. The inputs of the processes follow.
 template <class Number>
 struct Glance {
     Number reach;   ///< a step that ends sooner leaps no feature of the field, and resolves the collisions
     Number detail;  ///< how fast the finest feature, or a collision, changes what the particle itself meets
+    Number flux;    ///< of a stellarator whose edge is a wall; or else 0
 };
 
 /// Or its rate of change.

@@ -10,7 +10,7 @@ struct CentrePath {
     CentreState<Real> from, to;
     CentreState<Real> leaving, arriving;  ///< the rates, times the step
     float fromRadius, toRadius;           ///< that the gyration reaches
-    float drift;                          ///< the most that it may have moved across the field lines
+    float flux, fluxAhead;                ///< as the Glance has it at the start, and the most that it may come to
 
     LARMOR_INLINE CentreState<Real> at(Real share) const {
         const Real rest = 1 - share;

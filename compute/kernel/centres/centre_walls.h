@@ -15,7 +15,16 @@ LARMOR_INLINE bool meetsCentres(const Wall<Real>& wall) {
 
 // In gyroradii. A step stays beyond the first, and is cut within the second; one that starts within the third is not
 // taken; and a full orbit returns beyond the last.
-constexpr float wallReach = 1.1F, wallCut = 1.25F, wallHandover = 1.4F, wallReturn = 2;
+constexpr float wallReach = 1.03F, wallCut = 1.06F, wallHandover = 1.1F, wallReturn = 1.25F;
+
+/// A stellarator's centres run close along its edge, where the search of a mesh is slow. Their flux tells sooner how
+/// near they are. The mesh lies within this of a flux of 1.
+constexpr float edgeFluxMargin = 0.02F;
+
+template <class Real>
+LARMOR_INLINE bool isStellaratorEdge(WallShape shape, const Wall<Real>& wall) {
+    return shape == WallShape::Mesh && meetsCentres(wall);
+}
 
 template <class Real>
 LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec3<Real>& point,
@@ -30,9 +39,6 @@ LARMOR_INLINE Real roomAround(WallShape shape, const Wall<Real>& wall, const Vec
 /// ring, which in a tokamak is nearly all of it, changes nothing.
 template <class Real>
 LARMOR_INLINE float approachTo(WallShape shape, const Wall<Real>& wall, const CentrePath<Real>& path) {
-    // Within a step, the gap between two flux surfaces narrows by less than this.
-    constexpr float squeeze = 3;
-    if (shape == WallShape::Mesh && wall.isFluxSurface) return squeeze * path.drift;
     const auto speed2At = [&](const Vec3<Real>& point, const Vec3<Real>& velocity) {
         const Vec3<float> v = convert<float>(velocity);
         if (shape != WallShape::Revolved && shape != WallShape::Torus) return dot(v, v);
@@ -49,6 +55,10 @@ template <class Real, class Walls>
 LARMOR_INLINE bool staysClear(const Walls& walls, const CentrePath<Real>& path) {
     bool clear = true;
     walls.forEach([&]<WallShape Shape>(ShapeTag<Shape> /*tag*/, const Wall<Real>& wall) {
+        if (isStellaratorEdge(Shape, wall)) {
+            clear &= path.fluxAhead < 1 - edgeFluxMargin;
+            return;
+        }
         const float reach = meetsCentres(wall) ? 0 : wallHandover * larger(path.fromRadius, path.toRadius);
         const Real needed = reach + approachTo(Shape, wall, path);
         clear &= roomAround(Shape, wall, path.from.x, needed) > needed;
@@ -80,7 +90,7 @@ LARMOR_OUT_OF_LINE Real shareClearOf(const Walls& walls, const CentrePath<Real> 
         LARMOR_NO_UNROLL
         for (int i = 0; i < mostStrides; ++i) {
             const Real radius = larger(grain, path.fromRadius + share * (path.toRadius - path.fromRadius));
-            const Real room = roomAround(wall.shape, wall, path.at(share).x);
+            const Real room = roomAround(wall.shape, wall, path.at(share).x, approach + wallHandover * radius);
             if (i == 0 && room <= wallHandover * radius) break;
             const Real stride = room - wallReach * radius;
             if (stride >= (1 - share) * approach) return;
@@ -102,10 +112,11 @@ struct CentreContact {
 /// Where the centre itself first meets a wall, from some share of the path on.
 template <class Real>
 LARMOR_INLINE CentreContact<Real> contactAlong(const Wall<Real>& wall, const CentrePath<Real>& path, Real share) {
+    if (isStellaratorEdge(wall.shape, wall) && path.flux > 1 + edgeFluxMargin) return {0, 1, path.from.x};
     const Real approach = approachTo(wall.shape, wall, path);
     Real chord = Real(1) / 16;  // the shortest; it shrinks round a contact
     for (Vec3<Real> point = path.at(share).x; share < 1;) {
-        const Real stride = roomAround(wall.shape, wall, point) / approach;
+        const Real stride = roomAround(wall.shape, wall, point, approach) / approach;
         const Real next = smaller(share + larger(stride, chord), Real(1));
         const Vec3<Real> ahead = path.at(next).x;
         const Contact<Real> contact = stride > chord ? Contact<Real>{} : contactWith(wall, point, ahead - point);

@@ -35,11 +35,13 @@ struct NearestTriangle {
     float distance;  ///< none is nearer than this
 };
 
-/// With a `share` below 1 the search is shorter, and the distance is at least that share of the true one.
+/// With a `share` below 1 the search is shorter, and the distance is at least that share of the true one. Nothing
+/// beyond `within` is looked at.
 template <class Real>
-LARMOR_OUT_OF_LINE NearestTriangle nearestTriangle(const Mesh& mesh, const Vec3<Real> point, Real share) {
+LARMOR_OUT_OF_LINE NearestTriangle nearestTriangle(const Mesh& mesh, const Vec3<Real> point, Real share,
+                                                   float within = 1e18F) {
     int nearest = 0;
-    float least = 1e36F, limit = least;
+    float least = within * within, limit = share * share * least;
     mesh.search(
         [&](const MeshBox& box) {
             const Vec3<Real> gap = box.nearestTo(point) - point;
@@ -71,7 +73,8 @@ LARMOR_INLINE Real safeDistance(const Mesh& mesh, const Vec3<Real>& exact, Real 
     // The bounds are convex and hold the mesh, so the two parts of the way add at least as at a right angle.
     float distance = sqrt(inside * inside + dot(outside, outside));
     if (distance < 3 * offCentre && distance < float(enough))
-        distance = nearestTriangle(mesh, point, searchedShare).distance;
+        distance = larger(distance,
+                          nearestTriangle(mesh, point, searchedShare, smaller(1.5F * float(enough), 1e18F)).distance);
     constexpr float rounding = 2e-6F;
     return Real(larger((1 - rounding) * distance - rounding, 0.0F));
 }

@@ -25,7 +25,6 @@ struct Wall {
     const Profile* profile;  ///< of a revolved wall
     bool meetsCentres;       ///< it takes a guiding centre as it is; any other wall waits for the particle itself
     const Mesh* mesh;        ///< whose origin is at the centre; a Model or a Solid keeps it alive
-    bool isFluxSurface;      ///< of the scene's whole field, so that only drifts lead to it
 
     bool operator==(const Wall&) const = default;
 };
@@ -52,8 +51,7 @@ LARMOR_INLINE Wall<Real> scaled(const Wall<double>& wall, double scale) {
             Real(scale * wall.extent),
             wall.profile,
             wall.meetsCentres,
-            wall.mesh,
-            wall.isFluxSurface};
+            wall.mesh};
 }
 
 /// The part of `v` across a unit vector.
