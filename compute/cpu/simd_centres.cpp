@@ -101,13 +101,13 @@ private:
             if (!traveller.centre.plan(world_, named<Glance<Real>>(OutputsOfLane<Real>{glances_.outputs(), i++})))
                 traveller.verdict = Verdict::Left;
         }
-        forEachStage([&]<int Stage>(StageTag<Stage> /*tag*/) {
+        for (int stage = 1; stage < Centre<Real, Electric>::stages; ++stage) {
             evaluate(fields_, push_.timeTable, count, [&](int i) {
-                auto& centre = travellers_[i].centre;
-                return std::pair(centre.template aim<Stage>(), Passage<Real>{.delay = centre.template timeOf<Stage>()});
+                const auto [place, time] = travellers_[i].centre.aim(stage);
+                return std::pair(place, Passage<Real>{.delay = time});
             });
-            for (int i = 0; i < count; ++i) travellers_[i].centre.template take<Stage>(fieldOf(i), inverseC2);
-        });
+            for (int i = 0; i < count; ++i) travellers_[i].centre.take(fieldOf(i), inverseC2);
+        }
         for (int i = 0; i < count; ++i) {
             Traveller& traveller = travellers_[i];
             if (traveller.verdict == Verdict::Left) continue;

@@ -53,10 +53,7 @@ public:
 
     void sample(const std::array<const Real*, 3>& point, Real* results) {
         for (int axis = 0; axis < 3; ++axis) locate(axis, point[axis]);
-        for (int lane = 0; lane < lanes_; ++lane) {
-            if (lane + 1 < lanes_) prefetch(lane + 1);
-            interpolate(lane);
-        }
+        for (int lane = 0; lane < lanes_; ++lane) interpolate(lane);
         const bool zeroOutside = cells_.lookup.zeroOutside;
         for (const auto& [channel, orders] : cells_.terms) {
             const Four* found = found_[seriesOf(orders[0], orders[1], orders[2])];
@@ -92,16 +89,6 @@ private:
 
     HWY_INLINE const Unaligned* lineOf(int lane, int j, int k) const {
         return reinterpret_cast<const Unaligned*>(grid_.values.data() + first_[lane] + j * steps_[1] + k * steps_[2]);
-    }
-
-    HWY_INLINE void prefetch(int lane) const {
-#pragma GCC unroll 16
-        for (int row = 0; row < 16; ++row) {
-            const auto* bytes = reinterpret_cast<const char*>(lineOf(lane, row % 4, row / 4));
-            __builtin_prefetch(bytes);
-            __builtin_prefetch(bytes + 48);
-            __builtin_prefetch(bytes + 95);
-        }
     }
 
     /// Four nodes along the first axis are three vectors. Each is summed by itself, so that the sums stay in registers.

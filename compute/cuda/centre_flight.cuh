@@ -30,15 +30,14 @@ __device__ __forceinline__ bool stepCentre(const World& world, Traveller& centre
     const auto glance = world.glance.at(centre.place(), push.outlookTable, centre.passage(push));
     if (!centre.plan(world, named<Glance<Real>>(glance))) return false;
     typename World::Field field;
-    forEachStage([&]<int Stage>(StageTag<Stage> /*tag*/) {
-        const Vec3<Real> place = centre.template aim<Stage>();
-        const Real time = centre.template timeOf<Stage>();
-        // Six copies of a long program would take long to compile.
-        field = Scene::Program::stepCost > 3000
-                    ? world.fieldAt(place, time)
-                    : World::Field::of(world.program.at(place, push.timeTable, {.delay = time}));
-        centre.template take<Stage>(field, world.inverseC2());
-    });
+    // Copies of a long program would be slow to compile, and would not fit in the cache of instructions.
+    constexpr int copies = Scene::Program::stepCost < 300 ? Traveller::stages : 1;
+#pragma unroll copies
+    for (int stage = 1; stage < Traveller::stages; ++stage) {
+        const auto [place, time] = centre.aim(stage);
+        field = World::Field::of(world.program.at(place, push.timeTable, {.delay = time}));
+        centre.take(field, world.inverseC2());
+    }
     const auto verdict = centre.judge(world, field, Processes::mayBePresent, [&](Vec3<Real>& u, Real time, Dice dice) {
         constexpr int first = sizeof(Glance<Real>) / sizeof(Real);
         Processes::act(u, glance, first, {time / 2, push.constants.inverseC2, dice, false});

@@ -59,7 +59,8 @@ std::string wallsSource(const std::vector<WallShape>& shapes) {
 /// on keeping addresses.
 const char* registerLimitOf(const KernelSpec& kernel) {
     const ProgramCode& field = kernel.field;
-    if (kernel.ofCentres) return getenv("CR") ? getenv("CR") : "__launch_bounds__(64, 6)";
+    // Blocks of one warp spread a few centres over the whole device.
+    if (kernel.ofCentres) return field.stepCost() < 300 ? "__launch_bounds__(32, 12)" : "__launch_bounds__(32, 8)";
     if (kernel.float64 || kernel.isWatched()) return "";
     if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";

@@ -23,6 +23,46 @@ Profile::Point witnessIn(const Profile& profile, const Profile::Edges& edges, Pl
     return best;
 }
 
+/// The least and the most of `way`·(q − middle), over the points q of the polygon within `radius` of the middle.
+std::pair<double, double> extentAlong(const Profile& profile, const Vec3d& way, PlanePoint middle, double radius) {
+    double least = HUGE_VAL, most = -HUGE_VAL;
+    for (int i = 0; i < profile.corners; ++i) {
+        const Profile::Point first = profile.corner[(i > 0 ? i : profile.corners) - 1], last = profile.corner[i];
+        const Vec3d from{first.r - middle.r, first.z - middle.z, 0},
+            edge{double(last.r) - first.r, double(last.z) - first.z, 0};
+        const double nearest = -dot(from, edge) / dot(edge, edge);
+        const double half2 = nearest * nearest + (radius * radius - dot(from, from)) / dot(edge, edge);
+        if (half2 < 0 || nearest + std::sqrt(half2) < 0 || nearest - std::sqrt(half2) > 1) continue;
+        for (const double share : {nearest - std::sqrt(half2), nearest + std::sqrt(half2)}) {
+            const double along = dot(way, from + std::clamp(share, 0.0, 1.0) * edge);
+            least = std::min(least, along);
+            most = std::max(most, along);
+        }
+    }
+    return {least, most};
+}
+
+/// For the points within `reach` of the middle. All that can be nearest to them lies behind one straight line.
+Profile::Bound boundAround(const Profile& profile, PlanePoint middle, const Vec3d& offset, double reach) {
+    const double distance = std::hypot(offset.x, offset.y);
+    const bool far = distance > 2 * reach;
+    constexpr float tiny = 1e-30F;
+    const Profile::Bound even =
+        far ? Profile::Bound{float(distance - reach), 0, 0, tiny * float(offset.z)} : Profile::Bound{0, 0, 0, 1};
+    // Near the polygon the line faces the inside, where particles mostly are.
+    const double side = far ? offset.z : -1;
+    const Vec3d toward = (-side * offset.z / distance) * Vec3d{offset.x, offset.y, 0};
+    if (!(distance > 0) || distance > 16 * reach) return even;
+    const auto [least, most] = extentAlong(profile, toward, middle, distance + 2 * reach);
+    const Vec3d before = std::min(least - reach / 8, 0.0) * toward;
+    if ((far ? least < distance - reach / 2 : least < -reach) ||
+        profile.offsetFrom(profile.all, middle.r + before.x, middle.z + before.y).z != side)
+        return even;
+    const double rounding = 1e-6 * (std::abs(middle.r) + std::abs(middle.z) + distance + reach);
+    return {float(least - rounding + toward.x * middle.r + toward.y * middle.z), float(-toward.x), float(-toward.y),
+            float(side * (far ? tiny : most - least + 8 * rounding))};
+}
+
 void indexEdges(Profile& profile) {
     const auto [low, high] = std::pair(profile.low, profile.high);
     const PlanePoint size{(double(high.r) - low.r) / Profile::cells, (double(high.z) - low.z) / Profile::cells};
@@ -33,14 +73,15 @@ void indexEdges(Profile& profile) {
     for (int cell = 0; cell < Profile::cells * Profile::cells; ++cell) {
         const int row = cell / Profile::cells, column = cell % Profile::cells;
         const PlanePoint middle{low.r + (column + 0.5) * size.r, low.z + (row + 0.5) * size.z};
-        const double distance = profile.distanceFrom(profile.all, middle.r, middle.z);
-        const bool far = std::abs(distance) > 2 * reach;
-        profile.room[row][column] = far ? float(distance - std::copysign(reach, distance)) : 0;
+        const Vec3d offset = profile.offsetFrom(profile.all, middle.r, middle.z);
+        const double distance = std::hypot(offset.x, offset.y);
+        const bool far = distance > 2 * reach;
+        profile.bounds[row][column] = boundAround(profile, middle, offset, reach);
         Profile::Edges& edges = profile.near[row][column] = profile.all;
         if (far || used + profile.corners > Profile::listedLimit) continue;
         edges.first = used;
         for (int edge = 0; edge < profile.corners; ++edge) {
-            if (std::abs(profile.distanceFrom({{}, edge, 1, 1}, middle.r, middle.z)) <= std::abs(distance) + 2 * reach)
+            if (std::abs(profile.distanceFrom({{}, edge, 1, 1}, middle.r, middle.z)) <= distance + 2 * reach)
                 profile.listed[used++] = edge;
         }
         edges.count = short(used - edges.first);

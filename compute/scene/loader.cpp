@@ -36,10 +36,11 @@ std::vector<std::string> builtInSceneNames() {
     }
     // From the simplest to the most involved; any other comes last.
     static const std::vector<std::string> order{
-        "gyration",           "exb-drift",           "grad-b-drift",      "curvature-drift",
-        "polarisation-drift", "gravitational-drift", "magnetic-mirror",   "radiation-belts",
-        "tokamak-banana",     "shaped-tokamak",      "stellarator",       "penning-trap",
-        "paul-trap",          "cyclotron",           "mass-spectrometer", "rutherford-scattering",
+        "gyration",           "exb-drift",           "grad-b-drift",       "curvature-drift",
+        "polarisation-drift", "gravitational-drift", "magnetic-mirror",    "radiation-belts",
+        "belts-hour",         "cosmic-ray-cutoffs",  "tokamak-banana",     "shaped-tokamak",
+        "alpha-heating",      "stellarator",         "stellarator-losses", "penning-trap",
+        "paul-trap",          "cyclotron",           "mass-spectrometer",  "rutherford-scattering",
         "speiser-orbits",     "laser-pulse"};
     std::ranges::stable_sort(names, {}, [](const std::string& name) { return std::ranges::find(order, name); });
     return names;

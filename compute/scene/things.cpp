@@ -46,6 +46,10 @@ std::string kindOf(const Scene& scene, const Thing& thing) {
     }
     if (thing.list == "note")
         return textOf(scene.notes[thing.index]).empty() ? "note" : textOf(scene.notes[thing.index]);
+    if (thing.list == "collision") {
+        const scene::Process& process = scene.processes[thing.index];
+        return process["species"].text.empty() ? process.type : process["species"].text + " background";
+    }
     if (thing.list == "wall") return scene.walls[thing.index].shape.kind;
     return thing.list == "solid" ? scene.solids[thing.index].shape.kind : thing.list;
 }

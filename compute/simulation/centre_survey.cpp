@@ -43,11 +43,11 @@ public:
             step.inverseGamma = inverseSqrt(1 + step.start.speed2 * model_.inverseC2());
             step.rates[0] = field.rateOf(step.start.along, step.moment, step.inverseGamma);
             Field last;
-            forEachStage([&]<int Stage>(StageTag<Stage> /*tag*/) {
-                step.aim<Stage>();
-                last = fieldAt(step.trial.x, time + step.shareOf(Stage) * step.span);
-                step.take<Stage>(last, model_.inverseC2());
-            });
+            for (int stage = 1; stage < CentreStep<double, true>::stages; ++stage) {
+                const double share = step.aim(stage);
+                last = fieldAt(step.trial.x, time + share * step.span);
+                step.take(last, model_.inverseC2());
+            }
             const double error =
                 step.error2() > 0 ? std::sqrt(step.error2() / step.length2()) / rules_.error : step.error2();
             if (!(error <= 1)) {
@@ -93,11 +93,10 @@ private:
 CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64) {
     // Where the field changes by ε in a radian of a gyration, μ jumps by about exp(−0.7/ε).
     const double unevenness = 0.7 / std::log(1 / std::min(model.tolerance, 0.01));
-    return {
-        .allowed = !source.fullOrbit,
-        .error = float(std::max((getenv("CE") ? atof(getenv("CE")) : 2e-3) * model.tolerance, float64 ? 1e-12 : 1e-5)),
-        .unevenness = float(unevenness),
-        .longest = float(longestStep)};
+    return {.allowed = !source.fullOrbit,
+            .error = float(std::max(model.tolerance / 500, float64 ? 1e-12 : 1e-5)),
+            .unevenness = float(unevenness),
+            .longest = float(longestStep)};
 }
 
 CentreSurvey surveyCentres(const Model& model, std::span<const Probe> probes, double startTime, double horizon) {

@@ -219,13 +219,13 @@ void Simulation::runPass(PushLaunch launch, double cost, Pacer& pacer, const Par
 void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch, Pacer& pacer,
                                      const PartDone& report) {
     PushLaunch centres = launchers_[source.spec.index].ofCentres(launch);
-    centres.own.work = std::clamp(8 * longestChain / stepCost(), 16, getenv("CW") ? atoi(getenv("CW")) : centreWork);
-    launch.own.work =
-        getenv("OW") ? atoi(getenv("OW")) : std::clamp(8 * longestChain / program().code().stepCost(), 32, orbitWork);
+    centres.own.work = std::clamp(8 * longestChain / stepCost(), 16, centreWork);
+    launch.own.work = std::clamp(8 * longestChain / program().code().stepCost(), 32, orbitWork);
     launch.again = launch.sparse = true;
     // Those that are left of a range are seldom all in one part of it.
     const auto shareOf = [&](Count some) { return std::min(1.0, 2 * double(some) / double(launch.range.count)); };
-    for (double expected = std::min(centres.own.work, 2 * launch.steps);;) {
+    double usualWork = 2.0 * launch.steps;
+    for (double expected = std::min(centres.own.work, launch.steps);;) {
         const Counters last = passed_;
         runPass(centres, expected * stepCost(), pacer, report);
         passed_ = backend().counters();
@@ -237,6 +237,9 @@ void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch
         const Count left = spent + Count(passed_.unfinished - last.unfinished);
         if (loads_) loads_->addLives(source, spent);
         if (left == 0) return;
+        // Those that are left by now mostly skim a wall, and change kind too often to wait for long passes.
+        usualWork -= centres.own.work;
+        if (usualWork <= 0) centres.own.work = std::clamp(longestChain / 4 / stepCost(), 16, centreWork);
         if (spent > 0) giveBirth(source, launch.range, true);
         centres.again = centres.sparse = true;
         expected = shareOf(left) * centres.own.work;

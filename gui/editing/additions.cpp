@@ -185,6 +185,15 @@ Thing addNote(Scene& scene, scene::Note note, const Camera& camera) {
     return {"note", scene.notes.size() - 1};
 }
 
+Thing addPlasma(Scene& scene) {
+    const bool first = scene.processes.empty();
+    scene.processes.push_back(
+        {"coulomb",
+         {{"species", {first ? "electron" : "deuteron"}}, {"density", {"1e19"}}, {"temperature", {"1 keV"}}}});
+    keysAt(scene, "collision." + std::to_string(scene.processes.size() - 1));  // adds the other keys, as reading does
+    return {"collision", scene.processes.size() - 1};
+}
+
 Thing addTally(Scene& scene) {
     std::size_t number = 1;
     const auto name = [&] { return fmt::format("tally {}", number); };

@@ -28,6 +28,7 @@ Thing addWall(Scene& scene, const Model& model, const Sphere& inView, const std:
 Thing addMeshWall(Scene& scene, const std::string& path);
 Thing addSolid(Scene& scene, const Model& model, const Sphere& inView);
 Thing addNote(Scene& scene, scene::Note note, const Camera& camera);
+Thing addPlasma(Scene& scene);
 Thing addTally(Scene& scene);
 Thing addMeasure(Scene& scene);
 Thing addPlot(Scene& scene, const std::string& plot);

@@ -135,6 +135,8 @@ QMenu* ThingList::makeAddMenu() {
                     })
         ->setObjectName("add.wall.file");
     offer(*menu, "detector", "Detector plane", wall("plane", WallAction::Detect));
+    offer(*menu, "collision", "Plasma to collide with",
+          [](Scene& scene, const Sphere& /*inView*/) { return addPlasma(scene); });
     offer(*menu, "solid", "Solid, for looks",
           [this](Scene& scene, const Sphere& inView) { return addSolid(scene, document_.model(), inView); });
     QMenu* notes = menu->addMenu("Note");

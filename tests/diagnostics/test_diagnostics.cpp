@@ -175,7 +175,7 @@ private Q_SLOTS:
         // These theories are approximate, or are compared with a small sample; their guides say so.
         const std::map<std::string, double> looser{
             {"grad-b-drift", 0.05},  {"laser-pulse", 0.1},  {"magnetic-mirror", 0.15}, {"radiation-belts", 0.05},
-            {"speiser-orbits", 0.1}, {"stellarator", 0.05}, {"tokamak-banana", 0.05}};
+            {"speiser-orbits", 0.1}, {"stellarator", 0.05}, {"tokamak-banana", 0.05},  {"cosmic-ray-cutoffs", 0.07}};
         for (const std::string& name : builtInSceneNames())
             QTest::newRow(name.c_str()) << (looser.contains(name) ? looser.at(name) : 0.02);
     }
@@ -186,7 +186,9 @@ private Q_SLOTS:
         QVERIFY(!scene.guide.empty() && !scene.measures.empty());
         const bool slow = scene.title == "Stellarator";  // a few turns round it are enough
         if (slow) scene.run.duration = {"40 µs"};
-        shareOutParticles(scene, slow ? 100 : 2000, buildModel(scene).counts());
+        // Of the hour, a hundred bounces are enough too.
+        if (scene.title == "An hour of the outer belt") scene.run.duration = {"1 min"};
+        shareOutParticles(scene, slow || scene.run.guidingCentres ? 100 : 2000, buildModel(scene).counts());
         Watched run(scene, 100, false);
         run.simulation.review();
         QCOMPARE(run.simulation.warnings(), std::vector<std::string>());

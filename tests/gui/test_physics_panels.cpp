@@ -53,6 +53,17 @@ private Q_SLOTS:
         LARMOR_NEAR(forceAtStart(driver), (Vec3d{0, 8, 0}), 1e-5);
     }
 
+    void centresAndAPlasmaCanBeChosen() {
+        WindowDriver driver(protonScene({"run.dt='auto'"}));
+        driver.trigger("Pause");
+        driver.choose("run.pusher", "guiding-centre");
+        driver.trigger("add.collision");
+        driver.type("collision.0.density", "1e21");
+        QVERIFY(driver.scene().run.guidingCentres);
+        QCOMPARE(driver.scene().processes.at(0)["density"].text, "1e21");
+        QVERIFY(readScene(writeScene(driver.scene()), "again") == driver.scene());
+    }
+
     void everyModelAndKindOfSourceCanBeChosen() {
         WindowDriver driver(protonScene({"field=[]", "run.relativistic=true", "source.0.position=[1e-3, 0, 0]"}));
         driver.trigger("Pause");
@@ -164,4 +175,5 @@ private Q_SLOTS:
 };
 
 LARMOR_TEST(TestPhysicsPanels, QApplication)
+#include "scene/writer.h"
 #include "test_physics_panels.moc"

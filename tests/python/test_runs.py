@@ -163,10 +163,13 @@ def test_progress_shows_in_a_notebook_after_a_while(monkeypatch, capsys):
     assert re.fullmatch(r"\r\[#{7} +\] 25%, 30 s left\r +\r", capsys.readouterr().err)
 
 
-@pytest.mark.parametrize(("name", "tolerance"), [("tune_lens", 0.002), ("loss_cone", 0.6), ("numpy_field", 0.002)])
+@pytest.mark.parametrize(
+    ("name", "tolerance"), [("tune_lens", 0.002), ("loss_cone", 0.6), ("numpy_field", 0.002), ("cutoff_map 20", 0.6)]
+)
 def test_an_example_agrees_with_its_theory(name, tolerance, tmp_path):
+    name, *arguments = name.split()
     example = Path(__file__).parents[2] / "examples" / f"{name}.py"
-    command = [sys.executable, "-B", "-W", "error::RuntimeWarning", example]
+    command = [sys.executable, "-B", "-W", "error::RuntimeWarning", example, *arguments]
     printed = subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True).stdout
     pairs = re.findall(r"(?m)^.*?(?:=|up to) (\S+) .*theory gives (\S+)", printed)
     assert len(pairs) == len(printed.splitlines()) > 0
@@ -180,3 +183,13 @@ def test_the_manuals_python_runs(page, tmp_path, monkeypatch):
     assert blocks
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks), {})
+
+
+def test_guiding_centres_slow_down_in_python():
+    scene = larmor.Scene("alpha-heating")
+    scene["source.0.count"] = 200
+    result = larmor.run(scene)
+    assert result.summary["to_full_orbit"] >= result.summary["lost"] > 0
+    # The electrons' drag alone takes 27% of the energy in that time, and the ions' a little more.
+    alive = result.particles["energy"][result.particles["status"] == "alive"]
+    assert 0.70 < alive.mean() / 3.5e6 < 0.73

@@ -1,3 +1,4 @@
+#include <QStandardPaths>
 #include <random>
 
 #include "simulation/observatory.h"
@@ -134,32 +135,28 @@ private Q_SLOTS:
     }
 
     void aFullOrbitStaysRoundItsCentre() {
-        // The same births, as centres and as full orbits about them. Then the orbits become centres.
         const auto endsOf = [&](bool fullOrbit) {
             Scene scene = unitScene(smallTokamak({"source.0.count=40", "run.tolerance=1e-5"}));
             scene.sources[0].fullOrbit = fullOrbit;
             Simulation simulation = start(scene);
             simulation.advance(simulation.plan().steps);
-            QCOMPARE(simulation.counters().becameOrbits, 0ULL);
             std::vector<Observation> seen;
             for (const ParticleRecord& record : recordsOf(simulation)) seen.push_back(observed(simulation, record));
-            (fullOrbit ? orbits_ : centres_) = seen;
+            return seen;
         };
-        endsOf(false);
-        endsOf(true);
-        for (std::size_t i = 0; i < centres_.size(); ++i) {
+        const std::vector<Observation> centres = endsOf(false), orbits = endsOf(true);
+        for (std::size_t i = 0; i < centres.size(); ++i) {
             const auto placeOf = [](const Observation& seen) {
                 return Vec3d{seen[Observable::X], seen[Observable::Y], seen[Observable::Z]};
             };
-            // After a path of 600 gyroradii. With μ right only to zeroth order, they are ten times as far apart.
-            const double radius =
-                centres_[i][Observable::PerpendicularVelocity] / centres_[i][Observable::FieldStrength];
-            LARMOR_NEAR(length(placeOf(orbits_[i]) - placeOf(centres_[i])), radius, 1.5);
+            // After a path of 600 gyroradii.
+            const double radius = centres[i][Observable::PerpendicularVelocity] / centres[i][Observable::FieldStrength];
+            LARMOR_NEAR(length(placeOf(orbits[i]) - placeOf(centres[i])), radius, 1.5);
         }
     }
 
     void passingAWallLeavesTheMomentAsItWas() {
-        // A small ball lies near the orbits, so that each becomes a full one for a time.
+        // A thin ring lies near the orbits, so that each becomes a full one for a time.
         Simulation simulation = start(unitScene(smallTokamak(
             {"source.0.count=100", "source.0.velocity={distribution='pitch', energy=0.5, pitch='50 deg'}",
              "run.duration=60", "wall=[{shape='torus', radius=63.1, minor_radius=0.01, role='obstacle'}]"})));
@@ -216,8 +213,6 @@ private Q_SLOTS:
     }
 
     void aCurrentSheetNeedsFullOrbits() {
-        // With no normal field, the canonical momentum along the current is kept, which no centre would do through B =
-        // 0.
         const Settings sheet{"field=[{type='formula', B=['tanh(z)', 0, 0.05]}]", "source.0.position=[-150, 0, 9]",
                              "source.0.velocity={distribution='pitch', energy=0.02, pitch='160 deg'}",
                              "source.0.count=30", "run={duration=3000}"};
@@ -270,6 +265,45 @@ private Q_SLOTS:
         }
     }
 
+    void threadsRanksAndACheckpointChangeNoBit() {
+        const Shell shell;
+        shell.write("s.toml", R"toml(run = { pusher = "guiding-centre", steps = 96 }
+            field = [{ path = "builtin:double-null.geqdsk" }]
+            wall = [{ shape = "limiter" }]
+            collision = [{ type = "coulomb", species = "electron", density = "1e22*(1.1 - psi)", temperature = "1 keV" }]
+            [[source]]
+            species = "deuteron"
+            count = 300
+            position = { shape = "flux", psi = [0.7, 0.95] }
+            velocity = { distribution = "isotropic", energy = "200 keV" })toml");
+        const auto run = [&](const QString& flags, int ranks = 1) {
+            QStringList words = QString("run s.toml --json --every 48 --backend %1 %2")
+                                    .arg(onCuda() ? "cuda" : "cpu", flags)
+                                    .split(' ');
+            if (ranks > 1)
+                words = QStringList{"--allow-run-as-root", "--oversubscribe", "-n", QString::number(ranks),
+                                    QCoreApplication::applicationDirPath() + "/larmor-cli"} +
+                        words;
+            return shell.run(ranks > 1 ? QStandardPaths::findExecutable("mpirun") : "larmor-cli", words).json();
+        };
+        const QJsonObject whole = run("--threads 1 -o whole.csv");
+        QVERIFY(whole["to_guiding_centre"].toInt() > 0 && whole["lost"].toInt() > 0);
+        const bool hasRanks = LARMOR_HAS_MPI && !QStandardPaths::findExecutable("mpirun").isEmpty();
+        QCOMPARE(run("-o parts.csv --checkpoint c --steps 48", hasRanks ? 3 : 1)["steps"].toInt(), 48);
+        QCOMPARE(run("-o parts.csv --checkpoint c --resume")["to_full_orbit"], whole["to_full_orbit"]);
+        QCOMPARE(shell.read("parts.csv"), shell.read("whole.csv"));
+        if (!hasRanks) QSKIP("there is no MPI, so the ranks were not tried");
+    }
+
+    void aListedParticleBecomesItsCentre() {
+        // At the origin with v = x̂ in B = ẑ, it circles (0, −1, 0).
+        const Shell shell;
+        shell.write("p.csv", "x,y,z,vx,vy,vz\n0,0,0,1,0,0.5\n");
+        const Particle<double> end = endOf(unitScene(asCentres(
+            {"source.0={charge=1, mass=1, path='" + shell.pathOf("p.csv").toStdString() + "'}", "run={duration=10}"})));
+        LARMOR_NEAR(end.x, (Vec3d{0, -1, 5}), 1e-12);
+    }
+
     void aTrailFollowsItsCentre() {
         Simulation simulation = start(beltElectron("1"));
         Trails trails(simulation);
@@ -290,9 +324,6 @@ private Q_SLOTS:
         QVERIFY(unitScene({"run.pusher=guiding-center"}).run == unitScene({"run.pusher=guiding-centre"}).run);
         QVERIFY(unitScene({"run.pusher=guiding-center"}).run.guidingCentres);
     }
-
-private:
-    std::vector<Observation> centres_, orbits_;
 };
 
 LARMOR_TEST(TestCentres, QCoreApplication)

@@ -32,6 +32,27 @@ class TestWalls : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aProfilesBoundIsSafeAndTight() {
+        std::mt19937 random(8);
+        std::uniform_real_distribution<double> even;
+        for (const double roughness : {0.0, 0.02, 0.4}) {
+            Outline outline;
+            for (int i = 0; i < 400; ++i) {
+                const double radius = 1 - roughness * even(random), angle = 2 * constants::pi * i / 400;
+                outline.push_back({3 + radius * std::cos(angle), 2 * radius * std::sin(angle)});
+            }
+            const Profile& profile = *profileOf(outline);
+            for (int trial = 0; trial < 20'000; ++trial) {
+                const double radius = 1.02 - (trial % 2 == 0 ? 0.06 : 0.6) * even(random), angle = 7 * even(random);
+                const double r = 3 + radius * std::cos(angle), z = 2 * radius * std::sin(angle);
+                const double exact = profile.distanceFrom(profile.all, r, z),
+                             share = profile.signedDistance(r, z) / exact;
+                QVERIFY2(share >= 0 && share <= 1 + 1e-6, fmt::format("{} at {}, {}", share, r, z).c_str());
+                if (roughness == 0 && exact < -0.02 && exact > -0.2) QVERIFY(share > 0.75);
+            }
+        }
+    }
+
     void initTestCase() { skipUnlessBackendRuns(); }
 
     void aLossKeepsItsTimePlaceAndWall_data() {
@@ -220,4 +241,5 @@ private Q_SLOTS:
 };
 
 LARMOR_TEST(TestWalls, QCoreApplication)
+#include "maps/outline.h"
 #include "test_walls.moc"

@@ -15,6 +15,8 @@ public:
     using Field = CentreField<Real, Electric>;
     using State = CentreState<Real>;
 
+    static constexpr int stages = CentreStep<Real, Electric>::stages;
+
     enum class Verdict { Accepted, Rejected, Left };
 
     /// Returns false if the particle takes no part.
@@ -89,23 +91,18 @@ public:
         return true;
     }
 
-    /// Returns where the field is wanted.
-    template <int Stage>
-    LARMOR_INLINE Vec3<Real> aim() {
-        step_.template aim<Stage>();
-        return step_.trial.x;
+    /// Where and when the field is wanted.
+    struct Probe {
+        Vec3<Real> place;
+        Real time;
+    };
+
+    LARMOR_INLINE Probe aim(int stage) {
+        const Real share = step_.aim(stage);
+        return {step_.trial.x, Real(time_) + share * step_.span};
     }
 
-    template <int Stage>
-    LARMOR_INLINE Real timeOf() const {
-        constexpr Real share = Real(Step::shareOf(Stage));
-        return Real(time_) + share * step_.span;
-    }
-
-    template <int Stage>
-    LARMOR_INLINE void take(const Field& field, Real inverseC2) {
-        step_.template take<Stage>(field, inverseC2);
-    }
+    LARMOR_INLINE void take(const Field& field, Real inverseC2) { step_.take(field, inverseC2); }
 
     /// `field` is the last stage's. `collide(u, time, dice)` lets the processes act; without `collides` there are none.
     template <class World, class Collide>
@@ -122,7 +119,7 @@ public:
         if (unevenness > 2 * push.centres.unevenness * push.centres.unevenness) return reject(0.5F, collides);
 
         step_.keepEnergy(field, 256 * allowed2);
-        State to = step_.trial, rate = step_.rates[Step::stages - 1];
+        State to = step_.trial, rate = step_.rates[stages - 1];
         Real moment = step_.moment;
         // By the trapezoid rule, the rates at the start serve for half of this step and half of the last.
         const bool isLast = end_ >= push.own.end || tries_ >= push.own.work;

@@ -32,27 +32,28 @@ struct CentreStep {
     static constexpr int stages = 7;
 
     CentreState<Real> start, trial;
-    CentreState<Real> rates[stages];
+    CentreState<Real> rates[stages];  ///< the last holds the latest, until the next stage is aimed at
     Real moment;
     Real span;
     Real inverseGamma;  ///< at the start
 
-    /// The share of the step at which a stage lies.
-    LARMOR_INLINE static constexpr double shareOf(int stage) {
-        constexpr double shares[stages]{0, 0.161, 0.327, 0.9, 0.9800255409045097, 1, 1};
-        return shares[stage];
+    /// Sets `trial`, where the field is wanted for a stage from 1 to 6, and returns its share of the step. Each case
+    /// has fixed indices, so that a GPU can keep the rates in registers without a copy of the field's code for each
+    /// stage.
+    LARMOR_INLINE Real aim(int stage) {
+        switch (stage) {
+            case 1: return aimAt<1>(Real(0.161));
+            case 2: return aimAt<2>(Real(0.327));
+            case 3: return aimAt<3>(Real(0.9));
+            case 4: return aimAt<4>(Real(0.9800255409045097));
+            case 5: return aimAt<5>(1);
+            default: return aimAt<6>(1);
+        }
     }
 
-    /// Sets `trial`, where the field is wanted next.
-    template <int Stage>
-    LARMOR_INLINE void aim() {
-        trial = start.plus(span, weighted<Stage, Stage - 1>());
-        if constexpr (!Electric) trial.speed2 = start.speed2;
-    }
-
-    template <int Stage>
+    /// Takes the field at `trial`.
     LARMOR_INLINE void take(const CentreField<Real, Electric>& field, Real inverseC2) {
-        rates[Stage] =
+        rates[stages - 1] =
             field.rateOf(trial.along, moment, Electric ? inverseSqrt(1 + trial.speed2 * inverseC2) : inverseGamma);
     }
 
@@ -84,6 +85,14 @@ struct CentreStep {
     }
 
 private:
+    template <int Stage>
+    LARMOR_INLINE Real aimAt(Real share) {
+        if constexpr (Stage > 1) rates[Stage - 1] = rates[stages - 1];
+        trial = start.plus(span, weighted<Stage, Stage - 1>());
+        if constexpr (!Electric) trial.speed2 = start.speed2;
+        return share;
+    }
+
     /// The last row gives the error.
     LARMOR_INLINE static constexpr double weightOf(int row, int stage) {
         constexpr double weights[stages][stages]{
@@ -112,19 +121,5 @@ private:
         return dot(rate.x, rate.x) + (span * inverseGamma * rate.along) * (span * inverseGamma * rate.along);
     }
 };
-
-template <int Stage>
-struct StageTag {};
-
-/// Calls `function` with the tag of each stage but the first.
-template <class Function>
-LARMOR_INLINE void forEachStage(const Function& function) {
-    function(StageTag<1>());
-    function(StageTag<2>());
-    function(StageTag<3>());
-    function(StageTag<4>());
-    function(StageTag<5>());
-    function(StageTag<6>());
-}
 
 }  // namespace larmor

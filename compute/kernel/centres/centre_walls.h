@@ -19,7 +19,7 @@ constexpr float wallReach = 1.03F, wallCut = 1.06F, wallHandover = 1.1F, wallRet
 
 /// A stellarator's centres run close along its edge, where the search of a mesh is slow. Their flux tells sooner how
 /// near they are. The mesh lies within this of a flux of 1.
-constexpr float edgeFluxMargin = 0.02F;
+constexpr float edgeFluxMargin = 0.015F;
 
 template <class Real>
 LARMOR_INLINE bool isStellaratorEdge(WallShape shape, const Wall<Real>& wall) {
@@ -86,18 +86,24 @@ LARMOR_OUT_OF_LINE Real shareClearOf(const Walls& walls, const CentrePath<Real> 
         if (meetsCentres(wall)) return;
         const Real approach = approachTo(wall.shape, wall, path) + 2 * fabs(path.toRadius - path.fromRadius);
         const Real grain = 16 * roundOff<Real> * length(path.from.x);
-        Real share = 0;
+        Real share = 0, lastShare = 0, lastSpare = 0;
         LARMOR_NO_UNROLL
         for (int i = 0; i < mostStrides; ++i) {
             const Real radius = larger(grain, path.fromRadius + share * (path.toRadius - path.fromRadius));
             const Real room = roomAround(wall.shape, wall, path.at(share).x, approach + wallHandover * radius);
+            const Real reach = wallReach * radius, spare = room - (wallCut + wallHandover) / 2 * radius;
             if (i == 0 && room <= wallHandover * radius) break;
-            const Real stride = room - wallReach * radius;
-            if (stride >= (1 - share) * approach) return;
-            if (room < wallCut * radius) break;
-            share += stride / approach;
+            if (room < wallCut * radius) {
+                share = lastShare + (share - lastShare) * larger(lastSpare / (lastSpare - spare), Real(0.01));
+                break;
+            }
+            if (room - reach >= (1 - share) * approach) return;
+            lastShare = share;
+            lastSpare = spare;
+            // The clear ball round this point holds the tube of the gyration as far as this.
+            share = smaller(share + Real(sqrt(float((room - reach) * (room + reach)))) / approach, Real(1));
         }
-        clear = smaller(clear, Real(0.98) * share);
+        clear = smaller(clear, smaller(share, Real(0.999)));
     });
     return clear;
 }
@@ -112,18 +118,19 @@ struct CentreContact {
 /// Where the centre itself first meets a wall, from some share of the path on.
 template <class Real>
 LARMOR_INLINE CentreContact<Real> contactAlong(const Wall<Real>& wall, const CentrePath<Real>& path, Real share) {
-    if (isStellaratorEdge(wall.shape, wall) && path.flux > 1 + edgeFluxMargin) return {0, 1, path.from.x};
+    const bool isEdge = isStellaratorEdge(wall.shape, wall);
+    if (isEdge && path.flux > 1 + edgeFluxMargin) return {0, 1, path.from.x};
     const Real approach = approachTo(wall.shape, wall, path);
-    Real chord = Real(1) / 16;  // the shortest; it shrinks round a contact
+    Real chord = Real(1) / (isEdge ? 4 : 16);  // the shortest; it shrinks round a contact
     for (Vec3<Real> point = path.at(share).x; share < 1;) {
-        const Real stride = roomAround(wall.shape, wall, point, approach) / approach;
+        const Real stride = isEdge ? 0 : roomAround(wall.shape, wall, point, approach) / approach;
         const Real next = smaller(share + larger(stride, chord), Real(1));
         const Vec3<Real> ahead = path.at(next).x;
         const Contact<Real> contact = stride > chord ? Contact<Real>{} : contactWith(wall, point, ahead - point);
         if (contact.share > 1) {
             share = next;
             point = ahead;
-        } else if (chord > Real(1) / 512) {
+        } else if (chord > Real(1) / 200) {
             chord /= 8;
         } else {
             return {share + contact.share * (next - share), next, point + contact.share * (ahead - point),

@@ -75,10 +75,11 @@ LARMOR_OUT_OF_LINE void becomeOrbit(const World world, Count id, const Particle<
     const bool gyrates = fieldAt(centre.x).unevenness(dot(centre.u, centre.u), world.inverseC2()) < Real(0.25);
     Particle<Real> p = gyrates ? particleOf<World::electric>(centre, fieldAt, world.inverseC2()) : centre;
     if constexpr (World::Walls::present) {
-        // One that is born beside a wall must not appear behind it.
+        // One that is born beside a wall must not appear behind it, unless a solid takes it there at once.
         inTurn(world.walls, [&](int /*index*/, const Wall<Real>& wall) {
             const Real room = fabs(roomAround(wall.shape, wall, centre.x)), shift = length(p.x - centre.x);
-            if (wall.action <= WallAction::Reflect && room < shift)
+            const bool isSheet = wall.shape == WallShape::Plane || wall.shape == WallShape::Mesh;
+            if ((wall.action == WallAction::Reflect || (wall.action == WallAction::Absorb && isSheet)) && room < shift)
                 p.x = centre.x + (Real(0.99) * room / shift) * (p.x - centre.x);
         });
     }

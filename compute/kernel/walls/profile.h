@@ -6,8 +6,8 @@ namespace larmor {
 
 /// A closed polygon in (r, z), in metres, which a wall turns about its axis. Edge i ends at corner i.
 ///
-/// The box round it is cut into cells. A cell far from every edge holds a distance that is safe anywhere in it. A near
-/// one lists the few edges that can be nearest, so the cost of a look does not grow with the number of corners.
+/// The box round it is cut into cells. Each has a bound on the distance, which is tight along a smooth stretch. A cell
+/// near the polygon also lists the few edges that can be nearest, so the cost of a look does not grow with the corners.
 struct Profile {
     static constexpr int cornerLimit = 4096;
     static constexpr int listedLimit = 1 << 16;
@@ -27,10 +27,16 @@ struct Profile {
         short side;  ///< of the witness: −1 inside and 1 outside
     };
 
+    /// The polygon is at least base + byR·r + byZ·z away. That serves where it is above the size of `least`, whose sign
+    /// is then the point's side.
+    struct alignas(16) Bound {
+        float base, byR, byZ, least;
+    };
+
     int corners;
     Point corner[cornerLimit];
     Point low, high;
-    float room[cells][cells];  ///< the signed distance that is least in size; 0 in a near cell
+    Bound bounds[cells][cells];
     Edges near[cells][cells];
     Edges all;
     unsigned short listed[listedLimit];
@@ -75,7 +81,9 @@ struct Profile {
     LARMOR_INLINE Real signedDistance(Real r, Real z) const {
         if (!holds(r, z)) return larger(larger(larger(low.r - r, r - high.r), larger(low.z - z, z - high.z)), Real(0));
         const int row = rowOf(z), column = columnOf(r);
-        return room[row][column] != 0 ? room[row][column] : distanceFrom(near[row][column], r, z);
+        const Bound bound = bounds[row][column];
+        const float room = bound.base + bound.byR * float(r) + bound.byZ * float(z);
+        return room > fabs(bound.least) ? Real(bound.least < 0 ? -room : room) : distanceFrom(near[row][column], r, z);
     }
 
     /// False for a coordinate that is not a number, which must not become an index.
