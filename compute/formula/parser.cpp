@@ -9,6 +9,7 @@
 #include "formula/calculus.h"
 #include "formula/lexer.h"
 #include "formula/readings.h"
+#include "formula/vector_nodes.h"
 #include "kernel/math/constants.h"
 #include "maps/igrf.h"
 #include "support/text.h"
@@ -25,8 +26,9 @@ const std::map<std::string, Op> functions{
     {"if", Op::Select},   {"where", Op::Select}, {"cel", Op::Elliptic}};
 
 /// The functions that are written in terms of others, and how many arguments each takes.
-const std::map<std::string, int> derivedFunctions{{"diff", 2},   {"ellipk", 1}, {"ellipe", 1},
-                                                  {"igrf_x", 2}, {"igrf_y", 2}, {"igrf_z", 2}};
+const std::map<std::string, int> derivedFunctions{{"diff", 2},    {"ellipk", 1},  {"ellipe", 1},
+                                                  {"igrf_x", 2},  {"igrf_y", 2},  {"igrf_z", 2},
+                                                  {"igrf_ax", 2}, {"igrf_ay", 2}, {"igrf_az", 2}};
 
 const std::map<std::string, NodeId> coordinates{{"x", Graph::x}, {"y", Graph::y}, {"z", Graph::z}, {"t", Graph::time}};
 
@@ -295,22 +297,27 @@ private:
             fail(name, fmt::format("{} takes {}, not {}", nearest, counted(wanted, "argument"), arguments.size()));
         if (!derived) return call(functions.at(nearest), std::move(arguments), name);
         if (nearest == "diff") return derivative(arguments[0].node, arguments[1].node, name);
-        if (nearest.starts_with("igrf")) return igrf(nearest.back() - 'x', arguments[0].node, arguments[1].node, name);
+        if (nearest.starts_with("igrf")) return igrf(nearest, arguments[0].node, arguments[1].node, name);
         const Symbol complement = 1 - Symbol{graph_, arguments[0].node};
         return plain(graph_.make(Op::Elliptic, larmor::power(complement, 0.5).id, Graph::one,
                                  nearest == "ellipk" ? Graph::one : complement.id));
     }
 
-    Expression igrf(int part, NodeId year, NodeId radius, const Token& where) {
+    /// The name ends in the part that is wanted, after an "a" for the vector potential.
+    Expression igrf(const std::string& name, NodeId year, NodeId radius, const Token& where) {
         if (!scope_.allowPosition) fail(where, "this depends on the position, which cannot be used here");
         if (!graph_.isConstant(year)) fail(where, "the year must be a number");
-        const auto inRadii = [&](NodeId axis) { return graph_.make(Op::Divide, axis, radius); };
+        const bool potential = name.starts_with("igrf_a");
+        const VectorNode place{Graph::x, Graph::y, Graph::z};
+        VectorNode inRadii = place, series{};
+        for (NodeId& id : inRadii) id = graph_.make(Op::Divide, id, radius);
         try {
-            return {graph_.sample({igrfIn(graph_[year].value)},
-                                  {inRadii(Graph::x), inRadii(Graph::y), inRadii(Graph::z)}, {part})};
+            const GridLookup lookup{igrfIn(graph_[year].value, potential)};
+            for (int i = 0; i < 3; ++i) series[i] = graph_.sample(lookup, inRadii, {i});
         } catch (const InputError& error) {
             fail(where, error.cause());
         }
+        return {(potential ? cross(graph_, place, series) : series)[name.back() - 'x']};
     }
 
     Expression derivative(NodeId expression, NodeId variable, const Token& where) {

@@ -40,7 +40,7 @@ Series derivativeOf(const Series& series, int axis) {
 }
 
 /// Of the potential whose gradient is B. The file has a row of years, and then a row for each coefficient.
-Series potentialIn(double year) {
+Series potentialIn(double year, bool overDegree) {
     std::istringstream lines{std::string(resourceText("resources/data/igrf14.txt"))};
     std::vector<std::vector<double>> rows;
     for (std::string line; std::getline(lines, line);) {
@@ -59,7 +59,7 @@ Series potentialIn(double year) {
     for (const std::vector<double>& row : std::span(rows).subspan(1)) {
         const int n = int(row[0]), m = int(std::abs(row[1]));
         const double schmidt = std::sqrt((m == 0 ? 1 : 2) / (std::tgamma(n - m + 1) * std::tgamma(n + m + 1)));
-        const double tesla = -1e-9 * schmidt * std::lerp(row[epoch + 2], row[epoch + 3], share);
+        const double tesla = -1e-9 * schmidt * std::lerp(row[epoch + 2], row[epoch + 3], share) / (overDegree ? n : 1);
         series[n][m] += row[1] < 0 ? std::complex(0.0, -tesla) : tesla;
     }
     return series;
@@ -77,8 +77,7 @@ void store(const std::array<Series, 3>& parts, int degree, Vec3d* node) {
     }
 }
 
-Grid gridIn(double year) {
-    const Series potential = potentialIn(year);
+Grid gridOf(const Series& potential) {
     const auto placeOf = [](int series) { return std::size_t(series) * nodesInASeries(topDegree); };
     Grid grid{.rank = 3, .nodes = {topDegree, 1, 1}, .degree = topDegree};
     grid.values.resize(placeOf(seriesOf(0, 0, highestOrder) + 1));
@@ -98,16 +97,16 @@ Grid gridIn(double year) {
 
 }  // namespace
 
-std::shared_ptr<const Grid> igrfIn(double year) {
+std::shared_ptr<const Grid> igrfIn(double year, bool overDegree) {
     // The same year must give the same grid while that is in use, or an edit would look like a new field.
     static std::mutex mutex;
-    static std::map<double, std::weak_ptr<const Grid>> inUse;
+    static std::map<std::pair<double, bool>, std::weak_ptr<const Grid>> inUse;
     const std::scoped_lock lock(mutex);
     std::erase_if(inUse, [](const auto& entry) { return entry.second.expired(); });
-    std::shared_ptr<const Grid> grid = std::isfinite(year) ? inUse[year].lock() : nullptr;
+    std::shared_ptr<const Grid> grid = std::isfinite(year) ? inUse[{year, overDegree}].lock() : nullptr;
     if (grid) return grid;
-    grid = std::make_shared<Grid>(gridIn(year));
-    inUse[year] = grid;
+    grid = std::make_shared<Grid>(gridOf(potentialIn(year, overDegree)));
+    inUse[{year, overDegree}] = grid;
     return grid;
 }
 

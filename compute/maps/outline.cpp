@@ -60,7 +60,7 @@ Profile::Bound boundAround(const Profile& profile, PlanePoint middle, const Vec3
         return even;
     const double rounding = 1e-6 * (std::abs(middle.r) + std::abs(middle.z) + distance + reach);
     return {float(least - rounding + toward.x * middle.r + toward.y * middle.z), float(-toward.x), float(-toward.y),
-            float(side * (far ? tiny : most - least + 8 * rounding))};
+            float(side * (far ? tiny : std::max(most - least, reach / 2)))};
 }
 
 void indexEdges(Profile& profile) {

@@ -48,7 +48,8 @@ private Q_SLOTS:
                 const double exact = profile.distanceFrom(profile.all, r, z),
                              share = profile.signedDistance(r, z) / exact;
                 QVERIFY2(share >= 0 && share <= 1 + 1e-6, fmt::format("{} at {}, {}", share, r, z).c_str());
-                if (roughness == 0 && exact < -0.02 && exact > -0.2) QVERIFY(share > 0.75);
+                // Away from the sharp ends of the ellipse. A bound for a whole cell could be a third.
+                if (roughness == 0 && std::abs(z) < 1.4 && exact < -0.02 && exact > -0.2) QVERIFY(share > 0.75);
             }
         }
     }
