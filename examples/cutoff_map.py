@@ -30,7 +30,10 @@ scene = larmor.Scene(
         "run": {"duration": "10 s"},
         "field": [{"type": "igrf", "date": 2025}],
         "source": [{"species": "antiproton"}],
-        "wall": [{"shape": "sphere", "radius": "25 R_E"}, {"shape": "sphere", "role": "obstacle", "radius": RADIUS - 1}],
+        "wall": [
+            {"shape": "sphere", "radius": "25 R_E"},
+            {"shape": "sphere", "role": "obstacle", "radius": RADIUS - 1},
+        ],
     }
 )
 scene.set_particles(0, position=RADIUS * up, velocity=speeds[:, None] * up)
