@@ -60,7 +60,10 @@ std::string wallsSource(const std::vector<WallShape>& shapes) {
 const char* registerLimitOf(const KernelSpec& kernel) {
     const ProgramCode& field = kernel.field;
     // Blocks of one warp spread a few centres over the whole device.
-    if (kernel.ofCentres) return field.stepCost() < 300 ? "__launch_bounds__(32, 12)" : "__launch_bounds__(32, 8)";
+    // A short program needs fewer registers, and one that waits for a large map needs more threads.
+    if (kernel.ofCentres)
+        return field.stepCost() < 300 || field.stepCost() > 1500 ? "__launch_bounds__(32, 12)"
+                                                                 : "__launch_bounds__(32, 8)";
     if (kernel.float64 || kernel.isWatched()) return "";
     if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";

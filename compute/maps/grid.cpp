@@ -60,7 +60,7 @@ Vec3d interpolate(const Grid& grid, const Vec3d& point, const Orders& orders) {
 Vec3d GridLookup::at(const Vec3d& point, const Orders& orders) const {
     if (const int degree = grid->degree; degree > 0) {
         return sumHarmonics<double>(
-            &grid->values[std::size_t(seriesOf(orders[0], orders[1], orders[2]) * nodesInASeries(degree))],
+            &grid->values[std::size_t(seriesOf(orders[0], orders[1], orders[2])) * nodesInASeries(degree)],
             degree - highestOrder + orders[0] + orders[1] + orders[2], point, 1 / length(point));
     }
     const Vec3d value = grid->cubic ? interpolate<4>(*grid, point, orders) : interpolate<2>(*grid, point, orders);

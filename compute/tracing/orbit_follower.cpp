@@ -14,6 +14,115 @@ KernelSpec retracing(KernelSpec kernel) {
     return kernel;
 }
 
+/// One particle on its way through some launches, whose points go to a sink. It is alone in its columns, so its id
+/// there is 0.
+class Recording {
+public:
+    Recording(const Simulation& simulation, const BlockKernel& kernel, Count id, ParticleRecord& own,
+              const OrbitSink& sink)
+        : simulation_(simulation), kernel_(kernel), id_(id), own_(own), sink_(sink) {}
+
+    void take(PushLaunch launch, Launcher& launcher) {
+        starting_ = true;
+        // The host is too slow to follow a full orbit through every step of the centres beside it.
+        constexpr int mostUnfinished = 32;
+        for (int unfinished = 0; unfinished < mostUnfinished; launch.again = true) {
+            counters_.unfinished = 0;
+            if (model_.guidingCentres) {
+                launch.own.work = centreWork;
+                pass(launcher.ofCentres(launch));
+                launch.again = true;
+                launch.own.work = orbitWork;
+            }
+            pass(launch);
+            if (own_.status == Status::Spent) {
+                beBornAgain(launch.dt);
+                continue;
+            }
+            if (counters_.unfinished == 0) break;
+            ++unfinished;
+        }
+        const double steps = own_.pace.stints != 0 ? own_.lossTime - double(launch.firstStep) : launch.steps;
+        const double end = own_.status == Status::Stopped ? own_.lossTime : launch.startTime + launch.dt * steps;
+        giveHits(end, launch.dt);
+        if (!starting_ && (own_.status == Status::Alive || own_.status == Status::Stopped)) give(end, own_.state);
+    }
+
+private:
+    ParticleArrays<double> columns() {
+        auto& [x, u] = own_.state;
+        return {.x = &x.x,
+                .y = &x.y,
+                .z = &x.z,
+                .ux = &u.x,
+                .uy = &u.y,
+                .uz = &u.z,
+                .lossTime = &own_.lossTime,
+                .status = &own_.status,
+                .pace = &own_.pace,
+                .lifeNumber = &own_.life.number,
+                .birthTime = &own_.life.start,
+                .wall = &wall_,
+                .centreStep = model_.guidingCentres ? &own_.centreStep : nullptr};
+    }
+
+    void pass(const PushLaunch& launch) {
+        const std::vector<double> tables = launch.tables<double>();
+        BlockJob<double> job(kernel_, launch,
+                             launch.arguments(kernel_.spec, columns(), tables.data(), &counters_, nullptr));
+        PushArguments<double>& push = job.arguments;
+        push.firstId = id_;
+        push.log = {.hits = hits_.data(), .capacity = std::ssize(hits_), .end = 1, .stride = 1, .periodicToo = true};
+        job.recorder = [&](const Whereabouts& at, const Particle<double>& p) {
+            const double time = push.timeOf(at.tempo.timeOf(at.step));
+            if (!giveHits(time, push.dt) && !std::exchange(starting_, false))
+                give(time, {p.x - (at.tempo.share * push.dt / 2) * velocity(p.u, model_.inverseC2()), p.u});
+        };
+        job.centreRecorder = [&](double time, const Particle<double>& p) {
+            if (!giveHits(push.timeOf(time), push.dt)) give(push.timeOf(time), p);
+        };
+        if (own_.status == Status::Waiting && push.takesPart(0, push.ownTimeOf(0)))
+            sink_({own_.life.start, own_.state, false});
+        pushBlocks(job);
+    }
+
+    void beBornAgain(double dt) {
+        giveHits(own_.life.start, dt);
+        own_.state = simulation_.birthOf(id_, own_.life).state;
+        own_.status = Status::Alive;
+        own_.centreStep = simulation_.sourceOf(id_).file ? CentreSteps::listed : CentreSteps::first;
+        sink_({own_.life.start, own_.state, false});
+        starting_ = true;
+    }
+
+    void give(double time, const Particle<double>& state) { sink_({time, state, std::exchange(joined_, true)}); }
+
+    /// Returns whether the particle has turned at a wall since `time`.
+    bool giveHits(double time, double dt) {
+        bool turned = false;
+        for (const Hit& hit :
+             std::span(hits_).first(std::min<std::size_t>(std::exchange(counters_.logged, 0), hits_.size()))) {
+            if (hit.wall < 0 || model_.walls[hit.wall].action == WallAction::Detect) continue;
+            give(hit.time, hit.state);
+            joined_ = model_.walls[hit.wall].action != WallAction::Periodic;
+            turned = (hit.time - time) * dt > 0;
+        }
+        return turned;
+    }
+
+    const Simulation& simulation_;
+    const Model& model_ = simulation_.model();
+    const BlockKernel& kernel_;
+    Count id_;
+    ParticleRecord& own_;
+    const OrbitSink& sink_;
+    unsigned char wall_ = 0;
+    Counters counters_{};
+    std::array<Hit, 64> hits_{};
+    bool joined_ = true;
+    bool starting_ = true;  ///< the next kick is the first since a launch or a life began
+};
+
 }  // namespace
 
 OrbitFollower::OrbitFollower(const Simulation& simulation)
@@ -33,40 +142,7 @@ void OrbitFollower::record(Count id, ParticleRecord own, Count from, Count to, c
     if (kernel_.spec.observer.isPresent())
         observerCoefficients = simulation_.tallies()->program().coefficientsFor(source);
 
-    // The particle is alone in its columns, so its id there is 0.
-    unsigned char wall = 0;
-    auto& [x, u] = own.state;
-    const ParticleArrays<double> arrays{&x.x,
-                                        &x.y,
-                                        &x.z,
-                                        &u.x,
-                                        &u.y,
-                                        &u.z,
-                                        &own.lossTime,
-                                        &own.status,
-                                        &own.pace,
-                                        &own.life.number,
-                                        &own.life.start,
-                                        &wall,
-                                        model.guidingCentres ? &own.centreStep : nullptr};
-    Counters counters{};
-    std::array<Hit, 64> hits{};
-    bool joined = true;
-    const auto give = [&](double time, const Particle<double>& state) {
-        sink({time, state, std::exchange(joined, true)});
-    };
-    // Returns whether the particle has turned at a wall since `time`.
-    const auto giveHits = [&](double time) {
-        bool turned = false;
-        for (const Hit& hit :
-             std::span(hits).first(std::min<std::size_t>(std::exchange(counters.logged, 0), hits.size()))) {
-            if (hit.wall < 0 || model.walls[hit.wall].action == WallAction::Detect) continue;
-            give(hit.time, hit.state);
-            joined = model.walls[hit.wall].action != WallAction::Periodic;
-            turned = (hit.time - time) * dt > 0;
-        }
-        return turned;
-    };
+    Recording recording(simulation_, kernel_, id, own, sink);
     constexpr Count longestLaunch = 256;
     for (Count done = 0; done < std::abs(to - from) && !hasEnded(own.status); done += longestLaunch) {
         const Count step = from + sense * done, left = std::abs(to - step);
@@ -82,53 +158,7 @@ void OrbitFollower::record(Count id, ParticleRecord own, Count from, Count to, c
                 observerCoefficients->appendTimed(time, observerTable);
             launch.observer = {observerCoefficients->fixed(), observerTable};
         }
-        bool starting = true;
-        const auto pass = [&](const PushLaunch& kind) {
-            const std::vector<double> tables = kind.tables<double>();
-            BlockJob<double> job(kernel_, kind,
-                                 kind.arguments(kernel_.spec, arrays, tables.data(), &counters, nullptr));
-            PushArguments<double>& push = job.arguments;
-            push.firstId = id;
-            push.log = {.hits = hits.data(), .capacity = std::ssize(hits), .end = 1, .stride = 1, .periodicToo = true};
-            job.recorder = [&](const Whereabouts& at, const Particle<double>& p) {
-                const double time = push.timeOf(at.tempo.timeOf(at.step));
-                if (!giveHits(time) && !std::exchange(starting, false))
-                    give(time, {p.x - (at.tempo.share * dt / 2) * velocity(p.u, model.inverseC2()), p.u});
-            };
-            job.centreRecorder = [&](double time, const Particle<double>& p) {
-                if (!giveHits(push.timeOf(time))) give(push.timeOf(time), p);
-            };
-            if (own.status == Status::Waiting && (own.life.start - kind.startTime) / dt <= kind.own.end + 1e-9)
-                sink({own.life.start, own.state, false});
-            pushBlocks(job);
-        };
-        // The host is too slow to follow a full orbit through every step of the centres beside it.
-        for (int passesLeft = 32; passesLeft > 0; --passesLeft) {
-            counters.unfinished = 0;
-            if (model.guidingCentres) {
-                launch.own.work = centreWork;
-                pass(launcher.ofCentres(launch));
-                launch.again = true;
-                launch.own.work = orbitWork;
-            }
-            pass(launch);
-            launch.again = true;
-            if (own.status != Status::Spent && counters.unfinished == 0) break;
-            if (own.status != Status::Spent) continue;
-            giveHits(own.life.start);
-            own.state = simulation_.birthOf(id, own.life).state;
-            own.status = Status::Alive;
-            own.centreStep = source.file ? CentreSteps::listed : CentreSteps::first;
-            sink({own.life.start, own.state, false});
-            starting = true;
-            ++passesLeft;
-        }
-        const double end = own.status == Status::Stopped
-                               ? own.lossTime
-                               : launch.startTime + dt * (own.pace.stints != 0 ? own.lossTime - double(launch.firstStep)
-                                                                               : launch.steps);
-        giveHits(end);
-        if (!starting && (own.status == Status::Alive || own.status == Status::Stopped)) give(end, own.state);
+        recording.take(launch, launcher);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "scene/field_library.h"
 #include "scene/forms.h"
 #include "scene/loader.h"
+#include "scene/writer.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -175,5 +176,4 @@ private Q_SLOTS:
 };
 
 LARMOR_TEST(TestPhysicsPanels, QApplication)
-#include "scene/writer.h"
 #include "test_physics_panels.moc"

@@ -34,11 +34,11 @@ class TestCentres : public QObject {
     }
 
     static Scene beltElectron(const std::string& duration) {
-        return protonScene(asCentres({"field=[{type='dipole', B0=3.1e-5, R=6.371e6}]", "run={relativistic=true}",
-                                      "run.duration=" + duration,
-                                      "source.0={species='electron', position=[2.5484e7, 0, 0], "
-                                      "velocity={distribution='pitch', energy='1 MeV', pitch='30 deg'}}",
-                                      "wall=[{shape='plane', action='count', direction='along'}]"}));
+        return protonScene(
+            asCentres({"field=[{type='dipole', B0=3.1e-5, R=6.371e6}]", "run={relativistic=true}",
+                       "run.duration=" + duration, "source.0={species='electron', position=[2.5484e7, 0, 0]}",
+                       "source.0.velocity={distribution='pitch', energy='1 MeV', pitch='30 deg'}",
+                       "wall=[{shape='plane', action='count', direction='along'}]"}));
     }
 
     /// Gyroradii of 1/50 of the major radius, in a field with shear, curvature and a current.

@@ -110,10 +110,9 @@ bool isClassicNetCdf(std::string_view bytes) {
 }
 
 bool namesNetCdfVariable(std::string_view start, const std::string& path, const std::string& variable) {
-    constexpr std::size_t headerBytes = 1 << 20;
+    constexpr std::size_t searched = 1 << 20;
     // A name follows its length.
-    if (isClassicNetCdf(start))
-        return start.substr(0, headerBytes).find(char(variable.size()) + variable) != start.npos;
+    if (isClassicNetCdf(start)) return start.substr(0, searched).find(char(variable.size()) + variable) != start.npos;
     return start.starts_with("\211HDF\r\n") && hdf5::Object::openFile(path).find(variable).has_value();
 }
 

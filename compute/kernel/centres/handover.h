@@ -100,15 +100,22 @@ LARMOR_OUT_OF_LINE bool tryToBecomeCentre(const World world, Count id, double ti
     step = CentreSteps::fullOrbit;
     if (!push.centres.allowed) return false;
     const auto fieldAt = [&](const Vec3<Real>& x) { return world.fieldAt(x, time); };
-    const Particle<Real> p = world.load(id), centre = centreOf(p, fieldAt, world.inverseC2());
+    const auto refuse = [&] {
+        if (!returns) addToCounter(push.counters->becameOrbits, 1);
+        return false;
+    };
+    const Particle<Real> p = world.load(id);
+    // Near a null, the centre may lie far away where the field is even.
+    const auto here = fieldAt(p.x);
+    const Vec3<Real> own = p.u - here.electric.flow;
+    if (!(here.unevenness(dot(own, own), world.inverseC2()) < 2 * most * most)) return refuse();
+    const Particle<Real> centre = centreOf(p, fieldAt, world.inverseC2());
     const auto field = fieldAt(centre.x);
     const Real speed2 = dot(centre.u, centre.u), along = dot(centre.u, field.b);
     const Real detail = named<Glance<Real>>(world.glance.at(centre.x, push.outlookTable,
                                                             Passage<Real>{world.reported(centre).u, Real(time)}))
                             .detail;
-    // Near a null, the centre may lie far away where the field is even.
     bool can = field.unevenness(speed2, world.inverseC2()) < most * most &&
-               fieldAt(p.x).unevenness(speed2, world.inverseC2()) < 2 * most * most &&
                detail * field.period <= margin * finestDetail * inverseGamma(centre.u, world.inverseC2());
     if constexpr (World::Walls::present) {
         const Real reach = reachOf(speed2 - along * along, speed2 + dot(p.u, p.u), field.period);
@@ -118,8 +125,8 @@ LARMOR_OUT_OF_LINE bool tryToBecomeCentre(const World world, Count id, double ti
             can &= !apart || roomAround(wall.shape, wall, centre.x) > wallReturn * reach;
         });
     }
-    if (can == returns) addToCounter(can ? push.counters->becameCentres : push.counters->becameOrbits, 1);
-    if (!can) return false;
+    if (!can) return refuse();
+    if (returns) addToCounter(push.counters->becameCentres, 1);
     push.arrays.store(id, push.scaledUp(world.reported(centre)));
     step = CentreSteps::first;
     return true;
