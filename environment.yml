@@ -13,6 +13,7 @@ dependencies:
   - libhwy
   - libnetcdf
   - nlohmann_json
+  - assimp
   - pugixml
   - tbb-devel
   - tomlplusplus
