@@ -249,7 +249,9 @@ Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const 
             detail.add(first / (abs(watch.value) + watch.noise));
         } else if (op == Op::Sample) {
             const bool isSeries = graph.grids()[std::size_t(graph[watch.node].value)].grid->degree > 0;
-            if (roughMaps || isSeries) reach.add(most / ((isSeries ? 4 : 1) * *watch.spanRoom));
+            // A step's stages are up to 0.57 of it apart, and one must fall on a feature that has a single node.
+            constexpr double mostCells = 2;
+            if (roughMaps || isSeries) reach.add(isSeries ? most / (4 * *watch.spanRoom) : most / mostCells);
         } else if (op == Op::Sin || op == Op::Cos || op == Op::Exp || (op >= Op::Sinh && op <= Op::Tanh) ||
                    op == Op::Erf) {
             reach.add(most / (watch.spanRoom ? *watch.spanRoom : 2 * *watch.stepRoom));

@@ -134,7 +134,7 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
 
 Program Model::programFor(Program::Kind kind) const {
     const auto isTable = [](const PlacedFile& each) {
-        return each.file->format == FileFormat::FieldTable || each.file->format == FileFormat::OpenPmd;
+        return !each.file->hasFluxSurfaces() && !each.file->isOfCoils();
     };
     const bool hasEdge =
         std::ranges::any_of(walls, [](const model::Wall& wall) { return wall.meetsCentres && wall.mesh != nullptr; });

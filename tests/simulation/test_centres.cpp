@@ -1,6 +1,7 @@
 #include <QStandardPaths>
 #include <random>
 
+#include "formats/vtk_fixtures.h"
 #include "simulation/observatory.h"
 #include "testing.h"
 #include "tracing/trails.h"
@@ -208,6 +209,30 @@ private Q_SLOTS:
                 const ParticleRecord slowed = endWith(fmt::format("field.0={{type='formula', B=[0, 0, 1], phi='{}'}}",
                                                                   fmt::format(fmt::runtime(shape), where)));
                 LARMOR_NEAR(slowed.state.u.z, 0.8, 1e-3);
+            }
+        }
+    }
+
+    void noStepLeapsOneCellOfAMap() {
+        const Shell files;
+        for (int node = 317; node < 900; node += 41) {
+            // One node of E takes 0.18 from u∥²/2.
+            std::vector<double> electric(1101);
+            electric[node] = -0.018;
+            std::string table = "z,Ez\n";
+            for (int i = 0; i < std::ssize(electric); ++i) table += fmt::format("{},{}\n", 10 * (i - 50), electric[i]);
+            VtkWriter writer({});
+            const std::string image = writer.file("ImageData", "0 0 0 0 -50 1050", R"(Spacing="1 1 10")",
+                                                  "<PointData>" + writer.array("Ez", 1, electric) + "</PointData>");
+            for (const auto& [type, text] : {std::pair("csv", table), std::pair("vti", image)}) {
+                const QString name = QString("%1.%2").arg(node).arg(type);
+                files.write(name, text);
+                const std::string fields =
+                    fmt::format("field=[{{type='uniform', B=[0, 0, 1]}}, {{path='{}', interpolation='{}'}}]",
+                                files.pathOf(name).toStdString(), node % 2 == 0 ? "cubic" : "linear");
+                const Scene scene =
+                    unitScene(asCentres({"source.0.velocity=[0.1, 0, 1]", "run={duration=1e4}", fields}));
+                LARMOR_NEAR(recordsAtEnd(scene)[0].state.u.z, 0.8, 1e-3);
             }
         }
     }
