@@ -90,10 +90,11 @@ void EditedScene::set(const std::vector<std::string>& assignments) {
     assignments_ = std::move(all);
     // Paths have now been taken from the working folder, and a loop must not grow slower.
     constexpr std::size_t mostAssignments = 16;
-    const auto hasPath = [](const auto& owner) { return !owner.file.empty(); };
-    const bool hasLoosePaths =
-        !std::filesystem::path(name_).is_absolute() &&
-        (std::ranges::any_of(scene_.fields, hasPath) || std::ranges::any_of(scene_.sources, hasPath));
+    bool hasLoosePaths = false;
+    changePaths(scene_, [&](const std::string& path) {
+        hasLoosePaths = !std::filesystem::path(name_).is_absolute();
+        return path;
+    });
     if (hasLoosePaths || assignments_.size() > mostAssignments) {
         text_ = writeScene(scene_);
         assignments_.clear();

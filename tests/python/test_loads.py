@@ -46,3 +46,12 @@ def test_vtk_reads_the_same_load(bulb, backend, cli, tmp_path):
     np.testing.assert_array_equal(to_numpy(surface.GetPolys().GetConnectivityArray()), load.triangles.ravel())
     for name in ("power_density", "power_density_error", "area"):
         np.testing.assert_array_equal(to_numpy(surface.GetCellData().GetArray(name)), getattr(load, name))
+
+
+def test_a_mesh_stays_where_it_was_named(bulb, backend, tmp_path, monkeypatch):
+    (tmp_path / "plate.obj").write_text("v 0 0 1\nv 2 0 1\nv 0 3 1\nf 1 2 3\n")
+    monkeypatch.chdir(tmp_path)
+    scene = larmor.Scene(bulb | {"wall": [{"shape": "mesh", "path": "plate.obj", "name": "plate"}]})
+    monkeypatch.chdir(tmp_path.parent)
+    scene["source.0.count"] = 100
+    assert larmor.run(scene, backend=backend).loads["plate"].area == pytest.approx([3])
