@@ -1,11 +1,22 @@
 #pragma once
 
 #include <algorithm>
+#include <filesystem>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <string>
+#include <utility>
 
 namespace larmor {
+
+/// Changes when its file does.
+using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+inline Stamp stampOf(const std::string& path) {
+    std::error_code ignored;
+    return {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
+}
 
 /// Keeps what is still in use, and the latest few that are not. A scene is checked again at each edit, by two threads.
 template <class Key, class Value>

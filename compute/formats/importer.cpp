@@ -61,13 +61,6 @@ private:
     std::optional<TextFile> file_;
 };
 
-using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-
-Stamp stampOf(const std::string& path) {
-    std::error_code ignored;
-    return {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
-}
-
 FileFormat formatOfText(std::string_view text, const std::string& path) {
     if (namesNetCdfVariable(text, path, "rmnc")) return FileFormat::Vmec;
     if (namesNetCdfVariable(text, path, "br_001")) return FileFormat::Mgrid;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "formats/import_cache.h"
 #include "formats/meshes/mesh_file.h"
 #include "scene/form_values.h"
 
@@ -56,15 +55,13 @@ model::Wall limiterAmong(std::span<const PlacedFile> files, const Place& place) 
 model::Wall stellaratorEdge(const PlacedFile& placed) {
     // Flat faces then cut inside the surface by about a thousandth of the minor radius.
     constexpr int thetaPieces = 96, phiPiecesInAPeriod = 96, leastPhiPieces = 288;
-    using Key = std::pair<std::shared_ptr<const FieldFile>, std::array<Vec3d, 3>>;
-    static ImportCache<Key, std::shared_ptr<const IndexedMesh>> cache;
-    const auto mesh = cache.get({placed.file, placed.axes}, [&] {
-        const Stellarator& plasma = *placed.file->stellarator;
-        return periodicSurface(
-            [&](double theta, double phi) { return placed.toScene(plasma.pointAt(1, theta, phi)) - placed.center; },
-            thetaPieces, std::max(phiPiecesInAPeriod * plasma.periods, leastPhiPieces));
-    });
-    return meshWall(**mesh, placed.center, 1);
+    const Stellarator& plasma = *placed.file->stellarator;
+    PlacedFile turned = placed;
+    turned.center = {};  // so that a move needs no new mesh
+    const auto mesh =
+        periodicSurface([&](double theta, double phi) { return turned.toScene(plasma.pointAt(1, theta, phi)); },
+                        thetaPieces, std::max(phiPiecesInAPeriod * plasma.periods, leastPhiPieces));
+    return meshWall(*mesh, placed.center, 1);
 }
 
 model::Wall plasmaEdgeAmong(std::span<const PlacedFile> files, const Place& place) {

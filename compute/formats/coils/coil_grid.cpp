@@ -158,7 +158,7 @@ void CoilGrid::chooseTrialPoints() {
 
 CoilGrid::Sampled CoilGrid::sampled(const CoilGroup& group, const std::function<void()>& sheetDone) const {
     const MapAxis &r = shape_.axes[0], &phi = shape_.axes[1], &z = shape_.axes[2];
-    const int around = phi.nodes - 2 * periodOverlap - 1;
+    const int around = cellsInPeriod(phi);
     const int sheet = r.nodes * around;
     // The potential over r is smooth near the axis only once its value there is taken out. On the axis it is a slope,
     // which takes four more points along x and four along y.

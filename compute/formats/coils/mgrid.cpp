@@ -43,7 +43,7 @@ std::vector<Vec3d> vectorsIn(const NetCdfFile& file, char letter, int group, int
 
 Grid sumOfGroups(const Mgrid& file, std::vector<Vec3d> Mgrid::Group::* part, std::span<const double> scales) {
     const std::vector<MapAxis>& axes = file.shape.axes;
-    const int around = axes[1].nodes - 2 * periodOverlap - 1;
+    const int around = cellsInPeriod(axes[1]);
     Grid sum{3, {axes[0].nodes, around, axes[2].nodes}, std::vector<Vec3d>((file.groups[0].*part).size())};
     for (std::size_t group = 0; group < scales.size(); ++group) {
         for (std::size_t i = 0; i < sum.values.size(); ++i)

@@ -80,7 +80,7 @@ MapAxis axisRound(Coordinate along, double low, double high, int nodes) {
 /// `reach` is how far beyond the edge B is continued.
 void fillGrids(Stellarator& plasma, double reach, const std::string& name, const ImportProgress& progress) {
     const MapAxis &r = plasma.field.axes[0], &phi = plasma.field.axes[1], &z = plasma.field.axes[2];
-    const int around = phi.nodes - 2 * periodOverlap - 1;
+    const int around = cellsInPeriod(phi);
     Grid field{3, {r.nodes, around, z.nodes}, std::vector<Vec3d>(std::size_t(r.nodes) * around * z.nodes)};
     Grid flux = field;
     const auto fillPlane = [&](int j) {

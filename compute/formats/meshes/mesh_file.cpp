@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <assimp/Importer.hpp>
 #include <cmath>
-#include <filesystem>
 #include <span>
 #include <tuple>
 
@@ -86,10 +85,8 @@ bool isMeshPath(const std::string& path) {
 }
 
 std::shared_ptr<const MeshFile> importMesh(const std::string& path) {
-    static ImportCache<std::tuple<std::string, std::filesystem::file_time_type, std::uintmax_t>, MeshFile> cache;
-    std::error_code ignored;
-    return cache.get({path, std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)},
-                     [&] { return readMesh(path); });
+    static ImportCache<std::pair<std::string, Stamp>, MeshFile> cache;
+    return cache.get({path, stampOf(path)}, [&] { return readMesh(path); });
 }
 
 ImportReport reportOn(const MeshFile& file, std::optional<double> lengthUnit) {

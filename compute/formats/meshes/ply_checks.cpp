@@ -4,29 +4,23 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <vector>
 
+#include "formats/binary_number.h"
 #include "formats/meshes/mesh_checks.h"
 #include "formats/meshes/mesh_words.h"
 
 namespace larmor {
 namespace {
 
-struct PlyType {
-    std::string_view name, sizedName;
-    std::size_t bytes;
-    double (*read)(const char*);
+struct PlyType : BinaryNumber {
+    std::string_view sizedName;
 };
 
 template <class Number>
 constexpr PlyType plyType(std::string_view name, std::string_view sizedName) {
-    return {name, sizedName, sizeof(Number), [](const char* bytes) {
-                Number value{};
-                std::memcpy(&value, bytes, sizeof value);
-                return double(value);
-            }};
+    return {binaryNumber<Number>(name), sizedName};
 }
 
 constexpr std::array plyTypes{plyType<std::int8_t>("char", "int8"),    plyType<std::uint8_t>("uchar", "uint8"),
@@ -113,13 +107,10 @@ private:
             }
             return plainNumber(word).value_or(NAN);
         }
-        if (binary_->size() < type.bytes) words_.fail(cut);
-        std::array<char, sizeof(double)> bytes{};
-        binary_->copy(bytes.data(), type.bytes);
-        binary_->remove_prefix(type.bytes);
-        if ((encoding_ == "binary_big_endian") != (std::endian::native == std::endian::big))
-            std::reverse(bytes.begin(), bytes.begin() + type.bytes);
-        return type.read(bytes.data());
+        if (binary_->size() < type.size) words_.fail(cut);
+        const double value = type.read(*binary_, encoding_ == "binary_big_endian");
+        binary_->remove_prefix(type.size);
+        return value;
     }
 
     Count nextWhole(const PlyType& type) {

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 #include <utility>
 
+#include "formats/binary_number.h"
 #include "formats/tables/cells.h"
 #include "formats/text_lines.h"
 #include "support/text.h"
@@ -64,31 +64,11 @@ private:
     int bitCount_ = 0;
 };
 
-template <class Number>
-Number numberFrom(std::string_view bytes, bool bigEndian) {
-    std::array<char, sizeof(Number)> own{};
-    bytes.copy(own.data(), own.size());
-    if (bigEndian != (std::endian::native == std::endian::big)) std::ranges::reverse(own);
-    return std::bit_cast<Number>(own);
-}
-
-struct NumberType {
-    std::string_view name;
-    std::size_t size;
-    double (*read)(std::string_view bytes, bool bigEndian);
-};
-
-template <class Number>
-constexpr NumberType numberType(std::string_view name) {
-    return {name, sizeof(Number),
-            [](std::string_view bytes, bool big) { return double(numberFrom<Number>(bytes, big)); }};
-}
-
-constexpr std::array numberTypes{numberType<float>("Float32"),      numberType<double>("Float64"),
-                                 numberType<std::int8_t>("Int8"),   numberType<std::uint8_t>("UInt8"),
-                                 numberType<std::int16_t>("Int16"), numberType<std::uint16_t>("UInt16"),
-                                 numberType<std::int32_t>("Int32"), numberType<std::uint32_t>("UInt32"),
-                                 numberType<std::int64_t>("Int64"), numberType<std::uint64_t>("UInt64")};
+constexpr std::array numberTypes{binaryNumber<float>("Float32"),      binaryNumber<double>("Float64"),
+                                 binaryNumber<std::int8_t>("Int8"),   binaryNumber<std::uint8_t>("UInt8"),
+                                 binaryNumber<std::int16_t>("Int16"), binaryNumber<std::uint16_t>("UInt16"),
+                                 binaryNumber<std::int32_t>("Int32"), binaryNumber<std::uint32_t>("UInt32"),
+                                 binaryNumber<std::int64_t>("Int64"), binaryNumber<std::uint64_t>("UInt64")};
 
 }  // namespace
 
@@ -206,7 +186,7 @@ std::vector<double> VtkDocument::valuesOf(pugi::xml_node array, std::size_t coun
     if (format == "ascii") return numbersInText(array, array.text().get(), count);
     if (format != "binary" && format != "appended")
         fail(array, fmt::format("its format is {}, and not ascii, binary or appended", excerpt(format)));
-    const auto* type = std::ranges::find(numberTypes, typeName, &NumberType::name);
+    const auto* type = std::ranges::find(numberTypes, typeName, &BinaryNumber::name);
     if (type == numberTypes.end()) fail(array, fmt::format("its type {} is not one of numbers", excerpt(typeName)));
     const std::string bytes = bytesOf(array, count * type->size);
     std::vector<double> values(count);
