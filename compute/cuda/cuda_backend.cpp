@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t cachedKernels = 32;
 constexpr Count listCapacity = 1 << 24;
+constexpr int schedulers = 4;               // of one multiprocessor, each of which issues for one warp at a time
 constexpr double threadsToFillPipes = 512;  // of one multiprocessor: 128 lanes, each four cycles deep
 
 /// Laid out as a Painter.
@@ -95,7 +96,7 @@ public:
         if (!launch.sparse && !sorted && !byPace) return pushSome(store, launch, {});
         if (!activeList_) activeList_ = allocate((listCapacity + 1) * sizeof(unsigned));
         auto* numbers = reinterpret_cast<unsigned*>(activeList_->data());
-        const ActiveList active{numbers + listCapacity, numbers};
+        const ActiveList active{numbers + listCapacity, numbers, unsigned(schedulers * device_.multiprocessors)};
         PushLaunch part = launch;
         for (Count first = launch.range.first; first < launch.range.end(); first += listCapacity) {
             part.range = launch.range.within({first, listCapacity});
@@ -196,7 +197,9 @@ private:
         const Count mostBlocks = shape_.blocksPerMultiprocessor > 0 && launch.splat == nullptr
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
                                      : std::numeric_limits<int>::max();
-        const Count blocks = std::min((launch.range.count + blockSize - 1) / blockSize, mostBlocks);
+        const Count threads =
+            std::max(launch.range.count, warpThreads * std::min<Count>(launch.range.count, active.warps));
+        const Count blocks = std::min((threads + blockSize - 1) / blockSize, mostBlocks);
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
                 launch.arguments(spec, arrays, upload(launch.tables<Real>()), deviceCounters(), log_.get());

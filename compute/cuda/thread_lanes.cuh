@@ -11,7 +11,16 @@ template <class Scene, class Real, class Function>
 __device__ __forceinline__ void forEachParticle(const PushArguments<Real>& arguments, const Function& function) {
     const ActiveList active = arguments.active;
     const unsigned count = active.count != nullptr ? *active.count : unsigned(arguments.range.count);
-    for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
+    unsigned first = blockIdx.x * blockDim.x + threadIdx.x;
+    if constexpr (Scene::ownTimes && !Scene::paints) {
+        // A warp takes every branch that any of its threads does, so a few particles go faster apart.
+        const unsigned warps = smaller(active.warps, gridDim.x * (blockDim.x / 32));
+        if (count <= 32 * warps) {
+            const unsigned warp = threadIdx.x / 32 * gridDim.x + blockIdx.x;
+            first = warp < warps ? threadIdx.x % 32 * warps + warp : count;
+        }
+    }
+    for (unsigned i = first; i < count; i += gridDim.x * blockDim.x) {
         function(arguments.range.first + (active.count != nullptr ? active.offsets[i] : i));
         if constexpr (Scene::paints) return;
     }

@@ -2,9 +2,16 @@
 
 namespace larmor {
 
+/// Its programs would keep the maps of a scene that has been closed.
+void Shading::forgetEarlierEpoch() {
+    if (std::exchange(epoch_, simulation_.epoch()) == simulation_.epoch()) return;
+    observatory_.reset();
+    placing_.reset();
+}
+
 Observatory& Shading::observatory() {
-    if (std::exchange(observedEpoch_, simulation_.epoch()) != simulation_.epoch())
-        observatory_.emplace(simulation_.model(), simulation_.plan());
+    forgetEarlierEpoch();
+    if (!observatory_) observatory_.emplace(simulation_.model(), simulation_.plan());
     return *observatory_;
 }
 
@@ -50,11 +57,12 @@ void Shading::highlight(const Highlight& box) {
 }
 
 Buffer* Shading::shadesFor(const ColorScale& scale) {
+    forgetEarlierEpoch();
     if (scale.quantity != ColorBy::Observed) return scale.quantity == ColorBy::Highlight ? shades_.get() : nullptr;
-    if (const std::pair wanted(simulation_.epoch(), scale); !placing_ || placed_ != wanted) {
+    if (!placing_ || placed_ != scale) {
         placing_.emplace(programOf(
             [&](const auto& shown) { return (shown(scale.observed) - scale.low) * (255 / (scale.high - scale.low)); }));
-        placed_ = wanted;
+        placed_ = scale;
         step_ = -1;
     }
     if (step_ != simulation_.step()) write(*placing_);

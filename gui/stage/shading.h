@@ -24,17 +24,18 @@ public:
     double valueOf(Observable what, const Probe& probe);
 
 private:
+    void forgetEarlierEpoch();
     Observatory& observatory();
     TallySet programOf(const std::function<Symbol(const std::function<Symbol(Observable)>& shown)>& shade);
     void write(TallySet& program);
 
     Simulation& simulation_;
     std::optional<Observatory> observatory_;
-    int observedEpoch_ = -1;
+    int epoch_ = -1;
     std::optional<TallySet> placing_;
-    std::pair<int, ColorScale> placed_;  ///< its epoch and its scale
-    Count step_ = -1;                    ///< that the shades are of
-    int highlighted_ = -1;               ///< the generation
+    ColorScale placed_;     ///< its scale
+    Count step_ = -1;       ///< that the shades are of
+    int highlighted_ = -1;  ///< the generation
     std::unique_ptr<Buffer> shades_;
     Count size_ = 0;
 };

@@ -1,5 +1,6 @@
 #include <malloc.h>
 
+#include "formats/importer.h"
 #include "gui/monkey.h"
 #include "scene/loader.h"
 
@@ -81,5 +82,4 @@ private Q_SLOTS:
 };
 
 LARMOR_TEST(TestRandomActions, QApplication)
-#include "formats/importer.h"
 #include "test_random_actions.moc"

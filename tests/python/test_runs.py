@@ -164,14 +164,14 @@ def test_progress_shows_in_a_notebook_after_a_while(monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    ("name", "tolerance"), [("tune_lens", 0.002), ("loss_cone", 0.6), ("numpy_field", 0.002), ("cutoff_map 20", 0.6)]
+    ("name", "tolerance"), [("tune_lens", 0.002), ("loss_cone", 0.6), ("numpy_field", 0.002), ("cutoff_map 40", 0.06)]
 )
 def test_an_example_agrees_with_its_theory(name, tolerance, tmp_path):
     name, *arguments = name.split()
     example = Path(__file__).parents[2] / "examples" / f"{name}.py"
     command = [sys.executable, "-B", "-W", "error::RuntimeWarning", example, *arguments]
     printed = subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True).stdout
-    pairs = re.findall(r"(?m)^.*?(?:=|up to) (\S+) .*theory gives (\S+)", printed)
+    pairs = re.findall(r"(?m)^.*?(?:=|up to) (\S+) .*(?:theory|OTSO) gives (\S+)", printed)
     assert len(pairs) == len(printed.splitlines()) > 0
     for found, theory in pairs:
         assert float(found) == pytest.approx(float(theory), abs=tolerance)

@@ -65,6 +65,7 @@ struct HitLog {
 struct ActiveList {
     unsigned* count;    ///< null if there is no list
     unsigned* offsets;  ///< from the start of the range
+    unsigned warps;     ///< that the device runs with none waiting for another. A short list is spread over them
 };
 
 /// For a launch whose particles keep their own times. These are in units of dt from the launch's start.
