@@ -15,6 +15,7 @@ dependencies:
   - nlohmann_json
   - assimp
   - pugixml
+  - eigen
   - tbb-devel
   - tomlplusplus
   - zlib
@@ -23,3 +24,4 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-static
   - cuda-nvrtc-dev
+  - libcufft-dev

@@ -8,6 +8,7 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(netCDF CONFIG REQUIRED)
 find_package(assimp CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
+find_package(Eigen3 3.4 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
@@ -62,7 +63,7 @@ larmor_layer(kernel)
 larmor_layer(maps ALONE maps/grid.cpp USES larmor_kernel larmor_support PRIVATE TBB::tbb)
 set_source_files_properties(maps/grid.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O3)
 
-larmor_layer(solvers USES larmor_kernel PRIVATE hwy::hwy)
+larmor_layer(solvers ALONE solvers/dense_solver.cpp solvers/open_poisson.cpp USES larmor_maps PRIVATE TBB::tbb hwy::hwy Eigen3::Eigen)
 
 larmor_layer(formula USES larmor_maps)
 
@@ -73,9 +74,11 @@ larmor_layer(formats USES larmor_formula larmor_solvers
 
 larmor_layer(scene USES larmor_formats larmor_processes PRIVATE tomlplusplus::tomlplusplus)
 
-larmor_layer(backend USES larmor_processes)
+larmor_layer(backend USES larmor_processes larmor_solvers)
 
 larmor_layer(cpu USES larmor_backend PRIVATE TBB::tbb hwy::hwy)
+# Its complex numbers are all finite, and testing for that would take half of a transform's time.
+set_source_files_properties(solvers/open_poisson.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -fcx-limited-range)
 # Below AVX2, the baseline's SSE2 loops are as good as any, and each target costs build time.
 set(simd_targets "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 target_compile_definitions(larmor_cpu PRIVATE ${simd_targets})

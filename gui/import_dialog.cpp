@@ -18,11 +18,12 @@ void ImportDialog::show(const std::string& path, double share) {
     if ((sinceStart_ ? *sinceStart_ : sinceStart_.emplace()).seconds() < patience) return;
     if (!dialog_) {
         dialog_.emplace(window_);
-        auto* label = new QLabel("Reading " + QFileInfo(QString::fromStdString(path)).fileName());
+        auto* label = new QLabel(path.empty() ? "Solving for the field of the electrodes"
+                                              : "Reading " + QFileInfo(QString::fromStdString(path)).fileName());
         label->setTextFormat(Qt::PlainText);
         dialog_->setLabel(label);
         dialog_->setObjectName("import");
-        dialog_->setWindowTitle("Import");
+        dialog_->setWindowTitle(path.empty() ? "Electrodes" : "Import");
         dialog_->setMinimumWidth(380);
         // No other edit may start inside this one.
         dialog_->setWindowModality(Qt::ApplicationModal);
@@ -30,7 +31,7 @@ void ImportDialog::show(const std::string& path, double share) {
     }
     dialog_->setValue(int(100 * share));
     QCoreApplication::processEvents();
-    if (dialog_->wasCanceled()) throw InputError("the import was cancelled");
+    if (dialog_->wasCanceled()) throw InputError(path.empty() ? "the solve was cancelled" : "the import was cancelled");
 }
 
 }  // namespace larmor

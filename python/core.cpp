@@ -184,7 +184,7 @@ nb::object fieldAt(const EditedScene& shared, const Numbers& points, double time
         // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): without the GIL, a thread may edit the original
         const EditedScene scene = shared;
         WithoutGil watch;
-        const Model model = buildModel(scene.scene());
+        const Model model = Simulation::modelForField(scene.scene(), time);
         FieldSampler sampler(model);
         values.reserve(2 * places.values.size());
         for (std::size_t i = 0; i < places.values.size(); i += 3) {

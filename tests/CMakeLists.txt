@@ -79,6 +79,7 @@ larmor_tests(tests-inputs USES larmor_testing larmor_fuzz_targets HDF5::HDF5 ZLI
     formats/test_fusion_files.cpp
     formats/test_maps.cpp
     formats/test_particle_files.cpp
+    formats/test_radio_frequency.cpp
     formats/test_stellarators.cpp
     formula/test_programs.cpp
     scene/test_fields.cpp
@@ -93,7 +94,10 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
     diagnostics/test_diagnostics.cpp
     diagnostics/test_tallies.cpp
     processes/test_coulomb.cpp
+    processes/test_gas.cpp
     processes/test_processes.cpp
+    processes/test_radiation.cpp
+    simulation/test_beams.cpp
     simulation/test_births.cpp
     simulation/test_centres.cpp
     simulation/test_fast_paths.cpp
@@ -107,6 +111,8 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
     simulation/test_theory.cpp
     simulation/test_wall_loads.cpp
     simulation/test_walls.cpp
+    solvers/test_electrodes.cpp
+    solvers/test_space_charge.cpp
     tracing/test_tracing.cpp)
 target_compile_definitions(tests-simulation PRIVATE LARMOR_HAS_MPI=$<BOOL:${MPI_C_FOUND}>)
 add_dependencies(tests-simulation larmor-cli)

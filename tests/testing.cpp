@@ -85,6 +85,22 @@ std::vector<ParticleRecord> recordsAtEnd(const Scene& scene) {
     return recordsOf(simulation);
 }
 
+std::vector<ParticleRecord> recordsAt(Simulation& simulation, double time) {
+    Scene scene = simulation.scene();
+    scene.run.duration = {fmt::format("{}", time)};
+    simulation.update(scene);
+    simulation.advance(simulation.plan().steps - simulation.step());
+    return recordsOf(simulation);
+}
+
+Count countOf(Count full) {
+    return onCuda() || qEnvironmentVariableIsSet("LARMOR_FULL_COUNTS") ? full : full / 25;
+}
+
+double noise() {
+    return std::sqrt(25.0 / double(countOf(25)));
+}
+
 double meanOf(const std::vector<ParticleRecord>& records,
               const std::function<double(const ParticleRecord&)>& quantity) {
     double sum = 0;

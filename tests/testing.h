@@ -64,6 +64,14 @@ Particle<double> endOf(const Scene& scene);
 /// Runs the scene to its end.
 std::vector<ParticleRecord> recordsAtEnd(const Scene& scene);
 
+/// Goes on to that time.
+std::vector<ParticleRecord> recordsAt(Simulation& simulation, double time);
+
+/// A card takes the counts that the tolerances of a random process are meant for. The CPU takes fewer particles, and
+/// the tolerances grow by `noise`.
+Count countOf(Count full);
+double noise();
+
 /// The mean of a quantity over particles.
 double meanOf(const std::vector<ParticleRecord>& records, const std::function<double(const ParticleRecord&)>& quantity);
 

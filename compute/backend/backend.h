@@ -14,6 +14,7 @@
 #include "backend/particle_layout.h"
 #include "formula/program.h"
 #include "kernel/births/sampling.h"
+#include "kernel/charge/charge_grid.h"
 #include "kernel/motion/launch.h"
 #include "kernel/motion/pushers.h"
 #include "kernel/picture/splat.h"
@@ -163,6 +164,7 @@ struct PushLaunch {
     const SplatSpec* splat = nullptr;
     Buffer* image = nullptr;
     Deposit deposit{};
+    double turn = 0;
 
     template <class Real>
     std::vector<Wall<Real>> scaledWalls() const {
@@ -206,7 +208,8 @@ struct PushLaunch {
                     loggedStride},
             .respawn = respawn,
             .again = again,
-            .deposit = deposit};
+            .deposit = deposit,
+            .turn = turn};
         // No lease may end in the launch, and the run may not double in length.
         const auto first = std::uint64_t(own.sinceEpoch), last = first + steps;
         if (!again && own.start == 0 && own.horizon == steps && std::bit_width(first) == std::bit_width(last))
@@ -243,6 +246,12 @@ struct SnapshotLaunch {
     Weigher weigher;
     unsigned char* shades;  ///< if not null, nothing is summed, and this takes the first weight of each particle
 };
+
+/// The same as Backend::writeFalls, on the host.
+inline void writeFallsTo(Grid& map, const float* potential) {
+    const GridShape shape{map.nodes[0], map.nodes[1], map.nodes[2]};
+    for (int i = 0; i < shape.size(); ++i) map.values[i] = convert<double>(fallAt(potential, shape, i));
+}
 
 using DensityHistogram = std::array<unsigned, densityBins>;
 
@@ -290,6 +299,16 @@ public:
 
     /// Enters each live particle once in every tally.
     virtual void tally(const ParticleStore& store, const SnapshotLaunch& launch) = 0;
+
+    /// Adds the charge of some particles to the sums at a grid's nodes.
+    virtual void depositCharge(const ParticleStore& store, ParticleRange range, const ChargeDeposit<double>& deposit,
+                               Buffer& sums) = 0;
+
+    /// From the grid of that `number` among the sums, to the grid of floats of that number among the potentials.
+    virtual void solvePoisson(const PoissonProblem& problem, int number, Buffer& sums, Buffer& potentials) = 0;
+
+    /// Rewrites the copy of a map that its kernels read, with the `fallAt` each node of one of those potentials.
+    virtual void writeFalls(int number, Buffer& potentials, const std::shared_ptr<Grid>& map, bool float64) = 0;
 
     /// Reads particles first, first + stride, ...
     virtual void gather(const ParticleStore& store, Count first, Count stride, std::span<ParticleRecord> records) = 0;

@@ -5,6 +5,7 @@
 #include "cli/json_value.h"
 #include "scene/quantities.h"
 #include "simulation/field_sampler.h"
+#include "simulation/simulation.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -19,9 +20,9 @@ void fieldCommand(const FieldOptions& options) {
     const Vec3d position = quantities.vector(coordinates, dimensions::length);
     const double time = quantities.number({options.time, {"--time"}}, dimensions::time);
 
-    const Model model = buildModel(scene);
+    const Model model = Simulation::modelForField(scene, time);
     printImports(scene, model);
-    FieldSampler sampler(model);
+    FieldSampler sampler(model, {&model.potentials.electric, 1});
     const FieldValue field = sampler.at(position, time);
     if (sampler.wasOffMap())
         throw Error(
@@ -32,15 +33,20 @@ void fieldCommand(const FieldOptions& options) {
     const Vec3d e = field.electric + Vec3d{};
     const Vec3d b = field.magnetic + Vec3d{};
     const Vec3d g = field.gravity + Vec3d{};
+    const bool hasPotential = model.potentials.complete && !model.spaceCharge;
+    const double phi = sampler.valueOf(model.potentials.electric) + 0.0;
     if (options.json) {
         JsonValue result{{"E", {e.x, e.y, e.z}}, {"B", {b.x, b.y, b.z}}};
         if (g != Vec3d{}) result["g"] = {g.x, g.y, g.z};
+        if (hasPotential) result["phi"] = phi;
         if (const auto imports = importsAsJson(scene, model); !imports.empty()) result["imports"] = imports;
         printJsonLine(result);
         return;
     }
     fmt::print("E = ({}, {}, {}){}\n", e.x, e.y, e.z, quantities.normalized() ? "" : " V/m");
     fmt::print("B = ({}, {}, {}){}\n", b.x, b.y, b.z, quantities.normalized() ? "" : " T");
+    if (hasPotential && model.potentials.electric != Graph::zero)
+        fmt::print("phi = {}{}\n", phi, quantities.normalized() ? "" : " V");
     if (g != Vec3d{}) fmt::print("g = ({}, {}, {}){}\n", g.x, g.y, g.z, quantities.normalized() ? "" : " m/s²");
 }
 

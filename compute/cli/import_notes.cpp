@@ -30,6 +30,7 @@ std::vector<Import> importsOf(const Scene& scene, const Model& model) {
             imports.push_back({fmt::format("wall.{}", i), entryIn(shape.values, "path").text,
                                meshReportOf(shape, Quantities(scene))});
     }
+    if (model.electrodes) imports.push_back({"wall", "", model.electrodes->report(scene)});
     return imports;
 }
 
@@ -37,7 +38,8 @@ std::vector<Import> importsOf(const Scene& scene, const Model& model) {
 
 void printImports(const Scene& scene, const Model& model) {
     for (const auto& [key, path, report] : importsOf(scene, model)) {
-        fmt::print(stderr, "note: {} is {}: {}\n", key, std::filesystem::path(path).filename().string(), report.format);
+        const std::string name = std::filesystem::path(path).filename();
+        fmt::print(stderr, "note: {}{}\n", path.empty() ? "" : fmt::format("{} is {}: ", key, name), report.format);
         for (const std::string& line : linesOf(report)) fmt::print(stderr, "  {}\n", line);
     }
 }

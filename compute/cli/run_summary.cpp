@@ -74,6 +74,8 @@ JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<voi
         result["to_full_orbit"] = counters.becameOrbits;
         result["to_guiding_centre"] = counters.becameCentres;
     }
+    const std::optional<Electrodes>& electrodes = simulation.model().electrodes;
+    if (electrodes) result["electrode_error"] = electrodes->solved->solution.error();
     for (std::size_t i = 0; i < simulation.scene().walls.size(); ++i) {
         const double weight = simulation.weights().weightOf(counters.hits[i], counters.hitWeights[i]);
         result["walls"].push_back({{"name", labelOf(simulation.scene().walls[i], i)},
@@ -81,6 +83,9 @@ JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<voi
                                    {"weight", weight},
                                    {"fraction", weight / simulation.weights().total}});
         result["walls"].back().update(loadSummaryOf(simulation, i));
+        if (const auto capacitance =
+                electrodes && !simulation.model().normalized ? electrodes->capacitanceOf(i) : std::nullopt)
+            result["walls"].back()["capacitance"] = *capacitance;
     }
     for (const auto& [name, unit, measured, theory, error, sample] : run.readings()) {
         result["measures"].push_back({{"name", name},

@@ -30,6 +30,7 @@ struct WallList {
                 case Plane: visit(ShapeTag<Plane>(), *wall); break;
                 case Revolved: visit(ShapeTag<Revolved>(), *wall); break;
                 case Mesh: visit(ShapeTag<Mesh>(), *wall); break;
+                case Tube: visit(ShapeTag<Tube>(), *wall); break;
             }
         }
     }

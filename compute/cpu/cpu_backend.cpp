@@ -14,6 +14,7 @@
 #include "cpu/host.h"
 #include "cpu/simd_push.h"
 #include "kernel/births/birth.h"
+#include "solvers/open_poisson.h"
 #include "support/error.h"
 #include "support/stopwatch.h"
 
@@ -138,6 +139,29 @@ public:
         });
     }
 
+    void depositCharge(const ParticleStore& store, ParticleRange range, const ChargeDeposit<double>& deposit,
+                       Buffer& sums) override {
+        store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
+            const ChargeDeposit<Real> own = deposit.as<Real>();
+            inParallel(range, 1 << 14, [&](ParticleRange part) {
+                for (Count id = part.first; id < part.end(); ++id)
+                    own.add(arrays, id, reinterpret_cast<unsigned long long*>(sums.data()));
+            });
+        });
+    }
+
+    void solvePoisson(const PoissonProblem& problem, int number, Buffer& sums, Buffer& potentials) override {
+        const std::ptrdiff_t first = std::ptrdiff_t(number) * problem.shape.size();
+        arena_.execute([&] {
+            poisson_.solve(problem, reinterpret_cast<const unsigned long long*>(sums.data()) + first,
+                           reinterpret_cast<float*>(potentials.data()) + first);
+        });
+    }
+
+    void writeFalls(int number, Buffer& potentials, const std::shared_ptr<Grid>& map, bool /*float64*/) override {
+        writeFallsTo(*map, reinterpret_cast<const float*>(potentials.data()) + number * map->values.size());
+    }
+
     void gather(const ParticleStore& store, Count first, Count stride, std::span<ParticleRecord> records) override {
         store.visit([&](const auto& arrays) {
             for (Count i = 0; i < std::ssize(records); ++i) records[i] = arrays.record(first + i * stride);
@@ -183,6 +207,7 @@ private:
     std::optional<BlockKernel> kernel_;
     int compilations_ = 0;
     Counters counters_{};
+    OpenPoisson poisson_;
     std::unique_ptr<Buffer> log_;
 };
 

@@ -4,8 +4,11 @@
 #include <future>
 #include <limits>
 #include <list>
+#include <optional>
 
 #include "cuda/buffers.h"
+#include "cuda/charge_kernels.h"
+#include "cuda/device_poisson.h"
 #include "cuda/kernels.h"
 #include "cuda/loaded_kernel.h"
 #include "cuda/mirrors.h"
@@ -140,6 +143,28 @@ public:
                  mirrors_.fieldArgument<Real>(launch.code.program, launch.observer.fixed, ProgramRole::Observer)
                      .data()});
         });
+    }
+
+    void depositCharge(const ParticleStore& store, ParticleRange range, const ChargeDeposit<double>& deposit,
+                       Buffer& sums) override {
+        launchDeposit(queue_, store, range, deposit, reinterpret_cast<unsigned long long*>(sums.data()));
+    }
+
+    void solvePoisson(const PoissonProblem& problem, int number, Buffer& sums, Buffer& potentials) override {
+        if (!poisson_ || poisson_->shape() != problem.shape) {
+            queue_.wait();
+            poisson_.emplace(queue_, problem.shape);
+        }
+        const std::ptrdiff_t first = std::ptrdiff_t(number) * problem.shape.size();
+        poisson_->solve(problem, reinterpret_cast<const unsigned long long*>(sums.data()) + first,
+                        reinterpret_cast<float*>(potentials.data()) + first);
+    }
+
+    void writeFalls(int number, Buffer& potentials, const std::shared_ptr<Grid>& map, bool float64) override {
+        const GridShape shape{map->nodes[0], map->nodes[1], map->nodes[2]};
+        const float* potential = reinterpret_cast<const float*>(potentials.data()) + number * map->values.size();
+        float64 ? launchFalls(queue_, shape, potential, mirrors_.nodesOf<double>(map))
+                : launchFalls(queue_, shape, potential, mirrors_.nodesOf<float>(map));
     }
 
     void gather(const ParticleStore& store, Count first, Count stride, std::span<ParticleRecord> records) override {
@@ -294,6 +319,7 @@ private:
     std::unique_ptr<Buffer> counters_ = makeDeviceBuffer(queue_, sizeof(Counters));
     std::unique_ptr<Buffer> log_;
     std::unique_ptr<Buffer> activeList_;
+    std::optional<DevicePoisson> poisson_;
     std::size_t scratchBytes_ = 0;
     std::unique_ptr<Buffer> scratch_;
     std::list<CachedKernel> kernels_;  ///< the last one used first

@@ -1,28 +1,17 @@
 #include "cuda/kernels.h"
 
 #include <algorithm>
-#include <array>
-#include <limits>
-#include <type_traits>
 
 #include "cuda/active_list.cuh"
 #include "cuda/images.cuh"
+#include "cuda/item_launch.cuh"
 #include "kernel/births/birth.h"
 
 namespace larmor {
 namespace {
 
-constexpr int blockSize = 256;
 constexpr int splatsABlock = 32 * blockSize;  // many, since each adds its own cells to the image at the end
 static_assert(blockSize == listBlockSize && sortingNumbers == Districts::count);
-
-__device__ Count threadNumber() {
-    return Count(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
-__device__ Count threadCount() {
-    return Count(gridDim.x) * blockDim.x;
-}
 
 template <class Real>
 __global__ void createKernel(ParticleArrays<Real> arrays, SourceSpec source, ParticleRange range, bool again) {
@@ -65,16 +54,6 @@ __global__ void histogramKernel(const DensityCell* image, int cells, unsigned* b
 }
 
 /// A thread an item. Few blocks, each striding through gigabytes of an OpenGL buffer, would be 15 times slower.
-template <class... Parameters>
-void launch(const Queue& queue, Count items, void (*kernel)(Parameters...),
-            std::type_identity_t<Parameters>... arguments) {
-    const Count blocks = std::clamp<Count>((items + blockSize - 1) / blockSize, 1, std::numeric_limits<int>::max());
-    std::array<void*, sizeof...(Parameters)> pointers{static_cast<void*>(&arguments)...};
-    check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocks), dim3(blockSize), pointers.data(), 0,
-                           queue.use()),
-          "launch a kernel");
-}
-
 }  // namespace
 
 void launchCreate(const Queue& queue, const ParticleStore& store, const BirthLaunch& births) {

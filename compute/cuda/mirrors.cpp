@@ -9,8 +9,8 @@
 
 namespace larmor {
 
-const void* Mirrors::find(const std::shared_ptr<const void>& host, std::size_t bytes,
-                          const std::function<void(Buffer&)>& fill) {
+void* Mirrors::find(const std::shared_ptr<const void>& host, std::size_t bytes,
+                    const std::function<void(Buffer&)>& fill) {
     const auto expired = [](const Mirror& mirror) { return mirror.owner.expired(); };
     for (const Mirror& mirror : mirrors_) {
         if (mirror.host == host.get() && mirror.bytes == bytes && !expired(mirror)) return mirror.copy->data();
@@ -41,22 +41,30 @@ const Mesh* Mirrors::of(const Mesh* mesh) {
 }
 
 template <class Real>
+PaddedNode<Real>* Mirrors::nodesOf(const std::shared_ptr<const Grid>& grid) {
+    using Padded = PaddedNode<Real>;
+    const std::span<const Vec3d> values = grid->values;
+    return static_cast<Padded*>(find(grid, values.size() * sizeof(Padded), [&](Buffer& copy) {
+        constexpr std::size_t chunk = 1 << 18;
+        for (std::size_t first = 0; first < values.size(); first += chunk) {
+            std::vector<Padded> nodes(std::min(chunk, values.size() - first));
+            std::ranges::transform(values.subspan(first, nodes.size()), nodes.begin(),
+                                   [](const Vec3d& v) { return Padded{Real(v.x), Real(v.y), Real(v.z), 0}; });
+            copy.copyIn(nodes.data(), first * sizeof(Padded), nodes.size() * sizeof(Padded));
+        }
+    }));
+}
+
+template PaddedNode<float>* Mirrors::nodesOf(const std::shared_ptr<const Grid>&);
+template PaddedNode<double>* Mirrors::nodesOf(const std::shared_ptr<const Grid>&);
+
+template <class Real>
 std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span<const double> fixed,
                                               ProgramRole role) {
-    using Padded = PaddedNode<Real>;
     std::vector<GridView<Real>> views;
     for (const GridLookup& lookup : code.grids) {
         const Grid& grid = *lookup.grid;
-        const void* values = find(lookup.grid, grid.values.size() * sizeof(Padded), [&](Buffer& copy) {
-            constexpr std::size_t chunk = 1 << 18;
-            for (std::size_t first = 0; first < grid.values.size(); first += chunk) {
-                std::vector<Padded> nodes(std::min(chunk, grid.values.size() - first));
-                std::ranges::transform(std::span(grid.values).subspan(first, nodes.size()), nodes.begin(),
-                                       [](const Vec3d& v) { return Padded{Real(v.x), Real(v.y), Real(v.z), 0}; });
-                copy.copyIn(nodes.data(), first * sizeof(Padded), nodes.size() * sizeof(Padded));
-            }
-        });
-        views.push_back({static_cast<const Padded*>(values),
+        views.push_back({nodesOf<Real>(lookup.grid),
                          {grid.nodes[0], grid.nodes[1], grid.nodes[2]},
                          {Real(grid.nodes[0] - 2), Real(grid.nodes[1] - 2), Real(grid.nodes[2] - 2)}});
     }

@@ -14,7 +14,8 @@
 
 namespace larmor {
 
-/// The device's copies of what the host never changes. Each is made at its first use, and goes after its original.
+/// The device's copies of what the host never changes, and of the maps that only the device does. Each is made at its
+/// first use, and goes after its original.
 class Mirrors {
 public:
     explicit Mirrors(const Queue& queue) : queue_(queue) {}
@@ -27,6 +28,10 @@ public:
         wall.profile = of(wall.profile);
         wall.mesh = of(wall.mesh);
     }
+
+    /// For float and double.
+    template <class Real>
+    PaddedNode<Real>* nodesOf(const std::shared_ptr<const Grid>& grid);
 
     /// The bytes of a kernel's program, or of its address, which holds until the next call for that role. For float and
     /// double.
@@ -46,8 +51,7 @@ private:
     const Profile* of(const Profile* profile);
     const Mesh* of(const Mesh* mesh);
 
-    const void* find(const std::shared_ptr<const void>& host, std::size_t bytes,
-                     const std::function<void(Buffer&)>& fill);
+    void* find(const std::shared_ptr<const void>& host, std::size_t bytes, const std::function<void(Buffer&)>& fill);
 
     const Queue& queue_;
     std::vector<Mirror> mirrors_;

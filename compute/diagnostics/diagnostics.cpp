@@ -47,6 +47,13 @@ void Diagnostics::follow(bool plots) {
         for (std::size_t i = 0; i < measures_.size(); ++i) gauges_.emplace_back(simulation_, *observatory_, i);
     }
     if (otherFields || last.section != settings_.section || last.sectionWall != settings_.sectionWall) section_.clear();
+    if (relaunched) beamLine_.reset();
+    if (otherFields || last.sectionWall != settings_.sectionWall) flightTimes_.reset();
+    for (const std::string& name : plotNamesOf(scene)) {
+        const std::optional<BeamPlot> plot = beamPlotNamed(name, scene);
+        if (plot == BeamPlot::TimeOfFlight && !flightTimes_) flightTimes_.emplace();
+        if (plot && plot != BeamPlot::TimeOfFlight && !beamLine_) beamLine_.emplace(simulation_);
+    }
     plots_ = plots;
     Count hitsWanted = plots_ ? settings_.tracked : 0;
     for (const Gauge& gauge : gauges_) hitsWanted = std::max(hitsWanted, gauge.particlesAtWall());
@@ -64,6 +71,7 @@ void Diagnostics::seeHits(std::span<const Hit> hits) {
         }
         if (std::size_t(hit.wall) != wall || !sampleOf(simulation_.model(), source, settings_.tracked).contains(hit.id))
             continue;
+        if (flightTimes_) flightTimes_->add(hit.time - (source.respawn ? hit.life.start : 0), source.spec.index);
         const Observation seen = observatory_->observe(source, hit.state, hit.time);
         const auto shownOf = [&](Observable what) { return observatory_->toShown(what) * seen[what]; };
         section_.push_back({shownOf(settings_.section[0]), shownOf(settings_.section[1]), double(hit.id), hit.time});
@@ -85,6 +93,7 @@ void Diagnostics::sample() {
     for (std::size_t i = 0; i < talliedSince_.size() && simulation_.purpose() == Purpose::Pictures; ++i) {
         if (refitTally(*simulation_.tallies(), i)) talliedSince_[i] = simulation_.time();
     }
+    if (beamLine_) beamLine_->look();
     if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_, settings_.phaseSpace, moreHistograms_);
     censusTaker_->update(census_);
     const Counters counters = simulation_.counters();
@@ -119,6 +128,8 @@ void Diagnostics::measureEveryParticle(const std::function<void()>& meanwhile) {
 
 void Diagnostics::transfer(Archive& archive) {
     watchList_->transfer(archive);
+    if (beamLine_) beamLine_->transfer(archive);
+    if (flightTimes_) flightTimes_->transfer(archive);
     auto &energies = census_.ranges[Census::Energies], &pitches = census_.ranges[Census::Pitches],
          &phaseSpace = census_.ranges[Census::PhaseSpace];
     for (const auto& [name, range] : std::map<std::string, Interval*>{{"energy", energies.data()},

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "diagnostics/beam_line.h"
 #include "diagnostics/census.h"
 #include "diagnostics/gauge.h"
 
@@ -77,6 +78,8 @@ private:
     int thinning_ = 1;  ///< the history keeps one sample in this many, and the latest
     Count samples_ = 0;
     std::deque<SectionPoint> section_;
+    std::optional<BeamLine> beamLine_;  ///< like the next, only if a plot needs it
+    std::optional<FlightTimes> flightTimes_;
 };
 
 }  // namespace larmor

@@ -49,7 +49,8 @@ bool coarsen(FieldGraph& field) {
         const Node node = graph[id];
         std::array<NodeId, 3> operands{};
         for (int i = 0; i < infoOf(node.op).operands; ++i) operands[i] = copies.at(node.operands[i]);
-        if (node.op != Op::Sample) {
+        // The electrodes' solver reports its own error.
+        if (node.op != Op::Sample || graph.grids()[std::size_t(node.value)].grid->endless) {
             copies[id] = infoOf(node.op).operands == 0 ? id : graph.remake(id, operands);
             continue;
         }

@@ -22,7 +22,7 @@ bool conservesEnergy(const Model& model) {
     const Graph& graph = model.field.graph;
     const bool periodic = std::ranges::count(model.walls, WallAction::Periodic, &model::Wall::action) > 0;
     if (periodic && (model.potentials.electric != Graph::zero || model.potentials.gravity != Graph::zero)) return false;
-    return model.potentials.complete && !graph[model.potentials.electric].usesTime &&
+    return !model.spaceCharge && model.potentials.complete && !graph[model.potentials.electric].usesTime &&
            !graph[model.potentials.gravity].usesTime;
 }
 
@@ -98,6 +98,11 @@ Table Diagnostics::tableOf(PlotKind kind) const {
 Table Diagnostics::tableOf(const std::string& plot) const {
     if (const auto what = histogramNamed(plot, simulation_.scene()))
         return histogramOf(Census::More + (std::ranges::find(moreHistograms_, *what) - moreHistograms_.begin()));
+    if (const std::optional<BeamPlot> own = beamPlotNamed(plot, simulation_.scene())) {
+        if (own == BeamPlot::TimeOfFlight)
+            return flightTimes_.value_or(FlightTimes()).tableOf(simulation_.scene(), simulation_.model().normalized);
+        return beamLine_ ? beamLine_->tableOf(*own) : BeamLine(simulation_).tableOf(*own);
+    }
     const std::vector<std::string> names = plotNamesOf(simulation_.scene());
     const std::size_t index = std::ranges::find(names, plot) - names.begin();
     return index < plotNames.size() ? tableOf(PlotKind(index)) : tallyOf(index - plotNames.size());

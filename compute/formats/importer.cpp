@@ -25,23 +25,6 @@ namespace {
 
 thread_local ImportWatcher::Callback watcher;
 
-class WatchedImport {
-public:
-    explicit WatchedImport(const std::string& path) : path_(path) {}
-    WatchedImport(const WatchedImport&) = delete;
-    WatchedImport& operator=(const WatchedImport&) = delete;
-    ~WatchedImport() { tell(1); }
-
-    const ImportProgress progress = [this](double share) { tell(std::min(share, 0.999)); };
-
-private:
-    void tell(double share) const {
-        if (watcher) watcher(path_, share);
-    }
-
-    const std::string& path_;
-};
-
 class FileText {
 public:
     explicit FileText(const std::string& path, TextFile::Extent extent = TextFile::Extent::Whole) {
@@ -111,14 +94,24 @@ void describeMap(const FieldMap& map, ImportReport& report) {
         peak = std::fmax(peak, map.paraxial ? std::abs(value.z) : length(value));
     }
     report.facts.push_back(fmt::format(
-        "{} Its peak is {}{}.", describeGrid(map.electric ? "E" : "B", map.axes),
-        withPrefix(peak, map.electric ? "V/m" : "T"),
+        "{} Its peak is {}{}.",
+        describeGrid(std::string(map.ofVoltage  ? "The potential"
+                                 : map.electric ? "E"
+                                                : "B") +
+                         (map.imaginary ? "'s imaginary part" : ""),
+                     map.axes),
+        withPrefix(peak, map.ofVoltage  ? "V"
+                         : map.electric ? "V/m"
+                                        : "T"),
         missing == 0 ? "" : fmt::format("; the cells round {} are off the map", counted(missing, "missing node"))));
 }
 
 FieldFile fileOfMaps(FileFormat format, MapFile read) {
     FieldFile file{format, std::move(read.report), std::move(read.maps)};
-    for (const FieldMap& map : file.maps) describeMap(map, file.report);
+    file.frequency = read.frequency;
+    for (const FieldMap& map : file.maps) {
+        if (map.mode == 0) describeMap(map, file.report);
+    }
     file.curves = curvesOf(file.maps.front());
     return file;
 }
@@ -224,7 +217,7 @@ RayMean toroidalMeanOf(const Equilibrium& equilibrium) {
                      Vec3d{equilibrium.axis.r, 0, equilibrium.axis.z});
 }
 
-void addRayMeans(FieldFile& file) {
+void addRayMeans(FieldFile& file, bool oscillates) {
     if (file.equilibrium) {
         file.rayMeans = {toroidalMeanOf(*file.equilibrium)};
         return file.report.assume(
@@ -232,10 +225,19 @@ void addRayMeans(FieldFile& file) {
             "induced");
     }
     if (std::ranges::any_of(file.maps, &FieldMap::electric))
-        return file.report.assume("The scale changes in time. The file has an E of its own, so none is induced.");
+        return oscillates
+                   ? void()
+                   : file.report.assume("The scale changes in time. The file has an E of its own, so none is induced.");
     if (std::ranges::count(file.maps.front().axes, Coordinate::Phi, &MapAxis::along) > 0)
         return file.report.assume("The scale changes in time. The file has no potential, so no E is induced.");
-    for (const FieldMap& map : file.maps) file.rayMeans.push_back(rayMeanOf(map));
+    if (std::ranges::any_of(file.maps, &FieldMap::mode))
+        return file.report.assume("The scale changes in time. The file has azimuthal modes, so no E is induced.");
+    if (file.isComplex() && oscillates)
+        return file.report.assume("The map has no E. If the RF field has one, add its file too.");
+    for (const FieldMap& map : file.maps) {
+        if (!map.imaginary) file.rayMeans.push_back(rayMeanOf(map));
+    }
+    if (file.rayMeans.empty()) return;
     const auto [x, y, z] = file.rayMeans.front().center;
     file.report.assume(
         fmt::format(
@@ -243,6 +245,19 @@ void addRayMeans(FieldFile& file) {
             "circle the point {} of the map, with no field in any missing cell.",
             withPrefix(x, y, z, "m")),
         "induced");
+}
+
+void describeSwing(FieldFile& file, Swing swing) {
+    if (swing == Swing::Given || (file.frequency == 0 && !file.isComplex())) return;
+    if (swing == Swing::FrozenByScale) {
+        file.report.assume("The scale depends on t, so the map itself is frozen, and only its real part is used.",
+                           "frequency");
+    } else if (file.frequency == 0) {
+        file.report.assume("The map is complex, but gives no frequency. It is frozen, and only its real part is used.",
+                           "frequency");
+    } else {
+        file.report.facts.push_back(fmt::format("The field oscillates at {}.", withPrefix(file.frequency, "Hz")));
+    }
 }
 
 FieldFile finishField(FieldFile file, const FieldRequest& request) {
@@ -257,8 +272,9 @@ FieldFile finishField(FieldFile file, const FieldRequest& request) {
         file.report.facts.insert(file.report.facts.begin() + 1, describeGrid("B is summed", file.maps.front().axes));
         return file;
     }
+    describeSwing(file, request.swing);
     if (file.mgrid) addMgridMaps(file, request);
-    if (request.induces && !file.coilPotential) addRayMeans(file);
+    if (request.induces && !file.coilPotential) addRayMeans(file, request.swing == Swing::Given);
     if (request.amongCoils) {
         file.report.assume(
             "This field serves inside the plasma (s < 1), and the coils' outside it; they are not added.",
@@ -309,6 +325,10 @@ std::shared_ptr<const ParticleFile> importParticles(const std::string& path, con
         }
         return file;
     });
+}
+
+void WatchedImport::tell(double share) const {
+    if (watcher) watcher(path_, share);
 }
 
 ImportWatcher::ImportWatcher(Callback callback) : earlier_(std::exchange(watcher, std::move(callback))) {}

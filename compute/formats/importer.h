@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "formats/coils/coil_grid.h"
@@ -20,6 +21,9 @@ enum class FileFormat { Unknown, Geqdsk, Makegrid, FieldTable, ParticleTable, Op
 /// Throws if the file cannot be read, or is of a known kind that Larmor has no reader for.
 FileFormat formatOf(const std::string& path);
 
+/// What sets the frequency of a map.
+enum class Swing { OfTheFile, Given, FrozenByScale };
+
 struct FieldRequest {
     std::string path;
     ImportOptions options;
@@ -29,6 +33,7 @@ struct FieldRequest {
     bool induces = false;             ///< its B changes in time, so a vector potential is wanted
     std::vector<double> groupScales;  ///< empty: all are 1, or as an mgrid says
     bool amongCoils = false;          ///< of a stellarator: other files give the field outside its plasma
+    Swing swing = Swing::OfTheFile;
 
     bool operator==(const FieldRequest&) const = default;
 };
@@ -55,7 +60,10 @@ struct FieldFile {
     std::optional<FieldMap> coilPotential;
     std::vector<RayMean> rayMeans;  ///< if it induces: of a table's B, or of an equilibrium's toroidal field
     std::vector<Curve> curves;      ///< to draw
+    double frequency = 0;           ///< the file's own, in Hz
 
+    bool isComplex() const { return std::ranges::any_of(maps, &FieldMap::imaginary); }
+    bool has(bool electric) const { return std::ranges::count(maps, electric, &FieldMap::electric) > 0; }
     bool hasFluxSurfaces() const { return equilibrium || stellarator; }
     bool isOfCoils() const { return coils || mgrid; }
 };
@@ -83,6 +91,23 @@ public:
 
 private:
     Callback earlier_;
+};
+
+/// Tells this thread's watcher of one import, for as long as it lives.
+class WatchedImport {
+public:
+    /// An empty path stands for the solving of the electrodes.
+    explicit WatchedImport(std::string path) : path_(std::move(path)) {}
+    WatchedImport(const WatchedImport&) = delete;
+    WatchedImport& operator=(const WatchedImport&) = delete;
+    ~WatchedImport() { tell(1); }
+
+    const ImportProgress progress = [this](double share) { tell(std::min(share, 0.999)); };
+
+private:
+    void tell(double share) const;
+
+    std::string path_;
 };
 
 /// The report as lines of text.

@@ -18,6 +18,12 @@ Symbol ellipticDerivative(Symbol kc, Symbol s, Symbol dkc, Symbol ds) {
     return (kc * (b - d) + s * (kc * d - b / kc)) / (1 - kc * kc) * dkc + d * ds;
 }
 
+/// From the orders on either side.
+Symbol besselSlope(Op op, Symbol a, double order) {
+    const Symbol above = (op == Op::BesselI ? 1 : -1) * a.of(op, a.like(order + 1));
+    return order == 0 ? above : 0.5 * ((op == Op::BesselK ? -1 : 1) * a.of(op, a.like(order - 1)) + above);
+}
+
 /// f′(a), given f(a).
 Symbol slopeOf(Op op, Symbol a, Symbol f) {
     switch (op) {
@@ -128,6 +134,10 @@ NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& change
         case Op::Max: return graph.make(Op::Select, graph.make(Op::Less, b.id, a.id), da.id, db.id);
         case Op::Select: return graph.make(Op::Select, a.id, db.id, dc.id);
         case Op::Sample: return sampleDerivative(graph, node, changes);
+        case Op::BesselJ:
+        case Op::BesselY:
+        case Op::BesselI:
+        case Op::BesselK: return (besselSlope(node.op, a, graph[b.id].value) * da).id;
         case Op::Elliptic:
             if (b.id != Graph::one) throw InputError("cel can be differentiated only where its p is 1");
             return ellipticDerivative(a, c, da, dc).id;

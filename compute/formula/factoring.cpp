@@ -91,6 +91,10 @@ private:
                 const NodeId nudged = graph_.make(node.op, first, emit(distribute(operand(1), unit, -1)));
                 return sumOf(combine(termOf(nudged), unit, 1));
             }
+            case Op::Smooth: {
+                const auto perUnit = [&](int i) { return emit(distribute(operand(i), termOf(lengthScale_), 1)); };
+                return sumOf(termOf(graph_.make(node.op, emit(operand(0)), perUnit(1), perUnit(2))));
+            }
             case Op::Sin:
             case Op::Cos:
             case Op::Tan: return sumOf(termOf(graph_.make(node.op, emit(wrapPhase(operand(0))))));

@@ -253,7 +253,7 @@ Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const 
             constexpr double mostCells = 2;
             if (roughMaps || isSeries) reach.add(isSeries ? most / (4 * *watch.spanRoom) : most / mostCells);
         } else if (op == Op::Sin || op == Op::Cos || op == Op::Exp || (op >= Op::Sinh && op <= Op::Tanh) ||
-                   op == Op::Erf) {
+                   op == Op::Erf || op == Op::BesselJ) {
             reach.add(most / (watch.spanRoom ? *watch.spanRoom : 2 * *watch.stepRoom));
             detail.add(first / *watch.stepRoom);
             // Collisions see a profile only once in a step.

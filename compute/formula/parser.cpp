@@ -26,9 +26,11 @@ const std::map<std::string, Op> functions{
     {"if", Op::Select},   {"where", Op::Select}, {"cel", Op::Elliptic}};
 
 /// The functions that are written in terms of others, and how many arguments each takes.
-const std::map<std::string, int> derivedFunctions{{"diff", 2},    {"ellipk", 1},  {"ellipe", 1},
-                                                  {"igrf_x", 2},  {"igrf_y", 2},  {"igrf_z", 2},
-                                                  {"igrf_ax", 2}, {"igrf_ay", 2}, {"igrf_az", 2}};
+const std::map<std::string, int> derivedFunctions{
+    {"diff", 2},    {"ellipk", 1},  {"ellipe", 1},  {"igrf_x", 2}, {"igrf_y", 2},  {"igrf_z", 2},
+    {"igrf_ax", 2}, {"igrf_ay", 2}, {"igrf_az", 2}, {"mod", 2},    {"besselj", 2}, {"bessely", 2},
+    {"besseli", 2}, {"besselk", 2}, {"j0", 1},      {"j1", 1},     {"y0", 1},      {"y1", 1},
+    {"i0", 1},      {"i1", 1},      {"k0", 1},      {"k1", 1}};
 
 const std::map<std::string, NodeId> coordinates{{"x", Graph::x}, {"y", Graph::y}, {"z", Graph::z}, {"t", Graph::time}};
 
@@ -283,7 +285,9 @@ private:
         appendKeys(names, functions);
         appendKeys(names, derivedFunctions);
         const std::string nearest = nearestName(name.text, names);
-        if (!equalIgnoringCase(nearest, name.text)) {
+        // A parameter such as I0 is likelier than the Bessel function.
+        if (!equalIgnoringCase(nearest, name.text) ||
+            (nearest != name.text && isValue(name.text) && isdigit(nearest.back()) != 0)) {
             if (isValue(name.text))
                 fail(name, fmt::format("{0} is not a function; for a product write {0}*(...)", name.text));
             fail(name, fmt::format("unknown function '{}'; the nearest known one is '{}'", name.text, nearest));
@@ -298,9 +302,27 @@ private:
         if (!derived) return call(functions.at(nearest), std::move(arguments), name);
         if (nearest == "diff") return derivative(arguments[0].node, arguments[1].node, name);
         if (nearest.starts_with("igrf")) return igrf(nearest, arguments[0].node, arguments[1].node, name);
+        if (nearest == "mod") return modulo(arguments[0], arguments[1], name);
+        if (nearest.starts_with("bessel")) return bessel(nearest.back(), arguments[0].node, arguments[1], name);
+        if (nearest.size() == 2) return bessel(nearest[0], graph_.constant(nearest[1] - '0'), arguments[0], name);
         const Symbol complement = 1 - Symbol{graph_, arguments[0].node};
         return plain(graph_.make(Op::Elliptic, larmor::power(complement, 0.5).id, Graph::one,
                                  nearest == "ellipk" ? Graph::one : complement.id));
+    }
+
+    /// It has the sign of the divisor.
+    Expression modulo(const Expression& value, const Expression& divisor, const Token& where) {
+        const Symbol a(graph_, value.node), b(graph_, divisor.node);
+        Expression result = alike(value, divisor, where);
+        result.node = (a - b * (a / b).of(Op::Floor)).id;
+        return result;
+    }
+
+    Expression bessel(char kind, NodeId order, const Expression& argument, const Token& where) {
+        const double n = graph_[order].value;
+        if (!graph_.isConstant(order) || n != std::floor(n) || n < 0 || n > 100)
+            fail(where, "the order comes first, and must be a whole number from 0 to 100");
+        return call(Op(int(Op::BesselJ) + std::string_view("jyik").find(kind)), {argument, plain(order)}, where);
     }
 
     /// The name ends in the part that is wanted, after an "a" for the vector potential.
@@ -333,7 +355,7 @@ private:
         arguments.resize(3);
         if (op == Op::Sqrt) return raise(arguments[0], graph_.constant(0.5));
         if (op == Op::Power) return raise(arguments[0], arguments[1].node);
-        if (op >= Op::Exp && op <= Op::Erf && op != Op::Atan2) {
+        if ((op >= Op::Exp && op <= Op::Erf && op != Op::Atan2) || (op >= Op::BesselJ && op <= Op::BesselK)) {
             const Expression& first = arguments[0];
             if (!first.mayBe(dimensions::none))
                 fail(where,

@@ -60,7 +60,7 @@ Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& proce
     const Symbol dt = 2 * hidden(HalfStep), now = Symbol(graph_, Graph::time) + dt * Symbol(graph_, Graph::delay);
     const bool bounds = kind == Kind::Outlook || kind == Kind::Glance;
     const auto timed = [&](NodeId id) {
-        if (bounds) id = withBearings(graph_, id);
+        if (bounds) id = withBearings(graph_, substitute(graph_, id, field.smooth));
         return kind != Kind::Step && graph_[id].usesTime ? substitute(graph_, id, {{Graph::time, now.id}}) : id;
     };
     std::vector<ScaledSum> sums;
@@ -79,6 +79,7 @@ Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& proce
         return;
     }
     if (bounds) add(processes.profiles);
+    if (bounds) add(field.edges);
     const std::size_t watched = sums.size();
     if (kind == Kind::Glance) add({&traits.flux, 1});
     if (kind != Kind::Outlook) add(processes.inputs);
@@ -157,9 +158,16 @@ void Program::compile(std::span<const NodeId> outputs) {
 
 ProgramCoefficients::ProgramCoefficients(const Program& program, std::span<const double> parameters,
                                          const Scales& scales)
-    : evaluator_(program.graph_, program.coefficients_, withHiddenParameters(parameters, scales)),
+    : scales_(scales),
+      evaluator_(program.graph_, program.coefficients_, withHiddenParameters(parameters, scales)),
+      steady_(program.coefficients_.begin(), program.coefficients_.begin() + program.code_.fixedCount),
       timed_(program.coefficients_.begin() + program.code_.fixedCount, program.coefficients_.end()) {
-    for (int i = 0; i < program.code_.fixedCount; ++i) fixed_.push_back(evaluator_[program.coefficients_[i]]);
+    for (const NodeId id : steady_) fixed_.push_back(evaluator_[id]);
+}
+
+void ProgramCoefficients::setParameters(std::span<const double> parameters) {
+    evaluator_.setParameters(withHiddenParameters(parameters, scales_));
+    std::ranges::transform(steady_, fixed_.begin(), [&](NodeId id) { return evaluator_[id]; });
 }
 
 void ProgramCoefficients::appendTimed(double time, std::vector<double>& table) {

@@ -135,15 +135,18 @@ public:
 
     ProgramCoefficients(const Program& program, std::span<const double> parameters, const Scales& scales);
 
+    void setParameters(std::span<const double> parameters);
+
     const std::vector<double>& fixed() const { return fixed_; }
 
     /// Appends one row of the time table.
     void appendTimed(double time, std::vector<double>& table);
 
 private:
+    Scales scales_;
     Evaluator evaluator_;
+    std::vector<NodeId> steady_, timed_;
     std::vector<double> fixed_;
-    std::vector<NodeId> timed_;
 };
 
 /// Runs the code on the host, a point at a time, in float or double. It serves one thread.

@@ -67,7 +67,13 @@ NodeId withBearings(Graph& graph, NodeId expression) {
 RateBounds::RateBounds(Graph& graph, std::span<const NodeId> roots, const Settings& settings)
     : graph_(graph), settings_(settings), span_(graph, Graph::span), traits_(graph.size()), matters_(graph.size()) {
     std::vector<NodeId> order = graph.reachableFrom(roots);
-    std::erase_if(order, [&](NodeId id) { return !graph[id].usesPosition; });
+    std::vector<bool> needed(graph.size());
+    for (const NodeId root : roots) needed[root] = true;
+    for (const NodeId id : std::views::reverse(order)) {
+        if (!needed[id] || graph[id].op == Op::Smooth) continue;
+        for (const NodeId operand : graph[id].operands) needed[operand] = true;
+    }
+    std::erase_if(order, [&](NodeId id) { return !needed[id] || !graph[id].usesPosition; });
     for (const NodeId id : order) {
         describe(id);
         const Rate rate = bound(id);
@@ -163,6 +169,13 @@ Rate RateBounds::bound(NodeId id) {
         case Op::Sqrt: return partsOfRadius(graph_, first) ? boundRadius(id) : boundFunction(id);
         case Op::Power: return boundPower(id);
         case Op::Sample: return boundSample(id);
+        case Op::Smooth: {
+            const auto& [x, y, z] = settings_.velocity;
+            const Symbol speed = x.most() + y.most() + z.most(), gradient = symbol(third);
+            watches_.push_back(
+                {Watch::Kind::Smooth, id, b, unsignedRate(speed * b), b.like(0), 1.5 * settings_.angle, b.like(0.6)});
+            return {still.mean, speed * (2 * gradient + b * abs(a)), speed * gradient};
+        }
         default: return boundFunction(id);
     }
 }
@@ -206,6 +219,14 @@ Rate RateBounds::boundFunction(NodeId id) {
         return through(id, 0, abs(slopeOf(id, 0)) * watchPole(id, argument, distance, kind));
     };
     switch (node.op) {
+        case Op::BesselI:
+            watches_.push_back({Smooth, id, a, of(argument), noiseOf(argument), settings_.angle, a.like(1)});
+            return through(id, 0, 2 * (abs(f) + 0.25) * atMost(travel, 1));
+        case Op::BesselY:
+        case Op::BesselK:
+            watches_.push_back({Smooth, id, a, of(argument), noiseOf(argument), settings_.angle, a.like(1)});
+            return near(a, Pole);
+        case Op::BesselJ:
         case Op::Sin:
         case Op::Cos:
             watches_.push_back({Smooth, id, a, of(argument), noiseOf(argument), settings_.angle});
@@ -341,7 +362,7 @@ void RateBounds::findWhatMatters(std::span<const NodeId> roots, std::span<const 
         std::array passes{yes, yes, yes};
         if (node.op == Op::Select) passes = {yes, symbol(a).chooses(yes, no), symbol(a).chooses(no, yes)};
         // The watch on its cells covers all that leads to a map.
-        if (node.op == Op::Sample) continue;
+        if (node.op == Op::Sample || node.op == Op::Smooth) continue;
         // Where both factors are 0, one of them must still be watched.
         if (node.op == Op::Multiply && a != b) passes = {isAlive(b), isAlive(b).chooses(isAlive(a), yes), yes};
         for (int i = 0; i < infoOf(node.op).operands; ++i) {

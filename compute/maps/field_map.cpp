@@ -26,7 +26,19 @@ Vec3d FieldMap::at(const Vec3d& point) const {
         const Vec3d slope = onAxis ? (1 / axes[2].step) * GridLookup{onAxis}.at({place.z, 0, 0}, {1, 0, 0}) : Vec3d{};
         return turnedAboutZ({radial, turning, axial}, phi) + Vec3d{-slope.y, slope.x, 0};
     }
-    const Vec3d v = (coverage ? GridLookup{coverage}.at(place).x : 1) * GridLookup{grid}.at(place);
+    Vec3d v = GridLookup{grid}.at(place);
+    if (ofVoltage) {
+        std::array<double, 3> slopes{};
+        for (int i = 0; i < grid->rank; ++i) {
+            const Coordinate along = axes[i].along;
+            const int component = along == Coordinate::R ? 0 : along == Coordinate::Phi ? 1 : int(along);
+            slopes[component] = GridLookup{grid}.at(place, {int(i == 0), int(i == 1), int(i == 2)}).z / axes[i].step /
+                                (along == Coordinate::Phi ? coordinates[3] : 1);
+        }
+        v = {-slopes[0], -slopes[1], -slopes[2]};
+    }
+    v = (coverage ? GridLookup{coverage}.at(place).x : 1) * (mode < 0 ? std::sin(-mode * phi) : std::cos(mode * phi)) *
+        v;
     if (paraxial) return {v.x * point.x, v.x * point.y, v.z};
     return cylindrical ? turnedAboutZ(v, phi) : v;
 }
@@ -57,6 +69,15 @@ FieldMap cubicOf(FieldMap map) {
     }
     map.grid = std::make_shared<Grid>(splineThrough(*map.grid, Edges::MayBeHard));
     return map;
+}
+
+void dropIdleParts(std::vector<FieldMap>& maps) {
+    if (std::ranges::none_of(maps, [](const FieldMap& map) { return map.imaginary || map.mode != 0; })) return;
+    const FieldMap first = maps.front();
+    std::erase_if(maps, [](const FieldMap& map) {
+        return std::ranges::none_of(map.grid->values, [](const Vec3d& value) { return length(value) > 0; });
+    });
+    if (maps.empty()) maps = {first};
 }
 
 Vec3d turnedAboutZ(const Vec3d& v, double angle) {

@@ -38,6 +38,10 @@ struct FieldMap {
 
     double periodStart = 0;  ///< φ is brought into the period that begins here
 
+    bool imaginary = false;  ///< the part of a complex F that is; the field is Re[F exp(iωt)]
+    int mode = 0;            ///< it is multiplied by cos mφ or, if this is negative, by sin |m|φ
+    bool ofVoltage = false;  ///< the last of a node's numbers is the electric potential, and the others are 0
+
     /// In Cartesian components; not a number off the map.
     Vec3d at(const Vec3d& point) const;
 };
@@ -56,6 +60,9 @@ FieldMap linearOf(const FieldMap& potential);
 
 /// Smooths a map of a table.
 FieldMap cubicOf(FieldMap map);
+
+/// Where there are modes or imaginary parts, leaves out the maps that are 0 everywhere. One always stays.
+void dropIdleParts(std::vector<FieldMap>& maps);
 
 Vec3d turnedAboutZ(const Vec3d& v, double angle);
 

@@ -17,6 +17,7 @@ struct Grid {
     bool cubic = false;
     /// If not 0, this is no grid: the values are the series of kernel/math/harmonics.h, of this degree at the most.
     int degree = 0;
+    bool endless = false;  ///< no point of space lies off it
 };
 
 /// How often to differentiate along each axis of a grid, in cells.
@@ -40,7 +41,7 @@ struct GridLookup {
     Vec3d at(const Vec3d& point, const Orders& orders = {}) const;
 
     /// Whether a particle can be lost by leaving it.
-    bool hasEdge() const { return !zeroOutside && grid->degree == 0; }
+    bool hasEdge() const { return !zeroOutside && grid->degree == 0 && !grid->endless; }
 
     /// In multiply-adds, waiting for memory included.
     int cost() const {

@@ -1,7 +1,7 @@
 // The rates of kernel/processes/langevin.h, as formulas. docs/physics.md derives them, and has these symbols.
 #include "processes/coulomb.h"
 
-#include <numbers>
+#include <ranges>
 
 #include "formula/calculus.h"
 #include "kernel/math/constants.h"
@@ -11,7 +11,6 @@ namespace larmor {
 namespace {
 
 constexpr double coulombConstant = 1 / (4 * constants::pi * constants::vacuumPermittivity);
-constexpr double reducedPlanck = 1.054571817e-34;
 
 struct Background {
     Background(Graph& graph, const ProcessKind::Values& values)
@@ -30,15 +29,20 @@ struct Shapes {
     Symbol g, s;
 };
 
+/// As t^(3/2) times a polynomial, in t = 1/(1 + x²/12). That is within 2e-6 of g at any x, and far cheaper than erf and
+/// exp. s is this fit's own slope, so that the drag still balances the diffusion.
 Shapes shapesAt(Symbol x2) {
-    constexpr double scale = 2 * std::numbers::inv_sqrtpi;
-    const Symbol inverse = power(x2, -0.5), bell = scale * (-x2).of(Op::Exp);
-    const Symbol g = 0.5 * ((x2 * inverse).of(Op::Erf) * inverse - bell) * inverse * inverse;
-    // Below this the closed forms cancel in float32, and the series are good to 1e-6.
-    const Symbol slow = x2 < 0.1;
-    return {slow.chooses(scale * (1.0 / 3 - x2 * (1.0 / 5 - x2 * (1.0 / 14 - x2 * (1.0 / 54 - x2 / 264)))), g),
-            slow.chooses(scale * (2.0 / 5 - x2 * (2.0 / 7 - x2 * (1.0 / 9 - x2 * (1.0 / 33 - x2 / 156)))),
-                         (3 * g - bell) * inverse * inverse)};
+    constexpr double knee = 12;
+    constexpr std::array terms{0.0340198864,  0.0510100397, 0.0635458863,  0.0727797181,  0.0761669932,
+                               0.0665756209,  0.0367171912, -0.0036981076, -0.0230762895, -0.00872784128,
+                               0.00821865917, 0.0053692016, -0.0015150328, -0.00125947529};
+    const Symbol root = (1 + x2 * (1 / knee)).of(Op::InverseSqrt), t = root * root, centred = 2 * t - 1;
+    Symbol sum = t.like(0), slope = sum;
+    for (const double term : std::views::reverse(terms)) {
+        slope = slope * centred + sum;
+        sum = sum * centred + term;
+    }
+    return {t * root * sum, (2 / knee) * t * t * root * (1.5 * sum + 2 * t * slope)};
 }
 
 /// ln Λ, and its derivative by the logarithm of the square of the relative speed.
@@ -50,7 +54,7 @@ struct Logarithm {
 Logarithm logarithmOf(const Background& background, Symbol charge, Symbol mass, Symbol screening, Symbol relative2) {
     const Symbol reduced = mass * background.mass / (mass + background.mass);
     const Symbol classical = power(coulombConstant * charge * background.charge / reduced, 2) / (relative2 * relative2);
-    const Symbol quantum = power(reducedPlanck / reduced, 2) / relative2;
+    const Symbol quantum = power(constants::reducedPlanck / reduced, 2) / relative2;
     const Symbol isClassical = quantum < classical;
     const Symbol value = -0.5 * isClassical.chooses(classical * screening, quantum * screening).of(Op::Log);
     constexpr double least = 2;  // below which a plasma is not weakly coupled
@@ -108,7 +112,7 @@ ProcessKind coulombCollisions() {
                                        "1/m^3"},
                                       {"temperature", dimensions::energy, "The same, for kT", "keV"},
                                       {"coulomb_log", dimensions::none, "If empty, it is worked out", "", false}},
-                             .hasSpecies = true,
+                             .background = ProcessKind::Background::Charged,
                              .combine = combineBackgrounds,
                              .structName = "Langevin",
                              .header = "#include \"kernel/processes/langevin.h\"\n"});

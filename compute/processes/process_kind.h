@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <map>
@@ -41,7 +42,19 @@ struct ProcessKind {
         std::string help = "A formula of x, y, z and t";
         std::string unit;
         bool required = true;
+        std::vector<std::string> choices;  ///< if it is one of these words; its value is then that word's place
+        bool ofEnergy = false;             ///< it may use `energy`, which is then the node `collisionEnergy`
+
+        /// No word is the first.
+        std::size_t choiceOf(const std::string& word) const {
+            return word.empty() ? 0 : std::ranges::find(choices, word) - choices.begin();
+        }
     };
+
+    static constexpr NodeId collisionEnergy = Graph::span;
+
+    /// What an entry's species is. Its "mass", and any "charge", are among its Values.
+    enum class Background { None, Charged, Neutral };
 
     /// The formulas that one entry gives, by their keys.
     using Values = std::map<std::string, NodeId>;
@@ -50,12 +63,17 @@ struct ProcessKind {
     struct Subject {
         NodeId charge, mass;
         double inverseC2;
+        const FieldGraph& field;
+        double angle;  ///< that a step may take
+        bool isCentre;
     };
 
     std::string type;  ///< of a [[collision]]
     std::vector<Key> keys;
-    bool hasSpecies = false;  ///< an entry names a species too, whose "charge" and "mass" are among its Values
-    /// Makes one process of all entries of this type. Without it, each is a process, whose members are its keys.
+    Background background = Background::None;
+    bool apart = false;  ///< each entry is a process of its own
+    /// Makes a process of some entries. Without it, each is a process, whose members are its keys. It may throw an
+    /// InputError that has no place.
     std::function<ProcessFormulas(Graph&, std::span<const Values>, const Subject&)> combine;
     std::string structName;
     std::string header;  ///< the text that gives NVRTC the struct

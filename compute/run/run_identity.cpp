@@ -31,7 +31,10 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
                 .pusher = whole.run.pusher == Pusher::Boris ? std::nullopt : whole.run.pusher,  // as format 1 has it
                 .guidingCentres = whole.run.guidingCentres,
                 .stop = whole.run.stop,
-                .tolerance = whole.run.tolerance},
+                .tolerance = whole.run.tolerance,
+                .radiation = whole.run.radiation,
+                .spaceCharge = whole.run.spaceCharge,
+                .spaceChargeNodes = whole.run.spaceChargeNodes},
         .fields = whole.fields,
         .sources = whole.sources,
         .walls = whole.walls,

@@ -50,6 +50,11 @@ std::vector<Key> formulaKeysOf(Field& field) {
             {"A", entries(field.vectorPotential), "The vector potential. It adds ∇×A to B, and −∂A/∂t to E", "T m"}};
 }
 
+static KeyTable keysOf(Repeat& repeat) {
+    return {{{"count", entries(repeat.count), "How many there are in all"},
+             {"step", entries(repeat.step), "From each to the next", "m"}}};
+}
+
 KeyTable keysOf(Field& field) {
     KeyTable table{.keys = {typeKeyOf(field)}, .prepare = [&](const auto& isGiven) {
                        if (isGiven("path")) field.type = FieldType::File;
@@ -65,7 +70,8 @@ KeyTable keysOf(Field& field) {
         table.add(formulaKeysOf(field));
     }
     table.add({{"center", entries(field.center), "Where the field's own origin lies", "m"},
-               {"rotation", entries(field.rotation), "Angles about x, then y, then z", "deg"}});
+               {"rotation", entries(field.rotation), "Angles about x, then y, then z", "deg"},
+               {"repeat", sectionOf(field.repeat), "Copies of it in a row, which cost little more than one"}});
     for (Key& key : std::span(table.keys).subspan(1)) {
         if (field.type == FieldType::Uniform && key.name != "E" && key.name != "B" && key.name != "g")
             key.refusal = "a uniform field has no such key; set type = \"formula\"";

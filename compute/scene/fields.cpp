@@ -7,6 +7,7 @@
 #include "formula/vector_nodes.h"
 #include "scene/field_frame.h"
 #include "scene/field_library.h"
+#include "scene/repetition.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -17,7 +18,8 @@ constexpr int fieldNodeLimit = 20'000;
 class FieldSummer {
 public:
     FieldSummer(const Scene& scene, const Quantities& quantities)
-        : units_(scene.units),
+        : scene_(scene),
+          units_(scene.units),
           stepsEndOnEdges_(!scene.run.hasSetDt()),
           quantities_(quantities),
           sum_{{quantities.graph()}, {}, quantities.parameters()} {
@@ -35,17 +37,21 @@ public:
         scope.allowTime = true;
         if (field.type == FieldType::Model) {
             const FieldModel& model = fieldModel(field.model);
-            addFormulas(model.formula, field, model.potentialOfB, scopeOf(field, model, scope), placement);
+            addCopies(field, placement, [&] {
+                addFormulas(model.formula, field, model.potentialOfB, scopeOf(field, model, scope), placement);
+            });
         } else if (field.type == FieldType::File) {
             addFile(field, index, scope, placement);
         } else {
-            addFormulas(field, field, zeroVector, scope, placement);
+            addCopies(field, placement, [&] { addFormulas(field, field, zeroVector, scope, placement); });
         }
         addCandidates(placement);
     }
 
     SummedFields finish() {
         addPlasmasAndCoils();
+        addRadioFields();
+        std::ranges::sort(sum_.files, {}, &PlacedFile::field);
         Potentials& potentials = sum_.potentials;
         if (!potentials.complete) potentials.electric = potentials.gravity = Graph::zero;
         // A turn says more than a shift, so turns are tried first.
@@ -62,7 +68,66 @@ private:
         NodeId scale;
         bool induces;
         std::shared_ptr<const FieldFile> file;
+        NodeId phase = Graph::zero;  ///< ωt and its own
+        NodeId omega = Graph::zero;
+        bool derivesB = false;
     };
+
+    Count copiesOf(const Field& field) const {
+        constexpr Count mostCopies = 1'000'000;
+        const Count count = quantities_.count(field.repeat.count, mostCopies);
+        if (count == 0) throw InputError(field.repeat.count.place, "this must be at least 1");
+        return count;
+    }
+
+    Repetition::Row rowOf(const Field& field, const Placement& placement) const {
+        Repetition::Row row{
+            copiesOf(field),
+            quantities_.vector(field.repeat.step, dimensions::length),
+            {valueOf(placement.center())},
+            scene_.run.tolerance.text.empty() ? 1e-3 : quantities_.number(scene_.run.tolerance, dimensions::none)};
+        if (length(row.step) == 0)
+            throw InputError(field.repeat.count.place, "copies need a step, as in step = [0, 0, \"2 m\"]");
+        for (const Source& source : scene_.sources) {
+            for (const char* key : {"at", "center", "min"}) {
+                if (source.position.values.contains(key))
+                    row.places.push_back(quantities_.vector(source.position.values.at(key), dimensions::length));
+            }
+        }
+        return row;
+    }
+
+    /// `addOne` adds the first.
+    void addCopies(const Field& field, const Placement& placement, const std::function<void()>& addOne) {
+        if (copiesOf(field) == 1) return addOne();
+        FieldGraph& sum = sum_.field;
+        const auto components = std::exchange(sum.components, {});
+        const VectorNode gravity = std::exchange(sum.gravity, {});
+        // A potential need not vanish where its field does, so those of the copies are left out.
+        const Potentials potentials = sum_.potentials;
+        const StatedFields stated = sum_.stated;
+        const std::size_t inductions = sum_.inductions.size();
+        addOne();
+        const auto [ex, ey, ez, bx, by, bz] = sum.components;
+        const std::vector<VectorNode> fields{{ex, ey, ez}, {bx, by, bz}, sum.gravity};
+        const Repetition repetition(graph_, sum_.parameters, rowOf(field, placement), fields);
+        for (std::size_t i = 0; i < components.size(); ++i)
+            sum.components[i] = graph_.make(Op::Add, components[i], repetition.sumOf(sum.components[i]));
+        for (std::size_t i = 0; i < gravity.size(); ++i)
+            sum.gravity[i] = graph_.make(Op::Add, gravity[i], repetition.sumOf(sum.gravity[i]));
+        for (Induction& induction : std::span(sum_.inductions).subspan(inductions)) {
+            const Repetition own(graph_, sum_.parameters, rowOf(field, placement),
+                                 std::array{induction.magnetic, induction.electric});
+            for (VectorNode* vector : {&induction.magnetic, &induction.electric})
+                std::ranges::transform(*vector, vector->begin(), [&](NodeId id) { return own.sumOf(id); });
+        }
+        const std::optional<int> jumpScales = sum_.potentials.jumpScales;
+        sum_.potentials = potentials;
+        sum_.potentials.jumpScales = jumpScales;
+        sum_.potentials.complete &= fields[0] == VectorNode{} && fields[2] == VectorNode{};
+        sum_.stated = stated;
+        checkSize(field.repeat.count.place);
+    }
 
     /// A model sees its settings, and none of the scene's parameters.
     Scope scopeOf(const Field& field, const FieldModel& model, const Scope& sceneScope) {
@@ -97,8 +162,27 @@ private:
     void addFile(const Field& field, std::size_t index, const Scope& scope, const Placement& placement) {
         const Entry typed = entryIn(field.file, "scale");
         const NodeId scale = sliding(typed.text.empty() ? Entry{"1"} : typed, scope, dimensions::none, false);
-        const bool induces = field.induced && graph_[scale].usesTime;
-        const FileField read{field, index, placement, scale, induces, importFieldOf(field, quantities_, induces)};
+        const Entry frequency = entryIn(field.file, "frequency"), phase = entryIn(field.file, "phase");
+        const Swing swing = !frequency.text.empty()  ? Swing::Given
+                            : graph_[scale].usesTime ? Swing::FrozenByScale
+                                                     : Swing::OfTheFile;
+        double hertz = swing == Swing::Given ? quantities_.number(frequency, dimensions::frequency) : 0;
+        if (hertz < 0) throw InputError(frequency.place, "this cannot be negative");
+        const bool induces = field.induced && (graph_[scale].usesTime || hertz > 0);
+        FileField read{field, index,   placement,
+                       scale, induces, importFieldOf(field, quantities_, induces, false, swing)};
+        if (swing == Swing::OfTheFile) hertz = read.file->frequency;
+        if (!phase.text.empty()) {
+            quantities_.number(phase, dimensions::angle);  // which asks for its unit
+            read.phase = sliding(phase, scope, dimensions::angle, false);
+        }
+        if (hertz != 0) {
+            sum_.parameters.push_back(2 * constants::pi * hertz);
+            read.omega = graph_.parameter(int(sum_.parameters.size()) - 1);
+            read.phase = graph_.make(Op::Add, read.phase, graph_.make(Op::Multiply, read.omega, Graph::time));
+            return radio_.push_back(read);
+        }
+        sum_.frozenRadio |= swing == Swing::OfTheFile && read.file->isComplex();
         if (read.file->stellarator) {
             plasmas_.push_back(read);
         } else if (read.file->isOfCoils() && entryIn(field.file, "in_plasma").text != "added") {
@@ -106,6 +190,44 @@ private:
         } else {
             addFileField(read);
         }
+    }
+
+    /// An oscillating E has a B. Unless a file gives it, that follows from the E.
+    void addRadioFields() {
+        const bool isGiven = std::ranges::any_of(
+            radio_, [](const FileField& each) { return each.file->has(false) && !each.file->has(true); });
+        for (FileField& read : radio_) {
+            double size = 0;
+            for (const MapAxis& axis : read.file->maps.front().axes)
+                size = std::max(size, axis.along == Coordinate::Phi ? 0 : axis.last() - axis.first);
+            // In a map far smaller than a wavelength, it would be all noise.
+            const bool matters = valueOf({read.omega}).x * size > 0.01 * quantities_.lightSpeed();
+            read.derivesB = read.field.induced && !read.file->has(false) && !isGiven && matters;
+            addFileField(read);
+        }
+    }
+
+    /// Of the file's own coordinates, before its scale.
+    FileFormulas swinging(const FileField& read, bool zeroOutside) {
+        FileFormulas own = formulasOf(*read.file, zeroOutside, graph_);
+        if (read.phase == Graph::zero) return own;
+        const FileFormulas other = formulasOf(*read.file, zeroOutside, graph_, true);
+        const Symbol cosine = Symbol(graph_, read.phase).of(Op::Cos), sine = Symbol(graph_, read.phase).of(Op::Sin);
+        const auto realPart = [&](NodeId real, NodeId imaginary) {
+            return (Symbol(graph_, real) * cosine - Symbol(graph_, imaginary) * sine).id;
+        };
+        std::array<VectorNode, 2> derived{};
+        for (int part = 0; part < 2 && read.derivesB; ++part)
+            derived[part] =
+                magneticFieldOf(*read.file, zeroOutside, part == 1, {graph_, read.omega}, quantities_.lightSpeed());
+        for (int i = 0; i < 3; ++i) {
+            own.electric[i] = realPart(own.electric[i], other.electric[i]);
+            own.magnetic[i] = realPart(graph_.make(Op::Add, own.magnetic[i], derived[1][i]),
+                                       graph_.make(Op::Subtract, other.magnetic[i], derived[0][i]));
+            own.potential[i] = realPart(own.potential[i], Graph::zero);
+        }
+        own.voltage = realPart(own.voltage, other.voltage);
+        return own;
     }
 
     /// A VMEC field already holds that of the coils, so each serves on its own side of the plasma's edge.
@@ -123,30 +245,42 @@ private:
             outside = graph_.make(Op::Select, inside, Graph::zero, outside);
         }
         for (const FileField& coils : coils_) addFileField(coils, outside);
-        std::ranges::sort(sum_.files, {}, &PlacedFile::field);
     }
 
     /// It counts only `where` a condition holds. Even so it is looked up everywhere, and a miss would lose the
     /// particle unless it is `neverOffMap`.
     void addFileField(const FileField& read, NodeId where = Graph::one, bool neverOffMap = false) {
-        const auto& [field, index, placement, scale, induces, file] = read;
+        const bool zeroOutside =
+            neverOffMap || entryIn(read.field.file, "outside").text == "zero" || copiesOf(read.field) > 1;
+        addCopies(read.field, read.placement, [&] { addOneFileField(read, where, zeroOutside); });
+    }
+
+    void addOneFileField(const FileField& read, NodeId where, bool zeroOutside) {
+        const Field& field = read.field;
+        const Placement& placement = read.placement;
         const auto placed = [&](VectorNode own) {
             for (NodeId& id : own) id = graph_.make(Op::Multiply, read.scale, id);
             own = read.placement.vector(own);
             for (NodeId& id : own) id = graph_.make(Op::Select, where, id, Graph::zero);
             return own;
         };
-        FileFormulas own = formulasOf(*file, neverOffMap || entryIn(field.file, "outside").text == "zero", graph_);
+        FileFormulas own = swinging(read, zeroOutside);
         addTo(std::span(sum_.field.components).first<3>(), placed(own.electric));
         addTo(std::span(sum_.field.components).last<3>(), placed(own.magnetic));
-        addTo(sum_.stated.electric, placed(own.electric));
-        addStatedB(placed(own.magnetic), placed(own.potential), field, entryIn(field.file, "scale").place);
+        // A solver's RF field keeps Faraday's law by itself, though not at a map's hard ends.
+        if (read.omega == Graph::zero ||
+            !(read.file->isComplex() || read.derivesB || (read.file->has(true) && read.file->has(false)))) {
+            addTo(sum_.stated.electric, placed(own.electric));
+            addStatedB(placed(own.magnetic), placed(own.potential), field, entryIn(field.file, "scale").place);
+        }
         addTo(sum_.potentials.vector, placed(own.potential));
-        if (own.electric != VectorNode{}) sum_.potentials.complete = false;
+        addTo(sum_.potentials.electric, placement.scalar(graph_.make(Op::Multiply, read.scale, own.voltage)));
+        if (own.electric != VectorNode{} && (own.voltage == Graph::zero || zeroOutside))
+            sum_.potentials.complete = false;
         for (NodeId& id : own.cells) id = placement.scalar(id);
         const auto& [x, y, z] = placement.axes();
-        sum_.files.push_back({index,
-                              file,
+        sum_.files.push_back({read.index,
+                              read.file,
                               valueOf(placement.center()),
                               {valueOf(x), valueOf(y), valueOf(z)},
                               placement.scalar(own.flux),
@@ -312,10 +446,11 @@ private:
         for (int i = 0; i < 3; ++i) sum[i] = graph_.make(Op::Subtract, sum[i], term[i]);
     }
 
+    const Scene& scene_;
     Units units_;
     bool stepsEndOnEdges_;
     const Quantities& quantities_;
-    std::vector<FileField> plasmas_, coils_;  ///< which wait until all fields are known
+    std::vector<FileField> plasmas_, coils_, radio_;  ///< which wait until all fields are known
     SummedFields sum_;
     Graph& graph_ = sum_.field.graph;
 };

@@ -46,6 +46,7 @@ struct SummedFields {
     StatedFields stated;
     std::vector<Induction>
         inductions;  ///< their B is in the field, but neither part is among the stated, and their E is yet to be added
+    bool frozenRadio = false;  ///< a complex map has no frequency
 };
 
 /// The placement of the `movable` field becomes parameters too.

@@ -27,6 +27,12 @@ public:
     MapFormulas(Graph& graph, bool zeroOutside) : graph_(graph), zeroOutside_(zeroOutside) {}
 
     void add(const FieldMap& map) {
+        if (map.ofVoltage) {
+            const NodeId voltage = ownValueOf(map)[2];
+            result.voltage = graph_.make(Op::Add, result.voltage, voltage);
+            addTo(graph_, result.electric, gradient(graph_, graph_.make(Op::Negate, voltage)));
+            return;
+        }
         addTo(graph_, map.electric ? result.electric : result.magnetic, map.ofPotential ? curlOf(map) : valueOf(map));
     }
 
@@ -75,6 +81,34 @@ public:
         result.flux = result.psi = graph_.make(Op::Max, graph_.sample({plasma.flux}, point, {}), Graph::zero);
     }
 
+    /// In cylindrical components where it can be, since the Cartesian terms cancel on the axis.
+    VectorNode curlOfValue(const FieldMap& map) {
+        using enum Coordinate;
+        if (map.ofVoltage) return {};
+        if (!map.cylindrical || map.mode != 0 || std::ranges::count(map.axes, Phi, &MapAxis::along) > 0)
+            return curl(graph_, valueOf(map));
+        const VectorNode point = pointOn(map);
+        const auto slopeOf = [&](int component, Coordinate along) {
+            const auto axis = std::ranges::find(map.axes, along, &MapAxis::along) - map.axes.begin();
+            if (axis == std::ssize(map.axes)) return Symbol(graph_, Graph::zero);
+            return Symbol(graph_, sampled(map.grid, point, {int(axis == 0), int(axis == 1)})[component]) /
+                   map.axes[axis].step;
+        };
+        const Symbol r(graph_, cylinder_.nodeOf("r")), least = r.like(0.1 * map.axes[0].step);
+        const Symbol round =
+            (r < least).chooses(slopeOf(1, R), Symbol(graph_, sampled(map.grid, point)[1]) / r.of(Op::Max, least));
+        return cylinder_.toCartesian(
+            {(-slopeOf(1, Z)).id, (slopeOf(0, Z) - slopeOf(2, R)).id, (slopeOf(1, R) + round).id});
+    }
+
+    VectorNode valueOf(const FieldMap& map) {
+        VectorNode value = ownValueOf(map);
+        if (map.paraxial)
+            value = {graph_.make(Op::Multiply, value[0], Graph::x), graph_.make(Op::Multiply, value[0], Graph::y),
+                     value[2]};
+        return map.cylindrical ? cylinder_.toCartesian(value) : value;
+    }
+
     FileFormulas result;
 
 private:
@@ -84,15 +118,26 @@ private:
         return value;
     }
 
-    VectorNode valueOf(const FieldMap& map) {
+    /// By multiplying out, since the azimuth itself turns without bound near the axis.
+    Symbol harmonicOf(int mode) {
+        const VectorNode outward = cylinder_.toCartesian({Graph::one});
+        const Symbol c(graph_, outward[0]), s(graph_, outward[1]);
+        Symbol cosine = c.like(1), sine = c.like(0);
+        for (int i = 0; i < std::abs(mode); ++i) {
+            const Symbol next = cosine * c - sine * s;
+            sine = sine * c + cosine * s;
+            cosine = next;
+        }
+        return mode < 0 ? sine : cosine;
+    }
+
+    VectorNode ownValueOf(const FieldMap& map) {
         const VectorNode point = pointOn(map);
         VectorNode value = sampled(map.grid, point);
-        for (NodeId& id : value)
-            id = graph_.make(Op::Multiply, id, map.coverage ? sampled(map.coverage, point)[0] : Graph::one);
-        if (map.paraxial)
-            value = {graph_.make(Op::Multiply, value[0], Graph::x), graph_.make(Op::Multiply, value[0], Graph::y),
-                     value[2]};
-        return map.cylindrical ? cylinder_.toCartesian(value) : value;
+        const NodeId factor = graph_.make(Op::Multiply, map.coverage ? sampled(map.coverage, point)[0] : Graph::one,
+                                          map.mode != 0 ? harmonicOf(map.mode).id : Graph::one);
+        for (NodeId& id : value) id = graph_.make(Op::Multiply, id, factor);
+        return value;
     }
 
     /// The part of a potential that was taken out, differentiated `order` times by z. It ends where the map does.
@@ -148,7 +193,7 @@ private:
 }  // namespace
 
 std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces,
-                                               bool amongCoils) {
+                                               bool amongCoils, Swing swing) {
     const FileKeys& keys = field.file;
     const std::string psiUnit = entryIn(keys, "psi_unit").text;
     FieldRequest request{.options = importOptionsOf(keys, quantities),
@@ -159,7 +204,8 @@ std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantit
                          .coilGrid = {rangeIn(keys, "r", quantities), rangeIn(keys, "z", quantities)},
                          .cubic = entryIn(keys, "interpolation").text != "linear",
                          .induces = induces,
-                         .amongCoils = amongCoils};
+                         .amongCoils = amongCoils,
+                         .swing = swing};
     for (const Entry& scale : entriesIn(keys, "groups"))
         request.groupScales.push_back(quantities.number(scale, dimensions::none));
     if (const std::span<const Entry> nodes = entriesIn(keys, "nodes"); !nodes.empty()) {
@@ -179,14 +225,35 @@ std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantit
     return file;
 }
 
-FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph) {
+FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph, bool imaginary) {
     MapFormulas formulas(graph, zeroOutside);
-    for (const FieldMap& map : file.maps) formulas.add(map);
+    for (const FieldMap& map : file.maps) {
+        if (map.imaginary == imaginary) formulas.add(map);
+    }
+    if (imaginary) return formulas.result;
     if (file.equilibrium) formulas.add(*file.equilibrium);
     if (file.stellarator) formulas.addFlux(*file.stellarator);
     if (file.coilPotential) formulas.addPotential(*file.coilPotential);
     for (const RayMean& ray : file.rayMeans) formulas.addPotential(ray);
     return formulas.result;
+}
+
+VectorNode magneticFieldOf(const FieldFile& file, bool zeroOutside, bool imaginary, Symbol omega, double lightSpeed) {
+    Graph& graph = omega.graph;
+    MapFormulas formulas(graph, zeroOutside);
+    VectorNode sum{};
+    for (const FieldMap& map : file.maps) {
+        if (map.imaginary != imaginary) continue;
+        // By Faraday's law. A field on an axis lacks the terms for that, so there it is by Ampère's.
+        const Symbol along(graph, map.paraxial ? formulas.valueOf(map)[2] : Graph::zero),
+            turning = along * omega / (2 * lightSpeed * lightSpeed);
+        VectorNode own{(turning * Symbol(graph, Graph::y)).id, (-turning * Symbol(graph, Graph::x)).id, Graph::zero};
+        if (!map.paraxial)
+            std::ranges::transform(formulas.curlOfValue(map), own.begin(),
+                                   [&](NodeId id) { return (-Symbol(graph, id) / omega).id; });
+        addTo(graph, sum, own);
+    }
+    return sum;
 }
 
 const PlacedFile* firstEquilibrium(std::span<const PlacedFile> files) {

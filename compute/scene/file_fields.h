@@ -8,18 +8,23 @@ namespace larmor {
 /// One that `induces` comes with all of its vector potential. A stellarator `amongCoils` reports that they serve
 /// outside it.
 std::shared_ptr<const FieldFile> importFieldOf(const Field& field, const Quantities& quantities, bool induces = false,
-                                               bool amongCoils = false);
+                                               bool amongCoils = false, Swing swing = Swing::OfTheFile);
 
 /// A file's field as formulas of its own x, y and z.
 struct FileFormulas {
     VectorNode electric{}, magnetic{};
-    VectorNode potential{};     ///< as far as the import has it
+    VectorNode potential{};  ///< as far as the import has it
+    NodeId voltage = Graph::zero;
     NodeId flux = Graph::zero;  ///< of an equilibrium: 0 on the axis, 1 at the edge, and more outside the plasma
     NodeId psi = Graph::zero;   ///< the same, but as it is: below 1 beyond an X-point too
     std::vector<NodeId> cells;  ///< lengths counted in cells of a grid
 };
 
-FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph);
+/// Of a complex map, they are of one part.
+FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph, bool imaginary = false);
+
+/// The B that goes with one part of a file's E, if that is multiplied by cos ωt. It is to be multiplied by sin ωt.
+VectorNode magneticFieldOf(const FieldFile& file, bool zeroOutside, bool imaginary, Symbol omega, double lightSpeed);
 
 /// A file as it stands in a scene.
 struct PlacedFile {

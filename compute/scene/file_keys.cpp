@@ -37,6 +37,10 @@ const std::vector<FileKey>& fieldFileKeys() {
     static const std::vector<FileKey> keys{
         pathKey,
         {"scale", "Multiplies the field: a number, or a formula of t and the parameters"},
+        {"frequency",
+         "At which the map oscillates; if empty, the file's own. 0 freezes it",
+         {FieldTable, OpenPmd, VtkGrid}},
+        {"phase", "Of that oscillation at t = 0, as in 30 deg", {FieldTable, OpenPmd, VtkGrid}},
         {"interpolation",
          "Linear is several times faster, but its kinks spoil μ",
          {Makegrid, FileFormat::Mgrid, FieldTable, OpenPmd, VtkGrid},

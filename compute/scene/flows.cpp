@@ -56,7 +56,15 @@ Flow resolveFlow(const Source& source, const Population& population, const Quant
     const double current = quantities.number(*given, dimensions::current);
     if (current == 0) throw InputError(given->place, "this cannot be 0");
     if (population.charge == 0) throw InputError(given->place, "neutral particles carry no current; give a rate");
-    return {.rate = std::abs(current / population.charge)};
+    return {.rate = std::abs(current / population.charge), .isCurrent = true};
+}
+
+double resolveBunch(const Source& source, const Population& population, const Quantities& quantities) {
+    const Entry& total = source.totalCharge;
+    if (total.text.empty()) return 0;
+    if (population.flow != Flow()) throw InputError(total.place, "give a total charge or a flow, but not both");
+    if (population.charge == 0) throw InputError(total.place, "neutral particles have no charge");
+    return std::abs(quantities.number(total, dimensions::charge) / population.charge);
 }
 
 bool givesFlow(const Model& model) {

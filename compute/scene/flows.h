@@ -8,6 +8,9 @@ namespace larmor {
 /// Checks those keys. `population` is the source, resolved but for its flow.
 Flow resolveFlow(const Source& source, const Population& population, const Quantities& quantities);
 
+/// The real particles in a source's total charge; 0 if it gives none.
+double resolveBunch(const Source& source, const Population& population, const Quantities& quantities);
+
 /// Whether a source with particles does.
 bool givesFlow(const Model& model);
 

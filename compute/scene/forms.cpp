@@ -124,7 +124,15 @@ const FormFamily& velocityForms() {
            {"axis", Vector, "If empty, B where the particle starts", "", {"", "", ""}},
            drift}},
          {"kappa", {temperature, {"kappa", Scalar, "Above 1.5; the smaller, the longer the tail", ""}, drift}},
-         {"maxwell-juttner", {temperature, drift}}}};
+         {"maxwell-juttner", {temperature, drift}},
+         {"twiss",
+          {{"energy", Scalar, "The mean kinetic energy. The beam goes along z", "keV"},
+           {"emittance", Range, "The geometric r.m.s. emittance, in x and in y", "m"},
+           {"beta", Range, "Twiss's β, in x and in y", "m"},
+           {"alpha", Range, "Twiss's α, in x and in y. A beam converges where it is positive", "", {"0", "0"}},
+           {"energy_spread", Scalar, "The standard deviation of the energy", "keV", {"0"}},
+           {"momentum", Scalar, momenta.help, momenta.unit, {""}},
+           {"rigidity", Scalar, rigidities.help, rigidities.unit, {""}}}}}};
     return family;
 }
 
@@ -142,13 +150,20 @@ const FormFamily& wallForms() {
          {"plane",
           {{"center", Vector, "A point of the plane", "m", {"0", "0", "0"}},
            {"normal", Vector, "The direction across the plane", "", {"0", "0", "1"}},
-           {"radius", Scalar, "Makes it a disc; if empty, it has no edge", "m", {""}}}},
+           {"radius", Scalar, "Makes it a disc; if empty, it has no edge", "m", {""}},
+           {"hole", Scalar, "The radius of a hole in the middle of that disc", "m", {""}}}},
          {"mesh",
           {{"path", Scalar, "An STL, OBJ or PLY file", ""},
            {"length_unit", Scalar, "The unit of the file's lengths, as in mm; if empty, the metre", "", {""}},
            {"center", Vector, "Where the file's origin lies", "m", {"0", "0", "0"}}}},
          {"limiter", {}},
-         {"plasma-edge", {}}}};
+         {"plasma-edge", {}},
+         {"tube",
+          {{"radius", Scalar, "The inner radius", "m"},
+           {"length", Scalar, "From end to end", "m"},
+           {"thickness", Scalar, "Of its wall; if empty, a tenth of the radius", "m", {""}},
+           centerKey,
+           axisKey}}}};
     return family;
 }
 

@@ -22,17 +22,25 @@ KeyTable keysOf(Solid& solid) {
 }
 
 static KeyTable keysOf(Wall& wall) {
-    KeyTable table{.keys = {{"name", &wall.name, "For the legend and the summary"}}, .place = &wall.place.place};
+    KeyTable table{.keys = {{"name", &wall.name, "For the legend and the summary"}},
+                   .prepare =
+                       [&](const auto& isGiven) {
+                           if (isGiven("voltage") && !isGiven("role")) wall.role = WallRole::Obstacle;
+                       },
+                   .place = &wall.place.place};
     return table.add(wallForms().keysOf(wall.shape))
-        .add({choiceKey({.name = "action",
+        .add({{"voltage", entries(wall.voltage), "Makes it an electrode. A formula of the parameters and t", "V"},
+              choiceKey({.name = "action",
                          .help = "What becomes of a particle that meets it",
                          .choices = wallActionNames,
                          .alwaysWritten = true},
                         wall.action),
-              choiceKey({.name = "role",
-                         .help = "A container keeps particles in, and an obstacle keeps them out",
-                         .choices = wallRoleNames},
-                        wall.role),
+              choiceKey(
+                  {.name = "role",
+                   .help = "A container keeps particles in, and an obstacle keeps them out. Metal fills the other side",
+                   .choices = wallRoleNames,
+                   .alwaysWritten = !wall.voltage.text.empty() && wall.role == WallRole::Container},
+                  wall.role),
               choiceKey({.name = "direction",
                          .help = "Which crossings of a plane count, by its normal",
                          .choices = crossingsNames},
@@ -48,13 +56,25 @@ static KeyTable keysOf(Process& process) {
     const auto kind = std::ranges::find(processKinds(), process.type, &ProcessKind::type);
     if (kind == processKinds().end()) return table;
     const auto value = [&](const std::string& name) { return entries(process.values[name]); };
-    if (kind->hasSpecies) {
-        table.add({{"species", value("species"), "Of the background, such as electron, D+ or C 6+"},
-                   {"charge", value("charge"), "With a mass, in place of a species", "C"},
-                   {"mass", value("mass"), "With a charge, in place of a species", "kg"}});
+    if (kind->background != ProcessKind::Background::None) {
+        const bool charged = kind->background == ProcessKind::Background::Charged;
+        table.add({{"species", value("species"),
+                    charged ? "Of the background, such as electron, D+ or C 6+" : "Of the gas, such as He, Ar or N2"}});
+        if (charged) table.add({{"charge", value("charge"), "With a mass, in place of a species", "C"}});
+        table.add({{"mass", value("mass"), "In place of a species", "kg"}});
     }
-    for (const auto& [name, dimension, help, unit, required] : kind->keys)
-        table.add({{.name = name, .value = value(name), .help = help, .unit = unit, .required = required}});
+    for (const ProcessKind::Key& own : kind->keys) {
+        Key key{.name = own.name, .help = own.help, .unit = own.unit, .choices = own.choices, .required = own.required};
+        std::string& word = process.values[own.name].text;
+        if (own.choices.empty()) {
+            key.value = value(own.name);
+        } else {
+            key.limit = 1;
+            key.value = Words{[&] { return std::vector{own.choiceOf(word)}; },
+                              [&](const auto& chosen) { word = chosen[0] > 0 ? own.choices[chosen[0]] : ""; }};
+        }
+        table.add({key});
+    }
     return table.add({{"enabled", &process.enabled, "If false, nothing collides with it"}});
 }
 
@@ -117,34 +137,42 @@ static Key pusherKey(RunSettings& run) {
 }
 
 static KeyTable keysOf(RunSettings& run) {
-    return {{{.name = "dt",
-              .value = entries(run.dt),
-              .help = "A time, or auto, with which each particle takes the steps that it needs. A negative "
-                      "one traces backward",
-              .unit = "s",
-              .alwaysWritten = true},
-             {"tolerance", entries(run.tolerance),
-              "With an automatic dt, the relative error allowed in a gyration's rate, and in the impulse from any one "
-              "feature of the field. A guiding centre's step may err by 1/500 of this, times its length"},
-             {.name = "steps",
-              .value = entries(run.steps),
-              .help = "The length of a run without the window",
-              .replaces = "duration"},
-             {.name = "duration",
-              .value = entries(run.duration),
-              .help = "The same, as a time. A negative one traces backward",
-              .unit = "s",
-              .replaces = "steps"},
-             {"stop", entries(run.stop),
-              "A particle ends where it meets this condition, such as energy < 100 keV, and is not lost"},
-             pusherKey(run),
-             {"relativistic", &run.relativistic, "By default, true in SI units"},
-             choiceKey({.name = "precision",
-                        .help = "Auto is float32 in the window, unless the scene's scales defeat that",
-                        .choices = precisionNames,
-                        .alwaysWritten = true},
-                       run.precision),
-             {.name = "seed", .value = &run.seed, .help = "Of the random numbers", .alwaysWritten = true}}};
+    return {
+        {{.name = "dt",
+          .value = entries(run.dt),
+          .help = "A time, or auto, with which each particle takes the steps that it needs. A negative "
+                  "one traces backward",
+          .unit = "s",
+          .alwaysWritten = true},
+         {"tolerance", entries(run.tolerance),
+          "With an automatic dt, the relative error allowed in a gyration's rate, and in the impulse from any one "
+          "feature of the field. A guiding centre's step may err by 1/500 of this, times its length"},
+         {.name = "steps",
+          .value = entries(run.steps),
+          .help = "The length of a run without the window",
+          .replaces = "duration"},
+         {.name = "duration",
+          .value = entries(run.duration),
+          .help = "The same, as a time. A negative one traces backward",
+          .unit = "s",
+          .replaces = "steps"},
+         {"stop", entries(run.stop),
+          "A particle ends where it meets this condition, such as energy < 100 keV, and is not lost"},
+         pusherKey(run),
+         {"space_charge", &run.spaceCharge,
+          "The particles act on each other. A source must give its current or its total charge"},
+         {"space_charge_nodes", Entries{[&] { return std::span<Entry>(run.spaceChargeNodes); }, true},
+          "Of that grid, twice across the beam and once along it; if empty, they follow from the count"},
+         choiceKey(
+             {.name = "radiation", .help = "The force on a particle from its own radiation", .choices = radiationNames},
+             run.radiation),
+         {"relativistic", &run.relativistic, "By default, true in SI units"},
+         choiceKey({.name = "precision",
+                    .help = "Auto is float32 in the window, unless the scene's scales defeat that",
+                    .choices = precisionNames,
+                    .alwaysWritten = true},
+                   run.precision),
+         {.name = "seed", .value = &run.seed, .help = "Of the random numbers", .alwaysWritten = true}}};
 }
 
 static KeyTable keysOf(Measure& measure) {

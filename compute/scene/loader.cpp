@@ -35,13 +35,16 @@ std::vector<std::string> builtInSceneNames() {
         if (resource.path.starts_with(sceneFolder)) names.push_back(std::filesystem::path(resource.path).stem());
     }
     // From the simplest to the most involved; any other comes last.
-    static const std::vector<std::string> order{
-        "gyration",           "exb-drift",           "grad-b-drift",       "curvature-drift",
-        "polarisation-drift", "gravitational-drift", "magnetic-mirror",    "radiation-belts",
-        "belts-hour",         "cosmic-ray-cutoffs",  "tokamak-banana",     "shaped-tokamak",
-        "alpha-heating",      "stellarator",         "stellarator-losses", "penning-trap",
-        "paul-trap",          "cyclotron",           "mass-spectrometer",  "rutherford-scattering",
-        "speiser-orbits",     "laser-pulse"};
+    static const std::vector<std::string> order{"gyration",           "exb-drift",          "grad-b-drift",
+                                                "curvature-drift",    "polarisation-drift", "gravitational-drift",
+                                                "magnetic-mirror",    "radiation-belts",    "belts-hour",
+                                                "cosmic-ray-cutoffs", "tokamak-banana",     "shaped-tokamak",
+                                                "alpha-heating",      "stellarator",        "stellarator-losses",
+                                                "penning-trap",       "penning-electrodes", "paul-trap",
+                                                "quadrupole-filter",  "cyclotron",          "cyclotron-dees",
+                                                "mass-spectrometer",  "reflectron",         "einzel-lens",
+                                                "space-charge-beam",  "rf-cavity",          "rutherford-scattering",
+                                                "speiser-orbits",     "laser-pulse"};
     std::ranges::stable_sort(names, {}, [](const std::string& name) { return std::ranges::find(order, name); });
     return names;
 }

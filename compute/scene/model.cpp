@@ -87,7 +87,8 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
                 .potentials = std::move(summed.potentials),
                 .files = std::move(summed.files),
                 .stated = summed.stated,
-                .movable = movable};
+                .movable = movable,
+                .frozenRadio = summed.frozenRadio};
     model.pusher = model.relativistic ? scene.run.pusher : Pusher::Boris;
     model.guidingCentres = scene.run.guidingCentres;
     resolveRun(scene.run, quantities, model);
@@ -108,7 +109,9 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
         model.walls.push_back(resolveWall(wall, quantities, model.files));
         model.meshes.push_back(IndexedMesh::owning(model.walls.back().mesh));
     }
-    resolveCollisions(scene, quantities, model);
+    model.electrodes = addElectrodes(scene, quantities, model);
+    if (scene.run.spaceCharge) model.spaceCharge = resolveSpaceCharge(scene, quantities, model);
+    resolveCollisions(scene, quantities, model);  // whose parameters follow all others
     model.formulas = {quantities, firstEquilibrium(model.files) != nullptr, int(scene.processes.size())};
     for (const Measure& measure : scene.measures)
         model.measures.push_back(resolveMeasure(measure, scene, model.formulas));
@@ -132,17 +135,18 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
     return model;
 }
 
-Program Model::programFor(Program::Kind kind) const {
+Program Model::programFor(Program::Kind kind, FieldGraph whole) const {
     const auto isTable = [](const PlacedFile& each) {
         return !each.file->hasFluxSurfaces() && !each.file->isOfCoils();
     };
     const bool hasEdge =
         std::ranges::any_of(walls, [](const model::Wall& wall) { return wall.meetsCentres && wall.mesh != nullptr; });
-    return {field,
+    return {std::move(whole),
             int(parameters.size()),
             processNodes,
             kind,
-            {relativistic, std::ranges::any_of(files, isTable), hasEdge ? firstEquilibrium(files)->flux : Graph::zero}};
+            {relativistic, electrodes || std::ranges::any_of(files, isTable),
+             hasEdge ? firstEquilibrium(files)->flux : Graph::zero}};
 }
 
 bool Model::weighted() const {

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "formula/program.h"
+#include "scene/electrodes.h"
 #include "scene/fields.h"
 #include "scene/measures.h"
 #include "scene/sources.h"
+#include "scene/space_charge.h"
 #include "scene/tallies.h"
 #include "scene/view_model.h"
 #include "scene/walls.h"
@@ -49,6 +51,10 @@ struct Model {
     NodeId stop = Graph::zero;
     std::optional<std::size_t> movable;
     std::vector<std::shared_ptr<const IndexedMesh>> meshes;  ///< for each wall; they keep what it points to
+    std::optional<Electrodes> electrodes;
+    std::optional<SpaceChargeModel> spaceCharge;
+    bool radiates = false;
+    bool frozenRadio = false;  ///< a complex map has no frequency
 
     /// Whether a particle may count for more than another.
     bool weighted() const;
@@ -59,8 +65,9 @@ struct Model {
     /// The outline of the first wall that is an equilibrium's limiter; null if there is none.
     const Profile* limiter() const;
 
-    /// The program of that kind.
-    Program programFor(Program::Kind kind) const;
+    /// The program of that kind, for its own field or for one that has more in the same graph.
+    Program programFor(Program::Kind kind) const { return programFor(kind, field); }
+    Program programFor(Program::Kind kind, FieldGraph whole) const;
 
     /// The radians in a step at which Boris's error in a gyration's rate, θ²/12, is the tolerance.
     double stepAngle() const { return std::sqrt(12 * tolerance); }

@@ -28,7 +28,8 @@ const std::vector<ObservableInfo>& observables() {
                                                    {"mu", "magnetic moment", "eV/T", {0, HUGE_VAL}},
                                                    {"momentum", "canonical momentum", "kg m/s"},
                                                    {"t", "time", "s"},
-                                                   {"psi", "normalised flux", "", {0, HUGE_VAL}}};
+                                                   {"psi", "normalised flux", "", {0, HUGE_VAL}},
+                                                   {"potential", "electric potential", "V"}};
     return table;
 }
 

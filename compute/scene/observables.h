@@ -30,10 +30,11 @@ enum class Observable {
     MagneticMoment,
     CanonicalMomentum,
     Time,
-    Flux
+    Flux,
+    Potential
 };
 
-constexpr std::size_t observableCount = std::size_t(Observable::Flux) + 1;
+constexpr std::size_t observableCount = std::size_t(Observable::Potential) + 1;
 
 struct ObservableInfo {
     std::string name;                      ///< in a scene

@@ -40,6 +40,7 @@ enum class PlotKind {
     Section
 };
 enum class AxisScale { Linear, Logarithmic };
+enum class Radiation { None, LandauLifshitz };
 enum class Look { Steel, Copper, Planet, Glass };
 inline const std::vector<std::string> unitsNames{"si", "normalized"};
 inline const std::vector<std::string> precisionNames{"auto", "float32", "float64"};
@@ -54,6 +55,11 @@ inline const std::vector<std::string> plotNames{"energy",      "energy-drift", "
                                                 "lost",        "hits",         "energy-histogram", "pitch-histogram",
                                                 "phase-space", "section"};
 
+/// These are worked out only for a scene that asks. A tally may have one of their names, and then takes its place.
+enum class BeamPlot { Size, Emittance, Transmission, TimeOfFlight };
+inline const std::vector<std::string> beamPlotNames{"beam-size", "emittance", "transmission", "time-of-flight"};
+
+inline const std::vector<std::string> radiationNames{"none", "landau-lifshitz"};
 inline const std::vector<std::string> axisScaleNames{"linear", "log"};
 constexpr std::string_view allHitsName = "all-hits";  ///< of a table
 
@@ -76,6 +82,14 @@ struct Parameter {
 
 /// A file's path, and how to read it. file_keys.h lists the keys; one that is missing or has no text is left out.
 using FileKeys = std::map<std::string, std::vector<Entry>>;
+
+/// Copies of a field, each a step on from the last.
+struct Repeat {
+    Entry count{"1"};
+    VectorEntry step = zeroVector;
+
+    bool operator==(const Repeat&) const = default;
+};
 
 struct Field {
     FieldType type = FieldType::Uniform;
@@ -105,6 +119,7 @@ struct Field {
     std::string name;
     bool visible = true;  ///< its coils, flux surfaces or edges are drawn
     bool enabled = true;
+    Repeat repeat;
 
     bool operator==(const Field&) const = default;
 };
@@ -132,6 +147,7 @@ struct Source {
     bool enabled = true;
     std::vector<Entry> bold;     ///< the numbers of the particles whose orbits stand out
     Entry power, rate, current;  ///< at most one: the flow that the particles share
+    Entry totalCharge;           ///< of a bunch, in place of a flow
 
     bool operator==(const Source&) const = default;
 };
@@ -147,8 +163,10 @@ struct Wall {
     Crossings direction = Crossings::Both;
     bool visible = true;
     bool enabled = true;
-    Entry place;  ///< has no text
+    Entry place;    ///< has no text
+    Entry voltage;  ///< makes it an electrode
 
+    bool isElectrode() const { return enabled && !voltage.text.empty(); }
     bool operator==(const Wall&) const = default;
 };
 
@@ -228,6 +246,9 @@ struct RunSettings {
     bool guidingCentres = false;   ///< the pusher is then automatic, and serves the full orbits
     Entry stop;
     Entry tolerance{"0.001"};
+    Radiation radiation = Radiation::None;
+    bool spaceCharge = false;
+    VectorEntry spaceChargeNodes;
 
     /// For a sample that is to go as the whole scene does. No file holds this.
     struct Trial {

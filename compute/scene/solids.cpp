@@ -57,8 +57,11 @@ std::vector<model::Solid> solidsOf(const Scene& scene, const Model& model, doubl
         if (field.visible && field.enabled)
             std::ranges::copy(solidsOf(field, scene, quantities), std::back_inserter(solids));
     }
+    const std::vector<double> voltages = voltagesOf(model, time);
     for (std::size_t i = 0; i < scene.walls.size(); ++i) {
-        if (scene.walls[i].visible && scene.walls[i].enabled) solids.push_back({model.walls[i], Look::Steel});
+        if (!scene.walls[i].visible || !scene.walls[i].enabled) continue;
+        solids.push_back({model.walls[i], Look::Steel});
+        if (scene.walls[i].isElectrode()) solids.back().polarity = int(voltages[i] > 0) - int(voltages[i] < 0);
     }
     return solids;
 }
@@ -81,7 +84,8 @@ std::vector<DrawnFile> drawnFilesOf(const Scene& scene, const Model& model, doub
 double reachOf(const model::Wall& shape) {
     switch (shape.shape) {
         case WallShape::Box: return length(shape.half);
-        case WallShape::Cylinder: return std::hypot(shape.radius, shape.extent);
+        case WallShape::Cylinder:
+        case WallShape::Tube: return std::hypot(shape.radius, shape.extent);
         case WallShape::Torus: return shape.radius + shape.extent;
         case WallShape::Revolved:
             return std::max({shape.radius, double(shape.profile->high.z), -double(shape.profile->low.z)});

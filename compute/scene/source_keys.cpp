@@ -62,6 +62,8 @@ KeyTable keysOf(Source& source) {
           "The kinetic energy that it gives off a second. The walls then show their load", "W"},
          {"rate", entries(source.rate), "In place of a power: the real particles that it gives off a second", "1/s"},
          {"current", entries(source.current), "In place of a power: the charge that it gives off a second", "A"},
+         {"total_charge", entries(source.totalCharge),
+          "In place of a flow: the charge of a bunch, for run.space_charge", "C"},
          {.name = "bold",
           .value = EntryList{[&]() -> auto& { return source.bold; }},
           .help = "The numbers, from 0, of those of its particles whose orbits stand out",

@@ -93,6 +93,7 @@ Population resolveSource(const Source& source, const Quantities& quantities, boo
                                                 : listedBy(source, quantities, relativistic);
     population.respawn = source.respawn;
     population.flow = resolveFlow(source, population, quantities);
+    population.bunch = resolveBunch(source, population, quantities);
     if (!source.emitOver.text.empty()) population.emissionTime = quantities.number(source.emitOver, dimensions::time);
     if (population.emissionTime < 0) throw InputError(source.emitOver.place, "this cannot be negative");
     return population;

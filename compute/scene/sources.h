@@ -8,10 +8,11 @@
 
 namespace larmor {
 
-/// What a source gives off a second. At most one is above 0.
+/// What a source gives off a second. At most one number is above 0.
 struct Flow {
     double power = 0;
-    double rate = 0;  ///< of particles
+    double rate = 0;         ///< of particles
+    bool isCurrent = false;  ///< that was given as one
 
     bool operator==(const Flow&) const = default;
 };
@@ -27,6 +28,7 @@ struct Population {
     std::shared_ptr<const ParticleFile> file;  ///< if it lists the particles
     Flow flow;
     bool fullOrbit = false;
+    double bunch = 0;  ///< the real particles that it stands for, if it gives their total charge
 
     bool hasWeights() const { return file && !file->weights.empty(); }
 

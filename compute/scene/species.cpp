@@ -175,4 +175,27 @@ Species findSpecies(const Entry& name) {
     throw InputError(name.place, fmt::format("unknown species '{}'; expected {}", name.text, listAlternatives(names)));
 }
 
+Species findGas(const Entry& name) {
+    const std::string word(trimmed(name.text));
+    constexpr std::array<std::pair<std::string_view, double>, 8> molecules{{{"H2", 2.016},
+                                                                            {"D2", 4.028},
+                                                                            {"N2", 28.014},
+                                                                            {"O2", 31.998},
+                                                                            {"CO2", 44.009},
+                                                                            {"H2O", 18.015},
+                                                                            {"CH4", 16.043},
+                                                                            {"air", 28.965}}};
+    for (const auto& [formula, weight] : molecules) {
+        if (equalIgnoringCase(formula, word)) return {word, 0, weight * constants::atomicMass};
+    }
+    try {
+        if (const std::optional<Species> ion = IonReader({word + " 1+"}).read())
+            return {word, 0, ion->mass + constants::electronMass};
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): its advice would be about ions
+    }
+    throw InputError(name.place, fmt::format("unknown gas '{}'; expected an element such as He, or H2, D2, N2, O2, "
+                                             "CO2, H2O, CH4 or air. For any other, give its mass",
+                                             name.text));
+}
+
 }  // namespace larmor

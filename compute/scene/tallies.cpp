@@ -84,11 +84,30 @@ std::vector<model::Tally> resolveTallies(const Scene& scene, const Quantities& q
 std::vector<std::string> plotNamesOf(const Scene& scene) {
     std::vector<std::string> names = plotNames;
     for (const scene::Tally& tally : scene.tallies) names.push_back(tally.name.text);
+    const bool isBeamLine =
+        std::ranges::any_of(scene.sources, [](const Source& source) { return source.velocity.kind == "twiss"; });
+    for (const std::string& name : beamPlotNames) {
+        const bool wanted =
+            std::ranges::count(scene.diagnostics.plots, name) > 0 || (isBeamLine && name != beamPlotNames.back());
+        if (wanted && std::ranges::count(names, name) == 0) names.push_back(name);
+    }
     return names;
 }
 
+std::optional<BeamPlot> beamPlotNamed(const std::string& plot, const Scene& scene) {
+    const auto found = std::ranges::find(beamPlotNames, plot);
+    const bool isTally =
+        std::ranges::any_of(scene.tallies, [&](const scene::Tally& tally) { return tally.name.text == plot; });
+    return found == beamPlotNames.end() || isTally ? std::nullopt
+                                                   : std::optional(BeamPlot(found - beamPlotNames.begin()));
+}
+
 std::vector<std::string> plotChoicesOf(const Scene& scene) {
-    std::vector<std::string> names = plotNamesOf(scene);
+    std::vector<std::string> names = plotNames;
+    for (const scene::Tally& tally : scene.tallies) names.push_back(tally.name.text);
+    for (const std::string& name : beamPlotNames) {
+        if (beamPlotNamed(name, scene)) names.push_back(name);
+    }
     for (const ObservableInfo& each : observables()) {
         if (std::ranges::count(names, each.name + "-histogram") == 0) names.push_back(each.name + "-histogram");
     }

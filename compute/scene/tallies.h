@@ -30,6 +30,8 @@ std::vector<model::Tally> resolveTallies(const Scene& scene, const Quantities& q
 /// Those that are built in, and then the scene's tallies.
 std::vector<std::string> plotNamesOf(const Scene& scene);
 
+std::optional<BeamPlot> beamPlotNamed(const std::string& plot, const Scene& scene);
+
 /// The same, and then a histogram of each further observable, such as "vz-histogram".
 std::vector<std::string> plotChoicesOf(const Scene& scene);
 

@@ -127,6 +127,8 @@ std::string plotLabelOf(const std::string& plot, const Scene& scene) {
         "Energy",    "Energy drift",     "Magnetic moment", "Canonical momentum", "Fraction lost",
         "Wall hits", "Energy histogram", "Pitch histogram", "Phase space",        "Poincaré section, or hits"};
     if (const std::optional<Observable> what = histogramNamed(plot, scene)) return "Histogram of " + infoOf(*what).name;
+    if (const std::optional<BeamPlot> own = beamPlotNamed(plot, scene))
+        return std::array{"Beam size", "Emittance", "Transmission", "Time of flight"}[int(*own)];
     const std::size_t index = std::ranges::find(plotNames, plot) - plotNames.begin();
     return index < labels.size() ? labels[index] : plot;
 }

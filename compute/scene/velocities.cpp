@@ -15,6 +15,7 @@ class VelocityResolver {
 public:
     VelocityResolver(const Form& form, const Species& species, const Quantities& quantities, bool relativistic)
         : form_(form, quantities),
+          quantities_(quantities),
           mass_(species.mass),
           charge_(std::abs(species.charge)),
           lightSpeed_(quantities.lightSpeed()) {
@@ -30,7 +31,7 @@ public:
             form_.fail("temperature", "a Maxwell–Jüttner gas needs relativistic = true in [run]");
         if (form_.is("kappa")) resolveKappa();
         if (form_.is("bi-maxwellian")) resolveBiMaxwellian();
-        if (form_.is("beam")) resolveBeam();
+        if (form_.is("beam") || form_.is("twiss")) resolveBeam();
         if (form_.is("cone") || form_.is("pitch") || form_.is("isotropic")) resolveCone();
         return spec_;
     }
@@ -122,8 +123,27 @@ private:
     void resolveBeam() {
         spec_.distribution = Distribution::Beam;
         spec_.energyPerMass = {energyPerMass("energy", 2).low, energyPerMass("energy_spread", 2).low};
+        if (form_.is("twiss")) {
+            spec_.inX = twissIn(0);
+            spec_.inY = twissIn(1);
+            return;
+        }
         spec_.axis = form_.direction("direction");
         spec_.shape = anglesOf("angle_spread").low;
+    }
+
+    /// An emittance may be in m rad, and β in m/rad.
+    Twiss twissIn(std::size_t plane) const {
+        const auto valueOf = [&](const char* key, const Dimension& plain, double power) {
+            const Dimension angular = plain * raised(dimensions::angle, power);
+            return quantities_.number(form_.entries(key).at(plane),
+                                      form_.carries(key, angular, plain) ? angular : plain);
+        };
+        const Twiss twiss{valueOf("emittance", dimensions::length, 1), valueOf("beta", dimensions::length, -1),
+                          valueOf("alpha", dimensions::none, 0)};
+        if (twiss.emittance < 0) form_.fail("emittance", "this cannot be negative");
+        if (twiss.beta <= 0) form_.fail("beta", "this must be greater than 0");
+        return twiss;
     }
 
     void resolveCone() {
@@ -138,6 +158,7 @@ private:
     }
 
     FormValues form_;
+    const Quantities& quantities_;
     double mass_, charge_, lightSpeed_;
     VelocitySpec spec_;
 };

@@ -97,6 +97,7 @@ KeyTable keysOf(ViewSettings& view) {
                .help = "About how many lines to start. Fit (F) starts them anew round the view",
                .least = 1,
                .limit = fieldLineLimit},
+              {"equipotentials", &view.equipotentials, "Those of the electrodes are drawn, in the plane of the slice"},
               {"arrows", &view.arrows, "Arrows show the field's direction"},
               choiceKey({.name = "slice",
                          .help = "The strength, or the component, that is painted on a plane",

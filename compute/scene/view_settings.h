@@ -73,6 +73,7 @@ struct ViewSettings {
     ShownFields fieldLines = ShownFields::None;
     Count fieldLineCount = 24;
     bool arrows = true;
+    bool equipotentials = true;
     Sliced slice = Sliced::None;
     Axis sliceAxis = Axis::Y;
     Entry sliceAt{"0"};

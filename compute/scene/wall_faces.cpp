@@ -60,8 +60,16 @@ Meridian meridianOf(const model::Wall& wall, double sceneSize) {
         extendMeridian(meridian, {radius, -extent}, 12);
         extendMeridian(meridian, {radius, extent}, int(std::clamp(24 * extent / radius, 1.0, 96.0)));
         extendMeridian(meridian, {0, extent}, 12);
+    } else if (wall.shape == WallShape::Tube) {
+        const int along = int(std::clamp(24 * extent / radius, 1.0, 64.0)),
+                  across = int(12 * (1 - wall.bore / radius)) + 1;
+        meridian = {{wall.bore, -extent}};
+        extendMeridian(meridian, {radius, -extent}, across);
+        extendMeridian(meridian, {radius, extent}, along);
+        extendMeridian(meridian, {wall.bore, extent}, across);
+        extendMeridian(meridian, {wall.bore, -extent}, along);
     } else if (radius > 0) {
-        meridian = {0};
+        meridian = {wall.bore};
         extendMeridian(meridian, radius, 16);
     } else {
         for (int i = 0; i <= 93; ++i) meridian.emplace_back(sceneSize / 5 * std::sinh(i / 10.0));

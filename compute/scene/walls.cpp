@@ -16,10 +16,13 @@ model::Wall geometryOf(const FormValues& values) {
         return {.shape = WallShape::Box, .center = point("min") + half, .axis = {0, 0, 1}, .half = half};
     }
     if (values.is("plane")) {
+        const double radius = values.has("radius") ? size("radius") : 0, hole = values.has("hole") ? size("hole") : 0;
+        if (hole > 0 && hole >= radius) values.fail("hole", "a plane with a hole needs a radius that is greater");
         return {.shape = WallShape::Plane,
                 .center = point("center"),
                 .axis = values.direction("normal"),
-                .radius = values.has("radius") ? size("radius") : 0};
+                .radius = radius,
+                .bore = hole};
     }
     model::Wall wall{
         .shape = WallShape::Sphere, .center = point("center"), .axis = {0, 0, 1}, .radius = size("radius")};
@@ -29,6 +32,10 @@ model::Wall geometryOf(const FormValues& values) {
     wall.extent = values.is("torus") ? size("minor_radius") : size("length") / 2;
     if (values.is("torus") && wall.extent >= wall.radius)
         values.fail("minor_radius", "this must be less than the radius");
+    if (!values.is("tube")) return wall;
+    wall.shape = WallShape::Tube;
+    wall.bore = wall.radius;
+    wall.radius += values.has("thickness") ? size("thickness") : wall.bore / 10;
     return wall;
 }
 
@@ -124,7 +131,7 @@ model::Wall resolveWall(const scene::Wall& typed, const Quantities& quantities, 
     if (plane) {
         wall.side = typed.direction == Crossings::Both ? 0 : typed.direction == Crossings::Along ? 1 : -1;
     } else if (wall.shape != WallShape::Mesh) {
-        wall.side = typed.role == WallRole::Obstacle ? 1 : -1;
+        wall.side = typed.role == WallRole::Obstacle || wall.shape == WallShape::Tube ? 1 : -1;
     }
     return wall;
 }

@@ -25,6 +25,7 @@ struct Solid {
     int sense = 0;  ///< of its current
     std::optional<Interval> arc;
     std::shared_ptr<const IndexedMesh> mesh = IndexedMesh::owning(shape.mesh);
+    std::optional<int> polarity;  ///< the sign of an electrode's voltage
 
     bool operator==(const Solid&) const = default;
 };

@@ -108,8 +108,10 @@ Kept Session::run(const Keeping& keeping, const Progress& progress, const std::f
         interrupted_ = true;
         run.runToEnd(progress);
         interrupted_ = false;
-        for (const std::string& plot : keeping.plots ? plotNames : std::vector<std::string>())
-            kept.plots.emplace_back(plot, run.tableOf(plot));
+        for (const std::string& plot : keeping.plots ? plotNamesOf(simulation_.scene()) : std::vector<std::string>()) {
+            if (std::ranges::count(plotNames, plot) > 0 || beamPlotNamed(plot, simulation_.scene()))
+                kept.plots.emplace_back(plot, run.tableOf(plot));
+        }
         for (const scene::Tally& tally : simulation_.scene().tallies)
             kept.tallies.emplace_back(tally.name.text, run.tableOf(tally.name.text));
         for (std::size_t wall = 0; wall < simulation_.model().walls.size(); ++wall) {

@@ -45,7 +45,8 @@ Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& pro
               .centres = centreRulesFor(model, source, plan.longestCentreStep, float64),
               .seed = source.spec.seed,
               .respawn = source.respawn,
-              .extent = plan.extent},
+              .extent = plan.extent,
+              .turn = source.spec.keepsTurns ? source.emissionTime / std::abs(dt) : 0},
       walls_(model.walls) {
     for (const auto& [program, coefficients] :
          {std::pair(programs.outlook, &outlook_), std::pair(programs.centres, &centres_),
@@ -53,6 +54,10 @@ Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& pro
         if (program)
             coefficients->emplace(*program, parametersFor(model, plan), scalesFor(model, plan, source, dt, float64));
     }
+}
+
+void Launcher::followParameters(const Model& model, const Plan& plan) {
+    field_.setParameters(parametersFor(model, plan));
 }
 
 PushLaunch Launcher::launch(Count firstStep, int steps, double startTime) {

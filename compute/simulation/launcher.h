@@ -26,6 +26,9 @@ public:
     Launcher(const Model& model, const Plan& plan, const StepPrograms& programs, const Population& source, double dt,
              bool float64);
 
+    /// For when those of the space charge have changed.
+    void followParameters(const Model& model, const Plan& plan);
+
     /// Some whole steps, which end at an output. It holds until the next call.
     PushLaunch launch(Count firstStep, int steps, double startTime);
 

@@ -88,6 +88,7 @@ std::array<NodeId, ParticleFormulas::Age> inputsIn(Graph& graph, const Model& mo
                          momentum,
                          symbol(Graph::time),
                          equilibrium != nullptr ? symbol(equilibrium->psi) : undefined,
+                         model.potentials.complete ? symbol(model.potentials.electric) : undefined,
                          charge,
                          mass,
                          source};

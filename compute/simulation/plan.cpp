@@ -5,6 +5,7 @@
 #include "simulation/cautions.h"
 #include "simulation/centre_survey.h"
 #include "simulation/field_sampler.h"
+#include "simulation/omissions.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
 
@@ -73,7 +74,7 @@ Pusher pusherFor(const Model& model, const Survey& survey, double startTime) {
     const auto meetsBoth = [&](const Survey::Waypoint& point) {
         if (!(length(point.probe.state.u) > fastShare * model.lightSpeed)) return false;
         const FieldValue field = sampler.at(point.probe.state.x, startTime + model.direction() * point.time);
-        return length(field.electric) > 0 && length(field.magnetic) > 0;
+        return model.spaceCharge || (length(field.electric) > 0 && length(field.magnetic) > 0);
     };
     return std::ranges::any_of(survey.waypoints, meetsBoth) ? Pusher::HigueraCary : Pusher::Boris;
 }
@@ -90,8 +91,11 @@ double automaticSpeed(const Survey& survey, double dt, Count steps) {
 /// Only a constant field can be vouched for: the sample then holds all that any particle will meet.
 bool oneStepServesAll(const Model& model, const Plan& plan) {
     const Graph& graph = model.field.graph;
+    // The parts of a divided step would all roll the same dice.
+    if (model.spaceCharge && !model.processes.empty()) return false;
     const auto varies = [&](NodeId id) { return graph[id].usesPosition || graph[id].usesTime; };
-    if (std::ranges::any_of(model.field.roots(), varies) || std::ranges::any_of(model.processNodes.inputs, varies))
+    if (std::ranges::any_of(model.field.roots(), varies) || std::ranges::any_of(model.processNodes.inputs, varies) ||
+        varies(model.processNodes.rate))
         return false;
     const FieldValue field = FieldSampler(model).at({}, 0);
     return plan.expected.gyroAngle <= model.stepAngle() &&
@@ -179,6 +183,7 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
     const double centreStep =
         model.guidingCentres ? surveyAsCentres(model, request, duration.value_or(fixedHorizon), survey) : 0;
     addCollisionDemand(model, request, survey);
+    if (model.spaceCharge) survey.demands.push_back({0, spaceChargeRateOf(model, request.probes, survey), 0});
 
     Plan plan;
     plan.dt = model.dt ? *model.dt : model.trial ? model.trial->dt : automaticStep(model, survey, request, duration);
@@ -229,6 +234,8 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         plan.jumpLength = 10 * (size > 0 ? size : 1);
     }
     plan.cautions = cautionsAboutFields(model, plan, survey.waypoints, request.startTime);
+    std::ranges::move(cautionsAboutOmissions(model, survey, request.startTime, judged),
+                      std::back_inserter(plan.cautions));
     return plan;
 }
 

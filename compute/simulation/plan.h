@@ -17,6 +17,9 @@ struct Extremes {
     double changeAngle = 0;         ///< the same for any change in the field along an orbit
     double speed = 0;               ///< |u|
     bool stepsRoundedAway = false;  ///< in float32
+    double plasmaAngle = 0;         ///< by which space charge has changed between two solves
+    double velocitySpread = 0;      ///< see Cloud::spread
+    bool coarseCells = false;
 };
 
 /// All that is "auto" in a scene, decided.

@@ -54,6 +54,11 @@ void Simulation::Setup::setPlan(const PlanRequest& request) {
     plan = keptPlan ? *keptPlan : makePlan(model, *programs.field, request);
     const auto programOf = [&](Program::Kind kind) { return std::make_shared<Program>(model.programFor(kind)); };
     if (plan.ownTimes && programs.field->code().timedCount > 0) programs.field = programOf(Program::Kind::OwnStep);
+    if (spaceCharge) {
+        const Program::Kind kind = plan.ownTimes ? Program::Kind::OwnStep : Program::Kind::Step;
+        programs.field = std::make_shared<Program>(model.programFor(kind, withSelfField(model, spaceCharge->maps())));
+        setSelfField(noSelfField, model);
+    }
     if (plan.choosesSteps) programs.outlook = programOf(Program::Kind::Outlook);
     if (model.guidingCentres) {
         programs.centres = programOf(Program::Kind::Centre);
@@ -64,6 +69,14 @@ void Simulation::Setup::setPlan(const PlanRequest& request) {
                                               model.stop);
     if (plan.scaling.float32Problem.empty() && !observer->survivesFloat32(model, request.probes, request.startTime))
         plan.scaling.float32Problem = "the formula of a tally, or of run.stop, overflows or cancels to noise";
+}
+
+void Simulation::setPlan(Setup& next, const PlanRequest& request) {
+    if (next.model.spaceCharge) {
+        const bool stays = setup_.spaceCharge && setup_.spaceCharge->maps().suit(next.model);
+        next.spaceCharge = stays ? setup_.spaceCharge : std::make_shared<SpaceCharge>(next.model, backend(), ranks());
+    }
+    next.setPlan(request);
 }
 
 KernelSpec Simulation::Setup::kernel() const {
@@ -106,11 +119,13 @@ void Simulation::update(const Scene& scene, Model built, bool hurried) {
     } else if (scene.fields != last.fields || next.model.movable != model().movable || (setup_.keptPlan && !hurried) ||
                scene.parameters != last.parameters || scene.run != last.run || scene.processes != last.processes ||
                scene.tallies != last.tallies || next.model.field.graph.grids() != model().field.graph.grids() ||
-               next.model.walls != model().walls || scene.view.speed != last.view.speed ||
-               scene.view.stepsPerFrame != last.view.stepsPerFrame) {
+               next.model.walls != model().walls ||
+               !std::ranges::equal(scene.walls, last.walls, {}, &scene::Wall::voltage, &scene::Wall::voltage) ||
+               scene.view.speed != last.view.speed || scene.view.stepsPerFrame != last.view.stepsPerFrame) {
         continueWith(std::move(next), sample(planningSample));
     } else {
         setup_.scene = scene;
+        next.model.parameters = model().parameters;  // with those of the space charge
         setup_.model = std::move(next.model);
         setup_.birthCautions = std::move(next.birthCautions);
     }
@@ -127,7 +142,7 @@ void Simulation::setLaunch(const LaunchSettings& launch) {
 }
 
 void Simulation::launchAfresh(Setup next) {
-    next.setPlan({next.birthSample, next.model.startTime, purpose_});
+    setPlan(next, {next.birthSample, next.model.startTime, purpose_});
     const Precision precision = next.scene.run.precision;
     next.float64 = precision == Precision::Auto
                        ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
@@ -160,7 +175,7 @@ void Simulation::continueWith(Setup next, std::vector<Probe> probes) {
     const double left = whole ? *whole - std::abs(time() - model().startTime) : 0;
     const bool goesOn = whole && left > 1e-12 * *whole;
     if (goesOn) next.model.duration = left;
-    next.setPlan({probes, time(), purpose_, plan().playbackSpeed});
+    setPlan(next, {probes, time(), purpose_, plan().playbackSpeed});
     if (whole) {
         next.model.duration = whole;
         next.plan.steps = step_ + (goesOn ? next.plan.steps : 0);
@@ -240,9 +255,7 @@ void Simulation::review() {
     });
     if (purpose_ == Purpose::Pictures && !model().dt && !model().guidingCentres &&
         frequency * std::abs(plan().dt) > 3 * anglePerStep) {
-        Setup next = setup_;
-        next.keptPlan.reset();
-        continueWith(std::move(next), probes);
+        continueWith(compile(scene(), model()), probes);
     }
     seen_.gyroAngle = std::max(seen_.gyroAngle, frequency * std::abs(plan().dt));
     seen_.speed = std::max(seen_.speed, quantile(probes, 1, [](const Probe& probe) { return length(probe.state.u); }));
@@ -310,13 +323,15 @@ bool Simulation::allEnded() {
 }
 
 Count Simulation::waiting() {
-    return startingLate_ == 0 ? 0 : startingLate_ - Count(counters().started);
+    return std::ranges::any_of(model().sources, &Population::bearsLate) || startingLate_ > 0
+               ? startingLate_ - Count(counters().started)
+               : 0;
 }
 
 double Simulation::pushes() {
     const Counters total = counters();
-    const Count alive = model().particles() - (startingLate_ == 0 ? 0 : startingLate_ - Count(total.started)) -
-                        Count(total.losses.particles + total.stopped);
+    const Count alive =
+        model().particles() - (startingLate_ - Count(total.started)) - Count(total.losses.particles + total.stopped);
     return double(alive) * double(step_ - ownSteps_) + double(Count(total.losses.stepsTaken));
 }
 

@@ -11,6 +11,7 @@
 #include "simulation/launch_settings.h"
 #include "simulation/launcher.h"
 #include "simulation/plan.h"
+#include "simulation/space_charge.h"
 #include "simulation/tally_set.h"
 #include "simulation/wall_loads.h"
 #include "simulation/weights.h"
@@ -76,6 +77,12 @@ public:
 
     /// For as long as `image` lives, the last launch of each advance draws it too, unless the kernel has events.
     void drawWhileStepping(std::weak_ptr<StandingImage> image) { standingImage_ = std::move(image); }
+
+    /// With space charge, lets the host's programs read the particles' own field of the last step.
+    void fetchSelfField();
+
+    /// A scene's model for reading its field at a time, with that of the particles if they act on each other.
+    static Model modelForField(const Scene& scene, double time);
 
     /// Checks a sample of the particles against the field where they are now, for the warnings. In the window, an
     /// automatic dt that has become too long is chosen again.
@@ -185,6 +192,7 @@ private:
         Plan plan;
         bool float64 = false;
         std::shared_ptr<const TallyProgram> observer;
+        std::shared_ptr<SpaceCharge> spaceCharge;
 
         std::optional<Plan> keptPlan;  ///< if set, it serves in place of a new one
 
@@ -216,6 +224,12 @@ private:
     void giveBirth(const Population& source, ParticleRange range, bool again);
     std::vector<Launcher> launchersFor(double dt) const;
     void restoreBirthTimes();
+    void setPlan(Setup& next, const PlanRequest& request);
+    Cloud cloudNow();
+
+    /// Returns for how much of a step that field may serve.
+    double solveSpaceCharge(double time, double mostSteps);
+    void pushCoupled(const Stretch& stretch, Pacer& pacer, const PartDone& report);
     void pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& report);
     void pushSource(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);
     void pushCentresInPasses(const Population& source, PushLaunch launch, Pacer& pacer, const PartDone& report);

@@ -36,6 +36,7 @@ int Simulation::stepsPerLaunch() const {
 
 int Simulation::stepsToLaunchEnd() const {
     constexpr Count longest = 1 << 30, fillsADevice = 1 << 17;
+    if (setup_.spaceCharge) return 1;
     // Each launch waits for its slowest particle, and among centres one that skims a wall is far slower than the rest.
     const Count launchesOfOneLength = model().guidingCentres && model().particles() < fillsADevice ? 4 : 256;
     Count length = stepsPerLaunch();
@@ -57,7 +58,7 @@ bool Simulation::isSparse(int steps) {
 /// Null if no launch is to draw.
 std::shared_ptr<StandingImage> Simulation::blankStandingImage() {
     std::shared_ptr<StandingImage> image = standingImage_.lock();
-    if (!image || image->generation != generation_ || setup_.kernel().isWatched()) return nullptr;
+    if (!image || image->generation != generation_ || setup_.kernel().isWatched() || setup_.spaceCharge) return nullptr;
     image->shows.reset();
     const Projection& projection = image->specs.front().projection;
     backend().clearImage(*image->cells, projection.width * projection.height);
@@ -87,7 +88,8 @@ void Simulation::advance(Count steps, const ProgressCallback& progress, Count to
     const Count shortStep = plan().shortfall > 0 ? plan().steps - 1 : -1;
     const auto shortfallAt = [&](Count step) { return step - 1 == shortStep ? plan().shortfall : 0; };
     if (const double left = steps > 0 ? 0 : shortfallAt(step_); left < shortfall_)
-        pushAll({step_ - 1, 1, {1 - std::exchange(shortfall_, left), 1 - left}}, pacer, [](ParticleRange /*part*/) {});
+        pushCoupled({step_ - 1, 1, {1 - std::exchange(shortfall_, left), 1 - left}}, pacer,
+                    [](ParticleRange /*part*/) {});
     const Count goal = firstStep + steps;
     const bool endsShort = shortfallAt(goal) > 0;
     const double output = double(goal + toOutput) - shortfallAt(goal + toOutput);
@@ -100,12 +102,12 @@ void Simulation::advance(Count steps, const ProgressCallback& progress, Count to
                 progress(double(step_ - firstStep) + batch * double(part.end() - share.first) / double(share.count));
         };
         const auto image = step_ + batch == goal ? blankStandingImage() : nullptr;
-        pushAll({step_,
-                 batch,
-                 {0, isShort ? 1 - plan().shortfall : 1},
-                 image.get(),
-                 isShort ? 0 : output - double(step_ + batch)},
-                pacer, report);
+        pushCoupled({step_,
+                     batch,
+                     {0, isShort ? 1 - plan().shortfall : 1},
+                     image.get(),
+                     isShort ? 0 : output - double(step_ + batch)},
+                    pacer, report);
         step_ += batch;
         if (plan().ownTimes) ownSteps_ += batch;
         if (isShort) shortfall_ = plan().shortfall;

@@ -12,7 +12,7 @@ constexpr Count particlesPerTransfer = 1 << 20;
 bool isPlausible(const Counters& counters, Count particles) {
     const auto most = static_cast<unsigned long long>(particles);
     return counters.losses.particles <= most && counters.stopped <= most - counters.losses.particles &&
-           counters.started <= most && counters.absorbed <= counters.losses.particles &&
+           std::abs(Count(counters.started)) <= particles && counters.absorbed <= counters.losses.particles &&
            counters.losses.offMap <= counters.losses.particles && counters.respawned < 1ULL << 62;
 }
 
@@ -40,6 +40,9 @@ void transferExtremes(Archive& archive, Extremes& extremes) {
     archive("extremes/change_angle", extremes.changeAngle);
     archive("extremes/speed", extremes.speed);
     archive("extremes/steps_rounded_away", extremes.stepsRoundedAway);
+    archive("extremes/plasma_angle", extremes.plasmaAngle);
+    archive("extremes/velocity_spread", extremes.velocitySpread);
+    archive("extremes/coarse_cells", extremes.coarseCells);
 }
 
 /// Empty for a column that the scene has no need of.

@@ -89,9 +89,9 @@ private:
     void beBornAgain(double dt) {
         giveHits(own_.life.start, dt);
         own_.state = simulation_.birthOf(id_, own_.life).state;
-        own_.status = Status::Alive;
+        own_.status = simulation_.sourceOf(id_).spec.keepsTurns ? Status::Waiting : Status::Alive;
         own_.centreStep = simulation_.sourceOf(id_).file ? CentreSteps::listed : CentreSteps::first;
-        sink_({own_.life.start, own_.state, false});
+        if (own_.status == Status::Alive) sink_({own_.life.start, own_.state, false});
         starting_ = true;
     }
 
@@ -168,7 +168,9 @@ void OrbitFollower::retrace(Count id, const ParticleRecord& before, Count steps,
 
 void OrbitFollower::recall(Count id, const ParticleRecord& now, Count steps, const OrbitSink& sink) const {
     // Collisions cannot be undone.
-    if (now.status != Status::Alive || simulation_.model().processNodes.rate != Graph::zero) return;
+    const Model& model = simulation_.model();
+    if (now.status != Status::Alive || model.processNodes.rate != Graph::zero) return;
+    if (model.spaceCharge && !model.spaceCharge->steady) return;  // a bunch's field is known only as it is now
     std::vector<OrbitPoint> points{{simulation_.time(), now.state, true}};
     const auto age = Count((simulation_.time() - now.life.start) / simulation_.plan().dt + 1e-6);
     record(id, {.state = now.state, .centreStep = now.centreStep}, simulation_.step(),

@@ -53,21 +53,6 @@ Source plainSource(const Scene& scene) {
     return scene.units == Units::Si ? Source{.species = {"proton"}} : Source{.charge = {"1"}, .mass = {"1"}};
 }
 
-/// That of the first source or, with none, one for a gyroradius of a twentieth of `size`. In the unit that is shown.
-double usualEnergy(const Model& model, const Vec3d& place, double size) {
-    if (!model.sources.empty() && model.sources[0].spec.range.count > 0) {
-        const Population& first = model.sources[0];
-        const double own = first.mass *
-                           kineticEnergyPerMass(Births(model).state(first.spec, 0, {}).u, model.inverseC2()) /
-                           model.energyUnit();
-        if (own > 0) return own;
-    }
-    const double chargeToMass = model.normalized ? 1 : constants::elementaryCharge / constants::protonMass;
-    const double u = chargeToMass * length(FieldSampler(model).at(place, 0).magnetic) * size / 20;
-    if (!(u > 0 && std::isfinite(u))) return model.normalized ? 0.5 : 1000;
-    return roundDown125(kineticEnergyPerMass(Vec3d{u, 0, 0}, model.inverseC2()) / chargeToMass);
-}
-
 Entry energyEntry(const Model& model, double energy) {
     return {withPrefix(roundedToDigits(energy, 2), model.normalized ? "" : "eV")};
 }
@@ -82,6 +67,20 @@ std::vector<Entry> placeEntries(const Vec3d& place, double size) {
 }
 
 }  // namespace
+
+double usualEnergy(const Model& model, const Vec3d& place, double size) {
+    if (!model.sources.empty() && model.sources[0].spec.range.count > 0) {
+        const Population& first = model.sources[0];
+        const double own = first.mass *
+                           kineticEnergyPerMass(Births(model).state(first.spec, 0, {}).u, model.inverseC2()) /
+                           model.energyUnit();
+        if (own > 0) return own;
+    }
+    const double chargeToMass = model.normalized ? 1 : constants::elementaryCharge / constants::protonMass;
+    const double u = chargeToMass * length(FieldSampler(model).at(place, 0).magnetic) * size / 20;
+    if (!(u > 0 && std::isfinite(u))) return model.normalized ? 0.5 : 1000;
+    return roundDown125(kineticEnergyPerMass(Vec3d{u, 0, 0}, model.inverseC2()) / chargeToMass);
+}
 
 Scene emptyScene() {
     return {.view = {.trails = 6, .fieldLines = ShownFields::Both}};
@@ -191,6 +190,14 @@ Thing addPlasma(Scene& scene) {
         {"coulomb",
          {{"species", {first ? "electron" : "deuteron"}}, {"density", {"1e19"}}, {"temperature", {"1 keV"}}}});
     keysAt(scene, "collision." + std::to_string(scene.processes.size() - 1));  // adds the other keys, as reading does
+    return {"collision", scene.processes.size() - 1};
+}
+
+Thing addGas(Scene& scene) {
+    scene.processes.push_back(
+        {"gas",
+         {{"species", {"He"}}, {"pressure", {"1 Pa"}}, {"temperature", {"300 K"}}, {"cross_section", {"3e-19 m^2"}}}});
+    keysAt(scene, "collision." + std::to_string(scene.processes.size() - 1));
     return {"collision", scene.processes.size() - 1};
 }
 

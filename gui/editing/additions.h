@@ -8,6 +8,9 @@
 // New things that suit the scene, so that each does something at once. `inView` is what the camera frames.
 namespace larmor {
 
+/// The energy of the first source or one for a gyroradius of `size`/20, in the unit that is shown.
+double usualEnergy(const Model& model, const Vec3d& place, double size);
+
 /// With nothing in it, but ready to show field lines and trails.
 Scene emptyScene();
 
@@ -29,6 +32,7 @@ Thing addMeshWall(Scene& scene, const std::string& path);
 Thing addSolid(Scene& scene, const Model& model, const Sphere& inView);
 Thing addNote(Scene& scene, scene::Note note, const Camera& camera);
 Thing addPlasma(Scene& scene);
+Thing addGas(Scene& scene);
 Thing addTally(Scene& scene);
 Thing addMeasure(Scene& scene);
 Thing addPlot(Scene& scene, const std::string& plot);

@@ -26,7 +26,7 @@ void addOutline(std::vector<Polyline>& curves, const model::Wall& shape, double 
         return addEdges(curves, shape.center, {{{shape.half.x, 0, 0}, {0, shape.half.y, 0}, {0, 0, shape.half.z}}});
     if (shape.shape == WallShape::Plane && shape.radius == 0)
         return addEdges(curves, shape.center, {0.8 * viewRadius * first, 0.8 * viewRadius * second, Vec3d{}});
-    if (shape.shape == WallShape::Cylinder && shape.extent > 0) {
+    if ((shape.shape == WallShape::Cylinder || shape.shape == WallShape::Tube) && shape.extent > 0) {
         for (const double end : {-shape.extent, shape.extent}) addRing(shape.radius, end);
         for (const Vec3d& out : {first, second, -1.0 * first, -1.0 * second})
             curves.push_back({shape.center + shape.radius * out - shape.extent * shape.axis,
@@ -34,6 +34,7 @@ void addOutline(std::vector<Polyline>& curves, const model::Wall& shape, double 
         return;
     }
     addRing(shape.radius + shape.extent, 0);
+    if (shape.bore > 0) addRing(shape.bore, 0);
     if (shape.shape == WallShape::Torus) addRing(shape.radius - shape.extent, 0);
     if (shape.shape != WallShape::Sphere) return;
     for (const Vec3d& normal : {first, second})

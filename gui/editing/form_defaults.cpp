@@ -70,6 +70,10 @@ Form similarVelocity(const FormKind& kind, const Model& model, const Population&
         if (key.fallback.empty()) values[key.name].assign(key.size(), energy);
     }
     if (kind.name == "pitch") values["pitch"] = {{"30 deg"}, {"150 deg"}};
+    if (kind.name == "twiss") {
+        values["emittance"] = write.lengths(1e-6, 2);
+        values["beta"] = write.lengths(1, 2);
+    }
     if (kind.name == "kappa") values["kappa"] = {{"4"}};
     if (kind.name == "beam" && length(u) > 0) values["direction"] = write.vector(unit(u), "");
     return kind.with(values);
@@ -87,7 +91,7 @@ Form wallRound(const FormKind& kind, const Model& model, const Sphere& sphere) {
         return kind.with({{"min", write.vector(center - corner)}, {"max", write.vector(center + corner)}});
     Form form = kind.with({{"center", write.vector(center)}});
     if (kind.name != "plane") form.values["radius"] = write.lengths(kind.name == "torus" ? 0.65 * size : size);
-    if (kind.name == "cylinder") form.values["length"] = write.lengths(2 * size);
+    if (kind.name == "cylinder" || kind.name == "tube") form.values["length"] = write.lengths(2 * size);
     if (kind.name == "torus") form.values["minor_radius"] = write.lengths(0.35 * size);
     return form;
 }

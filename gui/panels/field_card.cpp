@@ -50,6 +50,8 @@ public:
                             (field_.type == FieldType::Model && !fieldModel(field_.model).solids.empty());
         if (field_.type != FieldType::Uniform && !shows("placement", "Centre and rotation", placed))
             left.insert({"center", "rotation"});
+        if (field_.type != FieldType::Uniform && !shows("repeat", "Copies in a row", field_.repeat != Repeat()))
+            left.insert("repeat");
         if (!shows("induced", "Induced E", !field_.induced)) left.insert("induced");
         if (more_->isEmpty()) more->hide();
         return left;

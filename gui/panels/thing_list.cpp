@@ -8,6 +8,7 @@
 
 #include "editing/additions.h"
 #include "editing/body.h"
+#include "editing/ion_optics.h"
 #include "panels/file_rows.h"
 #include "scene/field_library.h"
 #include "widgets/theme.h"
@@ -114,6 +115,8 @@ QMenu* ThingList::makeAddMenu() {
     menu->addSeparator();
     offer(*menu, "source", "Source of particles",
           [this](Scene& scene, const Sphere& inView) { return addSource(scene, document_.model(), inView); });
+    offer(*menu, "beam", "Beam, with a screen",
+          [this](Scene& scene, const Sphere& /*inView*/) { return addBeam(scene, document_.model()); });
     menu->addAction("Particles from a file...", this,
                     [this] {
                         if (const FileKeys file = askForFile(window(), "Add the particles in"); !file.empty())
@@ -134,9 +137,14 @@ QMenu* ThingList::makeAddMenu() {
                         if (!path.isEmpty()) addMesh(path);
                     })
         ->setObjectName("add.wall.file");
+    for (const auto& [shape, text] : {std::pair("tube", "Electrode: tube"), {"plane", "Electrode: plate with a hole"}})
+        offer(*menu, QString("electrode.") + shape, text, [this, shape](Scene& scene, const Sphere& /*inView*/) {
+            return addElectrode(scene, document_.model(), shape);
+        });
     offer(*menu, "detector", "Detector plane", wall("plane", WallAction::Detect));
     offer(*menu, "collision", "Plasma to collide with",
           [](Scene& scene, const Sphere& /*inView*/) { return addPlasma(scene); });
+    offer(*menu, "gas", "Gas to collide with", [](Scene& scene, const Sphere& /*inView*/) { return addGas(scene); });
     offer(*menu, "solid", "Solid, for looks",
           [this](Scene& scene, const Sphere& inView) { return addSolid(scene, document_.model(), inView); });
     QMenu* notes = menu->addMenu("Note");

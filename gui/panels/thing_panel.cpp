@@ -1,9 +1,13 @@
 #include "panels/thing_panel.h"
 
+#include <fmt/format.h>
+
 #include <QScrollBar>
 
+#include "editing/additions.h"
 #include "panels/file_rows.h"
 #include "panels/key_rows.h"
+#include "panels/slider_row.h"
 #include "panels/source_card.h"
 #include "support/text.h"
 
@@ -21,6 +25,25 @@ void addMeshReport(QFormLayout& card, Document& document, const Thing& wall) {
         return latest.get();
     };
     addReport(card, wall.path(), report, document);
+}
+
+/// Its range is twice the greatest voltage, or what would stop the first source's particles.
+void addVoltage(QFormLayout& card, Document& document, const Thing& wall) {
+    const Model& model = document.model();
+    double reach = model.sources.empty() ? 1000 : usualEnergy(model, {}, 1);
+    for (const double voltage : voltagesOf(model, 0)) reach = std::max(reach, 2 * std::abs(voltage));
+    const std::string path = wall.path() + ".voltage", end = fmt::format("{:g}", roundedToDigits(reach, 2));
+    auto* slider = new SliderRow(document, path, "Voltage", accessTo(path), {"-" + end}, {end});
+    slider->setToolTip(tipFor(document, path));
+    card.addRow(slider);
+}
+
+void addElectrodeReport(QFormLayout& card, Document& document, const Thing& wall) {
+    const auto report = [&document, latest = std::make_shared<ImportReport>()] {
+        if (const auto& electrodes = document.model().electrodes) *latest = electrodes->report(document.scene());
+        return latest.get();
+    };
+    addReport(card, wall.path() + ".solution", report, document);
 }
 
 }  // namespace
@@ -67,11 +90,13 @@ void ThingPanel::build(QVBoxLayout& column) {
     if (thing_.list == "wall") {
         const scene::Wall& wall = document().scene().walls[thing_.index];
         if (wall.shape.kind != "plane") left.insert("direction");
-        if (wall.shape.kind == "plane" || wall.shape.kind == "mesh") left.insert("role");
+        if (wall.shape.kind == "plane" || wall.shape.kind == "mesh" || wall.shape.kind == "tube") left.insert("role");
+        if (wall.isElectrode()) addVoltage(card, document(), thing_);
         if (wall.shape.kind == "mesh" && wall.enabled) addMeshReport(card, document(), thing_);
     }
     addKeyRows(card, document(), thing_.path(), left);
     if (thing_.list != "wall") return;
+    if (document().scene().walls[thing_.index].isElectrode()) addElectrodeReport(card, document(), thing_);
     card.addRow(hits_ = note());
     hits_->setObjectName(QString::fromStdString(thing_.path() + ".hits"));
 }
@@ -97,7 +122,8 @@ void ThingPanel::addPlot(QFormLayout& card) {
     const std::string& plot = document().scene().diagnostics.plots[thing_.index];
     std::set<std::string> left{"plots"};
     if (plot != "phase-space") left.insert("phase_space");
-    if (plot != "section") left.insert({"section", "section_wall", "tracked"});
+    if (plot != "section") left.insert("section");
+    if (plot != "section" && plot != "time-of-flight") left.insert({"section_wall", "tracked"});
     if (plot != "phase-space" && plot != "pitch-histogram") left.insert("cone");
     addKeyRows(card, document(), "diagnostics", left);
     auto* text = new QVBoxLayout;

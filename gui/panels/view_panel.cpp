@@ -108,6 +108,7 @@ void ViewPanel::addFields(QFormLayout& card) {
         model.view.pose.radius.value_or(status_.camera.radius) + length(model.view.pose.target.value_or(Vec3d{}));
     card.addRow(slider("slice_at", model.normalized ? "At" : "At (m)", {fmt::format("{}", -reach)},
                        {fmt::format("{}", reach)}));
+    card.addRow(control("equipotentials", "Equipotentials of electrodes"));
     card.addRow(control("arrows", "Arrows for the direction"));
     card.addRow(keyLabel("Cut away across"), control("cut"));
     card.addRow(

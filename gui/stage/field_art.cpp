@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "simulation/quantile.h"
+#include "tracing/equipotentials.h"
+#include "view/round_numbers.h"
 
 namespace larmor {
 namespace {
@@ -38,40 +40,64 @@ void FieldArt::update(const Simulation& simulation, const std::vector<model::Sol
     const Model& model = simulation.model();
     const bool hurried = !shown.canvas.exported;
     const int side = !hurried ? 512 : isSigned(view.slice) ? 256 : 128;
-    const Inputs inputs{simulation.epoch(), view.fieldLines,    view.slice, view.fieldLineCount,
-                        view.sliceAxis,     model.view.sliceAt, solids,     side};
-    const Patch patch = view.slice == Sliced::None ? Patch{} : patchFor(model, view.sliceAxis, region, shown);
+    const bool contours = view.equipotentials && model.electrodes;
+    Inputs inputs{simulation.epoch(),
+                  view.fieldLines,
+                  view.slice,
+                  view.fieldLineCount,
+                  view.sliceAxis,
+                  model.view.sliceAt,
+                  {},
+                  side,
+                  contours};
+    for (const model::Solid& solid : solids) {
+        if (solid.look != Look::Copper && solid.look != Look::Glass && solid.shape.shape != WallShape::Plane)
+            inputs.stops.push_back(solid.shape);
+    }
+    const Patch patch =
+        view.slice == Sliced::None && !contours ? Patch{} : patchFor(model, view.sliceAxis, region, shown);
     arrows_ = view.arrows;
     bool moved = region.center != region_.center || region.radius != region_.radius || patch != patch_;
     for (int i = 0; i < 6; ++i) {
-        const bool drawn =
-            includes(view.fieldLines, i < 3) || (view.slice != Sliced::None && isElectric(view.slice) == (i < 3));
+        const bool drawn = includes(view.fieldLines, i < 3) || (contours && i < 3) ||
+                           (view.slice != Sliced::None && isElectric(view.slice) == (i < 3));
         moved |= drawn && simulation.time() != time_ && model.field.graph[model.field.components[i]].usesTime;
     }
     if (inputs == inputs_ && (!moved || (hurried && !hasRested()))) return;
     if (inputs.slice != inputs_.slice)
         std::tie(strengths_, sliceScale_) = std::pair(Interval{HUGE_VAL, 0}, ColorScale());
-    inputs_ = inputs;
+    if (inputs.epoch != inputs_.epoch) spacing_ = 0;
+    inputs_ = std::move(inputs);
     region_ = region;
     patch_ = patch;
     time_ = simulation.time();
     sinceUpdate_.lap();
     traceLines(model);
     cutSlice(model);
+    traceEquipotentials(model);
     cost_ = sinceUpdate_.lap();
 }
 
 void FieldArt::traceLines(const Model& model) {
-    FieldLineRequest request{.time = time_, .region = region_, .count = int(inputs_.lineCount)};
-    for (const model::Solid& solid : inputs_.solids) {
-        if (solid.look != Look::Copper && solid.look != Look::Glass && solid.shape.shape != WallShape::Plane)
-            request.stops.push_back(solid.shape);
-    }
+    FieldLineRequest request{.time = time_, .region = region_, .count = int(inputs_.lineCount), .stops = inputs_.stops};
     for (const bool electric : {false, true}) {
         request.part = partOf(electric);
         lines_[int(electric)] =
             includes(inputs_.lines, electric) ? traceFieldLines(model, request) : std::vector<FieldLine>();
     }
+}
+
+void FieldArt::traceEquipotentials(const Model& model) {
+    equipotentials_.clear();
+    if (!inputs_.equipotentials) return;
+    const std::vector<double> voltages = voltagesOf(model, time_);
+    const auto [lowest, highest] = std::ranges::minmax(voltages);
+    const double range = std::max(highest, 0.0) - std::min(lowest, 0.0);
+    if (!(range > 0 && std::isfinite(range))) return;
+    // A voltage that swings keeps the spacing of its crest.
+    spacing_ = std::max(spacing_, roundDown125(range / 8));
+    const int side = 3 * inputs_.side / 2;
+    equipotentials_ = traceContours(sampleElectrodePotential(model, time_, patch_, side), patch_, side, spacing_);
 }
 
 void FieldArt::cutSlice(const Model& model) {
@@ -102,6 +128,7 @@ void FieldArt::cutSlice(const Model& model) {
 
 void FieldArt::describe(Lettering& words) const {
     words.lines = ShownFields(int(!lines_[0].empty()) + 2 * int(!lines_[1].empty()));
+    words.equipotentials = equipotentials_.empty() ? 0 : spacing_;
     words.slice = inputs_.slice;
     words.sliceColors = sliceScale_;
 }
@@ -111,6 +138,13 @@ void FieldArt::addTo(Picture& picture, Ribbons& ribbons) const {
     for (const bool electric : {false, true}) {
         for (const FieldLine& line : lines_[int(electric)])
             addLine(ribbons, line, palette.field(electric), picture.scenery.camera);
+    }
+    for (const FieldLine& line : equipotentials_) {
+        for (const Vec3d& point : line) {
+            const double out = picture.scenery.camera.isSheet() ? 0 : length(point - region_.center) / region_.radius;
+            ribbons.add(point, faded(palette.equipotential(), 0.5 * std::clamp(4 * (1.15 - out), 0.0, 1.0)).rgba());
+        }
+        ribbons.stroke(1);
     }
     picture.scenery.slice = slice_;
     if (slice_ && arrows_) addSliceArrows(ribbons, faded(palette.field(isElectric(inputs_.slice)), 0.55));

@@ -6,7 +6,7 @@
 
 namespace larmor {
 
-/// The field lines and the slice of a scene, worked out again when the fields or the region change.
+/// The field lines, the equipotentials and the slice of a scene, worked out again when the fields or the region change.
 class FieldArt {
 public:
     /// In the window, what changes at every frame takes no more than a fifth of the time.
@@ -30,13 +30,15 @@ private:
         Count lineCount = 0;
         Axis axis{};
         double sliceAt = 0;
-        std::vector<model::Solid> solids;
+        std::vector<model::Wall> stops;
         int side = 0;
+        bool equipotentials = false;
 
         bool operator==(const Inputs&) const = default;
     };
 
     void traceLines(const Model& model);
+    void traceEquipotentials(const Model& model);
     void cutSlice(const Model& model);
     void addLine(Ribbons& ribbons, const FieldLine& line, const QColor& color, const Camera& camera) const;
     void addSliceArrows(Ribbons& ribbons, const QColor& color) const;
@@ -50,6 +52,8 @@ private:
     double cost_ = 0;
 
     std::array<std::vector<FieldLine>, 2> lines_;  ///< of B, and of E
+    std::vector<FieldLine> equipotentials_;
+    double spacing_ = 0;  ///< between those, in volts
     std::shared_ptr<const Slice> slice_;
     std::vector<Vec3d> sliceField_;
     ColorScale sliceScale_;

@@ -190,12 +190,15 @@ std::vector<std::string> Stage::kindsFor(ColorBy quantity) const {
 
 void Stage::advance(Count steps, const ProgressCallback& progress) {
     // The host's copy of an orbit starts from the real particle again this often, so that the two cannot part.
-    constexpr Count longestRetrace = 4000;
+    // The particles' own field is known for one step only.
+    const bool coupled = simulation_.model().spaceCharge && (picked_ || !trails_.all().empty());
+    const Count longestRetrace = coupled ? 1 : 4000;
     for (Count done = 0; done < steps; done += longestRetrace) {
         const Count batch = std::min(steps - done, longestRetrace);
         trails_.beforeSteps();
         if (picked_) picked_->beforeSteps();
         simulation_.advance(batch, progress);
+        if (coupled) simulation_.fetchSelfField();
         trails_.afterSteps(batch);
         if (picked_) picked_->afterSteps(batch);
     }

@@ -148,6 +148,9 @@ private:
                 words_.lines == (electric ? ShownFields::Electric : ShownFields::Magnetic))
                 entries.push_back(chip(electric ? "E" : "B", palette_.field(electric), true));
         }
+        if (words_.equipotentials > 0)
+            entries.push_back(chip(QString::fromStdString("every " + withPrefix(words_.equipotentials, "V")),
+                                   palette_.equipotential(), true));
         if (const Sliced what = words_.slice; what != Sliced::None) {
             const QString name = QString::fromStdString(sliceNames[std::size_t(what)]);
             entries.push_back(bar(

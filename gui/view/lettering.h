@@ -39,6 +39,7 @@ struct Lettering {
     std::vector<Comparison> measures;
     std::vector<std::string> kinds;  ///< for a legend; empty if no particle shows
     ShownFields lines = ShownFields::None;
+    double equipotentials = 0;  ///< the volts between them
     Sliced slice = Sliced::None;
     ColorScale sliceColors;
     double insetWidth = 0;  ///< of the column on the right that is kept for plots

@@ -33,6 +33,7 @@ struct Palette {
 
     // No source, fate or colour map has these.
     QColor field(bool electric) const { return electric ? either(0xb4e05a, 0x5c8a00) : either(0x4fd6c8, 0x00857c); }
+    QColor equipotential() const { return either(0x7fd6b4, 0x1f8a64); }
     QColor gravity() const { return either(0xb9a4ff, 0x6a45c8); }
 
     bool operator==(const Palette&) const = default;

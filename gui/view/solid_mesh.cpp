@@ -56,15 +56,20 @@ public:
           edges_(edges) {
         using enum Mesher::Body;
         const bool isPlane = wall_.shape == WallShape::Plane;
-        const bool convex = !isPlane && wall_.shape != WallShape::Torus && wall_.shape != WallShape::Revolved;
-        mesher_.body = solid.look == Look::Glass || wall_.action >= WallAction::Periodic ||
+        const bool convex = !isPlane && wall_.shape != WallShape::Torus && wall_.shape != WallShape::Revolved &&
+                            wall_.shape != WallShape::Tube;
+        // The beam would be hidden among electrodes, so they are tinted glass.
+        mesher_.body = solid.look == Look::Glass || solid.polarity || wall_.action >= WallAction::Periodic ||
                                (isPlane && wall_.radius == 0 && solid.look == Look::Steel)
                            ? Glass
                        : isObstacle() || solid.look != Look::Steel ? Obstacle
                        : convex                                    ? Container
                                                                    : Hollow;
         mesher_.paint = surface();
-        mesher_.glass = faded(ink(), isPlane ? 0.1 : solid.look == Look::Glass ? 0.07 : 0.03);
+        mesher_.glass = faded(ink(), isPlane                          ? 0.1
+                                     : solid.polarity && isObstacle() ? 0.075
+                                     : solid.look == Look::Glass      ? 0.07
+                                                                      : 0.03);
         mesher_.planet = solid.look == Look::Planet;
     }
 
@@ -82,8 +87,9 @@ public:
         }
         if (wall_.shape == WallShape::Plane) return addPlane();
         mesher_.addRevolved(meridian(), wall_.center, wall_.axis, arc);
-        if (wall_.shape == WallShape::Cylinder && mesher_.body != Mesher::Body::Obstacle) {
-            for (const double end : {-wall_.extent, wall_.extent}) addRim(wall_.center + end * wall_.axis);
+        if ((wall_.shape == WallShape::Cylinder || wall_.shape == WallShape::Tube) &&
+            mesher_.body != Mesher::Body::Obstacle) {
+            for (const double end : {-wall_.extent, wall_.extent}) addRims(wall_.center + end * wall_.axis);
         }
         if (solid_.sense != 0) addCurrent(arc);
     }
@@ -94,7 +100,7 @@ private:
     void addFacets(std::ptrdiff_t index) {
         const Facets& facets = scenery_.facets[index];
         // An obstacle's usual grey would outshine a load, and a container's is too dark to show a mesh's shape.
-        const QColor paint = facets.opaque == Facets::Opaque::Both && !facets.places
+        const QColor paint = (facets.opaque == Facets::Opaque::Both || solid_.polarity) && !facets.places
                                  ? surface()
                                  : scenery_.palette.either(0x465069, 0xeaeef5);
         // An endless plane keeps its patch of glass, and shows only the faces with a load.
@@ -121,14 +127,17 @@ private:
         }
     }
 
-    /// By what the wall does.
+    /// By its voltage, or by what the wall does.
     QColor ink() const {
+        if (const int sign = solid_.polarity.value_or(0); sign != 0)
+            return sign > 0 ? scenery_.palette.either(0xff7a66, 0xd0382a) : scenery_.palette.either(0x5aa2ff, 0x1f62d0);
         constexpr std::array<QRgb, 4> onDark{0xb4bfd6, 0x6ed7ff, 0xc8a0ff, 0xe8ecf4};
         constexpr std::array<QRgb, 4> onLight{0x5a6580, 0x1a84b0, 0x7a4cc0, 0x303848};
         return scenery_.palette.either(onDark[std::size_t(wall_.action)], onLight[std::size_t(wall_.action)]);
     }
 
     QColor surface() const {
+        if (solid_.polarity) return ink();
         if (solid_.look == Look::Planet) return QRgb(0x3f7fd0);
         if (solid_.look == Look::Copper) return copper;
         if (isObstacle()) return QRgb(wall_.action == WallAction::Reflect ? 0x8cc4dc : 0xa4adc0);
@@ -136,13 +145,15 @@ private:
     }
 
     Meridian meridian() const {
-        const double radius = wall_.radius, extent = wall_.extent;
+        const double radius = wall_.radius, extent = wall_.extent, bore = wall_.bore;
         switch (wall_.shape) {
             case WallShape::Sphere: return circleOf(0, radius, 0.5, 24);
             case WallShape::Torus: return circleOf(radius, extent, 1, extent < radius / 10 ? 16 : 32);
             case WallShape::Cylinder: return {{0, -extent}, {radius, -extent}, {radius, extent}, {0, extent}};
+            case WallShape::Tube:
+                return {{bore, -extent}, {radius, -extent}, {radius, extent}, {bore, extent}, {bore, -extent}};
             case WallShape::Revolved: break;
-            default: return {radius > 0 ? radius : camera_.target.x + 3 * camera_.radius, 0};
+            default: return {radius > 0 ? radius : camera_.target.x + 3 * camera_.radius, bore};
         }
         Meridian loop(wall_.profile->corners);
         for (std::size_t i = 0; i < loop.size(); ++i)
@@ -204,9 +215,9 @@ private:
                                                                    : dot(wall_.center - camera_.target, wall_.axis);
         const Vec3d outward = std::copysign(1.0, side) * wall_.axis;
         if (wall_.radius > 0) {
-            mesher_.addRevolved(side < 0 ? Meridian{0, wall_.radius} : Meridian{wall_.radius, 0}, wall_.center,
-                                wall_.axis, solid_.arc.value_or(Mesher::wholeTurn));
-            return addRim(wall_.center);
+            mesher_.addRevolved(side < 0 ? Meridian{wall_.bore, wall_.radius} : Meridian{wall_.radius, wall_.bore},
+                                wall_.center, wall_.axis, solid_.arc.value_or(Mesher::wholeTurn));
+            return addRims(wall_.center);
         }
         // It has no edge, so a patch under the camera's target stands for it.
         const Vec3d middle = wall_.center + across(camera_.target - wall_.center, wall_.axis);
@@ -224,14 +235,16 @@ private:
                           {middle - a + b, outward}}});
     }
 
-    void addRim(const Vec3d& middle) {
+    void addRims(const Vec3d& middle) {
         constexpr int pieces = 64;
-        for (int i = 0; i <= pieces; ++i)
-            edges_.add(
-                middle + wall_.radius *
-                             Mesher::spokeOf(wall_.axis, solid_.arc.value_or(Mesher::wholeTurn).at(double(i) / pieces)),
-                faded(ink(), 0.6).rgba());
-        edges_.stroke(1);
+        const Interval arc = solid_.arc.value_or(Mesher::wholeTurn);
+        for (const double radius : {wall_.radius, wall_.bore}) {
+            if (radius == 0) continue;
+            for (int i = 0; i <= pieces; ++i)
+                edges_.add(middle + radius * Mesher::spokeOf(wall_.axis, arc.at(double(i) / pieces)),
+                           faded(ink(), 0.6).rgba());
+            edges_.stroke(1);
+        }
     }
 
     const Scenery& scenery_;

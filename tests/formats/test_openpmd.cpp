@@ -181,15 +181,18 @@ private slots:
     void thetaModeCrossesTheAxis() {
         {
             const Object record = addMesh(createRoot(file_), {.labels = {"z", "r"}, .geometry = "thetaMode"});
-            const auto radius = [](int mode, int, int i) { return mode == 0 ? i + 0.5 : 9; };
+            const auto radius = [](int mode, int, int i) { return mode == 0 ? i + 0.5 : 0; };
             addArray(record, "r", {3, 4, 5}, radius).setList("position", {0, 0.5});
             addArray(record, "t", {3, 4, 5}, radius, 2).setList("position", {0, 0, 0.5});
-            addArray(record, "z", {3, 4, 5}, [](int, int k, int) { return k; }).setList("position", {0, 0.5});
+            addArray(record, "z", {3, 4, 5}, [](int mode, int k, int i) {
+                return mode == 0 ? k : mode * (i + 0.5);
+            }).setList("position", {0, 0.5});
         }
-        const MapFile file = meshes();
-        QVERIFY(file.maps.size() == 1 && file.maps[0].cylindrical && file.maps[0].axes[0].along == Coordinate::R);
-        for (const double r : {0.0, 0.2, 4.5}) LARMOR_NEAR(fieldAt(file, {r, 0, 1.5}), (Vec3d{r, 2 * r, 1.5}), 1e-12);
-        LARMOR_CONTAINS(textOf(file.report), "[] B has azimuthal modes above 0");
+        const Model model = buildModel(protonScene({"field=[{path='" + file_ + "'}]"}));
+        // The first mode adds r cos φ + 2r sin φ to Bz.
+        for (const auto& [x, y] : {std::pair(0.0, 0.0), {0.2, 0}, {-0.1, 0.3}, {3, -2}})
+            LARMOR_NEAR(FieldSampler(model).at({x, y, 1.5}, 0).magnetic, (Vec3d{x - 2 * y, y + 2 * x, 1.5 + x + 2 * y}),
+                        1e-6);
     }
 
     void choosesAnIterationAndKeepsConstantsSmall() {
@@ -235,8 +238,11 @@ private slots:
         }
         // A quarter of a turn brings in the imaginary part, which is three times the real one.
         const MapFile file = meshes();
-        LARMOR_NEAR(fieldAt(file, {0.5, -1, 6}), (Vec3d{0, 0, 2 * 3 * 590.5}), 1e-9);
-        LARMOR_CONTAINS(textOf(file.report), "oscillates at 2 MHz");
+        const Model model = buildModel(protonScene({"field=[{path='" + file_ + "'}]"}));
+        LARMOR_NEAR(FieldSampler(model).at({0.5, -1, 6}, 0).electric, (Vec3d{0, 0, 2 * 3 * 590.5}), 1e-3);
+        // Time turns the same way as the phase, so another quarter gives the real part, negated.
+        LARMOR_NEAR(FieldSampler(model).at({0.5, -1, 6}, 1.25e-7).electric, (Vec3d{0, 0, -2 * 590.5}), 1e-3);
+        LARMOR_CONTAINS(textOf(model.files[0].file->report), "2 MHz");
         LARMOR_CONTAINS(textOf(file.report), "[E_unit] Accelerator maps are often normalised");
         QVERIFY(openPmdContentsOf(file_).fields);
     }
@@ -335,4 +341,5 @@ private slots:
 };
 
 LARMOR_TEST(TestOpenPmd, QCoreApplication)
+#include "simulation/field_sampler.h"
 #include "test_openpmd.moc"

@@ -187,7 +187,7 @@ private Q_SLOTS:
              "μ0"},
             {"x [m] y [m] z [m] BxRe [V.s/m^2] BxIm [T] ByRe [T] ByIm [T] BzRe [T] BzIm [T]\n-----\n" +
                  smallRows("{} {} {} {} 1 {} 2 {} 3\n"),
-             "real part"},
+             "Im Bx, Im By and Im Bz"},
             {opera + " 4 BX [GAUSS]\n 5 BY [GAUSS]\n 6 BZ [GAUSS]\n 0\n" + smallRows(spacedRow, 1e-2, 1e-4), "Opera"},
             {opera + " 4 HX [OERSTED]\n 5 HY [OERSTED]\n 6 HZ [OERSTED]\n 0\n" + smallRows(spacedRow, 1e-2, 1e-4),
              "μ0"},

@@ -176,6 +176,38 @@ private Q_SLOTS:
         LARMOR_NEAR(lost, 1 - std::sqrt(1 - 1 / ratio), 0.06);
     }
 
+    void anEinzelLensIsBuiltByMouseAndFocused() {
+        Editor editor(unitScene());
+        QVERIFY(QTest::qWaitForWindowActive(&editor.window));
+        QTest::keyClick(&editor.window.view(), Qt::Key_N, Qt::ControlModifier);
+        editor.settle();
+        for (const char* name : {"electrode.tube", "electrode.tube", "electrode.tube", "beam"}) editor.add(name);
+        editor.select({"wall", 1});
+        const auto spotRadius = [&] {
+            Scene scene = editor.scene();
+            scene.sources[0].count = {"100"};
+            scene.sources[0].respawn = false;
+            scene.run.duration = {"2 us"};
+            return std::sqrt(meanOf(recordsAtEnd(scene),
+                                    [](const auto& p) { return std::pow(std::hypot(p.state.x.x, p.state.x.y), 2); }));
+        };
+        const double parallel = 0.003 / std::numbers::sqrt2;
+        LARMOR_NEAR(spotRadius(), parallel, 0.1 * parallel);
+        auto* slider = editor.find<QSlider>("wall.1.voltage.slider");
+        const auto knob = [&] {
+            return QPoint(7 + (slider->width() - 14) * slider->value() / slider->maximum(), slider->height() / 2);
+        };
+        double radius = parallel;
+        for (int pull = 0; pull < 30 && radius > parallel / 8; ++pull) {
+            editor.drag(slider, knob(), knob() + QPoint(3, 0));
+            radius = spotRadius();
+        }
+        QVERIFY(radius <= parallel / 8);
+        const double voltage = voltagesOf(editor.window.document().model(), 0)[1];
+        QVERIFY(voltage > 0 && voltage < 1000);
+        editor.window.grab().save("/tmp/einzel.png");
+    }
+
     void aSliderChangesOneValueOfTheFile() {
         BottleEditor file;
         for (const char* ending : {"\n", "\r\n"}) {

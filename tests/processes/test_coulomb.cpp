@@ -4,17 +4,11 @@
 using namespace larmor;
 using namespace larmor::testing;
 
-/// The expected values solve the Fokker–Planck equation. A card takes the counts that the tolerances are meant for; the
-/// CPU takes fewer particles, and the tolerances grow as their noise does.
+/// The expected values solve the Fokker–Planck equation.
 class TestCoulomb : public QObject {
     Q_OBJECT
 
     static constexpr double electronvolt = constants::elementaryCharge;
-
-    static Count countOf(Count full) {
-        return onCuda() || qEnvironmentVariableIsSet("LARMOR_FULL_COUNTS") ? full : full / 25;
-    }
-    static double noise() { return std::sqrt(25.0 / double(countOf(25))); }
 
     static std::string background(const std::string& species, double density, const char* temperature,
                                   const char* log) {
@@ -38,15 +32,6 @@ class TestCoulomb : public QObject {
         return background("species='electron'", 1e20, "10 keV", log) + "," +
                background("species='deuteron'", 5e19, "10 keV", log) + "," +
                background("species='triton'", 5e19, "10 keV", log);
-    }
-
-    /// Goes on to that time.
-    static std::vector<ParticleRecord> recordsAt(Simulation& simulation, double time) {
-        Scene scene = simulation.scene();
-        scene.run.duration = {fmt::format("{}", time)};
-        simulation.update(scene);
-        simulation.advance(simulation.plan().steps - simulation.step());
-        return recordsOf(simulation);
     }
 
     static double meanEnergy(const std::vector<ParticleRecord>& records, double mass, int power = 1) {

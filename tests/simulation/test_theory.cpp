@@ -77,6 +77,23 @@ private Q_SLOTS:
         QVERIFY(distanceAt(0.9085) > 1e6);
     }
 
+    void aMassFilterHasItsEdgesAndItsSecularFrequency() {
+        const auto trap = [](double steady, double amplitude) {
+            return protonScene({fmt::format("field.0={{type='paul-trap', U={}, V={}, Vz=0, frequency=1e6, r0=0.004}}",
+                                            steady, amplitude),
+                                "source.0={charge='e', mass=1.66e-25, position=[1e-6, 1e-6, 0]}",
+                                "run={relativistic=false, duration=5e-4, dt=4e-9}"});
+        };
+        for (const auto& [steady, edge, outward] :
+             {std::array{0.0, 148.5681, 1.0}, {15, 123.0834, 1}, {15, 101.0391, -1}}) {
+            QVERIFY(length(endOf(trap(steady, edge * (1 - 0.002 * outward))).x) < 1e-3);
+            QVERIFY(length(endOf(trap(steady, edge * (1 + 0.002 * outward))).x) > 1e-3);
+        }
+        // From rest at a crest, x is x₀ cos 2πft after each whole period.
+        Simulation simulation = start(trap(0, 80));
+        LARMOR_NEAR(std::acos(recordsAt(simulation, 1e-6)[0].state.x.x / 1e-6) / (2e-6 * constants::pi), 182241.2, 180);
+    }
+
     void rutherfordsAngleFollowsTheAim() {
         for (const double aim : {0.3, 1.0, 4.0}) {
             const Particle<double> end = endOf(

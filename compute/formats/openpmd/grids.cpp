@@ -141,8 +141,9 @@ void shrinkIfConstant(Layout& layout) {
     }
 }
 
-void readComponent(const MeshRecord& record, const Layout& layout, const MeshComponent& component, Grid& grid,
-                   ImportReport& report, Meter& meter) {
+/// There is a grid for mode 0, and then for the cosine and the sine of each further one.
+void readComponent(const MeshRecord& record, const Layout& layout, const MeshComponent& component,
+                   std::vector<Grid>& grids, Meter& meter) {
     const hdf5::Shape& shape = component.data.shape;
     std::vector<Count> strides(shape.size());
     Count origin = 0, stride = 1;
@@ -151,33 +152,25 @@ void readComponent(const MeshRecord& record, const Layout& layout, const MeshCom
         origin += extent.before * stride;
         stride *= extent.total();
     }
-    const Count firstMode = Count(component.data.size()) / (record.axes.front().along ? 1 : shape.front());
+    const Count inAMode = Count(component.data.size()) / (record.axes.front().along ? 1 : shape.front());
     const auto member = std::array{&Vec3d::x, &Vec3d::y, &Vec3d::z}[component.index];
-    bool higherModes = false;
     const auto store = [&](Count first, std::span<const double> values) {
-        if (first >= firstMode) {
-            higherModes = higherModes || std::ranges::any_of(values, [](double value) { return std::abs(value) > 0; });
-            return;
-        }
+        const Count plane = first / inAMode;
+        // A constant is the same at every angle.
+        if (plane > 0 && component.data.constant) return;
         Count node = origin;
         for (std::size_t axis = shape.size(); axis-- > 0; first /= shape[axis])
             node += first % shape[axis] * strides[axis];
         for (const double value : values) {
             if (std::isinf(value)) component.data.object.fail("a value is infinite");
-            grid.values[node].*member = value;
+            grids[plane].values[node].*member = plane > 0 && plane % 2 == 0 ? record.signOfSines * value : value;
             node += strides.back();
         }
     };
     component.data.read(store, meter);
-    if (higherModes) {
-        report.assume(
-            fmt::format("{} has azimuthal modes above 0, which are left out: only its mean over the angle "
-                        "is used.",
-                        symbolOf(record)));
-    }
 }
 
-void fillEdges(const Layout& layout, Grid& grid) {
+void fillEdges(const Layout& layout, int mode, Grid& grid) {
     Count stride = 1;
     for (const Extent& extent : layout.extents) {
         const Count total = extent.total();
@@ -185,10 +178,12 @@ void fillEdges(const Layout& layout, Grid& grid) {
             for (Count i = 0; i < total; ++i) {
                 const Count from = std::clamp(i, extent.before, extent.before + extent.nodes - 1);
                 if (from == i) continue;
-                const double sign = extent.mirrored && i == 0 ? -1 : 1;  // the r and φ components are odd in r
+                // In an even mode, the r and φ components are odd in r. In an odd mode, the z component is.
+                const double turn = extent.mirrored && i == 0 ? -1 : 1;
+                const double sign = mode % 2 == 0 ? turn : 1;
                 for (Count j = 0; j < stride; ++j) {
                     const Vec3d& edge = grid.values[slab + from * stride + j];
-                    grid.values[slab + i * stride + j] = {sign * edge.x, sign * edge.y, edge.z};
+                    grid.values[slab + i * stride + j] = {sign * edge.x, sign * edge.y, turn * sign * edge.z};
                 }
             }
         }
@@ -202,23 +197,40 @@ double nodesOf(const Layout& layout) {
     return nodes;
 }
 
-FieldMap mapOf(const MeshRecord& record, const Layout& layout, ImportReport& report, Meter& meter) {
-    FieldMap map{record.electric, record.cylindrical};
-    auto grid = std::make_shared<Grid>();
+Count planesOf(const MeshRecord& record, const Layout& layout) {
+    Count planes = 1;
+    for (const MeshComponent* component : layout.components) {
+        if (!record.axes.front().along && !component->data.constant)
+            planes = std::max(planes, component->data.shape.front());
+    }
+    return planes;
+}
+
+void readMaps(const MeshRecord& record, const Layout& layout, bool imaginary, std::vector<FieldMap>& maps,
+              Meter& meter) {
+    FieldMap map{.electric = record.electric, .cylindrical = record.cylindrical, .imaginary = imaginary};
+    Grid blank;
     for (const Extent& extent : layout.extents) {
-        grid->nodes[grid->rank++] = int(extent.total());
+        blank.nodes[blank.rank++] = int(extent.total());
         map.axes.push_back({*record.axes[extent.stored].along, extent.first - extent.before * extent.step, extent.step,
                             int(extent.total())});
     }
-    grid->values.resize(std::size_t(nodesOf(layout)));
-    for (const MeshComponent* component : layout.components)
-        readComponent(record, layout, *component, *grid, report, meter);
-    for (Vec3d& value : grid->values) {
-        if (std::isnan(value.x) || std::isnan(value.y) || std::isnan(value.z)) value = {NAN, NAN, NAN};
+    std::vector<Grid> grids(planesOf(record, layout), blank);
+    for (Grid& grid : grids) grid.values.resize(std::size_t(nodesOf(layout)));
+    for (MeshComponent* component : layout.components) {
+        if (imaginary) component->data.factor *= record.toImaginary;
+        readComponent(record, layout, *component, grids, meter);
     }
-    fillEdges(layout, *grid);
-    map.grid = std::move(grid);
-    return map;
+    for (int plane = 0; Grid& grid : grids) {
+        map.mode = (plane + 1) / 2 * (plane % 2 == 1 ? 1 : -1);
+        ++plane;
+        for (Vec3d& value : grid.values) {
+            if (std::isnan(value.x) || std::isnan(value.y) || std::isnan(value.z)) value = {NAN, NAN, NAN};
+        }
+        fillEdges(layout, map.mode, grid);
+        map.grid = std::make_shared<Grid>(std::move(grid));
+        maps.push_back(map);
+    }
 }
 
 }  // namespace
@@ -230,7 +242,10 @@ void addMaps(MeshRecord& record, MapFile& file, Meter& meter) {
     double nodes = 0;
     for (Layout& layout : layouts) {
         shrinkIfConstant(layout);
-        nodes += nodesOf(layout);
+        nodes += nodesOf(layout) * double(planesOf(record, layout));
+        constexpr Count highestMode = 32;
+        if (planesOf(record, layout) > 2 * highestMode + 1)
+            record.object.fail(fmt::format("its azimuthal modes go past the limit of {}", highestMode));
     }
     if (nodes > mapNodeLimit) {
         record.object.fail(
@@ -242,7 +257,17 @@ void addMaps(MeshRecord& record, MapFile& file, Meter& meter) {
                         "to cover the others.",
                         symbolOf(record), layouts.size()));
     }
-    for (const Layout& layout : layouts) file.maps.push_back(mapOf(record, layout, file.report, meter));
+    std::vector<FieldMap> maps;
+    for (const Layout& layout : layouts) {
+        readMaps(record, layout, false, maps, meter);
+        if (record.toImaginary != 0.0) readMaps(record, layout, true, maps, meter);
+    }
+    dropIdleParts(maps);
+    if (const int most =
+            std::abs(std::ranges::max(maps, {}, [](const FieldMap& map) { return std::abs(map.mode); }).mode);
+        most > 0)
+        file.report.facts.push_back(fmt::format("{} has azimuthal modes up to {}.", symbolOf(record), most));
+    file.maps.insert(file.maps.end(), maps.begin(), maps.end());
 }
 
 }  // namespace larmor::openpmd

@@ -25,9 +25,13 @@ struct MeshRecord {
     bool cylindrical = false;
     std::vector<MeshAxis> axes;             ///< slowest first, as HDF5 stores them
     std::vector<MeshComponent> components;  ///< at least one, each of the rank of `axes`
+    /// Brings a value's imaginary part, as FieldMap has it, into its real one. 0 if it has none.
+    std::complex<double> toImaginary = 0;
+    double signOfSines = 1;  ///< of the azimuthal modes
 };
 
-/// Checks the sizes, and then reads the values into a map for each position in the cell.
+/// Checks the sizes, and then reads the values into a map for each position in the cell, each azimuthal mode and each
+/// part of a complex number.
 void addMaps(MeshRecord& record, MapFile& file, Meter& meter);
 
 }  // namespace larmor::openpmd

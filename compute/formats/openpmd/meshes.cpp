@@ -135,7 +135,8 @@ MeshRecord standardRecord(Object from, bool electric, const ImportOptions& optio
     if (fortran) reverseConstantShapes(record);
 
     if (record.components.size() < 3) report.assume(node.path() + " lacks a component, which is taken as 0.");
-    if (hasComplexValues(record)) report.assume(node.path() + " is complex; its real part is used.");
+    if (hasComplexValues(record)) record.toImaginary = {0, -1};
+    if (node.text("geometryParameters").find("imag=-") != std::string::npos) record.signOfSines = -1;
     return record;
 }
 
@@ -196,12 +197,10 @@ MeshRecord externalRecord(const Object& mesh, Object from, bool electric, const 
         data.factor *= scale * std::polar(1.0, -2 * constants::pi * phase);
     }
     const std::string& name = record.object.name();
-    if (hasComplexValues(record) || phase != 0)
-        report.facts.push_back(fmt::format("The real part of {} is used, at an RFphase of {} turns.", name, phase));
-    if (const double harmonic = mesh.number("harmonic").value_or(0); harmonic != 0) {
-        report.assume(fmt::format("The field oscillates at {}, but is held at its value for t = 0.",
-                                  withPrefix(harmonic * mesh.number("fundamentalFrequency").value_or(0), "Hz")));
-    }
+    // With the other sign of time, that is the real part of Z's conjugate.
+    if ((hasComplexValues(record) || phase != 0) && mesh.number("harmonic").value_or(0) != 0)
+        record.toImaginary = {0, 1};
+    if (phase != 0) report.facts.push_back(fmt::format("{} has an RFphase of {} turns.", name, phase));
     if (!(electric ? options.electricUnit : options.magneticUnit)) {
         report.assume(fmt::format("Accelerator maps are often normalised; {} is taken as it stands, in {}, times its "
                                   "fieldScale of {}.",
@@ -213,7 +212,8 @@ MeshRecord externalRecord(const Object& mesh, Object from, bool electric, const 
     return record;
 }
 
-std::vector<MeshRecord> recordsOf(const Object& root, const ImportOptions& options, ImportReport& report) {
+std::vector<MeshRecord> recordsOf(const Object& root, const ImportOptions& options, MapFile& file) {
+    ImportReport& report = file.report;
     const Moments external(root, "externalFieldPath"), iterations(root, "basePath");
     if (external.empty() && iterations.empty()) root.fail("this file has no iterations and no external fields");
     const Object moment = (external.empty() ? iterations : external).choose(options.snapshot, report);
@@ -227,7 +227,11 @@ std::vector<MeshRecord> recordsOf(const Object& root, const ImportOptions& optio
         }
     }
     if (records.empty()) moment.fail("this snapshot has no mesh of E or B");
-    if (!external.empty()) report.format += ", accelerator field mesh";
+    if (!external.empty()) {
+        report.format += ", accelerator field mesh";
+        file.frequency = moment.number("harmonic").value_or(0) * moment.number("fundamentalFrequency").value_or(0);
+        if (!std::isfinite(file.frequency)) moment.fail("its frequency is not a finite number");
+    }
     if (moment.has("eleAnchorPt"))
         report.facts.push_back(fmt::format("Positions count from the element's {}.", moment.text("eleAnchorPt")));
     return records;
@@ -242,14 +246,15 @@ bool isZero(const MeshRecord& record) {
 MapFile readOpenPmdMeshes(const std::string& path, const ImportOptions& options, const ImportProgress& progress) {
     const Object root = openRoot(path);
     MapFile file{.report = {formatOf(root)}};
-    std::vector<MeshRecord> records = recordsOf(root, options, file.report);
+    std::vector<MeshRecord> records = recordsOf(root, options, file);
     if (const auto zero = std::ranges::find_if(records, isZero); zero != records.end() && records.size() > 1) {
         file.report.facts.push_back(zero->object.path() + " is 0 everywhere, and is left out.");
         records.erase(zero);
     }
     double values = 0;
     for (const MeshRecord& record : records) {
-        for (const MeshComponent& component : record.components) values += component.data.size();
+        for (const MeshComponent& component : record.components)
+            values += component.data.size() * (record.toImaginary != 0.0 ? 2 : 1);
     }
     Meter meter(progress, values);
     for (MeshRecord& record : records) addMaps(record, file, meter);

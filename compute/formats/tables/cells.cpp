@@ -144,6 +144,18 @@ std::optional<double> pointNumber(std::string_view cell) {
     return cell.empty() ? value : std::nullopt;
 }
 
+std::optional<std::array<std::string_view, 2>> complexParts(std::string_view cell) {
+    if (cell.size() < 2 || (cell.back() != 'i' && cell.back() != 'j') ||
+        cell.find_last_of("0123456789N") != cell.size() - 2)
+        return {};
+    cell.remove_suffix(1);
+    std::size_t sign = cell.find_last_of("+-");
+    if (sign != npos && sign > 0 && (cell[sign - 1] == 'e' || cell[sign - 1] == 'E'))
+        sign = cell.find_last_of("+-", sign - 1);
+    if (sign == npos || sign == 0) return {{"0", cell}};
+    return {{stripped(cell.substr(0, sign)), cell.substr(sign)}};
+}
+
 std::optional<double> commaNumber(std::string_view cell) {
     std::array<char, 64> copy;
     const std::size_t comma = cell.find(',');

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,6 +37,10 @@ std::vector<std::string_view> splitHeadings(std::string_view line, char separato
 
 /// The value of a cell that is one number with a decimal point or none.
 std::optional<double> pointNumber(std::string_view cell);
+
+/// The two parts of a cell such as 1.5-2e-3i, which may be no numbers. Nothing if it does not end in a digit and i or
+/// j.
+std::optional<std::array<std::string_view, 2>> complexParts(std::string_view cell);
 
 /// The value of a cell that is one number with a decimal comma.
 std::optional<double> commaNumber(std::string_view cell);

@@ -28,6 +28,7 @@ Quantity quantityOf(ColumnKind kind, const ImportOptions& options) {
         case ColumnKind::B: return {"B", "magnetic field", "T", "B_unit", d::magneticField, options.magneticUnit};
         case ColumnKind::H:
             return {"H", "magnetic field strength", "A/m", "B_unit", d::fieldStrength, options.magneticUnit};
+        case ColumnKind::Voltage: return {"V", "potential", "V", "columns", d::voltage, std::nullopt};
         case ColumnKind::GammaBeta: return {"GB", "γβ", "c", "columns", d::none, constants::lightSpeed};
         case ColumnKind::Velocity: return {"v", "velocity", "m/s", "velocity_unit", d::speed, options.velocityUnit};
         case ColumnKind::Momentum: return {"p", "momentum", "kg m/s", "columns", d::momentum, std::nullopt};
@@ -38,6 +39,7 @@ Quantity quantityOf(ColumnKind kind, const ImportOptions& options) {
 
 std::string nameOf(const Quantity& quantity, char direction) {
     if (direction == 0) return quantity.letter;
+    if (direction < 'a') return "Im " + nameOf(quantity, char(direction + 'a' - 'A'));
     return quantity.letter + (direction == 'p' ? std::string("phi") : std::string(1, direction));
 }
 
@@ -112,7 +114,6 @@ VectorColumns TableColumns::takeVector(ColumnKind kind, std::string_view directi
     std::vector<std::string> names, unitless;
     std::map<std::string, std::vector<std::string>> namesByUnit;
     std::string placeholder;
-    bool realPart = false;
     for (std::size_t i = 0; i < directions.size(); ++i) {
         const std::optional<std::size_t> index = take(kind, directions[i]);
         if (!index) continue;
@@ -121,7 +122,6 @@ VectorColumns TableColumns::takeVector(ColumnKind kind, std::string_view directi
         if (kind == ColumnKind::Position && !layout_.lengthUnit.empty() && (unit.empty() || isPlaceholderUnit(unit)))
             unit = layout_.lengthUnit;
         names.push_back(nameOf(quantity, directions[i]));
-        realPart |= heading.realPart;
         if (quantity.given) {
             columns[i] = {*index, *quantity.given};
         } else if (unit.empty() || isPlaceholderUnit(unit)) {
@@ -145,7 +145,6 @@ VectorColumns TableColumns::takeVector(ColumnKind kind, std::string_view directi
     }
     if (kind == ColumnKind::H && !quantity.given)
         report_.facts.emplace_back("B is μ0 times the table's H, as in a vacuum.");
-    if (realPart) report_.facts.push_back(fmt::format("Only the real part of {} is used.", quantity.letter));
     return columns;
 }
 

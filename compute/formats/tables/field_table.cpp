@@ -144,7 +144,9 @@ Grid takeGrid(const TableLayout& layout, TableSamples::Field& field, const Axes&
     const std::size_t column = (*std::ranges::find_if(field.columns, [](auto& c) { return c.has_value(); }))->index;
     if (std::ranges::all_of(values, [](const Vec3d& value) { return std::isnan(value.x); }))
         throw InputError(placeOfRow(layout, 0, column),
-                         fmt::format("{} is NaN or empty in every row", field.electric ? 'E' : 'B'));
+                         fmt::format("{} is NaN or empty in every row", field.ofVoltage  ? 'V'
+                                                                        : field.electric ? 'E'
+                                                                                         : 'B'));
     Grid grid{.rank = int(axes.size())};
     for (std::size_t i = 0; i < axes.size(); ++i) grid.nodes[i] = int(axes[i].size());
     grid.values.assign(std::size_t(nodesOf(axes)), {NAN, NAN, NAN});
@@ -249,6 +251,8 @@ MapFile readFieldTable(std::string_view text, const std::string& name, const Imp
         file.maps.push_back(
             {field.electric, samples.cylindrical, evenAxes, std::make_shared<const Grid>(std::move(grid))});
         FieldMap& map = file.maps.back();
+        map.imaginary = field.imaginary;
+        map.ofVoltage = field.ofVoltage;
         closeRoundAxis(map, options.periods, name, file.report);
         mirrorAcrossAxis(map);
         if (throughOrigin && !options.sameOffAxis) makeParaxial(map, file.report);
@@ -257,6 +261,8 @@ MapFile readFieldTable(std::string_view text, const std::string& name, const Imp
                 file.report.assume(fmt::format("The field is taken to be the same along {}.", letter));
         }
     }
+    dropIdleParts(file.maps);
+    file.frequency = samples.frequency;
     tell(1);
     return file;
 }

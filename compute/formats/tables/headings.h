@@ -12,6 +12,7 @@ enum class ColumnKind {
     E,
     B,
     H,
+    Voltage,
     Velocity,
     Momentum,
     GammaBeta,
@@ -30,9 +31,8 @@ struct Heading {
     std::string text;
     int column = 1;  ///< of its first character
     ColumnKind kind = ColumnKind::Unknown;
-    char direction = 0;  ///< x, y, z, r, or p for φ; 0 for a scalar
+    char direction = 0;  ///< x, y, z, r, or p for φ, in capitals for an imaginary part; 0 for a scalar
     std::string unit;
-    bool realPart = false;
     bool doubtful = false;  ///< it ends in what may be an unknown unit or another quantity, as in Bx_err
 
     bool isField() const { return kind == ColumnKind::E || kind == ColumnKind::B || kind == ColumnKind::H; }

@@ -39,7 +39,8 @@ Split splitOf(std::string_view line, std::size_t columns) {
         if (cells.size() < 2) continue;
         Split split{separator, int(cells.size())};
         for (const std::string_view cell : cells)
-            if (!cell.empty()) ++(pointNumber(cell) || commaNumber(cell) ? split.numbers : split.words);
+            if (!cell.empty())
+                ++(pointNumber(cell) || commaNumber(cell) || complexParts(cell) ? split.numbers : split.words);
         const bool gaps = split.numbers + split.words < split.cells;
         const int score = 4 * (split.numbers - split.words) + 2 * int(cells.size() == columns) - int(gaps);
         if (split.numbers == 0 || score <= bestScore) continue;
@@ -56,7 +57,9 @@ bool isRow(std::string_view line) {
 }
 
 int knownAmong(const std::vector<Heading>& headings) {
-    return int(std::ranges::count_if(headings, [](const Heading& heading) { return heading.direction != 0; }));
+    return int(std::ranges::count_if(headings, [](const Heading& heading) {
+        return heading.direction != 0 || heading.kind == ColumnKind::Voltage;
+    }));
 }
 
 /// In "x mm  Bx T", once the first heading has had a word for its unit, the others do too.

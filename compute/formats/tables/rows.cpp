@@ -146,6 +146,19 @@ Vec3d TableRows::vector(const VectorColumns& columns, bool mayBeMissing) {
     return std::isnan(parts[0] + parts[1] + parts[2]) ? Vec3d{NAN, NAN, NAN} : Vec3d{parts[0], parts[1], parts[2]};
 }
 
+Vec3d TableRows::takeImaginary(const VectorColumns& columns) {
+    std::array<double, 3> parts{};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const auto both = columns[i] ? complexParts(cells_[columns[i]->index]) : std::nullopt;
+        if (!both) continue;
+        std::string_view& cell = cells_[columns[i]->index];
+        cell = (*both)[1];
+        parts[i] = number(columns[i]->index) * columns[i]->inSi;
+        cell = (*both)[0];
+    }
+    return {parts[0], parts[1], parts[2]};
+}
+
 Place TableRows::placeOf(std::size_t column) const {
     return {layout_.file, lineNumber_, column < cells_.size() ? int(cells_[column].data() - line_.data()) + 1 : 1};
 }

@@ -23,6 +23,9 @@ public:
     double finiteNumber(std::size_t column);
     Vec3d vector(const VectorColumns& columns, bool mayBeMissing = false);
 
+    /// Leaves the real parts in those cells, and returns the imaginary ones.
+    Vec3d takeImaginary(const VectorColumns& columns);
+
     /// Of a cell in the current row, or in the last once there are no more.
     Place placeOf(std::size_t column) const;
 

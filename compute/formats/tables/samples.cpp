@@ -54,7 +54,7 @@ double unitOfAngle(const TableLayout& layout, const TableSamples::Position& phi,
 void chooseFields(const TableLayout& layout, TableColumns& columns, TableSamples& samples) {
     const std::string_view directions = samples.cylindrical ? "rpz" : "xyz";
     const std::string_view foreign = samples.cylindrical ? "xy" : "rp";
-    for (const ColumnKind kind : {E, columns.hasAny(B, "xyzrp") ? B : H}) {
+    for (const ColumnKind kind : {E, columns.hasAny(B, "xyzrpXYZRP") ? B : H}) {
         for (const char direction : foreign) {
             if (columns.hasAny(kind, directions.substr(0, 2)) || !columns.hasAny(kind, {&direction, 1})) continue;
             const std::size_t index = *columns.find(kind, direction);
@@ -63,14 +63,47 @@ void chooseFields(const TableLayout& layout, TableColumns& columns, TableSamples
                 fmt::format("{} does not go with the coordinates {}; rename or skip it in `columns`",
                             excerpt(layout.headings[index].text), samples.cylindrical ? "r and z" : "x, y and z"));
         }
-        if (!columns.hasAny(kind, directions)) continue;
-        samples.fields.push_back({kind == E, columns.takeVector(kind, directions)});
-        columns.reportZeros(kind, directions, samples.fields.back().columns);
+        if (columns.hasAny(kind, directions)) {
+            samples.fields.push_back({kind == E, columns.takeVector(kind, directions)});
+            columns.reportZeros(kind, directions, samples.fields.back().columns);
+        }
+        if (const std::string_view imaginary = samples.cylindrical ? "RPZ" : "XYZ"; columns.hasAny(kind, imaginary))
+            samples.fields.push_back(
+                {.electric = kind == E, .columns = columns.takeVector(kind, imaginary), .imaginary = true});
     }
+    // Beside a B, a column of that name may be anything.
+    const std::optional<std::size_t> voltage = columns.hasAny(E, "xyzrp") ? std::nullopt : columns.find(Voltage);
+    if (voltage && (samples.fields.empty() || !layout.headings[*voltage].unit.empty()))
+        samples.fields.push_back(
+            {.electric = true, .columns = {{{}, {}, columns.takeVector(Voltage, {"\0", 1})[0]}}, .ofVoltage = true});
     if (samples.fields.empty())
         throw InputError(layout.placeOf(0),
-                         "no column is a component of a field, such as Bx, Br, Ez or Hy; name the "
+                         "no column is a component of a field, such as Bx, Br, Ez or Hy, or a potential V; name the "
                          "columns in `columns`");
+}
+
+/// COMSOL ends a heading in "@ freq=1.3E9". It leaves out the unit of a smaller number, which may be GHz.
+double frequencyIn(const TableLayout& layout) {
+    constexpr double leastInHertz = 1e5;
+    for (const Heading& heading : layout.headings) {
+        const std::size_t at = heading.text.find("freq=");
+        std::string_view rest = std::string_view(heading.text).substr(at == std::string::npos ? 0 : at + 5);
+        const double value = at == std::string::npos ? 0 : takeReal(rest).value_or(0);
+        if (value >= leastInHertz && std::isfinite(value)) return value;
+    }
+    return 0;
+}
+
+/// A field whose cells are complex gets a second one for their imaginary parts, from the first that is not 0.
+void addRow(TableRows& rows, TableSamples& samples, std::vector<TableSamples::Field>& imaginary) {
+    for (std::size_t i = 0; TableSamples::Field& field : samples.fields) {
+        const Vec3d part = rows.takeImaginary(field.columns), value = rows.vector(field.columns, true);
+        field.values.push_back(value);
+        std::vector<Vec3d>& parts = imaginary[i++].values;
+        if (parts.empty() && part == Vec3d{}) continue;
+        for (std::size_t row = parts.size(); row < samples.rows; ++row) parts.push_back(0.0 * field.values[row]);
+        parts.push_back(std::isnan(value.x + length(part)) ? notANumber<double>() : part);
+    }
 }
 
 /// Growing by doubling would copy, and for a moment hold the rows twice. Pages that stay unused cost nothing.
@@ -90,6 +123,9 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
     chooseFields(layout, columns, samples);
     columns.reportUnused();
 
+    samples.frequency = frequencyIn(layout);
+    std::vector<TableSamples::Field> imaginary = samples.fields;
+
     constexpr std::size_t rowsForEstimate = 1 << 16;
     TableRows rows(layout, options.decimal, progress);
     while (rows.next()) {
@@ -98,7 +134,7 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
             if (std::abs(values.back() * column.inSi) > 1e100)
                 throw InputError(rows.placeOf(column.index), "this coordinate is too large");
         }
-        for (TableSamples::Field& field : samples.fields) field.values.push_back(rows.vector(field.columns, true));
+        addRow(rows, samples, imaginary);
         if (++samples.rows == rowsForEstimate)
             reserve(samples, double(rows.cell(0).data() - layout.body.data()) / double(layout.body.size()));
         if (Count(samples.rows) > mapNodeLimit)
@@ -106,6 +142,10 @@ TableSamples readSamples(const TableLayout& layout, const ImportOptions& options
                              fmt::format("the table is past the limit of {}", counted(mapNodeLimit, "row")));
     }
     rows.describe(report);
+    for (TableSamples::Field& field : imaginary) {
+        field.imaginary = true;
+        if (!field.values.empty()) samples.fields.push_back(std::move(field));
+    }
     for (TableSamples::Position& position : samples.positions) {
         if (position.along == Coordinate::Phi) position.column.inSi = unitOfAngle(layout, position, report);
     }

@@ -19,9 +19,12 @@ struct TableSamples {
         bool electric;
         VectorColumns columns;
         std::vector<Vec3d> values;  ///< in SI units; all NaN if any component is
+        bool imaginary = false;
+        bool ofVoltage = false;  ///< as in a FieldMap
     };
 
     bool cylindrical = false;
+    double frequency = 0;             ///< in Hz, if a heading gives it
     std::vector<Position> positions;  ///< at least one
     std::vector<Field> fields;        ///< at least one
     std::size_t rows = 0;             ///< at least one

@@ -48,7 +48,8 @@ LARMOR_INLINE Particle<double> birthState(const SourceSpec& source, Count id, co
         const Vec3d magnetic = place().magnetic;
         if (length(magnetic) > 0) velocity.axis = unit(magnetic);
     }
-    return {source.position.mapped ? place().position : position, sampleVelocity(velocity, random)};
+    const Particle<double> p{source.position.mapped ? place().position : position, sampleVelocity(velocity, random)};
+    return velocity.inX.beta > 0 ? spreadOver(velocity.inX, velocity.inY, p, random) : p;
 }
 
 /// Gives a particle its first life or, `again`, a new one if it is spent.
@@ -59,7 +60,7 @@ LARMOR_INLINE void createParticle(const ParticleArrays<Real>& arrays, const Sour
     const Life life = again ? arrays.lifeOf(id) : firstLifeOf(source, id);
     const Particle<double> p = birthState(source, id, life, field);
     arrays.store(id, {convert<Real>(p.x), convert<Real>(p.u)});
-    arrays.status[id] = !again && life.start != source.runStart ? Status::Waiting : Status::Alive;
+    arrays.status[id] = (again ? source.keepsTurns : life.start != source.runStart) ? Status::Waiting : Status::Alive;
     if (arrays.wall != nullptr) arrays.wall[id] = 0;
     if (arrays.centreStep != nullptr)
         arrays.centreStep[id] = source.listing.states != nullptr ? CentreSteps::listed : CentreSteps::first;

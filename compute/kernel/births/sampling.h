@@ -30,6 +30,13 @@ struct PositionSpec {
     bool operator==(const PositionSpec&) const = default;
 };
 
+/// A beam's ellipse in one plane.
+struct Twiss {
+    double emittance, beta, alpha;
+
+    bool operator==(const Twiss&) const = default;
+};
+
 struct VelocitySpec {
     enum class Distribution { Fixed, Maxwellian, Cone, Beam, BiMaxwellian, Kappa };
 
@@ -44,6 +51,7 @@ struct VelocitySpec {
     double shape;         ///< κ, or a beam's standard deviation in angle
     bool aboutField;      ///< the axis is B, where that is not zero
     bool evenInMomentum;  ///< a cone's particles are, and not in energy
+    Twiss inX, inY;       ///< of a beam along z; their beta is 0 if it has none
 
     bool operator==(const VelocitySpec&) const = default;
 };
@@ -196,6 +204,19 @@ LARMOR_INLINE Vec3d sampleVelocity(const VelocitySpec& spec, Random& random) {
     }
 }
 
+/// Spreads a particle that goes along z over the two ellipses, at the same speed.
+template <class Random>
+LARMOR_INLINE Particle<double> spreadOver(const Twiss& inX, const Twiss& inY, Particle<double> p, Random& random) {
+    const auto slopeFrom = [&](const Twiss& twiss, double& place) {
+        const double first = sampleNormal(random);
+        place += sqrt(twiss.emittance * twiss.beta) * first;
+        return sqrt(twiss.emittance / twiss.beta) * (sampleNormal(random) - twiss.alpha * first);
+    };
+    const double slopeX = slopeFrom(inX, p.x.x);
+    const double slopeY = slopeFrom(inY, p.x.y);
+    return {p.x, length(p.u) * unit(Vec3d{slopeX, slopeY, 1})};
+}
+
 /// All that is needed to create one source's particles.
 struct SourceSpec {
     PositionSpec position;
@@ -207,6 +228,8 @@ struct SourceSpec {
     Count emissionSteps;  ///< the same, rounded to whole steps
     double runStart;
     Listing listing;
+    bool keepsTurns;  ///< a particle respawns no sooner than `emissionTime` after its last birth, so the current is
+                      ///< known
 
     LARMOR_INLINE bool needsField() const { return position.peakDensity > 0 || velocity.aboutField; }
 

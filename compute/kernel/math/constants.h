@@ -17,5 +17,6 @@ constexpr double neutronMass = 1.67492750056e-27;
 constexpr double deuteronMass = 3.3435837768e-27;
 constexpr double tritonMass = 5.0073567512e-27;
 constexpr double alphaMass = 6.6446573450e-27;
+constexpr double reducedPlanck = 1.054571817e-34;
 
 }  // namespace larmor::constants

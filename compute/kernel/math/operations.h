@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/math/bessel.h"
 #include "kernel/math/elliptic.h"
 
 // Each row: name, operands, rough cost in multiply-adds, value. The host's evaluator, the CPU's SIMD loops and the
@@ -43,8 +44,13 @@
     ROW(Equal,       2,  2, a == b ? Real(1) : Real(0))     \
     ROW(Select,      3,  2, a != 0 ? b : c)                 \
     ROW(Elliptic,    3, 180, completeElliptic(a, b, c))     \
+    ROW(BesselJ,     2, 120, Real(jn(int(b), double(a))))   \
+    ROW(BesselY,     2, 150, Real(yn(int(b), double(a))))   \
+    ROW(BesselI,     2, 200, besselI(a, int(b)))            \
+    ROW(BesselK,     2, 1500, besselK(a, int(b)))           \
     ROW(OffAxis,     2,  3, offAxis(a, b))                  \
     ROW(Bearing,     2, 10, a * inverseSqrt(a * a + b * b)) \
+    ROW(Smooth,      3,  1, a)                              \
     ROW(Binade,      1, 30, binade(a))                      \
     ROW(WrapAngle,   1, 30, remainder(a, Real(6.283185307179586)))
 // clang-format on

@@ -35,7 +35,7 @@ struct Counters {
     unsigned long long unfinished;  ///< how often a particle has had to leave some of a launch's steps for later
     unsigned long long orbiting;    ///< how often a pass of centres has left one to the pass of full orbits
     unsigned long long becameOrbits, becameCentres;
-    unsigned long long started;  ///< of the particles that were waiting
+    unsigned long long started;  ///< of the particles that were waiting, less those that wait again
     unsigned long long lastEnd;  ///< the step by which the last to end had done so; not a sum
     unsigned long long respawned;
     unsigned long long respawnedOffMap;        ///< of those, the ones that left a field map
@@ -120,6 +120,7 @@ struct PushArguments {
     bool respawn;
     bool again;  ///< another pass, for the reborn and the unfinished
     Deposit deposit;
+    double turn;  ///< in steps; if not 0, see SourceSpec::keepsTurns
 
     LARMOR_INLINE double timeOf(double step) const { return startTime + step * dt; }
 
@@ -198,8 +199,10 @@ struct PushArguments {
     /// The next life begins at once. But after one of no length it waits for a whole step, or time would stand still.
     LARMOR_INLINE void spend(Count id, Status fate, double step) const {
         constexpr double briefest = 1e-3;
-        const bool brief = (timeOf(step) - arrays.birthTime[id]) / dt < briefest;
-        const double next = smaller(brief ? floor(step + briefest) + 1 : step, own.horizon);
+        const double age = (timeOf(step) - arrays.birthTime[id]) / dt;
+        const double next = turn > 0 ? step + larger(turn - age, 0.0)
+                                     : smaller(age < briefest ? floor(step + briefest) + 1 : step, own.horizon);
+        if (turn > 0) addToCounter(counters->started, -1);
         arrays.status[id] = Status::Spent;
         arrays.lifeNumber[id] = larger(arrays.lifeNumber[id] + 1, firstStep + Count(ceil(next)));
         arrays.birthTime[id] = timeOf(next);

@@ -53,6 +53,15 @@ struct Chord {
     }
 };
 
+/// Where a move enters a solid that it would leave at `out`. A particle that has just bounced off is on the surface
+/// too, but has the solid behind it.
+template <class Real>
+LARMOR_INLINE Contact<Real> wayIn(const Contact<Real>& in, const Contact<Real>& out) {
+    return in.share < out.share && in.share + out.share > 0 ? Contact<Real>{larger(in.share, Real(0)), in.normal}
+                                                            : Contact<Real>{};
+}
+
+/// Of a box, a sphere or a cylinder, or of a tube, which is a cylinder less its bore.
 template <class Real>
 LARMOR_INLINE Contact<Real> convexContact(const Wall<Real>& wall, const Vec3<Real>& start, const Vec3<Real>& move) {
     const Vec3<Real> q = start - wall.center;
@@ -68,9 +77,16 @@ LARMOR_INLINE Contact<Real> convexContact(const Wall<Real>& wall, const Vec3<Rea
         chord.clipToBall(across(q, wall.axis), across(move, wall.axis), wall.radius);
     }
     if (wall.side < 0) return {larger(chord.out.share, Real(0)), chord.out.normal};
-    // A particle that has just bounced off is on the surface too, but has the solid behind it.
-    const bool enters = !chord.misses && chord.in.share < chord.out.share && chord.in.share + chord.out.share > 0;
-    return enters ? Contact<Real>{larger(chord.in.share, Real(0)), chord.in.normal} : Contact<Real>{};
+    if (chord.misses) return {};
+    if (wall.shape == WallShape::Tube) {
+        Chord<Real> bore;
+        bore.clipToBall(across(q, wall.axis), across(move, wall.axis), wall.bore);
+        if (!bore.misses) {
+            const Contact<Real> before = wayIn(chord.in, bore.in.share < chord.out.share ? bore.in : chord.out);
+            return before.share <= 1 ? before : wayIn(bore.out.share > chord.in.share ? bore.out : chord.in, chord.out);
+        }
+    }
+    return wayIn(chord.in, chord.out);
 }
 
 /// Of a torus or a revolved profile, at the point of it nearest to `point`.
@@ -118,7 +134,10 @@ LARMOR_INLINE Contact<Real> planeContact(const Wall<Real>& wall, const Vec3<Real
     const Real sign = first < 0 ? -1 : 1;
     if (first == 0 || sign * heightAt(1) > 0 || sign * wall.side > 0) return {};
     Real share = first / (first - heightAt(1));
-    if (wall.radius > 0 && length(start + share * move - wall.center) > wall.radius) return {};
+    if (wall.radius > 0) {
+        const Real out = length(start + share * move - wall.center);
+        if (out > wall.radius || out < wall.bore) return {};
+    }
     // Rounding must not leave a particle that bounces on the far side.
     for (Real back = roundOff<Real>; wall.action == WallAction::Reflect && sign * heightAt(share) <= 0; back *= 4)
         share = larger(Real(0), share - back);

@@ -5,7 +5,7 @@
 
 namespace larmor {
 
-enum class WallShape : unsigned char { Box, Sphere, Cylinder, Torus, Plane, Revolved, Mesh };
+enum class WallShape : unsigned char { Box, Sphere, Cylinder, Torus, Plane, Revolved, Mesh, Tube };
 enum class WallAction : unsigned char { Absorb, Reflect, Periodic, Detect, Ignore };
 
 constexpr int wallLimit = 64;
@@ -25,6 +25,7 @@ struct Wall {
     const Profile* profile;  ///< of a revolved wall
     bool meetsCentres;       ///< it takes a guiding centre as it is; any other wall waits for the particle itself
     const Mesh* mesh;        ///< whose origin is at the centre; a Model or a Solid keeps it alive
+    Real bore;               ///< the inner radius of a tube, or of a plane with a hole
 
     bool operator==(const Wall&) const = default;
 };
@@ -51,7 +52,8 @@ LARMOR_INLINE Wall<Real> scaled(const Wall<double>& wall, double scale) {
             Real(scale * wall.extent),
             wall.profile,
             wall.meetsCentres,
-            wall.mesh};
+            wall.mesh,
+            Real(scale * wall.bore)};
 }
 
 /// The part of `v` across a unit vector.
@@ -85,6 +87,7 @@ LARMOR_INLINE Real signedDistance(WallShape shape, const Wall<Real>& wall, const
     }
     const Real out = length(across(q, wall.axis)) - wall.radius;
     if (shape == WallShape::Cylinder) return larger(out, fabs(along) - wall.extent);
+    if (shape == WallShape::Tube) return larger(larger(out, wall.bore - wall.radius - out), fabs(along) - wall.extent);
     return sqrt(out * out + along * along) - wall.extent;
 }
 

@@ -1,0 +1,208 @@
+#include "diagnostics/beam_line.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "simulation/id_series.h"
+#include "support/text.h"
+
+namespace larmor {
+namespace {
+
+/// The centre and the full width at half maximum of the highest peak, from a histogram that suits their number.
+std::pair<double, double> peakOf(std::vector<double> times) {
+    std::ranges::sort(times);
+    const auto share = [&](double part) { return times[std::size_t(part * double(times.size() - 1))]; };
+    const double middle = share(0.5), width = 2.5 * (share(0.75) - share(0.25)) / std::cbrt(double(times.size()));
+    if (width == 0) return {middle, 0};
+    constexpr int bins = 400;
+    std::array<double, bins> counts{};
+    for (const double time : times) {
+        // Each is shared between two bins, which smooths the top.
+        const double at = (time - middle) / width + bins / 2.0;
+        if (at < 1 || at >= bins - 2) continue;
+        counts[int(at)] += 1 - (at - int(at));
+        counts[int(at) + 1] += at - int(at);
+    }
+    const int top = int(std::ranges::max_element(counts) - counts.begin());
+    const auto edgeToward = [&](int way) {
+        int bin = top;
+        while (counts[bin + way] > counts[top] / 2) bin += way;
+        return bin + way * (counts[bin] - counts[top] / 2) / (counts[bin] - counts[bin + way]);
+    };
+    return {middle, (edgeToward(1) - edgeToward(-1)) * width};
+}
+
+}  // namespace
+
+BeamLine::BeamLine(Simulation& simulation)
+    : simulation_(simulation), sliced_(std::ranges::any_of(simulation.model().sources, [](const Population& source) {
+          return source.respawn || (source.emissionTime > 0 && source.bunch == 0);
+      })) {
+    Vec3d mean{};
+    for (const Population& source : simulation.model().sources) {
+        const IdSeries ids = sampleOf(simulation.model(), source, 64);
+        for (Count i = 0; i < ids.count; ++i) mean = mean + simulation.birthOf(ids[i]).state.u;
+    }
+    axis_ = std::ranges::max({2, 0, 1}, {}, [&](int i) { return std::abs(channelOf(mean, i)); });
+}
+
+std::vector<BeamLine::Member> BeamLine::members() {
+    const Model& model = simulation_.model();
+    const auto turned = [&](const Vec3d& v) {
+        return Vec3d{channelOf(v, (axis_ + 1) % 3), channelOf(v, (axis_ + 2) % 3), channelOf(v, axis_)};
+    };
+    std::vector<Member> all;
+    for (const Population& source : model.sources) {
+        const IdSeries ids = sampleOf(model, source, sliced_ ? 50'000 : 10'000);
+        std::vector<ParticleRecord> records(ids.count);
+        if (!records.empty())
+            simulation_.read(ids.first, records, source.file ? ids.stride : source.spec.range.count / ids.count);
+        for (Count i = 0; i < ids.count; ++i) {
+            const auto& [x, u] = records[i].state;
+            if (records[i].status == Status::Alive && channelOf(u, axis_) != 0)
+                all.push_back({{turned(x), turned(velocity(u, model.inverseC2()))}, source.weightOf(ids[i])});
+        }
+    }
+    return all;
+}
+
+/// Each is first taken straight on to that distance.
+BeamLine::Station BeamLine::stationOf(std::span<const Member> members, double distance) {
+    Station station{distance};
+    for (const Member& member : members) station.flow += member.weight;
+    for (int plane = 0; plane < 2; ++plane) {
+        const auto meanOf = [&](const auto& function) {
+            double sum = 0;
+            for (const auto& [p, weight] : members) {
+                const double slope = channelOf(p.u, plane) / p.u.z;
+                sum += weight * function(channelOf(p.x, plane) + slope * (distance - p.x.z), slope);
+            }
+            return sum / station.flow;
+        };
+        const double middle = meanOf([](double x, double /*slope*/) { return x; }),
+                     tilt = meanOf([](double /*x*/, double slope) { return slope; });
+        const double xx = meanOf([&](double x, double /*slope*/) { return (x - middle) * (x - middle); });
+        const double xs = meanOf([&](double x, double slope) { return (x - middle) * (slope - tilt); });
+        const double ss = meanOf([&](double /*x*/, double slope) { return (slope - tilt) * (slope - tilt); });
+        station.sizes[plane] = std::sqrt(xx);
+        station.emittances[plane] = std::sqrt(std::max(0.0, xx * ss - xs * xs));
+    }
+    return station;
+}
+
+void BeamLine::slice(std::vector<Member> members) {
+    // A run may end with the beam gone, so it keeps the last look at the whole.
+    const bool keepsFullest = simulation_.purpose() == Purpose::Numbers;
+    if (members.size() < 200 || (keepsFullest && double(members.size()) < 0.97 * fullest_)) return;
+    fullest_ = std::max(fullest_, double(members.size()));
+    const auto distanceOf = [](const Member& member) { return member.state.x.z; };
+    std::ranges::sort(members, {}, distanceOf);
+    for (Member& member : members) member.weight *= std::abs(member.state.u.z);
+    const Interval extent{members.front().state.x.z, members.back().state.x.z};
+    const int slices = std::clamp(int(members.size() / 500), 4, 100);
+    stations_.clear();
+    auto first = members.begin();
+    for (int i = 0; i < slices; ++i) {
+        const auto end = std::ranges::upper_bound(members, extent.at((i + 1.0) / slices), {}, distanceOf);
+        if (end - first > 1) stations_.push_back(stationOf({first, end}, extent.at((i + 0.5) / slices)));
+        first = end;
+    }
+    if (members[members.size() / 2].state.u.z < 0) std::ranges::reverse(stations_);
+}
+
+void BeamLine::look() {
+    constexpr std::size_t mostStations = 2000;
+    std::vector<Member> all = members();
+    if (sliced_) return slice(std::move(all));
+    if (all.empty() || simulation_.waiting() > 0) return;
+    double weight = 0, distance = 0;
+    for (const Member& member : all)
+        std::tie(weight, distance) = std::pair(weight + member.weight, distance + member.weight * member.state.x.z);
+    if (!stations_.empty() && stations_.back().distance == distance / weight) return;
+    stations_.push_back(stationOf(all, distance / weight));
+    if (stations_.size() <= mostStations) return;
+    for (std::size_t i = 1; 2 * i < stations_.size(); ++i) stations_[i] = stations_[2 * i];
+    stations_.resize((stations_.size() + 1) / 2);
+}
+
+void BeamLine::transfer(Archive& archive) {
+    archive("beam/fullest", fullest_);
+    archive.table("beam/stations", stations_, [](Station& station, const auto& member) {
+        member("distance", station.distance);
+        member("flow", station.flow);
+        for (const int plane : {0, 1}) {
+            member(fmt::format("size_{}", plane), station.sizes[plane]);
+            member(fmt::format("emittance_{}", plane), station.emittances[plane]);
+        }
+    });
+}
+
+Table BeamLine::tableOf(BeamPlot plot) const {
+    const std::string metre = simulation_.model().normalized ? "" : "m", along(1, "xyz"[axis_]);
+    Table table{.title = std::array{"Beam size", "Emittance", "Transmission"}[int(plot)],
+                .valueLabel = std::array{"r.m.s. size", "r.m.s. emittance", "share of the beam"}[int(plot)],
+                .columns = {{along, along, metre}}};
+    if (plot == BeamPlot::Transmission) table.columns.push_back({"transmission", "transmission", ""});
+    for (int plane = 0; plane < 2 && plot != BeamPlot::Transmission; ++plane) {
+        const std::string name(1, "xyz"[(axis_ + 1 + plane) % 3]);
+        table.columns.push_back({(plot == BeamPlot::Size ? "sigma_" : "emittance_") + name, "in " + name, metre});
+    }
+    for (const Station& station : stations_) {
+        table.values.push_back(station.distance);
+        if (plot == BeamPlot::Transmission) {
+            table.values.push_back(station.flow / stations_.front().flow);
+        } else {
+            std::ranges::copy(plot == BeamPlot::Size ? station.sizes : station.emittances,
+                              std::back_inserter(table.values));
+        }
+    }
+    return table;
+}
+
+void FlightTimes::add(double time, std::size_t source) {
+    constexpr std::size_t mostArrivals = 100'000;
+    arrivals_.push_back({time, double(source)});
+    if (arrivals_.size() > mostArrivals) arrivals_.pop_front();
+}
+
+void FlightTimes::transfer(Archive& archive) {
+    archive.table("flight_times", arrivals_, [](Arrival& arrival, const auto& member) {
+        member("time", arrival.time);
+        member("source", arrival.source);
+    });
+}
+
+Table FlightTimes::tableOf(const Scene& scene, bool normalized) const {
+    constexpr int bins = 300;
+    constexpr std::size_t fewest = 50, mostNamed = 4;
+    const std::string second = normalized ? "" : "s";
+    Table table{.title = "Time of flight",
+                .drawn = Table::Drawn::Histogram,
+                .columns = {{"t", "time of flight", second, bins}, {"particles", "particles", ""}}};
+    if (arrivals_.empty()) return table;
+    const auto [first, last] = std::ranges::minmax(arrivals_, {}, &Arrival::time);
+    const double margin = std::max(0.1 * (last.time - first.time), 1e-9 * std::abs(last.time) + 1e-300);
+    const Interval range{first.time - margin, last.time + margin};
+    for (int bin = 0; bin < bins; ++bin) table.values.insert(table.values.end(), {range.at((bin + 0.5) / bins), 0});
+    std::map<double, std::vector<double>> bySource;
+    for (const auto& [time, source] : arrivals_) {
+        ++table.values[2 * std::clamp(int(bins * (time - range.low) / (range.high - range.low)), 0, bins - 1) + 1];
+        bySource[source].push_back(time);
+    }
+    for (std::size_t named = 0; const auto& [source, times] : bySource) {
+        if (times.size() < fewest || !(source >= 0 && source < double(scene.sources.size())) || ++named > mostNamed)
+            continue;
+        const auto [time, width] = peakOf(times);
+        table.note += fmt::format("{}{} for {}", table.note.empty() ? "Resolving power, t/2Δt at half height: " : ", ",
+                                  width > 1e-12 * std::abs(time)
+                                      ? withSeparators(Count(roundedToDigits(std::abs(time) / (2 * width), 2)))
+                                      : "no limit",
+                                  labelOf(scene.sources[std::size_t(source)], std::size_t(source)));
+    }
+    if (!table.note.empty()) table.note += ".";
+    return table;
+}
+
+}  // namespace larmor

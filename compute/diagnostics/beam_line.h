@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+
+#include "diagnostics/table.h"
+#include "simulation/simulation.h"
+
+namespace larmor {
+
+/// The size, the emittance and the transmission of a beam, against the distance along the axis that it starts out on.
+/// Particles that start together give a station at each look. Those that start one after another are sliced.
+class BeamLine {
+public:
+    explicit BeamLine(Simulation& simulation);
+
+    void look();
+    void transfer(Archive& archive);
+    Table tableOf(BeamPlot plot) const;
+
+private:
+    struct Station {
+        double distance;
+        std::array<double, 2> sizes, emittances;
+        double flow;  ///< in any unit
+    };
+
+    struct Member {
+        Particle<double> state;  ///< in the beam's axes, with v in place of u
+        double weight;
+    };
+
+    static Station stationOf(std::span<const Member> members, double distance);
+    std::vector<Member> members();
+    void slice(std::vector<Member> members);
+
+    Simulation& simulation_;
+    int axis_ = 2;
+    bool sliced_;
+    std::vector<Station> stations_;
+    double fullest_ = 0;  ///< the most particles that any look has sliced
+};
+
+/// The times at which particles reach a wall.
+class FlightTimes {
+public:
+    void add(double time, std::size_t source);
+    void transfer(Archive& archive);
+    Table tableOf(const Scene& scene, bool normalized) const;
+
+private:
+    struct Arrival {
+        double time, source;
+    };
+
+    std::deque<Arrival> arrivals_;
+};
+
+}  // namespace larmor

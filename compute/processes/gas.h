@@ -1,0 +1,9 @@
+#pragma once
+
+#include "processes/process_kind.h"
+
+namespace larmor {
+
+ProcessKind gasCollisions();
+
+}  // namespace larmor

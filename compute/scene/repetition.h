@@ -1,0 +1,34 @@
+#pragma once
+
+#include "formula/calculus.h"
+
+namespace larmor {
+
+/// Sums the copies of a field that stand in a row. It takes only those near a point, and the rest add up to less than
+/// the tolerance. So its cost does not grow with their number.
+class Repetition {
+public:
+    struct Row {
+        Count count;
+        Vec3d step;
+        std::vector<Vec3d> places;  ///< where the first copy is, and where particles start
+        double tolerance;
+    };
+
+    /// `fields` are vectors of the first copy. It may add parameters.
+    Repetition(Graph& graph, std::vector<double>& parameters, const Row& row, std::span<const VectorNode> fields);
+
+    /// Of any formula of the first copy that vanishes where its fields do.
+    NodeId sumOf(NodeId first) const;
+
+private:
+    struct Copy {
+        std::map<NodeId, NodeId> coordinates;
+        NodeId exists;
+    };
+
+    Graph& graph_;
+    std::vector<Copy> copies_;
+};
+
+}  // namespace larmor
