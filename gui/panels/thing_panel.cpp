@@ -103,7 +103,7 @@ void ThingPanel::build(QVBoxLayout& column) {
 
 void ThingPanel::addScene(QVBoxLayout& column) {
     const Scene& scene = document().scene();
-    if (scene.fields.empty() || scene.sources.empty())
+    if ((scene.fields.empty() && !document().model().electrodes && !scene.run.spaceCharge) || scene.sources.empty())
         column.addWidget(note(
             "Use Add for a field and a source of particles. Then click a thing in the view, and drag its handles."));
     // These have panels of their own.

@@ -205,7 +205,6 @@ private Q_SLOTS:
         QVERIFY(radius <= parallel / 8);
         const double voltage = voltagesOf(editor.window.document().model(), 0)[1];
         QVERIFY(voltage > 0 && voltage < 1000);
-        editor.window.grab().save("/tmp/einzel.png");
     }
 
     void aSliderChangesOneValueOfTheFile() {

@@ -193,3 +193,19 @@ def test_guiding_centres_slow_down_in_python():
     # The electrons' drag alone takes 27% of the energy in that time, and the ions' a little more.
     alive = result.particles["energy"][result.particles["status"] == "alive"]
     assert 0.70 < alive.mean() / 3.5e6 < 0.73
+
+
+def test_electrodes_space_charge_and_beam_plots_reach_python(backend):
+    scene = larmor.Scene("reflectron")
+    for source in range(3):
+        scene[f"source.{source}.count"] = 100
+    electric, _ = larmor.field(scene, [0.3, 0, 0])
+    assert electric == pytest.approx([-2954 / 0.15, 0, 0])
+    assert "time-of-flight" in larmor.run(scene, backend=backend, plots=True).plots
+
+    beam = larmor.Scene("space-charge-beam")
+    beam["source.0.count"] = 5000
+    sizes = larmor.run(beam, backend=backend, plots=True).plots["beam-size"]
+    assert sizes["sigma_y"][-1] == pytest.approx(1.85e-3, rel=0.08)  # half the radius, near the screen
+    with pytest.raises(ValueError, match="only at the start"):
+        larmor.field(beam, [0, 0, 0], time=1e-9)
