@@ -1,15 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <iostream>
 #include <sstream>
 #include <utility>
 
 #include "cli/commands.h"
 #include "cuda/cuda_backend.h"
+#include "lab/own_kernel.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
 #include "support/file_plan.h"
+#include "support/input_file.h"
 #include "support/interrupt.h"
 #include "support/output_file.h"
 #include "support/progress_bar.h"
@@ -40,7 +44,31 @@ std::vector<Assignment> assignmentsOf(const BenchOptions& options) {
         }
         if (!used) throw InputError({"--" + name}, "none of the chosen studies has this setting; --help says which do");
     }
+    if ((options.templateOf || !options.kernels.empty()) && assignments.size() != 1)
+        throw InputError({options.templateOf ? "--template" : "--kernel"}, "name one study, as in: bench vector-add");
+    for (const std::string& path : options.kernels) {
+        std::vector<OwnKernel>& kernels = assignments[0].kernels;
+        const std::string name = decoded(std::filesystem::path(path).filename().string());
+        if (std::ranges::count(kernels, name, &OwnKernel::name) > 0)
+            throw InputError({path}, "another kernel has this name");
+        kernels.push_back({assignments[0].study->name, name, decoded(readWholeFile(path, ownKernelBytesLimit))});
+    }
     return assignments;
+}
+
+/// By default, of the last variant that times a kernel alone.
+void printTemplate(const Study& study, const std::string& name) {
+    std::vector<std::string> names;
+    const Variant* chosen = nullptr;
+    for (const Variant& variant : study.variants) {
+        if (!variant.canBeCopied()) continue;
+        names.push_back(variant.name);
+        if (name.empty() ? variant.runs == Runs::Gpu : equalIgnoringCase(name, variant.name)) chosen = &variant;
+    }
+    if (chosen == nullptr)
+        throw InputError({"--template"}, names.empty() ? "this study runs scenes, and has no kernel to copy"
+                                                       : "choose " + listAlternatives(names));
+    fmt::print("{}", templateOf(study, *chosen));
 }
 
 void printWrapped(const std::string& paragraph) {
@@ -97,13 +125,16 @@ void printReport(const Report& report, const std::vector<Assignment>& assignment
 }  // namespace
 
 void benchCommand(const BenchOptions& options) {
+    if (options.trial) return fmt::print("{}", answerTrial({std::istreambuf_iterator(std::cin), {}}, options.settings));
     const std::vector<Assignment> assignments = assignmentsOf(options);
+    if (options.templateOf) return printTemplate(*assignments[0].study, *options.templateOf);
     catchInterrupts();
     std::optional<OutputFile> file;
     if (!options.output.empty()) {
         checkReportName(options.output);
         FilePlan files;
         files.writes(options.output, "the results");
+        for (const std::string& path : options.kernels) files.reads(path, "a kernel");
         files.check();
         file.emplace(options.output);  // now, so that a minute of measuring is not lost to a wrong folder
     }
@@ -129,8 +160,10 @@ void benchCommand(const BenchOptions& options) {
         file->write(textFor(report, options.output));
         file->commit();
     }
-    const auto wrong = std::ranges::count_if(report.rows, &Row::wrong);
-    if (wrong > 0) throw Error(counted(wrong, "row") + " gave a wrong result");
+    const auto wrong = std::ranges::count_if(report.rows, [&](const Row& row) {
+        return row.wrong() || (row.part == ownPart && !row.counts() && !report.machine.gpu.empty());
+    });
+    if (wrong > 0) throw Error(counted(wrong, "row") + " gave a wrong result, or none");
 }
 
 }  // namespace larmor

@@ -153,6 +153,16 @@ void addBenchOptions(CLI::App& command, BenchOptions& options) {
                  fmt::format("{}", fmt::join(lines, "\n")));
     lab::LabSettings& settings = options.settings;
     addMachineOptions(command, settings.backend, settings.device, settings.threads);
+    command.add_option("--kernel", options.kernels, "Adds a kernel of your own to the study; may be repeated")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->allow_extra_args(false)
+        ->type_name("F.cu");
+    command
+        .add_option_function<std::string>(
+            "--template", [&](const std::string& name) { options.templateOf = name; }, "Prints a kernel to start from")
+        ->expected(0, 1)
+        ->type_name("[VARIANT]");
+    command.add_flag("--trial", options.trial)->group("");  // for the child that runs a user's kernel
     command.add_flag("--flush-l2", settings.method.flushL2, "Empties the GPU's L2 cache before each run");
     command.add_flag("--once", settings.method.once,
                      "Times each row once and measures no ceilings: for a sanitizer or a profiler");

@@ -36,6 +36,9 @@ struct BenchOptions {
     std::vector<std::string> studies;
     std::map<std::string, std::optional<Count>> knobs;
     lab::LabSettings settings;
+    std::vector<std::string> kernels;
+    std::optional<std::string> templateOf;  ///< a variant; empty for the usual one
+    bool trial = false;
     std::string output;
     bool json = false;
 };

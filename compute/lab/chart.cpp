@@ -1,4 +1,5 @@
 #include "lab/chart.h"
+#include "lab/wording.h"
 
 #include <fmt/format.h>
 
@@ -45,6 +46,40 @@ void Chart::addLine(const std::string& seriesName, const std::vector<const Row*>
         if (point.x > 0 && point.value > 0)
             seriesNamed(seriesName).points.push_back(point);  // both axes are logarithmic
     }
+}
+
+std::string Chart::finding() const {
+    std::vector<std::pair<std::string, Point>> shown;
+    for (const Series& each : series) {
+        for (const Point& point : each.points) {
+            if (point.row == nullptr || !point.row->counts() || each.reported) continue;
+            const std::string where = kind == ChartKind::Sweep ? fmt::format(" at {} {}", ratio(point.x), x.label) : "";
+            const bool isNamed = point.category.empty() || point.category == point.row->label;
+            shown.emplace_back(
+                fmt::format("“{}”{}", isNamed ? point.row->label : point.category + ", " + each.name, where), point);
+        }
+    }
+    if (kind == ChartKind::Roofline && !shown.empty()) {
+        const auto& [label, nearest] =
+            *std::ranges::max_element(shown, {}, [](const auto& each) { return each.second.row->share; });
+        return nearest.row->share > 0
+                   ? fmt::format("{} comes nearest to a ceiling, at about {}.", label, percent(nearest.row->share))
+                   : "";
+    }
+    // Times compare only at one size.
+    const Count largest = shown.empty() ? 0 : std::ranges::max(shown, {}, [](const auto& each) {
+                                                  return each.second.row->size;
+                                              }).second.row->size;
+    if (!showsRate()) std::erase_if(shown, [&](const auto& each) { return each.second.row->size != largest; });
+    if (shown.size() < 2) return "";
+    const auto [least, most] = std::ranges::minmax(shown, {}, [](const auto& each) { return each.second.value; });
+    const auto timingOf = [](const Point& point) {
+        return Timing{point.value, point.low, point.high, point.row->timing.samples};
+    };
+    const Ratio gap(timingOf(most.second), timingOf(least.second));
+    if (!gap.known || gap.low <= 1) return "These differ by no more than their noise.";
+    return fmt::format("{} is {} times as fast as {}.", (showsRate() ? most : least).first, gap.text(),
+                       (showsRate() ? least : most).first);
 }
 
 void Chart::overlay(const Chart& other, const std::string& machine) {

@@ -84,6 +84,9 @@ struct Chart {
     /// Draws the same chart of another machine beside this one's, unless it is of another size.
     void overlay(const Chart& other, const std::string& machine);
 
+    /// What its own points show, in a sentence; empty if there is nothing to compare.
+    std::string finding() const;
+
     Series& seriesNamed(const std::string& seriesName);
 };
 

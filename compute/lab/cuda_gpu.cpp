@@ -141,6 +141,11 @@ private:
 
 }  // namespace
 
+void checkCompiles(const KernelSource& source) {
+    constexpr int withNoCard = 90;
+    compileKernel(source, cudaStatus().devices.empty() ? withNoCard : cudaStatus().devices[0].architecture);
+}
+
 std::unique_ptr<Gpu> openGpu(int device) {
     return std::make_unique<CudaGpu>(device);
 }

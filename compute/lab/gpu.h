@@ -73,6 +73,9 @@ public:
 /// Throws if CUDA is unavailable.
 std::unique_ptr<Gpu> openGpu(int device);
 
+/// Throws, with the compiler's message, unless it compiles. This needs no GPU.
+void checkCompiles(const KernelSource& source);
+
 /// A kernel in one of the files of `lab/kernels`.
 inline KernelSource kernelIn(const std::string& file, const std::string& name) {
     return {"#include \"lab/kernels/" + file + "\"\nusing namespace larmor::lab;\n", name};

@@ -6,7 +6,7 @@
 
 namespace larmor::lab {
 
-/// The text that was compiled for a variant: its own file first, and then the headers that it includes. Or its scene.
+/// A kernel as one would write it for this variant alone. Any other variant gives its files, or its scene.
 std::string listingOf(const Variant& variant);
 
 /// A whole CUDA program that runs, checks and times a row's variant at its size and launch. Of the row, it takes only

@@ -8,6 +8,7 @@
 
 #include "cpu/host.h"
 #include "lab/ceilings.h"
+#include "lab/own_kernel.h"
 #include "lab/wording.h"
 #include "support/text.h"
 
@@ -40,7 +41,7 @@ auto problemOf(const Row& row) {
     return std::tie(row.size, row.matrixRows);
 }
 
-void addSpeedUps(const Study& study, std::vector<Row>& rows) {
+void addSpeedUps(const Study& study, std::span<Row> rows) {
     for (Row& row : rows) {
         if (!row.counts() || row.operations == 0) continue;
         const std::string variant = study.baselineOf(row);
@@ -82,6 +83,7 @@ KnobValues resolveKnobs(const Assignment& assignment, double freeBytes, bool has
 
 Report runLab(const std::vector<Assignment>& assignments, const LabSettings& settings, const Progress& progress,
               const std::function<void(const Report&)>& studyDone) {
+    for (const Assignment& assignment : assignments) std::ranges::for_each(assignment.kernels, checkOwnKernel);
     const Workbench bench = openWorkbench(settings);
     Report report = emptyReport(bench);
     double share = 0;
@@ -120,8 +122,13 @@ Report runLab(const std::vector<Assignment>& assignments, const LabSettings& set
             if (row.counts()) placeUnderCeiling(row, variant.runs, report);
             last = &row;
         }
-        addSpeedUps(study, plans[i]);
+        problem.reset();
         report.rows.insert(report.rows.end(), plans[i].begin(), plans[i].end());
+        for (const OwnKernel& kernel : assignments[i].kernels) {
+            doing = kernel.name;
+            measureOwnKernel(kernel, report, settings, poll);
+        }
+        addSpeedUps(study, std::span(report.rows).last(plans[i].size() + assignments[i].kernels.size()));
         if (studyDone) studyDone(report);
     }
     return report;

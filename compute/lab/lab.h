@@ -10,6 +10,7 @@ namespace larmor::lab {
 struct Assignment {
     const Study* study;
     KnobValues knobs;
+    std::vector<OwnKernel> kernels;
 };
 
 struct LabSettings {

@@ -49,6 +49,8 @@ void Report::update(const Report& later) {
     const bool otherGpu = usedGpu && later.machine.gpu != machine.gpu;
     std::erase_if(rows, [&](const Row& row) { return later.has(row.study) || (row.cuda && otherGpu); });
     std::erase_if(ceilings, [&](const Ceiling& old) { return later.ceiling(old.name) != nullptr; });
+    std::erase_if(kernels, [&](const OwnKernel& old) { return later.has(old.study); });
+    kernels.insert(kernels.end(), later.kernels.begin(), later.kernels.end());
     rows.insert(rows.end(), later.rows.begin(), later.rows.end());
     ceilings.insert(ceilings.end(), later.ceilings.begin(), later.ceilings.end());
     if (usedGpu || machine.gpu.empty()) machine = later.machine;

@@ -51,7 +51,8 @@ struct Row {
     std::string skipped;  ///< why it was not run
     Timing timing;
     bool correct = false;
-    std::string cache;  ///< "warm", "flushed" or "exceeded"
+    std::string mismatch;  ///< the first value that is wrong
+    std::string cache;     ///< "warm", "flushed" or "exceeded"
     int registers = 0;
     double occupancy = 0;
 
@@ -90,6 +91,16 @@ struct Machine {
     std::string description() const;
 };
 
+/// A user's kernel, called `mine`. Its comments say which variant's arguments, launch and check it has.
+struct OwnKernel {
+    std::string study;
+    std::string name;  ///< the label of its row, whose part is `ownPart`
+    std::string text;
+};
+
+constexpr const char* ownPart = "own";
+constexpr std::size_t ownKernelBytesLimit = 100'000;
+
 /// All that a run of the lab found.
 struct Report {
     std::string file;  ///< the name of the one that it was read from
@@ -98,6 +109,7 @@ struct Report {
     Machine machine;
     std::vector<Ceiling> ceilings;
     std::vector<Row> rows;
+    std::vector<OwnKernel> kernels;
 
     const Ceiling* ceiling(const std::string& name) const;
     bool has(const std::string& study) const;

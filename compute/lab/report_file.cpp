@@ -93,6 +93,7 @@ Json objectOf(const Row& row) {
         return object;
     }
     visitResult(row, write);
+    write("mismatch", row.mismatch);
     write("spread", row.timing.spread());
     write("bytes_per_second", row.bytes / row.seconds());
     write("operations_per_second", row.operations / row.seconds());
@@ -151,10 +152,10 @@ struct Reader {
         value = at(key);
     }
 
-    void operator()(const char* key, std::string& value) const {
+    void operator()(const char* key, std::string& value, std::size_t limit = textLimit) const {
         if (!at(key).is_string()) fail(key, "expected text");
         value = at(key);
-        if (value.size() > textLimit) fail(key, "this is past the limit of " + counted(textLimit, "byte"));
+        if (value.size() > limit) fail(key, "this is past the limit of " + counted(Count(limit), "byte"));
     }
 
     void operator()(const char* key, Triple& value) const {
@@ -204,7 +205,9 @@ Json parseJson(std::string_view text, const std::string& name) {
 }  // namespace
 
 std::string jsonOf(const Report& report) {
-    std::vector<std::string> ceilings, rows, skipped;
+    std::vector<std::string> ceilings, rows, skipped, kernels;
+    for (const auto& [study, name, text] : report.kernels)
+        kernels.push_back(Json{{"study", study}, {"name", name}, {"text", text}}.dump());
     for (const Ceiling& ceiling : report.ceilings) {
         Json object;
         visitCeiling(ceiling, Writer{object});
@@ -217,9 +220,9 @@ std::string jsonOf(const Report& report) {
     }
     return fmt::format(
         "{{\"format\":{},\"version\":{},\"date\":{},\n\"machine\":{},\n\"ceilings\":[\n{}],\n\"rows\":[\n{}],"
-        "\n\"skipped\":[\n{}]}}\n",
+        "\n\"skipped\":[\n{}],\n\"kernels\":[{}]}}\n",
         format, Json(report.version).dump(), Json(report.date).dump(), objectOf(report.machine).dump(),
-        fmt::join(ceilings, ",\n"), fmt::join(rows, ",\n"), fmt::join(skipped, ",\n"));
+        fmt::join(ceilings, ",\n"), fmt::join(rows, ",\n"), fmt::join(skipped, ",\n"), fmt::join(kernels, ",\n"));
 }
 
 std::string csvOf(const Report& report) {
@@ -277,6 +280,7 @@ Report parseReport(std::string_view json, const std::string& name) {
         Row row = readPlan(item);
         visitResult(row, item);
         if (item.object.contains("pushes")) item("pushes", row.pushes);
+        if (item.object.contains("mismatch")) item("mismatch", row.mismatch);
         const Timing& time = row.timing;
         if (!(0 < time.low && time.low <= time.median && time.median <= time.high))
             item.fail("seconds", "expected 0 < seconds_low ≤ seconds ≤ seconds_high");
@@ -289,6 +293,14 @@ Report parseReport(std::string_view json, const std::string& name) {
         if (row.skipped.empty()) item.fail("reason", "this is empty");
         place(item, row);
     });
+    if (document.contains("kernels")) {
+        read.each("kernels", [&](const Reader& item) {
+            OwnKernel& kernel = report.kernels.emplace_back();
+            item("study", kernel.study);
+            item("name", kernel.name);
+            item("text", kernel.text, ownKernelBytesLimit);
+        });
+    }
     for (auto& [order, row] : rows) report.rows.push_back(std::move(row));
     return report;
 }

@@ -115,7 +115,7 @@ void RowMeter::checkAndTime(Row& row, const Job& job, const Sampler& sample, Sam
     const auto checking = [&](int runs) {
         poll_();
         const double seconds = sample(runs);
-        if (!std::exchange(checked, true)) row.correct = job.check();
+        if (!std::exchange(checked, true)) row.correct = (row.mismatch = job.check()).empty();
         return seconds;
     };
     row.timing = lab::measure(checking, method_.once ? Sampling::Once : sampling);

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
+#include "lab/own_kernel.h"
 #include "lab/report_file.h"
 #include "lab/wording.h"
 #include "support/resources.h"
@@ -23,15 +25,58 @@ void addLines(Sheet& sheet, const Study& study, const Results& results, Origin o
     for (const Row* row : rows) sheet.lines.push_back({row, &results.report(), origin, &study});
 }
 
+/// The GPU rows that the user's kernels stand beside, and then those kernels.
+std::vector<const Row*> fieldOfOwn(const Study& study, const Results& results, const Row& own) {
+    const Row* original = originalOf(results, own.variant);
+    std::vector<const Row*> rows;
+    for (const Variant& variant : study.variants) rows.push_back(results.find(original->part, variant.name));
+    std::ranges::copy_if(results.rows(), std::back_inserter(rows), [](const Row* row) { return row->part == ownPart; });
+    std::erase_if(
+        rows, [&](const Row* row) { return row == nullptr || !row->cuda || !row->counts() || row->size != own.size; });
+    return rows;
+}
+
+std::string verdictOn(const Study& study, const Results& results, const Row& own) {
+    if (!own.counts()) return fmt::format("{} is not ranked: {}.", own.label, own.wrong() ? own.mismatch : own.skipped);
+    const std::vector<const Row*> field = fieldOfOwn(study, results, own);
+    const auto best = 1 + std::ranges::count_if(field, [&](const Row* row) { return isFaster(*row, own); });
+    const auto worst =
+        std::ssize(field) - std::ranges::count_if(field, [&](const Row* row) { return isFaster(own, *row); });
+    const Row& original = *originalOf(results, own.variant);
+    return fmt::format(
+        "{} is correct, and takes {}. It ranks {}{} of {} on the GPU.{} It has {} a thread, and an occupancy of up to "
+        "{}.",
+        own.label, timeOf(own), best, worst > best ? fmt::format(" to {}", worst) : "", field.size(),
+        original.counts() ? fmt::format(" That is {} “{}”.", comparedWith(own, original), original.label) : "",
+        counted(own.registers, "register"), percent(own.occupancy));
+}
+
 void addCharts(Sheet& sheet, const Study& study, const Results& results, const std::string& machine) {
-    const std::vector<Chart> charts = study.charts(results);
+    std::vector<Chart> charts = study.charts(results);
+    Chart own{ChartKind::Bars, "Your kernels", "Your kernels beside the study's"};
+    for (const Row* row : results.rows()) {
+        if (row->part != ownPart || !row->counts()) continue;
+        for (const Row* each : own.empty() ? fieldOfOwn(study, results, *row) : std::vector<const Row*>())
+            own.addBar(each->part == ownPart ? "Yours" : "The study's", each->label, each);
+        if (charts.back().kind == ChartKind::Roofline && row->bytes > 0)
+            charts.back().addLine(
+                row->label, {row}, [](const Row& r) { return r.operations / r.bytes; }, &Row::operations);
+    }
+    charts.insert(charts.begin(), own);
     sheet.charts.resize(charts.size());
-    for (std::size_t i = 0; i < charts.size(); ++i) sheet.charts[i].overlay(charts[i], machine);
+    for (std::size_t i = 0; i < charts.size(); ++i) {
+        // More than one machine's would crowd the plot.
+        if (sheet.charts[i].empty()) charts[i].note = trimmed(charts[i].finding() + " " + charts[i].note);
+        sheet.charts[i].overlay(charts[i], machine);
+    }
 }
 
 void addAnswer(Sheet& sheet, const Study& study, const Results& results, const std::string& heading) {
     Paragraphs text = study.explain(results);
     if (std::ranges::none_of(results.rows(), &Row::operations)) text = {"At this size there is no work to time."};
+    for (const Row* row : std::views::reverse(results.rows())) {
+        if (row->part == ownPart) text.insert(text.begin(), verdictOn(study, results, *row));
+    }
     const auto wrong = std::ranges::count_if(results.rows(), &Row::wrong);
     if (wrong > 0)
         text.insert(text.begin(), counted(wrong, "row") + " gave a WRONG result. What follows leaves them out.");
@@ -42,6 +87,19 @@ void addAnswer(Sheet& sheet, const Study& study, const Results& results, const s
 std::string checkOf(const Sheet::Line& line) {
     if (line.origin == Origin::Reported) return "";
     return line.row->correct ? "correct" : "WRONG";
+}
+
+std::string speedUpOf(const Sheet::Line& line) {
+    const Row& row = *line.row;
+    if (row.speedUp == 0) return "";
+    const auto baseline = std::ranges::find_if(line.report->rows, [&](const Row& other) {
+        return std::tie(other.study, other.label, other.size, other.steps) ==
+                   std::tie(row.study, row.baseline, row.size, row.steps) &&
+               other.counts();
+    });
+    if (baseline == line.report->rows.end() || &*baseline == &row) return ratio(row.speedUp) + "×";
+    const Ratio gain(baseline->timing, row.timing);
+    return (gain.known ? ratio(gain.low) + " to " + ratio(gain.high) : ratio(gain.value)) + "×";
 }
 
 }  // namespace
@@ -75,7 +133,8 @@ Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report
         sheet.caveat +=
             fmt::format("This study has not run on this machine yet: these rows were recorded on an {} and its host.",
                         recorded.machine.gpu);
-    } else if (std::ranges::none_of(sheet.lines, [](const Sheet::Line& line) { return line.row->cuda; })) {
+    } else if (std::ranges::none_of(
+                   sheet.lines, [](const Sheet::Line& line) { return line.row->cuda && line.row->part != ownPart; })) {
         // The plots keep the recorded CPU rows, since the recorded speed-ups and verdicts rest on them.
         add(recorded, Origin::Recorded, "Recorded", true);
         sheet.caveat += fmt::format(
@@ -96,13 +155,13 @@ std::vector<std::string> cellsOf(const Sheet::Line& line) {
                                    : row.cuda ? textOf(row.launch)
                                               : counted(row.threads, "core")};
     if (!row.skipped.empty()) {
-        cells.push_back("not run: " + row.skipped);
+        cells.push_back((row.part == ownPart ? "no result: " : "not run: ") + row.skipped);
         return cells;
     }
     const Ceiling* ceiling = line.report->ceiling(row.ceiling);
     cells.insert(cells.end(),
                  {timeOf(row), row.timing.samples > 1 ? fmt::format("{:.1f}%", 100 * row.timing.spread()) : "",
-                  row.speedUp > 0 ? ratio(row.speedUp) + "×" : "", checkOf(line), row.cache, rateOf(row, *line.report),
+                  speedUpOf(line), checkOf(line), row.cache, rateOf(row, *line.report),
                   ceiling != nullptr && row.share > 0 ? percent(row.share) + " of " + ceiling->label : ""});
     return cells;
 }

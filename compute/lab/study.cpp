@@ -14,7 +14,8 @@ const Variant* Study::variant(const std::string& variantName) const {
 
 std::string Study::titleOf(const std::string& part) const {
     std::map<std::string, std::string> titles = partTitles;
-    titles.insert({{"main", "The variants"}, {"sizes", "By size"}, {"block-sizes", "By block size"}});
+    titles.insert(
+        {{"main", "The variants"}, {"sizes", "By size"}, {ownPart, "Your kernels"}, {"block-sizes", "By block size"}});
     return titles.try_emplace(part, part).first->second;
 }
 

@@ -51,14 +51,17 @@ struct Variant {
     bool padded = false;       ///< each item of its data is padded, so that the next is aligned
     bool interleaved = false;  ///< x, y and z lie together, and not in an array each
 
-    const Kernel& kernelOn(Gpu& gpu) const { return gpu.kernel(kernelIn(file, kernel)); }
+    KernelSource own;  ///< a user's, which runs in place of the file's
+
+    const Kernel& kernelOn(Gpu& gpu) const { return gpu.kernel(own.text.empty() ? kernelIn(file, kernel) : own); }
+    bool canBeCopied() const { return onGpu() && !file.empty() && name != "cub"; }
     bool onGpu() const { return runs == Runs::Gpu || runs == Runs::GpuWithCopies; }
 };
 
 /// One row, ready to run.
 struct Job {
-    std::function<void()> reset;  ///< restores the input, and poisons the output
-    std::function<bool()> check;  ///< after one run from reset
+    std::function<void()> reset;         ///< restores the input, and poisons the output
+    std::function<std::string()> check;  ///< after one run from reset: the first wrong value, if any
 
     /// Only for a Simulation, which has its own stream or threads: times some runs, and calls `poll` meanwhile.
     std::function<double(int runs, const std::function<void()>& poll)> sample;

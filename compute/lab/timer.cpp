@@ -7,20 +7,20 @@
 #include "simulation/quantile.h"
 
 namespace larmor::lab {
-namespace {
 
-Timing summarize(const std::vector<double>& samples) {
-    const auto at = [&](double share) { return quantile(samples, share, std::identity()); };
-    return {at(0.5), at(0.25), at(0.75), int(samples.size())};
+Timing summarize(std::vector<double> samples) {
+    std::ranges::sort(samples);
+    const auto count = double(samples.size());
+    const auto outside = std::size_t(std::clamp(count / 2 - 0.98 * std::sqrt(count) - 0.5, 0.0, (count - 1) / 4));
+    return {quantile(samples, 0.5, std::identity()), samples[outside], samples[samples.size() - 1 - outside],
+            int(count)};
 }
-
-}  // namespace
 
 Timing measure(const Sampler& sample, Sampling sampling) {
     constexpr double shortestSample = 1e-3;  // seconds, like the next two
-    constexpr double patience = 0.12;
+    constexpr double patience = 0.25;
     constexpr double slowRun = 0.05;
-    constexpr double smallSpread = 0.01;
+    constexpr double smallSpread = 0.02;
     constexpr int mostSamples = 101;
     constexpr int mostRuns = 1 << 22;
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 namespace larmor::lab {
 
-/// Seconds a run: the median of the samples, and their quartiles.
+/// Seconds a run: the median of the samples, and an interval round it. That spans their quartiles, or the median's 95%
+/// confidence interval if that is wider.
 struct Timing {
     double median = 0;
     double low = 0;
@@ -13,6 +15,8 @@ struct Timing {
 
     double spread() const { return median > 0 ? (high - low) / median : 0; }
 };
+
+Timing summarize(std::vector<double> samples);
 
 /// Does a number of runs back to back, and returns the seconds that they took together.
 using Sampler = std::function<double(int runs)>;
@@ -23,7 +27,7 @@ enum class Sampling {
     Once,     ///< one run in all, with no warm-up
 };
 
-/// Warms up, then samples until the spread is small or the time allowed is spent.
+/// Warms up, then samples until the interval is tight or the time allowed is spent.
 Timing measure(const Sampler& sample, Sampling sampling = Sampling::Batched);
 
 /// The seconds that a job would take, from trials on growing shares of it. None takes much over 40 ms.

@@ -3,6 +3,10 @@
 
 namespace larmor::lab {
 
+void checkCompiles(const KernelSource& /*source*/) {
+    throw Error(cudaStatus().whyUnavailable);
+}
+
 std::unique_ptr<Gpu> openGpu(int /*device*/) {
     throw Error(cudaStatus().whyUnavailable);
 }

@@ -38,15 +38,32 @@ std::string ratio(double value) {
     return rounded >= 1e3 && rounded < 1e15 ? withSeparators(std::llround(rounded)) : fmt::format("{:.3g}", value);
 }
 
-bool differ(const Row& a, const Row& b) {
-    return (a.timing.low > b.timing.high || b.timing.low > a.timing.high) &&
-           std::abs(std::log(a.seconds() / b.seconds())) > 0.03;
+std::string Ratio::text(std::string (*write)(double)) const {
+    if (!known) return write(value) + " (from one run)";
+    if (write(low) == write(high)) return write(value);
+    const std::string range = write(low) + " to " + write(high);
+    return high > 1.25 * low ? range : write(value) + " (" + range + ")";
+}
+
+bool isFaster(const Row& row, const Row& other) {
+    const Ratio gain(other.timing, row.timing);
+    return gain.known && gain.low > 1 && gain.value > 1.03;
 }
 
 std::string comparedWith(const Row& row, const Row& other) {
-    if (!differ(row, other)) return "about as fast as";
-    const double factor = other.seconds() / row.seconds();
-    return factor > 1 ? ratio(factor) + " times as fast as" : ratio(1 / factor) + " times slower than";
+    const Ratio gain(other.timing, row.timing);
+    if (isFaster(row, other)) return gain.text() + " times as fast as";
+    if (isFaster(other, row)) return Ratio(row.timing, other.timing).text() + " times slower than";
+    return gain.known && gain.low > 0.9 && gain.high < 1.1 ? "about as fast as" : "within the noise of";
+}
+
+std::string inWords(const Launch& launch) {
+    const auto many = [](const Triple& extent, const std::string& what) {
+        if (extent.volume() == extent.x) return counted(extent.x, what);
+        return fmt::format("{}×{}{} {}s", withSeparators(extent.x), withSeparators(extent.y),
+                           extent.z > 1 ? fmt::format("×{}", extent.z) : "", what);
+    };
+    return many(launch.grid, "block") + " of " + many(launch.block, "thread");
 }
 
 }  // namespace larmor::lab

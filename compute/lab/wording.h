@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "lab/report.h"
@@ -21,10 +22,28 @@ std::string percent(double share);
 /// Three digits at most: "1.36", "1,190".
 std::string ratio(double value);
 
-/// Whether two times differ by more than 3%, with quartiles that do not overlap.
-bool differ(const Row& a, const Row& b);
+/// One time over another, and the least and the most that their intervals allow.
+struct Ratio {
+    Ratio(const Timing& over, const Timing& under, double factor = 1)
+        : value(factor * over.median / under.median),
+          low(factor * over.low / under.high),
+          high(factor * over.high / under.low),
+          known(std::min(over.samples, under.samples) > 1) {}
 
-/// "1.36 times as fast as", "2 times slower than" or "about as fast as".
+    double value, low, high;
+    bool known;  ///< one sample has no interval
+
+    /// "1.36 (1.31 to 1.42)", or "12 to 190" if the middle means little.
+    std::string text(std::string (*write)(double) = ratio) const;
+};
+
+/// Whether a row beats another by more than 3%, with intervals that do not overlap.
+bool isFaster(const Row& row, const Row& other);
+
+/// Such as "1.36 (1.31 to 1.42) times as fast as", "about as fast as" or "within the noise of".
 std::string comparedWith(const Row& row, const Row& other);
+
+/// "3,907 blocks of 1×512 threads".
+std::string inWords(const Launch& launch);
 
 }  // namespace larmor::lab

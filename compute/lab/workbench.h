@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <memory>
 
 #include "cpu/cpu_backend.h"
@@ -13,6 +15,20 @@ struct Workbench {
     std::unique_ptr<Gpu> gpu;  ///< null if there is none
     int device = 0;
     Cores cores{0};
+
+    /// What `describe` says of the first item that is not right; empty if all are.
+    template <class IsRight, class Describe>
+    std::string firstMismatch(Count count, IsRight isRight, Describe describe) const {
+        const bool allRight = cores.all(count, [isRight](Count first, Count last) {
+            bool right = true;
+            for (Count i = first; i < last; ++i) right &= isRight(i);
+            return right;
+        });
+        if (allRight) return "";
+        Count wrong = 0;
+        while (isRight(wrong)) ++wrong;
+        return describe(wrong);
+    }
 };
 
 /// Floats on the host, and on the GPU as well if there is one. They start with no value.
@@ -21,12 +37,12 @@ public:
     Array(const Workbench& bench, Count count);
 
     float* host() const { return reinterpret_cast<float*>(host_->data()); }
-    float* device() const { return reinterpret_cast<float*>(device_->data()); }
+    float* device() const { return reinterpret_cast<float*>(device_->data() + guardBytes); }
     std::size_t bytes() const { return count_ * sizeof(float); }
 
     void upload() const { bench_.gpu->copy(device(), host(), bytes()); }
 
-    /// Waits for the copy.
+    /// Waits for the copy. Throws if a kernel has written just before or after the array.
     void download() const;
 
     /// Sets each byte, on one side.
@@ -43,17 +59,18 @@ public:
         });
     }
 
-    /// Whether each of the host's elements is exactly `valueAt(i)`.
+    /// The first of the host's elements that is not exactly `valueAt(i)`.
     template <class Function>
-    bool equals(Function valueAt) const {
-        return bench_.cores.all(count_, [valueAt, values = host()](Count first, Count last) {
-            bool right = true;
-            for (Count i = first; i < last; ++i) right &= values[i] == float(valueAt(i));
-            return right;
-        });
+    std::string mismatchWith(Function valueAt) const {
+        return bench_.firstMismatch(
+            count_, [valueAt, values = host()](Count i) { return values[i] == float(valueAt(i)); },
+            [&](Count i) { return fmt::format("element {} is {}, and should be {}", i, host()[i], valueAt(i)); });
     }
 
 private:
+    static constexpr std::size_t guardBytes = 1 << 14;
+    static constexpr unsigned char guardByte = 0xa5;
+
     const Workbench& bench_;
     Count count_;
     std::unique_ptr<Buffer> host_;

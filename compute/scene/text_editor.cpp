@@ -104,8 +104,11 @@ std::string editedText(const std::string& text, const Scene& scene, const std::s
     std::string comments;
     for (const std::string& comment : file.comments()) comments += comment + "\n";
     try {
-        changeTable(file, {}, writtenIn(text), next);
-        if (writtenIn(file.text()).text == next.text) return file.text();
+        // One key may change another's default, as a voltage does a wall's role.
+        for (int pass = 0; pass < 2; ++pass) {
+            changeTable(file, {}, writtenIn(file.text()), next);
+            if (writtenIn(file.text()).text == next.text) return file.text();
+        }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): as if it had read back as another scene
     }
     // Such as parameters in another order. The layout is lost, but no value and no comment.

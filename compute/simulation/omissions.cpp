@@ -93,7 +93,7 @@ void addCautionsAboutRadiation(const Model& model, const Survey& survey, double 
     constexpr double c = constants::lightSpeed;
     constexpr std::size_t mostPlaces = 2000;
     FieldSampler sampler(model);
-    double topChi = 0, topLoss = 0, loss = 0, last = 0;
+    double topChi = 0, topLoss = 0, radiated = 0, topEnergy = 0, last = 0;
     const std::size_t stride = survey.waypoints.size() / mostPlaces + 1;
     for (std::size_t i = 0; i < survey.waypoints.size(); i += stride) {
         const auto& [time, probe] = survey.waypoints[i];
@@ -103,10 +103,12 @@ void addCautionsAboutRadiation(const Model& model, const Survey& survey, double 
                             addCross(field.electric, velocity(probe.state.u, model.inverseC2()), field.magnetic);
         const double proper2 = dot(force, force) + std::pow(length(cross(force, probe.state.u)), 2) * model.inverseC2();
         const double energy = kineticEnergyPerMass(probe.state.u, model.inverseC2());
-        if (time < last) loss = last = 0;  // another orbit begins
+        if (time < last) radiated = topEnergy = last = 0;  // another orbit begins
         if (!std::isfinite(proper2) || !(energy > 0)) continue;
         topChi = std::max(topChi, std::sqrt(proper2) * constants::reducedPlanck / (source.mass * c * c * c));
-        loss += (time - std::exchange(last, time)) * radiationTimeOf(source.charge, source.mass) * proper2 / energy;
+        radiated += (time - std::exchange(last, time)) * radiationTimeOf(source.charge, source.mass) * proper2;
+        topEnergy = std::max(topEnergy, energy);
+        const double loss = radiated / topEnergy;
         // A trace stands for the whole run once it has gone round many times, unless a wall may end it.
         const bool goesRound = time * gyrofrequency(model, probe, field.magnetic) > 30;
         topLoss = std::max(topLoss, goesRound ? loss * horizon / time : loss);

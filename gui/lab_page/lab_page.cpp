@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 
+#include "lab/own_kernel.h"
 #include "lab/report_file.h"
 #include "lab/studies.h"
 #include "lab_page/lab_settings_card.h"
@@ -47,6 +48,16 @@ LabPage::LabPage(const LaunchSettings& launch)
     setLayout(page);
 
     connect(sheet_, &SheetView::saveClicked, this, [this] { job_->attempt([this] { sheet_->saveShown(); }); });
+    connect(sheet_, &SheetView::runClicked, this, [this](const lab::OwnKernel& kernel) {
+        job_->attempt([&] {
+            lab::checkOwnKernel(kernel);
+            std::erase_if(kernels_, [&](const lab::OwnKernel& old) {
+                return old.study == kernel.study && old.name == kernel.name;
+            });
+            kernels_.push_back(kernel);
+            run({&chosen()});
+        });
+    });
     connect(studies_, &QListWidget::currentRowChanged, this, &LabPage::present);
     studies_->setCurrentRow(0);
 }
@@ -119,7 +130,11 @@ void LabPage::choose(const lab::Study& study) {
 void LabPage::run(const std::vector<const lab::Study*>& studies) {
     std::vector<lab::Assignment> assignments;
     assignments.reserve(studies.size());
-    for (const lab::Study* study : studies) assignments.push_back(settings_->assignmentOf(*study));
+    for (const lab::Study* study : studies) {
+        std::ranges::copy_if(kernels_,
+                             std::back_inserter(assignments.emplace_back(settings_->assignmentOf(*study)).kernels),
+                             [&](const lab::OwnKernel& kernel) { return kernel.study == study->name; });
+    }
     job_->start([this, assignments, settings = settings_->settings()](const lab::Progress& progress) {
         lab::runLab(assignments, settings, progress, [this](const lab::Report& soFar) { finished_ = soFar; });
         return [] {};

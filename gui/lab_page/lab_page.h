@@ -39,6 +39,7 @@ private:
 
     lab::Report measured_;
     std::vector<lab::Report> opened_;
+    std::vector<lab::OwnKernel> kernels_;  ///< which the user has pressed Run for
     /// The studies that the job has completed, kept even if it is then cancelled. Its thread's alone while it runs.
     std::optional<lab::Report> finished_;
     QListWidget* studies_ = new QListWidget;

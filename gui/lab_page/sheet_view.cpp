@@ -70,6 +70,7 @@ SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new So
 
     connect(tabs_, &QTabBar::currentChanged, this, &SheetView::showTab);
     connect(save_, &QPushButton::clicked, this, &SheetView::saveClicked);
+    connect(source_, &SourceView::runClicked, this, &SheetView::runClicked);
     connect(chart_, &ChartView::rowClicked, table_, &RowTable::choose);
     connect(table_, &RowTable::chosen, this, [this](const lab::Sheet::Line& line) {
         source_->present(*study_, line);
@@ -106,11 +107,12 @@ void SheetView::showTab(int index) {
     if (!showsSource()) chart_->present(sheet_.charts[index]);
     pages_->setCurrentIndex(int(showsSource()));
     save_->setText(showsSource() ? "Save as .cu..." : "Save plot...");
-    save_->setEnabled(!busy_ && (!showsSource() || source_->hasHandout()));
+    save_->setEnabled(!busy_ && (!showsSource() || source_->canSave()));
 }
 
 void SheetView::setBusy(bool busy) {
     busy_ = busy;
+    source_->setBusy(busy);
     showTab(tabs_->currentIndex());
 }
 

@@ -32,6 +32,7 @@ public:
 
 Q_SIGNALS:
     void saveClicked();
+    void runClicked(const larmor::lab::OwnKernel& kernel);
 
 private:
     void showTab(int index);

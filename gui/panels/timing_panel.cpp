@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "lab/wording.h"
 #include "simulation/launch_settings.h"
-#include "simulation/quantile.h"
 #include "support/text.h"
 #include "widgets/controls.h"
 #include "widgets/theme.h"
@@ -19,10 +19,14 @@ std::string nameOf(bool cuda, int threads) {
     return cuda ? "GPU" : "CPU, " + counted(threads, "core");
 }
 
-/// The median of the last few seconds: single points jump whenever another program takes a core.
-double recentRate(const QList<QPointF>& rates) {
+/// Of the last few seconds: single points jump whenever another program takes a core.
+lab::Timing recentRate(const QList<QPointF>& rates) {
     constexpr qsizetype points = 19;
-    return quantile(rates.last(std::min(points, rates.size())), 0.5, [](const QPointF& point) { return point.y(); });
+    std::vector<double> recent;
+    for (const QPointF& point : rates.last(std::min(points, rates.size()))) {
+        if (std::isfinite(point.y())) recent.push_back(point.y());
+    }
+    return recent.empty() ? lab::Timing{} : lab::summarize(recent);
 }
 
 QString swatch(const QColor& color, const QString& text) {
@@ -56,7 +60,7 @@ TimingPanel::TimingPanel() : method_(note()) {
 }
 
 double TimingPanel::rate() const {
-    return recentRate(rates_[liveGraph]);
+    return recentRate(rates_[liveGraph]).median;
 }
 
 void TimingPanel::record(const EngineStatus& status) {
@@ -81,7 +85,7 @@ void TimingPanel::refresh() {
         clock_.seconds(), baseline.onLiveThreads > 0 ? baseline.onLiveThreads : totals.pushes / totals.pushSeconds);
     rates_[baselineGraph].emplace_back(clock_.seconds(), baseline.pushesPerSecond > 0 ? baseline.pushesPerSecond : NAN);
     plot();
-    describe(rate(), recentRate(rates_[baselineGraph]));
+    describe();
     split_->setValue(int(split_->maximum() * totals.pushSeconds / (totals.pushSeconds + totals.drawSeconds)));
     pushTime_->setText(QString("push %1 ms").arg(1e3 * totals.pushSeconds / totals.frames, 0, 'f', 1));
     drawTime_->setText(QString("draw %1 ms").arg(1e3 * totals.drawSeconds / totals.frames, 0, 'f', 1));
@@ -113,22 +117,24 @@ void TimingPanel::plot() {
          }});
 }
 
-void TimingPanel::describe(double liveRate, double baselineRate) {
+void TimingPanel::describe() {
+    const lab::Timing liveRate = recentRate(rates_[liveGraph]), baselineRate = recentRate(rates_[baselineGraph]);
     const Baseline& baseline = latest_.baseline;
     const std::string live = nameOf(latest_.cuda, latest_.kernel.threads);
     const std::string other = nameOf(baseline.cuda, baseline.threads);
-    liveLegend_->setText(swatch(theme::accent, QString::fromStdString(live) + ": " + prefixed(liveRate)));
-    if (baselineRate <= 0) return;
-    baselineLegend_->setText(swatch(theme::contrast, QString::fromStdString(other) + ": " + prefixed(baselineRate)));
+    liveLegend_->setText(swatch(theme::accent, QString::fromStdString(live) + ": " + prefixed(liveRate.median)));
+    if (baselineRate.samples < 8) return;  // the baseline is measured anew only at every few points
+    baselineLegend_->setText(
+        swatch(theme::contrast, QString::fromStdString(other) + ": " + prefixed(baselineRate.median)));
 
     // The GPU, or the more cores, is what is compared with the other.
     const bool liveLeads = latest_.cuda || (!baseline.cuda && latest_.kernel.threads >= baseline.threads);
-    const double ratio = liveLeads ? liveRate / baselineRate : baselineRate / liveRate;
+    const lab::Ratio ratio = liveLeads ? lab::Ratio(liveRate, baselineRate) : lab::Ratio(baselineRate, liveRate);
     const int fewerCores = liveLeads ? baseline.threads : latest_.kernel.threads;
     const std::string leader =
         latest_.cuda || baseline.cuda ? "GPU" : counted(std::max(baseline.threads, latest_.kernel.threads), "core");
-    speedUp_->setText(QString::fromStdString(
-        fmt::format("{}: {}× the speed of {}", leader, withPrefix(ratio, ""), counted(fewerCores, "CPU core"))));
+    speedUp_->setText(QString::fromStdString(fmt::format("{}: {} to {}× the speed of {}", leader, lab::ratio(ratio.low),
+                                                         lab::ratio(ratio.high), counted(fewerCores, "CPU core"))));
 
     std::string method = fmt::format("{} measured in the background, on {} of these particles at {} a launch.",
                                      baseline.onLiveThreads > 0 ? "Both lines are"

@@ -32,7 +32,7 @@ private:
     };
 
     void plot();
-    void describe(double liveRate, double baselineRate);
+    void describe();
 
     QLabel* speedUp_ = new QLabel("Measuring…");
     QLabel* liveLegend_ = new QLabel;

@@ -48,6 +48,43 @@ private Q_SLOTS:
         QCOMPARE(shell_->read("r.CSV").contains("\"cuda\""), onCuda());
     }
 
+    void ownKernelsAreRankedAndABadOneCostsOnlyItsRow() {
+        if (!onCuda()) QSKIP("this needs a GPU");
+        const QString plain = bench("vector-add --template full-grid").output;
+        const QString sum = "c[i] = a[i] + b[i];";
+        for (const auto& [name, body] : {std::pair("good", "c[i] = __ldg(b + i) + __ldg(a + i);"),
+                                         {"wrong", "c[i] = i == 77 ? 0 : a[i] + b[i];"},
+                                         {"over", "c[i] = c[i + 1 == n ? n : i] = a[i] + b[i];"},
+                                         {"wild", "c[i + (1LL << 40)] = 1;"},
+                                         {"endless", "while (*(volatile const float*)a > 0) c[i] = 1;"}})
+            shell_->write(name + QString(".cu"), QString(plain).replace(sum, body).toStdString());
+        const Outcome outcome = bench(
+            "vector-add --size 1e5 --kernel wild.cu --kernel endless.cu --kernel over.cu --kernel wrong.cu --kernel "
+            "good.cu -o r.json");
+        QCOMPARE(outcome.status, 1);
+        for (const char* said : {"good.cu is correct", "wrong.cu is not ranked: element 77 is 0",
+                                 "out of bounds, to element 100000 of 100000", "illegal memory access", "endless loop"})
+            LARMOR_CONTAINS(outcome.output.simplified(), said);
+        LARMOR_CONTAINS(shell_->read("r.json"), "__ldg(b + i)");
+    }
+
+    void everyTemplateIsCorrectAsItStands() {
+        if (!onCuda()) QSKIP("this needs a GPU");
+        for (const QString line :
+             {"boris aligned-double float3-float soa-double constant-pointers registers-float",
+              "indexing formula coalesced-copies", "column-sum tree-padded wide-loads", "single-thread gpu-shift"}) {
+            const QStringList words = line.split(' ');
+            QString flags = words[0] + " --once --size 1021 --json" + (words[0] == "boris" ? " --large-size 0" : "");
+            for (const QString& variant : words.mid(1)) {
+                shell_->write(variant + ".cu", bench(words[0] + " --template " + variant).output.toStdString());
+                flags += " --kernel " + variant + ".cu";
+            }
+            const Outcome outcome = bench(flags);
+            QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+            QCOMPARE(outcome.output.count(R"("part":"own")"), words.size() - 1);
+        }
+    }
+
     void wrongInputIsRefusedBeforeAnythingRuns_data() {
         QTest::addColumn<QString>("line");
         QTest::addColumn<QString>("message");
@@ -56,6 +93,8 @@ private Q_SLOTS:
         QTest::newRow("block") << "vector-add --block-size 2048" << "block-size: 2,048 is past the limit of 1,024";
         QTest::newRow("negative") << "--size=-1" << "--size: expected a whole number";
         QTest::newRow("memory") << "column-sum --size 1e8 --rows 1e6" << "past the limit of free memory";
+        QTest::newRow("template") << "vector-add --template cpu-simd" << "choose blocks-of-one";
+        QTest::newRow("kernel") << "--kernel a.cu" << "name one study";
         QTest::newRow("extension") << "-o r.txt" << "must end in .json or .csv";
     }
 

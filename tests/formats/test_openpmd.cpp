@@ -4,6 +4,7 @@
 #include "formats/openpmd/openpmd.h"
 #include "kernel/math/constants.h"
 #include "messages.h"
+#include "simulation/field_sampler.h"
 #include "support/output_file.h"
 
 using namespace larmor;
@@ -341,5 +342,4 @@ private slots:
 };
 
 LARMOR_TEST(TestOpenPmd, QCoreApplication)
-#include "simulation/field_sampler.h"
 #include "test_openpmd.moc"

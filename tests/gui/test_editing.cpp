@@ -316,7 +316,8 @@ private Q_SLOTS:
     void everyKeyOfEveryThingHasAControl() {
         Editor editor(unitScene({"wall=[{shape='torus', radius=9, minor_radius=1, role='obstacle'}]",
                                  "solid=[{shape='sphere', radius=1}]", "measure=[{name='m', of='x'}]",
-                                 "tally=[{name='t', axes=[{of='x'}]}]", "field=[{type='solenoid', induced=false}]"}));
+                                 "tally=[{name='t', axes=[{of='x'}]}]",
+                                 "field=[{type='solenoid', induced=false, repeat={count=2, step=[0, 0, 9]}}]"}));
         Scene scene = editor.scene();
         for (const Thing& thing : thingsOf(scene)) {
             editor.select(thing);

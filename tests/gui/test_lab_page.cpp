@@ -2,6 +2,7 @@
 #include <QPlainTextEdit>
 #include <QSpinBox>
 #include <QTabBar>
+#include <QTextBlock>
 #include <QTextBrowser>
 #include <QTreeWidget>
 
@@ -61,7 +62,11 @@ public:
 
     void clickRow(const QString& label) {
         auto* table = find<QTreeWidget>("lab.table");
-        QTreeWidgetItem* item = table->findItems(label, Qt::MatchExactly | Qt::MatchRecursive).at(0);
+        QTreeWidgetItem* item =
+            table
+                ->findItems(label,
+                            (label.startsWith("my ") ? Qt::MatchStartsWith : Qt::MatchExactly) | Qt::MatchRecursive)
+                .at(0);
         table->scrollToItem(item);
         QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualItemRect(item).center());
     }
@@ -175,7 +180,7 @@ private Q_SLOTS:
         auto* chart = driver.find<ChartView>("lab.chart");
         const std::optional<QPoint> bar = firstSeriesIn(chart->grab().toImage());
         QTest::mouseClick(chart, Qt::LeftButton, {}, bar.value());
-        QTRY_VERIFY(driver.find<QLabel>("lab.facts")->text().startsWith("borisInMemory<"));
+        QTRY_VERIFY(driver.find<QLabel>("lab.facts")->text().contains("literals"));
         driver.clickRow("In registers, float literals");
         QVERIFY(driver.find("lab.source")->isVisible());
         LARMOR_CONTAINS(driver.find<QPlainTextEdit>("lab.source")->toPlainText(), "__global__ void borisInRegisters");
@@ -186,6 +191,47 @@ private Q_SLOTS:
         LARMOR_CONTAINS(shell.read("handout.cu"), "borisInRegisters<float><<<1980, 256>>>");
         driver.clickRow("Another machine: SoA");
         QVERIFY(!driver.find("lab.save_shown")->isEnabled());
+    }
+
+    void twoVariantsShowTheirDifference() {
+        LabDriver driver;
+        driver.clickRow("Struct aligned to 16, double literals");
+        driver.find<QComboBox>("lab.beside")->setCurrentText("12-byte struct, double literals");
+        const auto marks = driver.find<QPlainTextEdit>("lab.source")->extraSelections();
+        QCOMPARE(marks.size(), 1);
+        QCOMPARE(marks[0].cursor.block().text(), "struct alignas(16) Vector {");
+    }
+
+    void anEditedKernelIsRankedAndABadOneHarmsNothing() {
+        if (!onCuda()) QSKIP("this needs a GPU");
+        LabDriver driver;
+        const auto runWith = [&](const QString& label, const QString& from, const QString& to) {
+            driver.clickRow(label);
+            if (!label.startsWith("my ")) driver.push("lab.copy");
+            auto* code = driver.find<QPlainTextEdit>("lab.source");
+            code->setPlainText(code->toPlainText().replace(from, to));
+            driver.push("lab.run_own");
+            driver.finish();
+            return driver.answer();
+        };
+        driver.enter("lab.boris.large-size", "0");
+        LARMOR_CONTAINS(
+            runWith("In registers, float literals", "        for (int step", "#pragma unroll 8\n        for (int step"),
+            "my registers-float is correct");
+        QCOMPARE(driver.chart().name, "Your kernels");
+        driver.window.grab().save("/tmp/lab2.png");
+        driver.pickStudy(3);
+        driver.enter("lab.vector-add.size", "100000");
+        LARMOR_CONTAINS(runWith("Full grid", "a[i] + b[i]", "b[i] + a[i]"), "It ranks");
+        LARMOR_CONTAINS(runWith("my full-grid", "b[i] + a[i]", "b[i] - a[i]"), "element 0 is");
+        LARMOR_CONTAINS(runWith("my full-grid", "c[i] =", "c[i - (1LL << 40)] ="), "illegal memory access");
+        driver.clickRow("Full grid");
+        driver.push("lab.copy");
+        LARMOR_CONTAINS(driver.find<QPlainTextEdit>("lab.source")->toPlainText(), "b[i] + a[i]");
+        LARMOR_CONTAINS(runWith("Full grid", "if (i < n)", "while (*(volatile const float*)a > 0)"), "endless loop");
+        driver.find<QAction>("Simulation")->trigger();
+        const Count step = driver.status().step;
+        QTRY_VERIFY(driver.status().step > step && driver.status().cuda);
     }
 
     void plotsSaveAsPngAndPdf() {

@@ -26,6 +26,8 @@ void displaceKeptMaps() {
         const QString name = QString("%1.csv").arg(i);
         files.write(name, "z,Bz\n0,1\n1,1\n2,1\n");
         importField({files.pathOf(name).toStdString()});
+        buildModel(
+            unitScene({fmt::format("wall=[{{shape='sphere', radius={}, center=[0, 0, 20], voltage=1}}]", 1 + i)}));
     }
 }
 

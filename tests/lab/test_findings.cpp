@@ -18,7 +18,7 @@ namespace {
 
 Row timed(const Study& study, const std::string& part, const std::string& variant, Count size, double seconds) {
     Row row = study.row(part, variant, size);
-    row.timing = {seconds, seconds, seconds, 1};
+    row.timing = {seconds, seconds, seconds, 7};
     row.correct = true;
     row.operations = double(size);
     return row;
@@ -68,6 +68,35 @@ private Q_SLOTS:
         QCOMPARE(noisy.high, 3e-3);
     }
 
+    void noRatioIsClaimedThatNoiseCouldReverse() {
+        std::mt19937 random(2);
+        for (const double noise : {0.01, 0.3, 2.0}) {
+            const auto rowAt = [&](double seconds) {
+                Row row;
+                row.timing =
+                    measure([&](int runs) { return runs * seconds * std::lognormal_distribution(0.0, noise)(random); });
+                return row;
+            };
+            int claims = 0, misses = 0;
+            for (int trial = 0; trial < 300; ++trial) {
+                claims += int(asQString(comparedWith(rowAt(0.01), rowAt(0.01))).contains("times"));
+                const Ratio five(rowAt(0.01).timing, rowAt(0.002).timing);
+                misses += int(five.low > 5 || five.high < 5);
+            }
+            QVERIFY2(claims <= 3 && misses <= 3, fmt::format("{} {} {}", noise, claims, misses).c_str());
+        }
+        const Row noisy{.timing = {1, 0.5, 4, 20}}, slow{.timing = {49.4, 20, 100, 20}}, once{.timing = {9, 9, 9, 1}};
+        QCOMPARE(comparedWith(noisy, slow), "5 to 200 times as fast as");
+        QCOMPARE(comparedWith(noisy, once), "within the noise of");
+    }
+
+    void everyChartHasASentence() {
+        for (const Study* study : allStudies()) {
+            for (const Chart& chart : sheetOf(*study, recordedReport()).charts)
+                QVERIFY2(chart.note.size() > 20, chart.title.c_str());
+        }
+    }
+
     void trialsFindTheTimeWithoutEverTakingIt() {
         std::mt19937 random(1);
         const auto decades = [&](double from, double to) {
@@ -109,10 +138,10 @@ private Q_SLOTS:
         std::map<std::string, int> sectors;
         for (const WarpAccess& access : accessesOf(indexingStudy(), {}))
             sectors[access.label] = int(access.sectors.size());
-        QCOMPARE(sectors["Formula, 3,907 × 512"], 4);
-        QCOMPARE(sectors["Formula, 3,907 × (1, 512)"], 4);
-        QCOMPARE(sectors["Formula, 7,813 × (16, 16)"], 16);
-        QCOMPARE(sectors["Formula, (1, 3907) × 512"], 32);
+        QCOMPARE(sectors["Formula, 3,907 blocks of 512 threads"], 4);
+        QCOMPARE(sectors["Formula, 3,907 blocks of 1×512 threads"], 4);
+        QCOMPARE(sectors["Formula, 7,813 blocks of 16×16 threads"], 16);
+        QCOMPARE(sectors["Formula, 1×3,907 blocks of 512 threads"], 32);
     }
 
     void bothIndicesCoverEveryElementAndCoincideWhereTheySaySo() {

@@ -5,6 +5,7 @@
 
 #include "cuda/nvrtc.h"
 #include "lab/handout.h"
+#include "lab/own_kernel.h"
 #include "lab/small_runs.h"
 
 using namespace larmor;
@@ -52,6 +53,29 @@ class TestSources : public QObject {
 
 private Q_SLOTS:
     void initTestCase() { skipUnlessBackendRuns(); }
+
+    void aPlainKernelCompilesAsItsVariantDoes() {
+        const auto accessesIn = [](const QString& ptx) {
+            return std::array{ptx.count("ld.global"), ptx.count("st.global"), qsizetype(ptx.contains(".f64"))};
+        };
+        for (const Study* study : allStudies()) {
+            for (const Variant& variant : study->variants) {
+                if (!variant.canBeCopied() || variant.runs != Runs::Gpu) continue;
+                const std::string text = templateOf(*study, variant);
+                QVERIFY2(!asQString(text).contains("#include") && !asQString(text).contains(">\n__global__"),
+                         text.c_str());
+                QVERIFY2(accessesIn(asQString(compileKernel({text, "mine"}, 90).ptx)) == accessesIn(ptxOf(variant)),
+                         text.c_str());
+            }
+        }
+    }
+
+    void aCompilerErrorNamesTheUsersLine() {
+        const OwnKernel kernel{"vector-add", "a \"b\".cu", "// Copy of: wide\r\n\r\n__global__ void mine() { oops; }"};
+        LARMOR_CONTAINS(inputErrorOf([&] { checkOwnKernel(kernel); }), ".cu(3): error");
+        LARMOR_CONTAINS(inputErrorOf([] { checkOwnKernel({"vector-add", "a.cu", "__global__ void mine() {}"}); }),
+                        "copy of");
+    }
 
     void everyKernelCompilesAndIsInItsListing() {
         for (const Study* study : allStudies()) {

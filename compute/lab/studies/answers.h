@@ -1,9 +1,9 @@
 #pragma once
 
+#include "lab/answer.h"
 #include "lab/kernels/thread_index.h"
-#include "lab/study.h"
 
-// What each study makes of its rows. A paragraph whose rows are missing or wrong is left out.
+// What each study makes of its rows.
 namespace larmor::lab {
 
 std::vector<Chart> borisCharts(const Results& results);

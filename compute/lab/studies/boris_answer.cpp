@@ -48,87 +48,30 @@ Chart layoutChart(const Results& results, const std::string& part, const char* n
     return chart;
 }
 
-void explainLayouts(const Results& results, Paragraphs& text) {
-    const Row* packed = results.find("main", "struct-double");
-    const Row* aligned = results.find("main", "aligned-double");
-    const Row* soa = results.find("main", "soa-double");
+void explainLayouts(Answer& answer) {
+    const Row *packed = answer["struct-double"], *aligned = answer["aligned-double"], *soa = answer["soa-double"];
     if (packed == nullptr || aligned == nullptr || soa == nullptr) return;
-    const char* verdict = !differ(*aligned, *packed)               ? "Here, aligning the struct made no difference"
-                          : aligned->seconds() > packed->seconds() ? "Aligning the struct made it slower"
-                                                                   : "Here, aligning the struct made it faster";
     const std::vector<WarpAccess> access = layoutAccesses();
-    text.push_back(
-        fmt::format("{}: {} against {}. Alignment adds padding, and the code still moves one float at a time. When a "
-                    "warp, 32 threads that run as one, loads or stores x, it "
+    answer.say(
+        fmt::format("{}: <time aligned-double> against <time struct-double>. Alignment adds padding, and the code "
+                    "still moves one float at a time. When a warp, 32 threads that run as one, loads or stores x, it "
                     "touches {} sectors of memory with the padding and {} without. SoA keeps every x side by side, so "
-                    "it touches {}, and takes {}.",
-                    verdict, timeOf(*aligned), timeOf(*packed), access[1].sectors.size(), access[0].sectors.size(),
-                    access[2].sectors.size(), timeOf(*soa)));
-    if (packed->seconds() > 1.25 * soa->seconds()) return;
-    text.back() += fmt::format(
-        " That is little or no gain on the plain struct: over x, y and z together both cover {} sectors, and this "
-        "card's cache combines the three visits.",
-        access[0].sectors.size());
-}
-
-void explainLiterals(const Results& results, Paragraphs& text) {
-    const Row* aligned = results.find("main", "aligned-double");
-    const Row* soa = results.find("main", "soa-double");
-    const Row* single = results.find("main", "soa-float");
-    if (aligned == nullptr || soa == nullptr || single == nullptr) return;
-    text.push_back(fmt::format(
-        "Writing 0.5f for 0.5 keeps the sums in float32, and SoA then takes {}. On this card {}.", timeOf(*single),
-        soa->seconds() / single->seconds() > aligned->seconds() / soa->seconds()
-            ? "the literals matter more than the layout"
-            : "the layout matters more than the literals"));
-}
-
-void explainLarge(const Results& results, Paragraphs& text) {
-    const Row* aligned = results.find("large", "aligned-double");
-    const Row* packed = results.find("large", "struct-double");
-    const Row* soa = results.find("large", "soa-double");
-    if (aligned == nullptr || packed == nullptr || soa == nullptr || soa->cache == "warm") return;
-    text.push_back(
-        fmt::format("With {} and one step a launch, the state comes from device memory, and padding is a third more "
-                    "bytes to move. The aligned struct takes {}, the plain one {}, and SoA {}.",
-                    counted(soa->size, "particle"), timeOf(*aligned), timeOf(*packed), timeOf(*soa)));
-    const Row* grouped = results.find("large", "grouped-loads");
-    if (grouped == nullptr || !differ(*grouped, *soa) || grouped->seconds() > soa->seconds()) return;
-    text.back() += fmt::format(
-        " SoA's arrays might overlap, so each += waits for the one before; with the loads before the stores it takes "
-        "{}.",
-        timeOf(*grouped));
-}
-
-void explainChanges(const Results& results, Paragraphs& text) {
-    const auto find = [&](const char* variant) { return results.find("main", variant); };
-    const Row* soa = find("soa-double");
-    const Row* constant = find("constant-pointers");
-    const Row* l1 = find("prefer-l1");
-    const Row* registers = find("registers-double");
-    const Row* both = find("registers-float");
-    const Row* own = find("larmor");
-    if (std::ranges::count(std::array{soa, constant, l1, registers, both, own}, nullptr) > 0) return;
-    text.push_back(fmt::format(
-        "Pointers in constant memory ({}) and a preference for L1 ({}) remove no load or store. Keeping the state in "
-        "registers does: {}, or {} with float literals. "
-        "Larmor's own kernel also takes a uniform field's step as three shears. It takes {}, which is {} SoA.",
-        timeOf(*constant), timeOf(*l1), timeOf(*registers), timeOf(*both), timeOf(*own), comparedWith(*own, *soa)));
-}
-
-void explainBorisOnCpu(const Results& results, Paragraphs& text) {
-    const Row* naive = results.find("main", "cpu-naive");
-    const Row* simd = results.find("main", "cpu-simd");
-    const Row* all = results.find("main", "cpu-all-cores");
-    if (naive == nullptr || simd == nullptr || all == nullptr) return;
-    text.push_back(
-        fmt::format("A speed-up is only as good as its baseline. The naive CPU loop takes {}, as each step waits for "
-                    "the last. With many particles at once in SIMD lanes, one core takes {}, and {} {}.",
-                    timeOf(*naive), timeOf(*simd), counted(all->threads, "core"), timeOf(*all)));
-    if (const Row* own = results.find("main", "larmor")) {
-        text.back() += fmt::format(" Larmor's kernel is {} the naive loop, and {} all cores.",
-                                   comparedWith(*own, *naive), comparedWith(*own, *all));
-    }
+                    "it touches {}, and takes <time soa-double>.",
+                    isFaster(*packed, *aligned)   ? "Aligning the struct made it slower"
+                    : isFaster(*aligned, *packed) ? "Here, aligning the struct made it faster"
+                                                  : "Here, aligning the struct made no difference beyond the noise",
+                    access[1].sectors.size(), access[0].sectors.size(), access[2].sectors.size()));
+    if (Ratio(packed->timing, soa->timing).high <= 1.25)
+        answer.add(
+            "That is little or no gain on the plain struct: over x, y and z together both cover the same sectors, and "
+            "this card's cache combines the three visits.");
+    answer.say("Writing 0.5f for 0.5 keeps the sums in float32, and SoA then takes <time soa-float>.");
+    if (answer["soa-float"] == nullptr) return;
+    const Ratio literals(soa->timing, answer["soa-float"]->timing), layout(aligned->timing, soa->timing);
+    if (literals.known && literals.low > layout.high)
+        answer.add("On this card the literals matter more than the layout.");
+    if (literals.known && layout.low > literals.high)
+        answer.add("On this card the layout matters more than the literals.");
 }
 
 }  // namespace
@@ -179,10 +122,31 @@ std::vector<Chart> borisCharts(const Results& results) {
 }
 
 Paragraphs borisAnswer(const Results& results) {
-    Paragraphs text;
-    for (const auto explain : {explainLayouts, explainLiterals, explainLarge, explainChanges, explainBorisOnCpu})
-        explain(results, text);
-    return text;
+    Answer answer(results, "main");
+    explainLayouts(answer);
+    if (const Row *soa = answer["large/soa-double"], *grouped = answer["large/grouped-loads"];
+        soa != nullptr && soa->cache != "warm") {
+        answer.say(
+            "With <size large/soa-double> particles and one step a launch, the state comes from device memory, and "
+            "padding is a third more bytes to move. The aligned struct takes <time large/aligned-double>, the plain "
+            "one <time large/struct-double>, and SoA <time large/soa-double>.");
+        if (grouped != nullptr && isFaster(*grouped, *soa))
+            answer.add(
+                "SoA's arrays might overlap, so each += waits for the one before; with the loads before the stores it "
+                "takes <time large/grouped-loads>.");
+    }
+    answer.say(
+        "Pointers in constant memory (<time constant-pointers>) and a preference for L1 (<time prefer-l1>) remove no "
+        "load or store. Keeping the state in registers does: <time registers-double>, or <time registers-float> with "
+        "float literals. Larmor's own kernel also takes a uniform field's step as three shears. It takes <time "
+        "larmor>, which is <against larmor soa-double> SoA.");
+    answer.say(
+        "A speed-up is only as good as its baseline. The naive CPU loop takes <time cpu-naive>, as each step waits for "
+        "the last. With many particles at once in SIMD lanes, one core takes <time cpu-simd>, and <cores "
+        "cpu-all-cores> <time cpu-all-cores>.");
+    answer.add(
+        "Larmor's kernel is <against larmor cpu-naive> the naive loop, and <against larmor cpu-all-cores> all cores.");
+    return answer.text;
 }
 
 }  // namespace larmor::lab

@@ -48,6 +48,14 @@ public:
                dot(slip, slip) <= speedTolerance_ * speedTolerance_;
     }
 
+    std::string mismatchOf(Count number, const Particle<double>& p) const {
+        const auto text = [](const Particle<double>& own) {
+            return fmt::format("({:.5g}, {:.5g}, {:.5g}) with v = ({:.5g}, {:.5g}, {:.5g})", own.x.x, own.x.y, own.x.z,
+                               own.u.x, own.u.y, own.u.z);
+        };
+        return fmt::format("particle {} is at {}, and should be at {}", number, text(p), text(end_));
+    }
+
 private:
     Particle<double> end_{};
     double speedTolerance_;
@@ -94,17 +102,17 @@ private:
     }
 
     template <class Layout>
-    std::function<bool()> checkOf(const Row& row) const {
+    std::function<std::string()> checkOf(const Row& row) const {
         return [this, &row] {
             if (row.cuda) state_.download();
             const ExpectedEnd expected(row.steps, true);
-            return bench_.cores.all(row.size, [&](Count first, Count last) {
-                const auto [x, v] = arraysAt<Layout>(state_.host());
-                for (Count i = first; i < last; ++i) {
-                    if (!expected.matches({{x.x(i), x.y(i), x.z(i)}, {v.x(i), v.y(i), v.z(i)}})) return false;
-                }
-                return true;
-            });
+            const auto at = [arrays = arraysAt<Layout>(state_.host())](Count i) {
+                const auto& [x, v] = arrays;
+                return Particle<double>{{x.x(i), x.y(i), x.z(i)}, {v.x(i), v.y(i), v.z(i)}};
+            };
+            return bench_.firstMismatch(
+                row.size, [&](Count i) { return expected.matches(at(i)); },
+                [&](Count i) { return expected.mismatchOf(i, at(i)); });
         };
     }
 
@@ -157,7 +165,7 @@ private:
         row.registers = simulation.kernel().registers;
         row.occupancy = simulation.kernel().occupancy;
         return {.reset = [&] { simulation.restart(simulation.scene()); },
-                .check = [&] { return allMatch(simulation, ExpectedEnd(row.steps, false)); },
+                .check = [&] { return mismatchIn(simulation, ExpectedEnd(row.steps, false)); },
                 .sample =
                     [&](int runs, const std::function<void()>& poll) {
                         return simulation.backend().secondsOf(
@@ -165,17 +173,17 @@ private:
                     }};
     }
 
-    static bool allMatch(Simulation& simulation, const ExpectedEnd& expected) {
+    static std::string mismatchIn(Simulation& simulation, const ExpectedEnd& expected) {
         const Count particles = simulation.model().particles();
         std::vector<ParticleRecord> records;
         for (Count first = 0; first < particles; first += std::ssize(records)) {
             records.resize(std::min<Count>(1 << 16, particles - first));
             simulation.read(first, records);
-            if (!std::ranges::all_of(records,
-                                     [&](const ParticleRecord& record) { return expected.matches(record.state); }))
-                return false;
+            for (Count i = 0; i < std::ssize(records); ++i) {
+                if (!expected.matches(records[i].state)) return expected.mismatchOf(first + i, records[i].state);
+            }
         }
-        return true;
+        return "";
     }
 
     const Workbench& bench_;

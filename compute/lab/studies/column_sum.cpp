@@ -31,7 +31,7 @@ public:
                 .check =
                     [this, &row] {
                         if (row.cuda) sums_.download();
-                        return sums_.equals([this](Count column) { return expected_[column]; });
+                        return sums_.mismatchWith([this](Count column) { return expected_[column]; });
                     }};
         const Matrix matrix{row.cuda ? values_.device() : values_.host(), columns_, int(rows_), int(pitch_)};
         if (!row.cuda) {

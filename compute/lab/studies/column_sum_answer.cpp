@@ -27,53 +27,6 @@ std::vector<WarpAccess> columnAccesses(Count rows) {
             under("The same, padded", [&](int lane) { return padded.indexOf(lane, 1); })};
 }
 
-void explainKernels(const Results& results, Paragraphs& text) {
-    const auto find = [&](const char* variant) { return results.find("main", variant); };
-    const Row* thread = find("thread-per-column");
-    const Row* tree = find("tree");
-    const Row* padded = find("tree-padded");
-    const Row* warp = find("warp-per-column");
-    const Row* wide = find("wide-loads");
-    if (std::ranges::count(std::array{thread, tree, padded, warp, wide}, nullptr) > 0) return;
-    text.push_back(
-        fmt::format("A sum does one addition for each float that it reads, so what matters is how it reads. With a "
-                    "thread a column, a warp's loads are a whole column apart: that takes {}. "
-                    "With 64 threads side by side down each column, and a tree to join them, it is {} that.",
-                    timeOf(*thread), comparedWith(*tree, *thread)));
-    text.push_back(fmt::format(
-        "With each column padded to a multiple of 128 bytes, the tree is {} before. {}", comparedWith(*padded, *tree),
-        tree->matrixRows % floatsInSector == 0
-            ? fmt::format("Columns of {} floats already start on a sector.", withSeparators(tree->matrixRows))
-            : "Without it, most columns start within a sector, and a warp touches five for four."));
-    text.push_back(
-        fmt::format("A warp a column needs no shared memory and no barrier, and is {} the tree. With 16-byte loads it "
-                    "is {} the tree.",
-                    comparedWith(*warp, *tree), comparedWith(*wide, *tree)));
-}
-
-void explainBest(const Results& results, Paragraphs& text) {
-    const Row* best = results.fastest("main", ourKernels);
-    const Row* cub = results.find("main", "cub");
-    if (best == nullptr || cub == nullptr) return;
-    text.push_back(fmt::format("The best of these takes {}, which is {} CUB's segmented reduce.", timeOf(*best),
-                               comparedWith(*best, *cub)));
-    if (best->ceiling == "copy") {
-        text.back() += fmt::format(" It reads at {} of the speed of a copy{}.", percent(best->share),
-                                   best->share > 0.85 ? ", so little is left to gain" : "");
-    }
-}
-
-void explainSumsOnCpu(const Results& results, Paragraphs& text) {
-    const Row* scalar = results.find("main", "cpu-scalar");
-    const Row* simd = results.find("main", "cpu-simd");
-    const Row* all = results.find("main", "cpu-all-cores");
-    if (scalar == nullptr || simd == nullptr || all == nullptr) return;
-    text.push_back(fmt::format(
-        "On the CPU, the plain loop takes {}, as each addition waits for the last. With 32 partial sums it is {} that, "
-        "and on {}, {} that.",
-        timeOf(*scalar), comparedWith(*simd, *scalar), counted(all->threads, "core"), comparedWith(*all, *scalar)));
-}
-
 }  // namespace
 
 std::vector<Chart> columnSumCharts(const Results& results) {
@@ -106,9 +59,30 @@ std::vector<Chart> columnSumCharts(const Results& results) {
 }
 
 Paragraphs columnSumAnswer(const Results& results) {
-    Paragraphs text;
-    for (const auto explain : {explainKernels, explainBest, explainSumsOnCpu}) explain(results, text);
-    return text;
+    Answer answer(results, "main");
+    answer.say(
+        "A sum does one addition for each float that it reads, so what matters is how it reads. With a thread a "
+        "column, a warp's loads are a whole column apart: that takes <time thread-per-column>. With 64 threads side by "
+        "side down each column, and a tree to join them, it is <against tree thread-per-column> that.");
+    answer.say("With each column padded to a multiple of 128 bytes, the tree is <against tree-padded tree> before.");
+    if (const Row* tree = answer["tree"])
+        answer.add(tree->matrixRows % floatsInSector == 0
+                       ? "These columns already start on a sector."
+                       : "Without it, most columns start within a sector, and a warp touches five for four.");
+    answer.say(
+        "A warp a column needs no shared memory and no barrier, and is <against warp-per-column tree> the tree. With "
+        "16-byte loads it is <against wide-loads tree> the tree.");
+    if (const Row* best = results.fastest("main", ourKernels)) {
+        answer.say(fmt::format("The best of these takes <time {0}>, which is <against {0} cub> CUB's segmented reduce.",
+                               best->variant));
+        if (best->ceiling == "copy")
+            answer.add(fmt::format("It reads at {} of the speed of a copy.", percent(best->share)));
+    }
+    answer.say(
+        "On the CPU, the plain loop takes <time cpu-scalar>, as each addition waits for the last. With 32 partial sums "
+        "it is <against cpu-simd cpu-scalar> that, and on <cores cpu-all-cores>, <against cpu-all-cores cpu-scalar> "
+        "that.");
+    return answer.text;
 }
 
 }  // namespace larmor::lab

@@ -35,7 +35,7 @@ public:
                 .check =
                     [=, this] {
                         if (staysOnDevice) a_.download();
-                        return a_.equals(valueOfSum);
+                        return a_.mismatchWith(valueOfSum);
                     }};
         if (!row.cuda) {
             const auto loop = variant.runs == Runs::Scalar ? ScalarLoops::addInPlace : SimdLoops::addInPlace;

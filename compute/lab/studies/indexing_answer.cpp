@@ -29,30 +29,22 @@ const Row* coalescedBeside(const Results& results, const Row& formula) {
     return nullptr;
 }
 
-void explainOneThread(const Results& results, Paragraphs& text) {
-    std::vector<const Row*> rows = results.rows();
+void explainOneThread(Answer& answer) {
+    std::vector<const Row*> rows = answer.results.rows();
     std::erase_if(rows, [](const Row* row) { return row->part != "launches" || !row->counts(); });
     if (rows.empty()) return;
-    const Row& best = *std::ranges::min(rows, {}, &Row::seconds);
-    const Row& lone = *rows.front();
-    if (lone.launch.threads() > 1) {
-        text.push_back(fmt::format("One block of one thread gave no time to compare. The best launch, {}, takes {}.",
-                                   textOf(best.launch), timeOf(best)));
-    } else if (lone.seconds() > 1.25 * best.seconds()) {
-        text.push_back(
-            fmt::format("One block of one thread is not the fastest launch. It takes {}, which is {} the best, {}, at "
-                        "{}. If it wins for you, check that the larger launches ran at all, and that "
-                        "the timer waited for the kernel.",
-                        timeOf(lone), comparedWith(lone, best), textOf(best.launch), timeOf(best)));
-    } else {
-        text.push_back(
-            fmt::format("At this size, one block of one thread is about as fast as any launch, at {}: there is so "
-                        "little to add that only the launch takes time.",
-                        timeOf(lone)));
-    }
+    const Row &best = *std::ranges::min(rows, {}, &Row::seconds), &lone = *rows.front();
+    answer.say(fmt::format("The best launch, {}, takes {}.", inWords(best.launch), timeOf(best)));
+    answer.add(lone.launch.threads() > 1 ? "One block of one thread gave no time to compare."
+                                         : fmt::format("One block of one thread takes {}, which is {} that.",
+                                                       timeOf(lone), comparedWith(lone, best)));
+    answer.add(
+        "If it wins for you, check that there is enough to add, that the larger launches ran at all, and that the "
+        "timer waited for the kernel.");
 }
 
-void explainFormula(const Results& results, Paragraphs& text) {
+void explainFormula(Answer& answer) {
+    const Results& results = answer.results;
     std::vector<std::string> same;
     const Row* worst = nullptr;
     const Row* mildest = nullptr;  // among those whose blocks still take neighbouring elements
@@ -60,48 +52,31 @@ void explainFormula(const Results& results, Paragraphs& text) {
     for (const Row* row : results.all("launches", "formula")) {
         if (!row->counts() || coalescedBeside(results, *row) == nullptr) continue;
         if (indicesCoincide(row->launch)) {
-            same.push_back(textOf(row->launch));
+            same.push_back(inWords(row->launch));
             continue;
         }
         if (worst == nullptr || penalty(*row) > penalty(*worst)) worst = row;
         if (row->launch.grid.y == 1 && (mildest == nullptr || penalty(*row) < penalty(*mildest))) mildest = row;
     }
     if (!same.empty()) {
-        text.push_back(
+        answer.say(
             fmt::format("The formula gives each thread its coalesced index wherever a launch extends in x alone, or "
                         "the grid in x and the block in y alone: {}.",
                         fmt::join(same, "; ")));
     }
-    if (worst == nullptr) return;
+    if (worst == nullptr || !isFaster(*coalescedBeside(results, *worst), *worst)) return;
     const Row& coalesced = *coalescedBeside(results, *worst);
-    text.push_back(
+    answer.say(
         fmt::format("Elsewhere it puts a warp's threads apart. It fares worst at {}, where a warp touches {} sectors "
                     "in place of {}: {} is {} the coalesced index.",
-                    textOf(worst->launch), accessUnder<FormulaIndex>("", worst->launch).sectors.size(),
+                    inWords(worst->launch), accessUnder<FormulaIndex>("", worst->launch).sectors.size(),
                     accessUnder<CoalescedIndex>("", worst->launch).sectors.size(), timeOf(*worst),
                     comparedWith(*worst, coalesced)));
     if (mildest == nullptr || penalty(*mildest) > penalty(*worst) / 2) return;
-    text.back() += fmt::format(
-        " At {} a warp is scattered too, but the rest of its block uses the same sectors while they are in L1, and it "
+    answer.add(fmt::format(
+        "At {} a warp is scattered too, but the rest of its block uses the same sectors while they are in L1, and it "
         "is {} the coalesced index.",
-        textOf(mildest->launch), comparedWith(*mildest, *coalescedBeside(results, *mildest)));
-}
-
-void explainOverheads(const Results& results, Paragraphs& text) {
-    const Row* cpu = results.find("overheads", "cpu-scalar");
-    const Row* simd = results.find("overheads", "cpu-simd");
-    if (cpu == nullptr || simd == nullptr) return;
-    const Row* kernel = results.find("overheads", "coalesced");
-    const Row* whole = results.find("overheads", "coalesced-allocation");
-    const Row* formula = results.find("overheads", "formula-allocation");
-    if (kernel != nullptr && whole != nullptr && formula != nullptr) {
-        text.push_back(
-            fmt::format("Time the allocation and the copies too, and the job takes {}, of which the kernel is {}. The "
-                        "formula then looks {} the coalesced index, and the GPU {} the CPU loop.",
-                        timeOf(*whole), percent(kernel->seconds() / whole->seconds()), comparedWith(*formula, *whole),
-                        comparedWith(*whole, *cpu)));
-    }
-    text.push_back(fmt::format("A plain loop on one CPU core takes {}, or {} with SIMD.", timeOf(*cpu), timeOf(*simd)));
+        inWords(mildest->launch), comparedWith(*mildest, *coalescedBeside(results, *mildest))));
 }
 
 }  // namespace
@@ -127,13 +102,12 @@ bool indicesCoincide(const Launch& launch) {
 
 std::vector<Chart> indexingCharts(const Results& results) {
     const std::string size = results.rows().empty() ? "" : counted(results.rows().front()->size, "element");
-    Chart launches{ChartKind::Bars, "Launches", "The kernel alone, by blocks × threads a block", size};
-    launches.note = "An = marks a launch at which the two indices coincide.";
+    Chart launches{ChartKind::Bars, "Launches", "The kernel alone, at each shape of launch", size};
     std::vector<WarpAccess> accesses;
     for (const Row* row : results.rows()) {
         if (row->part != "launches") continue;
-        const std::string shape = textOf(row->launch);
-        launches.addBar(row->label, (indicesCoincide(row->launch) ? "=  " : "") + shape, row);
+        const std::string shape = inWords(row->launch);
+        launches.addBar(row->label, shape + (indicesCoincide(row->launch) ? " (same indices)" : ""), row);
         if (row->variant != "formula" || row->launch.grid.volume() == 1) continue;
         if (accesses.empty()) accesses.push_back(accessUnder<CoalescedIndex>("Coalesced, " + shape, row->launch));
         accesses.push_back(accessUnder<FormulaIndex>("Formula, " + shape, row->launch));
@@ -147,7 +121,7 @@ std::vector<Chart> indexingCharts(const Results& results) {
     }
     indexingStudy().addBars(overheads, results, "overheads", {"cpu-scalar", "cpu-simd"});
     if (const Row* row = results.last("overheads", "formula"))
-        overheads.note = "The launch is " + textOf(row->launch) + ".";
+        overheads.note = "The launch is " + inWords(row->launch) + ".";
 
     const auto roofed =
         results.findEach("overheads", {"coalesced", "formula", "coalesced-copies", "cpu-scalar", "cpu-simd"});
@@ -156,9 +130,15 @@ std::vector<Chart> indexingCharts(const Results& results) {
 }
 
 Paragraphs indexingAnswer(const Results& results) {
-    Paragraphs text;
-    for (const auto explain : {explainOneThread, explainFormula, explainOverheads}) explain(results, text);
-    return text;
+    Answer answer(results, "overheads");
+    explainOneThread(answer);
+    explainFormula(answer);
+    answer.say(
+        "Time the allocation and the copies too, and the job takes <time coalesced-allocation>, of which the kernel is "
+        "<share coalesced coalesced-allocation>. The formula is then <against formula-allocation coalesced-allocation> "
+        "the coalesced index, and the GPU <against coalesced-allocation cpu-scalar> the CPU loop.");
+    answer.say("A plain loop on one CPU core takes <time cpu-scalar>, or <time cpu-simd> with SIMD.");
+    return answer.text;
 }
 
 }  // namespace larmor::lab

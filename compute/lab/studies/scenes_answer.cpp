@@ -1,9 +1,6 @@
-#include <fmt/format.h>
-
 #include "lab/studies.h"
 #include "lab/studies/answers.h"
 #include "lab/wording.h"
-#include "support/text.h"
 
 namespace larmor::lab {
 namespace {
@@ -26,61 +23,6 @@ Chart frameChart(const Results& results) {
     return chart;
 }
 
-void explainFields(const Results& results, Paragraphs& text) {
-    const Report& report = results.report();
-    const Row* uniform = results.find("gpu", "uniform");
-    const Row* dipole = results.find("gpu", "dipole");
-    if (uniform != nullptr && dipole != nullptr) {
-        text.push_back(fmt::format(
-            "A particle stays in registers for a whole launch, so the instructions of a step set its speed. A uniform "
-            "field takes 6, and runs at {}. A dipole that was typed as a formula runs at {}.",
-            rateOf(*uniform, report), rateOf(*dipole, report)));
-    }
-    const Row* map = results.find("gpu", "map");
-    const Row* equilibrium = results.find("gpu", "equilibrium");
-    if (map != nullptr && equilibrium != nullptr) {
-        text.push_back(fmt::format(
-            "On a grid, a thread keeps its cell's nodes, and its whole warp waits when it fetches the next. The map "
-            "runs at {}, and the bicubic equilibrium at {}.",
-            rateOf(*map, report), rateOf(*equilibrium, report)));
-    }
-    const Row* full = results.find("gpu", "none-lost");
-    const Row* sparse = results.find("gpu", "most-lost");
-    if (full != nullptr && sparse != nullptr && full->pushes > 0) {
-        text.push_back(fmt::format(
-            "Live particles are packed into whole warps. With nine in ten lost, the rest run at {} of the full rate.",
-            percent(sparse->pushes / sparse->seconds() * full->seconds() / full->pushes)));
-    }
-}
-
-void explainFrames(const Results& results, Paragraphs& text) {
-    const Row* cloud = results.find("frames", "cloud");
-    const Row* beam = results.find("frames", "beam");
-    if (cloud == nullptr || beam == nullptr) return;
-    text.push_back(fmt::format("A frame of {} takes {}, and {} times that if they all fall on one pixel.",
-                               counted(cloud->size, "particle"), timeOf(*cloud),
-                               ratio(beam->seconds() / cloud->seconds())));
-    if (const Row* edit = results.find("frames", "edit"))
-        text.back() += fmt::format(" A new formula is compiled and drawn in {}.", timeOf(*edit));
-}
-
-void explainCpu(const Results& results, Paragraphs& text) {
-    std::string paragraph;
-    const auto compare = [&](const char* part, const char* variant, const char* other, const char* sentence) {
-        const Row* first = results.find(part, variant);
-        const Row* second = results.find(part, other);
-        if (first == nullptr || second == nullptr) return;
-        paragraph +=
-            (paragraph.empty() ? "" : " ") + fmt::format(fmt::runtime(sentence), comparedWith(*first, *second));
-    };
-    compare("cpu", "cpu-uniform", "cpu-uniform-by-hand", "On one core, a uniform field is {} a loop of intrinsics.");
-    compare("cpu", "cpu-narrow", "cpu-narrow-by-hand", "Without AVX-512, it is {} that loop.");
-    compare("cpu", "cpu-dipole", "cpu-dipole-by-hand", "The dipole's formula is {} intrinsics for that field alone.");
-    compare("cpu", "cpu-uniform-all", "cpu-uniform", "All cores are {} one.");
-    compare("small", "cpu-uniform-all", "cpu-naive", "On crossed-fields they are {} the naive loop.");
-    if (!paragraph.empty()) text.push_back(paragraph);
-}
-
 }  // namespace
 
 std::vector<Chart> scenesCharts(const Results& results) {
@@ -89,11 +31,28 @@ std::vector<Chart> scenesCharts(const Results& results) {
 }
 
 Paragraphs scenesAnswer(const Results& results) {
-    Paragraphs text;
-    explainFields(results, text);
-    explainFrames(results, text);
-    explainCpu(results, text);
-    return text;
+    Answer answer(results, "gpu");
+    answer.say(
+        "A particle stays in registers for a whole launch, so the instructions of a step set its speed. A uniform "
+        "field takes 6, and runs at <rate uniform>. A dipole that was typed as a formula runs at <rate dipole>.");
+    answer.say(
+        "On a grid, a thread keeps its cell's nodes, and its whole warp waits when it fetches the next. The map runs "
+        "at <rate map>, and the bicubic equilibrium at <rate equilibrium>.");
+    answer.say(
+        "Live particles are packed into whole warps. With nine in ten lost, the rest run at <rate most-lost>, against "
+        "<rate none-lost> with none lost.");
+    answer.say(
+        "A frame of <size frames/cloud> particles takes <time frames/cloud>. If they all fall on one pixel, it is "
+        "<against frames/beam frames/cloud> that.");
+    answer.add("A new formula is compiled and drawn in <time frames/edit>.");
+    answer.say(
+        "On one core, a uniform field is <against cpu/cpu-uniform cpu/cpu-uniform-by-hand> a loop of intrinsics.");
+    answer.add("Without AVX-512, it is <against cpu/cpu-narrow cpu/cpu-narrow-by-hand> that loop.");
+    answer.add(
+        "The dipole's formula is <against cpu/cpu-dipole cpu/cpu-dipole-by-hand> intrinsics for that field alone.");
+    answer.add("All cores are <against cpu/cpu-uniform-all cpu/cpu-uniform> one.");
+    answer.add("On crossed-fields they are <against small/cpu-uniform-all small/cpu-naive> the naive loop.");
+    return answer.text;
 }
 
 }  // namespace larmor::lab

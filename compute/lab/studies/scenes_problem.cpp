@@ -102,8 +102,9 @@ public:
         Job job{.reset = [this] { restart(); },
                 .check =
                     [this] {
-                        return matchesReference(*simulation_, (chosen_.settles ? 2 : 1) * row_.steps) &&
-                               (!image_ || image_->isWhole());
+                        if (!matchesReference(*simulation_, (chosen_.settles ? 2 : 1) * row_.steps))
+                            return "an orbit differs from the reference";
+                        return !image_ || image_->isWhole() ? "" : "the picture does not count each particle once";
                     }};
         if (chosen_.timed == Timed::UniformByHand || chosen_.timed == Timed::DipoleByHand) {
             job.loop = loopByHand();

@@ -57,17 +57,17 @@ public:
         const Count threads = row.launch.threads();
         const auto results = std::make_shared<Array>(bench_, threads);
         const Kernel* kernel = &variant.kernelOn(*bench_.gpu);
-        const auto allRight = [=](Count first, Count last) {
-            for (Count i = first; i < last; ++i) {
-                if (std::bit_cast<unsigned>(results->host()[i]) != expectedEnd(kind, i, length)) return false;
-            }
-            return true;
-        };
+        const auto endOf = [=](Count i) { return std::bit_cast<unsigned>(results->host()[i]); };
         return {.reset = [=] { results->poison(true); },
                 .check =
                     [=, this] {
                         results->download();
-                        return bench_.cores.all(threads, allRight);
+                        return bench_.firstMismatch(
+                            threads, [&](Count i) { return endOf(i) == expectedEnd(kind, i, length); },
+                            [&](Count i) {
+                                return fmt::format("result {} is {}, and should be {}", i, endOf(i),
+                                                   expectedEnd(kind, i, length));
+                            });
                     },
                 .kernel = kernel,
                 .queue =
@@ -80,7 +80,11 @@ private:
     template <class Chain>
     Job onCpu(Chain chain, unsigned expected) {
         return {.reset = [=, this] { result_ = ~expected; },
-                .check = [=, this] { return result_ == expected; },
+                .check =
+                    [=, this] {
+                        return result_ == expected ? ""
+                                                   : fmt::format("it gave {}, and should give {}", result_, expected);
+                    },
                 .loop =
                     [=, this](Count first, Count last) {
                         if (first < last) result_ = chain();

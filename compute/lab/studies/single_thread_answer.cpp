@@ -12,52 +12,20 @@ double threadsOf(const Row& row) {
     return double(row.launch.threads());
 }
 
-std::string timeEach(const Row& row) {
-    return withPrefix(row.seconds() / double(row.size), "s");
-}
-
-void explainLatency(const Results& results, Paragraphs& text) {
-    const Row* add = results.find("lengths", "cpu-add");
-    const Row* fma = results.find("lengths", "cpu-fma");
-    if (add == nullptr || fma == nullptr || add->size == 0) return;
-    const Row* gpuAdd = results.find("lengths", "gpu-add");
-    const Row* gpuFma = results.find("lengths", "gpu-fma");
-    text.push_back(fmt::format(
-        "A CPU core is built to finish one operation soon: a dependent integer add takes {}, and an FMA {}.",
-        timeEach(*add), timeEach(*fma)));
-    if (gpuAdd == nullptr || gpuFma == nullptr) return;
-    text.back() += fmt::format(
-        " A GPU is built to start many, at a lower clock: they take {} and {}. So one GPU thread adds {} one core.",
-        timeEach(*gpuAdd), timeEach(*gpuFma), comparedWith(*gpuAdd, *add));
-}
-
-void explainHiding(const Results& results, Paragraphs& text) {
-    const Row* full = results.find("threads", "gpu-fma");
-    const Row* core = results.find("lengths", "cpu-fma");
-    if (full == nullptr || core == nullptr || full->size == 0) return;
-    const std::vector<const Row*> rows = results.all("threads", "gpu-fma");
-    if (!rows.front()->counts()) return;
+void explainHiding(Answer& answer) {
+    const Row *full = answer["threads/gpu-fma"], *core = answer["cpu-fma"];
+    const std::vector<const Row*> rows = answer.results.all("threads", "gpu-fma");
+    if (full == nullptr || core == nullptr || !rows.front()->counts()) return;
     const Row* free = rows.front();
     for (const Row* row : rows) {
-        if (row->counts() && row->seconds() < 1.25 * rows.front()->seconds()) free = row;
+        if (row->counts() && Ratio(row->timing, rows.front()->timing).high < 1.25) free = row;
     }
-    text.push_back(
+    answer.say(
         fmt::format("While one thread waits, others run. {} take {}, against {} for one. A full device of {} does {}: "
                     "{} times the rate of that chain on a CPU core.",
                     counted(Count(threadsOf(*free)), "thread"), timeOf(*free), timeOf(*rows.front()),
                     counted(Count(threadsOf(*full)), "thread"), withPrefix(full->operations / full->seconds(), "op/s"),
-                    ratio(threadsOf(*full) * core->seconds() / full->seconds())));
-}
-
-void explainFolding(const Results& results, Paragraphs& text) {
-    const Row* folded = results.find("lengths", "cpu-folded");
-    const Row* real = results.find("lengths", "cpu-add");
-    if (folded == nullptr || real == nullptr) return;
-    text.push_back(
-        fmt::format("If your CPU loop takes “0 ms”, the compiler removed it. It turned {} of one number into a single "
-                    "multiplication, which takes {}; the real chain takes {}. "
-                    "Check that the time grows with the count.",
-                    counted(folded->size, "addition"), timeOf(*folded), timeOf(*real)));
+                    Ratio(core->timing, full->timing, threadsOf(*full)).text()));
 }
 
 }  // namespace
@@ -96,9 +64,19 @@ std::vector<Chart> singleThreadCharts(const Results& results) {
 }
 
 Paragraphs singleThreadAnswer(const Results& results) {
-    Paragraphs text;
-    for (const auto explain : {explainLatency, explainHiding, explainFolding}) explain(results, text);
-    return text;
+    Answer answer(results, "lengths");
+    answer.say(
+        "A CPU core is built to finish one operation soon: a dependent integer add takes <each cpu-add>, and an FMA "
+        "<each cpu-fma>.");
+    answer.add(
+        "A GPU is built to start many, at a lower clock: they take <each gpu-add> and <each gpu-fma>. So at adding, "
+        "one GPU thread is <against gpu-add cpu-add> one core.");
+    explainHiding(answer);
+    answer.say(
+        "If your CPU loop takes “0 ms”, the compiler removed it. It turned <size cpu-folded> additions of one number "
+        "into a single multiplication, which takes <time cpu-folded>; the real chain takes <time cpu-add>. Check that "
+        "the time grows with the count.");
+    return answer.text;
 }
 
 }  // namespace larmor::lab

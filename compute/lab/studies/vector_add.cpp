@@ -26,7 +26,7 @@ public:
                 .check =
                     [=, this] {
                         if (staysOnDevice) c_.download();
-                        return c_.equals(valueOfSum);
+                        return c_.mismatchWith(valueOfSum);
                     }};
         if (!row.cuda) {
             job.loop = std::bind_front(variant.runs == Runs::Scalar ? ScalarLoops::addVectors : SimdLoops::addVectors,

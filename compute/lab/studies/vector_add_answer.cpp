@@ -12,11 +12,11 @@ namespace {
 
 const std::vector<std::string> cpuRows{"cpu-scalar", "cpu-simd", "cpu-all-cores"};
 
-/// "wins from 1,024 elements" or "never wins".
+/// "wins from 1,024 elements" or "has no clear win".
 std::string verdictOf(const Results& results, const std::string& gpuVariant,
                       const std::vector<std::string>& cpuVariants) {
     const std::optional<Count> size = gpuWinsFrom(results, gpuVariant, cpuVariants);
-    return size ? "wins from " + counted(*size, "element") : "never wins";
+    return size ? "wins from " + counted(*size, "element") : "has no clear win";
 }
 
 bool hasBothSides(const Results& results) {
@@ -42,61 +42,23 @@ Chart sizeChart(const Results& results, const char* name, const char* title, con
     return chart;
 }
 
-void explainSmall(const Results& results, Paragraphs& text) {
+void explainSizes(Answer& answer) {
+    const Results& results = answer.results;
     if (!hasBothSides(results)) return;
-    const Row& gpu = *results.all("sizes", "wide").front();
-    const Row& cpu = *results.all("sizes", "cpu-simd").front();
-    if (!gpu.counts() || !cpu.counts()) return;
-    text.push_back(
-        fmt::format("A launch costs the same however little it does. For {}, the kernel takes {} and one core {}. With "
-                    "the data already on the card, the GPU {} against the best CPU row.",
-                    counted(gpu.size, "element"), timeOf(gpu), timeOf(cpu), verdictOf(results, "wide", cpuRows)));
-}
-
-void explainTransfers(const Results& results, Paragraphs& text) {
-    if (!hasBothSides(results)) return;
-    const Row& kernel = *results.find("sizes", "wide");
-    const Row& pinned = *results.find("sizes", "pinned");
-    text.push_back(
-        fmt::format("Each addition needs 12 bytes to cross PCIe. For {}, that takes {} from pageable memory and {} "
-                    "from pinned, of which the kernel is {}.",
-                    counted(kernel.size, "element"), timeOf(*results.find("sizes", "pageable")), timeOf(pinned),
-                    percent(kernel.seconds() / pinned.seconds())));
-    text.push_back(
+    const Row &gpu = *results.all("sizes", "wide").front(), &cpu = *results.all("sizes", "cpu-simd").front();
+    if (gpu.counts() && cpu.counts())
+        answer.say(
+            fmt::format("A launch costs the same however little it does. For {}, the kernel takes {} and one core {}. "
+                        "With the data already on the card, the GPU {} against the best CPU row.",
+                        counted(gpu.size, "element"), timeOf(gpu), timeOf(cpu), verdictOf(results, "wide", cpuRows)));
+    answer.say(
+        "Each addition needs 12 bytes to cross PCIe. For <size wide> elements, that takes <time pageable> from "
+        "pageable memory and <time pinned> from pinned, of which the kernel is <share wide pinned>.");
+    answer.say(
         fmt::format("Against one core with SIMD, the GPU {} with pageable memory, and {} with pinned. Against the best "
                     "CPU row, it {} with pageable, and {} with pinned. Keep the data on the card.",
                     verdictOf(results, "pageable", {"cpu-simd"}), verdictOf(results, "pinned", {"cpu-simd"}),
                     verdictOf(results, "pageable", cpuRows), verdictOf(results, "pinned", cpuRows)));
-}
-
-void explainLaunches(const Results& results, Paragraphs& text) {
-    const Row* best = results.fastest("sizes", {"full-grid", "wide"});
-    if (best == nullptr) return;
-    text.push_back(fmt::format("At the largest size the best kernel moves {}", rateOf(*best, results.report())));
-    text.back() += best->ceiling == "copy" ? fmt::format(", {} of the speed of a copy.", percent(best->share)) : ".";
-    if (const Row* lone = results.find("sizes", "blocks-of-one")) {
-        text.back() += fmt::format(" Blocks of one thread leave 31 of a warp's 32 lanes idle, and are {} that.",
-                                   comparedWith(*lone, *best));
-    }
-    if (const Row* oneBlock = results.last("sizes", "one-block"); oneBlock != nullptr && !oneBlock->skipped.empty()) {
-        text.back() += fmt::format(
-            " One block of N threads cannot be launched: {}. A program that does not check for that error times an "
-            "empty call.",
-            oneBlock->skipped);
-    }
-}
-
-void explainAddOnCpu(const Results& results, Paragraphs& text) {
-    const Row* scalar = results.find("sizes", "cpu-scalar");
-    const Row* simd = results.find("sizes", "cpu-simd");
-    const Row* all = results.find("sizes", "cpu-all-cores");
-    if (scalar == nullptr || simd == nullptr || all == nullptr) return;
-    const Row& best = *std::ranges::max(results.all("sizes", "cpu-simd"), {}, &Row::speedUp);
-    text.push_back(fmt::format("On the CPU, at the largest size, the scalar loop takes {}, SIMD {}, and {} {}.",
-                               timeOf(*scalar), timeOf(*simd), counted(all->threads, "core"), timeOf(*all)));
-    if (best.speedUp < 2 || best.size == simd->size) return;
-    text.back() += fmt::format(" SIMD gains most while the data is in cache: {} times, at {}.", ratio(best.speedUp),
-                               counted(best.size, "element"));
 }
 
 }  // namespace
@@ -109,7 +71,7 @@ std::optional<Count> gpuWinsFrom(const Results& results, const std::string& gpuV
     for (const Row* gpu : largestFirst) {
         const auto beatsIt = [&](const Row* cpu) {
             return cpu->size == gpu->size && cpu->counts() && std::ranges::count(cpuVariants, cpu->variant) > 0 &&
-                   cpu->seconds() <= gpu->seconds();
+                   !isFaster(*gpu, *cpu);
         };
         if (!gpu->counts() || std::ranges::any_of(results.rows(), beatsIt)) break;
         from = gpu->size;
@@ -139,10 +101,21 @@ std::vector<Chart> vectorAddCharts(const Results& results) {
 }
 
 Paragraphs vectorAddAnswer(const Results& results) {
-    Paragraphs text;
-    for (const auto explain : {explainSmall, explainTransfers, explainLaunches, explainAddOnCpu})
-        explain(results, text);
-    return text;
+    Answer answer(results, "sizes");
+    explainSizes(answer);
+    if (const Row* best = results.fastest("sizes", {"full-grid", "wide"})) {
+        answer.say(fmt::format("At the largest size the best kernel moves <rate {}>.", best->variant));
+        answer.add(fmt::format(
+            "Blocks of one thread leave 31 of a warp's 32 lanes idle, and are <against blocks-of-one {}> that.",
+            best->variant));
+        if (const Row* one = results.last("sizes", "one-block"); one != nullptr && !one->skipped.empty())
+            answer.text.back() += " One block of N threads cannot be launched: " + one->skipped +
+                                  ". A program that does not check for that error times an empty call.";
+    }
+    answer.say(
+        "On the CPU, at the largest size, the scalar loop takes <time cpu-scalar>, SIMD <time cpu-simd>, and <cores "
+        "cpu-all-cores> <time cpu-all-cores>. SIMD can gain most while the data is in cache.");
+    return answer.text;
 }
 
 }  // namespace larmor::lab
