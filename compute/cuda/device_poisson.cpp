@@ -49,6 +49,7 @@ DevicePoisson::Plan::Plan(const Queue& queue, const GridShape& shape, bool forwa
     Cufft::check(Cufft::api().setStream(handle, stream));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already opened the library
 DevicePoisson::Plan::~Plan() {
     Cufft::api().destroy(handle);
 }

@@ -41,7 +41,7 @@ auto problemOf(const Row& row) {
     return std::tie(row.size, row.matrixRows);
 }
 
-void addSpeedUps(const Study& study, std::span<Row> rows) {
+void addSpeedUps(const Study& study, std::vector<Row>& rows) {
     for (Row& row : rows) {
         if (!row.counts() || row.operations == 0) continue;
         const std::string variant = study.baselineOf(row);
@@ -123,12 +123,12 @@ Report runLab(const std::vector<Assignment>& assignments, const LabSettings& set
             last = &row;
         }
         problem.reset();
+        addSpeedUps(study, plans[i]);
         report.rows.insert(report.rows.end(), plans[i].begin(), plans[i].end());
         for (const OwnKernel& kernel : assignments[i].kernels) {
             doing = kernel.name;
             measureOwnKernel(kernel, report, settings, poll);
         }
-        addSpeedUps(study, std::span(report.rows).last(plans[i].size() + assignments[i].kernels.size()));
         if (studyDone) studyDone(report);
     }
     return report;

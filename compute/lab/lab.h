@@ -18,6 +18,8 @@ struct LabSettings {
     int device = 0;
     int threads = 0;  ///< for the rows on all cores; 0: one for each
     Method method;
+
+    bool operator==(const LabSettings&) const = default;
 };
 
 /// Every knob's value. A size that was not set shrinks to fit `freeBytes`. Throws an InputError for a value out of

@@ -1,5 +1,7 @@
 #include "lab/own_kernel.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <regex>
 
@@ -12,6 +14,8 @@
 
 namespace larmor::lab {
 namespace {
+
+constexpr unsigned secondsLimit = 15;
 
 /// From a line such as "// threads: 128". Empty if there is none.
 std::string settingIn(const OwnKernel& kernel, const std::string& name) {
@@ -74,8 +78,12 @@ const Row* originalOf(const Results& results, const std::string& variant) {
 
 void measureOwnKernel(const OwnKernel& kernel, Report& report, const LabSettings& settings,
                       const std::function<void()>& poll) {
-    constexpr double secondsLimit = 15;
     const Variant variant = variantOf(kernel);
+    std::erase_if(report.kernels,
+                  [&](const OwnKernel& old) { return old.study == kernel.study && old.name == kernel.name; });
+    std::erase_if(report.rows, [&](const Row& old) {
+        return old.study == kernel.study && old.part == ownPart && old.label == kernel.name;
+    });
     const Row* original = originalOf(Results(report, kernel.study), variant.name);
     Row row = original != nullptr ? *original : studyNamed(kernel.study).row(ownPart, variant.name, 0);
     std::tie(row.part, row.label, row.skipped) =
@@ -100,11 +108,13 @@ void measureOwnKernel(const OwnKernel& kernel, Report& report, const LabSettings
         }
     }
     if (row.counts()) placeUnderCeiling(row, variant.runs, report);
+    if (row.counts() && original != nullptr) row.speedUp = original->speedUp * original->seconds() / row.seconds();
     report.rows.push_back(row);
     report.kernels.push_back(kernel);
 }
 
 std::string answerTrial(const std::string& request, const LabSettings& settings) {
+    alarm(2 * secondsLimit);  // or an endless kernel would outlive a parent that was killed
     Report report = parseReport(request, "the trial");
     Row& row = report.rows.at(0);
     try {

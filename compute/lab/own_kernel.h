@@ -14,7 +14,7 @@ void checkOwnKernel(const OwnKernel& kernel);
 /// The row that a copy of this variant stands beside; null if there is none.
 const Row* originalOf(const Results& results, const std::string& variant);
 
-/// Adds it and its row to a report that has its study.
+/// Adds it and its row to a report that has its study, in place of any of its name.
 void measureOwnKernel(const OwnKernel& kernel, Report& report, const LabSettings& settings,
                       const std::function<void()>& poll);
 

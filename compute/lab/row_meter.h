@@ -7,6 +7,8 @@ namespace larmor::lab {
 struct Method {
     bool flushL2 = false;  ///< before each run on the GPU
     bool once = false;     ///< one timed run a row, and no ceilings: for a sanitizer or a profiler
+
+    bool operator==(const Method&) const = default;
 };
 
 /// Tries, checks and times one row after another.

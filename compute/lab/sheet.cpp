@@ -29,6 +29,7 @@ void addLines(Sheet& sheet, const Study& study, const Results& results, Origin o
 std::vector<const Row*> fieldOfOwn(const Study& study, const Results& results, const Row& own) {
     const Row* original = originalOf(results, own.variant);
     std::vector<const Row*> rows;
+    rows.reserve(study.variants.size());
     for (const Variant& variant : study.variants) rows.push_back(results.find(original->part, variant.name));
     std::ranges::copy_if(results.rows(), std::back_inserter(rows), [](const Row* row) { return row->part == ownPart; });
     std::erase_if(

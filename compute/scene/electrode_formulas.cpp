@@ -148,7 +148,8 @@ private:
             if (isIdealGrid(axis, each.from)) model_.field.edges.push_back(isPast.id);
         }
         const auto number = [&](int i) {
-            return symbol(graph_.sample({solved_.slabTables[axis]}, {(2 * slab + i / 3).id}, {i % 3}));
+            const auto [node, channel] = std::div(i, 3);
+            return symbol(graph_.sample({solved_.slabTables[axis]}, {(2 * slab + node).id}, {channel}));
         };
         const Symbol low = place - number(0), high = place - number(1), growth = number(2), density = number(4);
         const Symbol ratio = low / high;
@@ -178,6 +179,7 @@ private:
     void addMaps() {
         const Symbol perSize = parameter(1 / assembly_.size);
         std::vector<Symbol> own;
+        own.reserve(assembly_.axes.size());
         for (const Vec3d& axis : assembly_.axes)
             own.push_back((along(axis) - parameter(dot(assembly_.origin, axis))) * perSize);
         const Symbol across = own[0].of(Op::OffAxis, own[1]), r = power(across * across + own[1] * own[1], 0.5);

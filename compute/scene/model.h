@@ -66,7 +66,7 @@ struct Model {
     const Profile* limiter() const;
 
     /// The program of that kind, for its own field or for one that has more in the same graph.
-    Program programFor(Program::Kind kind) const { return programFor(kind, field); }
+    Program programFor(Program::Kind wanted) const { return programFor(wanted, field); }
     Program programFor(Program::Kind kind, FieldGraph whole) const;
 
     /// The radians in a step at which Boris's error in a gyration's rate, θ²/12, is the tolerance.

@@ -92,7 +92,7 @@ private:
             double peak = 0;
             for (const Reading& reading : readings) peak = std::max(peak, reading.strengths[field]);
             // The copies beyond some place add up to about the field there, and its integral from there on.
-            const auto edgeFrom = [&](auto outer, auto end) {
+            const auto edgeFrom = [&](auto outer, const auto& end) {
                 for (double beyond = 0; outer + 1 != end; ++outer) {
                     const double strength = outer[1].strengths[field];
                     beyond += strength * std::abs(outer[1].place - outer->place);

@@ -28,19 +28,21 @@ bool SelfFieldMaps::suit(const Model& model) const {
 }
 
 FieldGraph withSelfField(const Model& model, const SelfFieldMaps& maps) {
-    using Symbols = Vec3<Symbol>;
+    using SymbolVector = Vec3<Symbol>;
     FieldGraph field = model.field;
     Graph& graph = field.graph;
     std::array<NodeId, selfFieldNumbers> parameters{};
     for (int i = 0; NodeId& id : parameters) id = graph.parameter(model.spaceCharge->firstParameter + i++);
     const auto own = std::bit_cast<SelfField<NodeId>>(parameters);
     const auto one = [&](NodeId id) { return Symbol(graph, id); };
-    const auto three = [&](const Vec3<NodeId>& ids) { return Symbols{one(ids.x), one(ids.y), one(ids.z)}; };
-    const auto times = [](const Symbols& a, const Symbols& b) { return Symbols{a.x * b.x, a.y * b.y, a.z * b.z}; };
+    const auto three = [&](const Vec3<NodeId>& ids) { return SymbolVector{one(ids.x), one(ids.y), one(ids.z)}; };
+    const auto times = [](const SymbolVector& a, const SymbolVector& b) {
+        return SymbolVector{a.x * b.x, a.y * b.y, a.z * b.z};
+    };
 
-    const Symbols x = three({Graph::x, Graph::y, Graph::z});
-    const Symbols cells =
-        Symbols{dot(three(own.perCell[0]), x), dot(three(own.perCell[1]), x), dot(three(own.perCell[2]), x)} -
+    const SymbolVector x = three({Graph::x, Graph::y, Graph::z});
+    const SymbolVector cells =
+        SymbolVector{dot(three(own.perCell[0]), x), dot(three(own.perCell[1]), x), dot(three(own.perCell[2]), x)} -
         (three(own.offset) + one(Graph::time) * three(own.motion));
     Symbol inside = one(Graph::one);
     for (int i = 0; const Symbol& cell : {cells.x, cells.y, cells.z}) {
@@ -48,22 +50,22 @@ FieldGraph withSelfField(const Model& model, const SelfFieldMaps& maps) {
         inside = inside * (abs(cell - half) < half);
     }
     // A line's potential is constant on the ellipsoids that have its ends for their foci.
-    const Symbols place = times(cells - three(own.middle), three(own.cell));
+    const SymbolVector place = times(cells - three(own.middle), three(own.cell));
     const Symbol half = one(own.halfLength), across2 = place.x * place.x + place.y * place.y + 1e-6;
     const Symbol toFirst2 = across2 + (place.z + half) * (place.z + half),
                  toLast2 = across2 + (place.z - half) * (place.z - half);
     const Symbol first = toFirst2.of(Op::InverseSqrt), last = toLast2.of(Op::InverseSqrt),
                  sum = toFirst2 * first + toLast2 * last;
     const Symbol strength = 2 / (sum * sum - 4 * half * half).of(Op::Max, one(own.softening));
-    const Symbols beyond = strength * times({place.x * (first + last), place.y * (first + last),
-                                             (place.z + half) * first + (place.z - half) * last},
-                                            three(own.cell));
+    const SymbolVector beyond = strength * times({place.x * (first + last), place.y * (first + last),
+                                                  (place.z + half) * first + (place.z - half) * last},
+                                                 three(own.cell));
 
     const auto add = [&](std::span<NodeId, 3> sumSoFar, const std::shared_ptr<Grid>& map, NodeId total,
                          const Vec3<NodeId>* gains) {
         for (int i = 0; const Symbol& far : {beyond.x, beyond.y, beyond.z}) {
             const Symbol near = one(graph.sample({map, true}, {cells.x.id, cells.y.id, cells.z.id}, {i}));
-            const Symbols part = inside.chooses(near, one(total) * far) * three(gains[i++]);
+            const SymbolVector part = inside.chooses(near, one(total) * far) * three(gains[i++]);
             addTo(graph, sumSoFar, {part.x.id, part.y.id, part.z.id});
         }
     };

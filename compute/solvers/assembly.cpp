@@ -90,6 +90,7 @@ void Assembly::findGroups() {
     std::vector<int> first(conductors.size());  // of each one's group
     std::iota(first.begin(), first.end(), 0);
     std::vector<SurfacePatch::List> patches;
+    patches.reserve(conductors.size());
     for (const Conductor& conductor : conductors) patches.push_back(patchesOf(conductor, 0, axial));
     for (int b = 0; b < std::ssize(conductors); ++b) {
         for (int a = 0; a < b; ++a) {

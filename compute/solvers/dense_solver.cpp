@@ -68,7 +68,8 @@ std::vector<double> DenseSolver::solve(std::span<const double> sides, double tol
     std::vector<std::pair<Matrix, Matrix>> searched;  // directions, and what the matrix makes of them
     while (!direct && searched.size() < mostIterations &&
            (residual.colwise().norm().transpose().array() > goals).any()) {
-        Matrix direction = factors_->precondition(residual), image = factors_->times(direction);
+        Matrix direction = factors_->precondition(residual);
+        Matrix image = factors_->times(direction);
         for (Eigen::Index side = 0; side < residual.cols(); ++side) {
             for (const auto& [earlier, itsImage] : searched) {
                 const double overlap = itsImage.col(side).dot(image.col(side));

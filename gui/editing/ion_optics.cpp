@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "scene/forms.h"
 #include "support/text.h"
 
 namespace larmor {

@@ -48,16 +48,8 @@ LabPage::LabPage(const LaunchSettings& launch)
     setLayout(page);
 
     connect(sheet_, &SheetView::saveClicked, this, [this] { job_->attempt([this] { sheet_->saveShown(); }); });
-    connect(sheet_, &SheetView::runClicked, this, [this](const lab::OwnKernel& kernel) {
-        job_->attempt([&] {
-            lab::checkOwnKernel(kernel);
-            std::erase_if(kernels_, [&](const lab::OwnKernel& old) {
-                return old.study == kernel.study && old.name == kernel.name;
-            });
-            kernels_.push_back(kernel);
-            run({&chosen()});
-        });
-    });
+    connect(sheet_, &SheetView::runClicked, this,
+            [this](const lab::OwnKernel& kernel) { job_->attempt([&] { runOwn(kernel); }); });
     connect(studies_, &QListWidget::currentRowChanged, this, &LabPage::present);
     studies_->setCurrentRow(0);
 }
@@ -135,8 +127,29 @@ void LabPage::run(const std::vector<const lab::Study*>& studies) {
                              std::back_inserter(assignments.emplace_back(settings_->assignmentOf(*study)).kernels),
                              [&](const lab::OwnKernel& kernel) { return kernel.study == study->name; });
     }
+    for (const lab::Study* study : studies) lastRuns_.erase(study->name);
     job_->start([this, assignments, settings = settings_->settings()](const lab::Progress& progress) {
         lab::runLab(assignments, settings, progress, [this](const lab::Report& soFar) { finished_ = soFar; });
+        return [=, this] {
+            for (const lab::Assignment& each : assignments) lastRuns_[each.study->name] = {settings, each.knobs};
+        };
+    });
+}
+
+void LabPage::runOwn(const lab::OwnKernel& kernel) {
+    lab::checkOwnKernel(kernel);
+    std::erase_if(kernels_,
+                  [&](const lab::OwnKernel& old) { return old.study == kernel.study && old.name == kernel.name; });
+    kernels_.push_back(kernel);
+    const lab::LabSettings settings = settings_->settings();
+    const auto isOnGpu = [&](const lab::Row& row) { return row.study == kernel.study && row.cuda && row.counts(); };
+    if (std::ranges::none_of(measured_.rows, isOnGpu) ||
+        lastRuns_[kernel.study] != std::pair(settings, settings_->assignmentOf(chosen()).knobs))
+        return run({&chosen()});
+    job_->start([this, kernel, settings, before = measured_](const lab::Progress& progress) {
+        lab::Report report = before;
+        lab::measureOwnKernel(kernel, report, settings, [&] { progress(0.5, kernel.name); });
+        finished_ = std::move(report);
         return [] {};
     });
 }

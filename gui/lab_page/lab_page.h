@@ -34,12 +34,16 @@ private:
                         const std::function<void()>& clicked);
     void addRunControls(QVBoxLayout& column);
     void addResultControls(QVBoxLayout& column);
+
+    /// Measures it alone, if its study has run with the present settings.
+    void runOwn(const lab::OwnKernel& kernel);
     void saveResults();
     void compare();
 
     lab::Report measured_;
     std::vector<lab::Report> opened_;
     std::vector<lab::OwnKernel> kernels_;  ///< which the user has pressed Run for
+    std::map<std::string, std::pair<lab::LabSettings, lab::KnobValues>> lastRuns_;
     /// The studies that the job has completed, kept even if it is then cancelled. Its thread's alone while it runs.
     std::optional<lab::Report> finished_;
     QListWidget* studies_ = new QListWidget;

@@ -87,7 +87,7 @@ void markLines(QPlainTextEdit& box, const QString& other, QColor color) {
 SourceView::SourceView()
     : copy_(pushButton("lab.copy", "Edit a copy", "Makes this kernel your own, to change and to measure",
                        [this] { edit({study_->name, "my " + variant_->name, lab::templateOf(*study_, *variant_)}); })),
-      run_(pushButton("lab.run_own", "Run", "Measures the study, with this kernel beside the others",
+      run_(pushButton("lab.run_own", "Run", "Checks and times this kernel, and ranks it among the others",
                       [this] {
                           if (own_) Q_EMIT runClicked({own_->study, own_->name, code_->toPlainText().toStdString()});
                       })),

@@ -12,7 +12,7 @@ QString textOf(const lab::Point& point, bool rate) {
         return QString::fromStdString(lab::ratio(point.value / 1e9) + " G" +
                                       (row.share > 0 ? "  ·  " + lab::percent(row.share) + " of peak" : ""));
     }
-    return QString::fromStdString(lab::timeOf(row) + (row.speedUp > 0 ? "  ·  " + lab::ratio(row.speedUp) + "×" : ""));
+    return QString::fromStdString(lab::timeOf(row));
 }
 
 struct Bar {

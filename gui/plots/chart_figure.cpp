@@ -33,19 +33,7 @@ QString legendOf(const lab::Chart& chart, const PlotColors& colors) {
 QString footerOf(const lab::Chart& chart) {
     QStringList sentences;
     if (!chart.note.empty()) sentences << escaped(chart.note);
-    if (chart.kind == lab::ChartKind::Bars) {
-        std::set<std::string> baselines;
-        for (const lab::Series& series : chart.series) {
-            for (const lab::Point& point : series.points) {
-                if (point.row->speedUp > 0 && !series.reported) baselines.insert(point.row->baseline);
-            }
-        }
-        sentences << "Error bars span the quartiles.";
-        if (!baselines.empty())
-            sentences << "× is the speed-up over " +
-                             (baselines.size() == 1 ? "“" + escaped(*baselines.begin()) + "”" : "the CPU") +
-                             " on the same machine.";
-    }
+    if (chart.kind == lab::ChartKind::Bars) sentences << "Error bars span the interval of each time.";
     const QStringList styles =
         chart.kind == lab::ChartKind::Bars
             ? QStringList{"solid", "hatched", "crossed", "dotted"}

@@ -219,9 +219,8 @@ private Q_SLOTS:
             runWith("In registers, float literals", "        for (int step", "#pragma unroll 8\n        for (int step"),
             "my registers-float is correct");
         QCOMPARE(driver.chart().name, "Your kernels");
-        driver.window.grab().save("/tmp/lab2.png");
         driver.pickStudy(3);
-        driver.enter("lab.vector-add.size", "100000");
+        driver.enter("lab.vector-add.size", "1000");
         LARMOR_CONTAINS(runWith("Full grid", "a[i] + b[i]", "b[i] + a[i]"), "It ranks");
         LARMOR_CONTAINS(runWith("my full-grid", "b[i] + a[i]", "b[i] - a[i]"), "element 0 is");
         LARMOR_CONTAINS(runWith("my full-grid", "c[i] =", "c[i - (1LL << 40)] ="), "illegal memory access");

@@ -72,9 +72,9 @@ private Q_SLOTS:
 
     void aFastBunchHasItsFields() {
         const Model model = Simulation::modelForField(bunch(200'000), 0);
-        const FieldValue side = FieldSampler(model).at({5e-4, 0, 0}, 0);
-        LARMOR_NEAR(side.electric.x, -449377.6, 13400);
-        LARMOR_NEAR(side.magnetic.y, -0.001491449, 4.4e-5);
+        const FieldValue beside = FieldSampler(model).at({5e-4, 0, 0}, 0);
+        LARMOR_NEAR(beside.electric.x, -449377.6, 13400);
+        LARMOR_NEAR(beside.magnetic.y, -0.001491449, 4.4e-5);
         LARMOR_NEAR(FieldSampler(model).at({0, 0, 5e-5}, 0).electric.z, -44937.76, 1340);
     }
 

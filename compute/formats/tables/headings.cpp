@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "formats/tables/cells.h"
 #include "formats/tables/units.h"

@@ -44,7 +44,7 @@ private:
         const float speed = length(convert<float>(u)), spread = fastestAtom * float(thermal);
         float most = larger(rateAt(speed + spread), rateAt(larger(speed - spread, 0.0F)));
         LARMOR_UNROLL
-        for (int i = 0; i < samples; ++i) most = larger(most, float(rates[i]));
+        for (const Real rate : rates) most = larger(most, float(rate));
         return most;
     }
 
