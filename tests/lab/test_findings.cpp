@@ -8,6 +8,7 @@
 #include "lab/small_runs.h"
 #include "lab/studies/answers.h"
 #include "lab/wording.h"
+#include "support/child_process.h"
 #include "support/text.h"
 
 using namespace larmor;
@@ -88,6 +89,32 @@ private Q_SLOTS:
         const Row noisy{.timing = {1, 0.5, 4, 20}}, slow{.timing = {49.4, 20, 100, 20}}, once{.timing = {9, 9, 9, 1}};
         QCOMPARE(comparedWith(noisy, slow), "5 to 200 times as fast as");
         QCOMPARE(comparedWith(noisy, once), "within the noise of");
+    }
+
+    void aChildAnswersOrIsStopped() {
+        QCOMPARE(outputOfChild({"/bin/cat"}, "a row", 60, [] {}).value_or("stopped"), "a row");
+        QVERIFY(!outputOfChild({"/bin/sleep", "600"}, "", 0, [] {}));
+    }
+
+    void ownKernelsAreSavedAndOnlyCorrectOnesAreRanked() {
+        Report report;
+        for (const auto& [variant, seconds] : {std::pair("full-grid", 4e-3), {"wide", 2e-3}})
+            report.rows.push_back(timed(vectorAddStudy(), "sizes", variant, 100, seconds));
+        for (const char* name : {"good", "wrong", "endless"}) {
+            report.rows.emplace_back(timed(vectorAddStudy(), ownPart, "full-grid", 100, 3e-3)).label = name;
+            report.kernels.push_back({"vector-add", name, "// \"é\"\n"});
+        }
+        report.rows[3].correct = false;
+        report.rows[3].mismatch = "element 7 is 0";
+        report.rows[4].skipped = "it was stopped";
+        const Report saved = parseReport(jsonOf(report), "saved.json");
+        QCOMPARE(saved.kernels.at(2).text, report.kernels[2].text);
+        QString answer;
+        const Sheet sheet = sheetOf(vectorAddStudy(), saved);
+        for (const std::string& paragraph : sheet.answers.at(0).text) answer += asQString(paragraph);
+        for (const char* said : {"It ranks 2 of 3", "1.33 times as fast as “Full grid”",
+                                 "wrong is not ranked: element 7 is 0", "endless is not ranked: it was stopped"})
+            LARMOR_CONTAINS(answer, said);
     }
 
     void everyChartHasASentence() {
