@@ -1,9 +1,10 @@
 #include "lab/chart.h"
-#include "lab/wording.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include "lab/wording.h"
 
 namespace larmor::lab {
 namespace {
@@ -46,6 +47,11 @@ void Chart::addLine(const std::string& seriesName, const std::vector<const Row*>
         if (point.x > 0 && point.value > 0)
             seriesNamed(seriesName).points.push_back(point);  // both axes are logarithmic
     }
+}
+
+void Chart::addUnderRoofs(const std::string& seriesName, const Row* row) {
+    if (row == nullptr || row->bytes == 0) return;
+    addLine(seriesName, {row}, [](const Row& r) { return r.operations / r.bytes; }, &Row::operations);
 }
 
 std::string Chart::finding() const {
@@ -143,8 +149,7 @@ Chart rooflineOf(const Report& report, const std::vector<const Row*>& rows) {
     report.ceiling("cpu-memory") != nullptr ? addRoof("cpu-memory", "cpu-float32")
                                             : addRoof("core-memory", "core-float32");
     for (const Row* row : rows) {
-        if (row == nullptr || row->bytes == 0) continue;
-        chart.addLine(row->label, {row}, [](const Row& r) { return r.operations / r.bytes; }, &Row::operations);
+        if (row != nullptr) chart.addUnderRoofs(row->label, row);
     }
     return chart;
 }

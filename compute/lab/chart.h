@@ -81,6 +81,9 @@ struct Chart {
     void addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
                  const std::function<double(const Row&)>& xOf, const std::function<double(const Row&)>& workOf = {});
 
+    /// For a roofline. A row that is null or moves no bytes is left out.
+    void addUnderRoofs(const std::string& seriesName, const Row* row);
+
     /// Draws the same chart of another machine beside this one's, unless it is of another size.
     void overlay(const Chart& other, const std::string& machine);
 

@@ -59,9 +59,7 @@ void addCharts(Sheet& sheet, const Study& study, const Results& results, const s
         if (row->part != ownPart || !row->counts()) continue;
         for (const Row* each : own.empty() ? fieldOfOwn(study, results, *row) : std::vector<const Row*>())
             own.addBar(each->part == ownPart ? "Yours" : "The study's", each->label, each);
-        if (charts.back().kind == ChartKind::Roofline && row->bytes > 0)
-            charts.back().addLine(
-                row->label, {row}, [](const Row& r) { return r.operations / r.bytes; }, &Row::operations);
+        if (charts.back().kind == ChartKind::Roofline) charts.back().addUnderRoofs(row->label, row);
     }
     charts.insert(charts.begin(), own);
     sheet.charts.resize(charts.size());

@@ -45,8 +45,7 @@ std::vector<double> sampleElectrodePotential(const Model& model, double time, co
     tbb::parallel_for(tbb::blocked_range(0, side * side, 1024), [&](const tbb::blocked_range<int>& cells) {
         Evaluator evaluator(model.field.graph, {&electrodes.potential, 1}, model.parameters);
         for (int cell = cells.begin(); cell < cells.end(); ++cell) {
-            const auto [row, column] = std::div(cell, side);
-            const Vec3d point = patch.at((column + 0.5) / side, (row + 0.5) / side);
+            const Vec3d point = patch.middleOf(cell, side);
             if (electrodes.isMetalAt(point)) continue;
             evaluator.evaluate(point, time);
             values[cell] = evaluator[electrodes.potential];
@@ -56,10 +55,7 @@ std::vector<double> sampleElectrodePotential(const Model& model, double time, co
 }
 
 std::vector<FieldLine> traceContours(std::span<const double> values, const Patch& patch, int side, double spacing) {
-    const auto placeOf = [&](long node) {
-        const auto [row, column] = std::div(int(node), side);
-        return patch.at((column + 0.5) / side, (row + 0.5) / side);
-    };
+    const auto placeOf = [&](long node) { return patch.middleOf(int(node), side); };
     const auto pointOf = [&](const Crossing& crossing) {
         const auto [low, high, level] = crossing;
         const double share = ((double(level) + 0.5) * spacing - values[low]) / (values[high] - values[low]);

@@ -149,7 +149,7 @@ std::vector<Vec3d> sampleSlice(const Model& model, FieldPart part, double time, 
     tbb::parallel_for(0, side, [&](int row) {
         FieldSampler sampler(model);
         for (int column = 0; column < side; ++column)
-            values[row * side + column] = sampler.at(patch.at((column + 0.5) / side, (row + 0.5) / side), time).*part;
+            values[row * side + column] = sampler.at(patch.middleOf(row * side + column, side), time).*part;
     });
     return values;
 }

@@ -29,6 +29,13 @@ struct Patch {
     Vec3d corner, first, second;  ///< the last two are its edges
 
     Vec3d at(double along, double up) const { return corner + along * first + up * second; }
+
+    /// Of one of `side` × `side` cells, which are counted row after row.
+    Vec3d middleOf(int cell, int side) const {
+        const int row = cell / side;
+        return at((cell % side + 0.5) / side, (row + 0.5) / side);
+    }
+
     bool operator==(const Patch&) const = default;
 };
 

@@ -66,6 +66,13 @@ std::vector<Entry> placeEntries(const Vec3d& place, double size) {
     return {entry(place.x), entry(place.y), entry(place.z)};
 }
 
+Thing addCollision(Scene& scene, scene::Process process) {
+    Thing thing{"collision", scene.processes.size()};
+    scene.processes.push_back(std::move(process));
+    keysAt(scene, thing.path());  // adds the other keys, as reading does
+    return thing;
+}
+
 }  // namespace
 
 double usualEnergy(const Model& model, const Vec3d& place, double size) {
@@ -185,20 +192,17 @@ Thing addNote(Scene& scene, scene::Note note, const Camera& camera) {
 }
 
 Thing addPlasma(Scene& scene) {
-    const bool first = scene.processes.empty();
-    scene.processes.push_back(
-        {"coulomb",
-         {{"species", {first ? "electron" : "deuteron"}}, {"density", {"1e19"}}, {"temperature", {"1 keV"}}}});
-    keysAt(scene, "collision." + std::to_string(scene.processes.size() - 1));  // adds the other keys, as reading does
-    return {"collision", scene.processes.size() - 1};
+    return addCollision(scene, {"coulomb",
+                                {{"species", {scene.processes.empty() ? "electron" : "deuteron"}},
+                                 {"density", {"1e19"}},
+                                 {"temperature", {"1 keV"}}}});
 }
 
 Thing addGas(Scene& scene) {
-    scene.processes.push_back(
+    return addCollision(
+        scene,
         {"gas",
          {{"species", {"He"}}, {"pressure", {"1 Pa"}}, {"temperature", {"300 K"}}, {"cross_section", {"3e-19 m^2"}}}});
-    keysAt(scene, "collision." + std::to_string(scene.processes.size() - 1));
-    return {"collision", scene.processes.size() - 1};
 }
 
 Thing addTally(Scene& scene) {

@@ -187,7 +187,7 @@ void FieldArt::addSliceArrows(Ribbons& ribbons, const QColor& color) const {
         const int row = (i / (columns - 1) + 1) * side / rows, column = (i % (columns - 1) + 1) * side / columns;
         const Vec3d& field = sliceField_[row * side + column];
         if (!sliceScale_.logarithmic && length(field) < 0.03 * sliceScale_.high) continue;
-        const Vec3d half = spacing / 4 * unit(field), middle = patch.at((column + 0.5) / side, (row + 0.5) / side);
+        const Vec3d half = spacing / 4 * unit(field), middle = patch.middleOf(row * side + column, side);
         ribbons.segment(middle - half, middle + 0.4 * half, color, 1);
         ribbons.arrowHead(middle + half, half, color, 6);
     }

@@ -57,9 +57,7 @@ std::vector<Chart> singleThreadCharts(const Results& results) {
 
     Chart roofline =
         rooflineOf(results.report(), {results.find("lengths", "gpu-fma"), results.find("lengths", "cpu-fma")});
-    roofline.addLine(
-        "Float FMA, a full GPU", {results.find("threads", "gpu-fma")},
-        [](const Row& row) { return row.operations / row.bytes; }, &Row::operations);
+    roofline.addUnderRoofs("Float FMA, a full GPU", results.find("threads", "gpu-fma"));
     return {bars, rate, time, lengths, roofline};
 }
 
