@@ -6,6 +6,7 @@
 
 #include "cuda/buffers.h"
 #include "cuda/charge_kernels.h"
+#include "cuda/shared_library.h"
 
 namespace larmor {
 namespace {
@@ -32,13 +33,11 @@ struct Cufft {
     }
 
     void* library = open();
-#define LARMOR_FIND(name) reinterpret_cast<decltype(&(name))>(dlsym(library, #name))
     decltype(&cufftPlan3d) plan = LARMOR_FIND(cufftPlan3d);
     decltype(&cufftDestroy) destroy = LARMOR_FIND(cufftDestroy);
     decltype(&cufftSetStream) setStream = LARMOR_FIND(cufftSetStream);
     decltype(&cufftExecR2C) forward = LARMOR_FIND(cufftExecR2C);
     decltype(&cufftExecC2R) backward = LARMOR_FIND(cufftExecC2R);
-#undef LARMOR_FIND
 };
 
 }  // namespace

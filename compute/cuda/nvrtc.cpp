@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "cuda/shared_library.h"
 #include "support/error.h"
 #include "support/resources.h"
 #include "support/text.h"
@@ -27,14 +28,6 @@ void* openLibrary(const std::string& path) {
 struct Nvrtc {
     void* library;
 
-    template <class Function>
-    Function find(const char* name) const {
-        void* symbol = dlsym(library, name);
-        if (symbol == nullptr) throw Error(fmt::format("the NVRTC library lacks {}", name));
-        return reinterpret_cast<Function>(symbol);
-    }
-
-#define LARMOR_FIND(name) find<decltype(&(name))>(#name)
     decltype(&nvrtcCreateProgram) create = LARMOR_FIND(nvrtcCreateProgram);
     decltype(&nvrtcDestroyProgram) destroy = LARMOR_FIND(nvrtcDestroyProgram);
     decltype(&nvrtcCompileProgram) compile = LARMOR_FIND(nvrtcCompileProgram);
@@ -50,7 +43,6 @@ struct Nvrtc {
     decltype(&nvrtcGetNumSupportedArchs) architectureCount = LARMOR_FIND(nvrtcGetNumSupportedArchs);
     decltype(&nvrtcGetSupportedArchs) architectures = LARMOR_FIND(nvrtcGetSupportedArchs);
     decltype(&nvrtcVersion) version = LARMOR_FIND(nvrtcVersion);
-#undef LARMOR_FIND
 
     void check(nvrtcResult result) const {
         if (result != NVRTC_SUCCESS) throw Error(fmt::format("NVRTC failed: {}", errorText(result)));
