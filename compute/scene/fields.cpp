@@ -73,33 +73,9 @@ private:
         bool derivesB = false;
     };
 
-    Count copiesOf(const Field& field) const {
-        constexpr Count mostCopies = 1'000'000;
-        const Count count = quantities_.count(field.repeat.count, mostCopies);
-        if (count == 0) throw InputError(field.repeat.count.place, "this must be at least 1");
-        return count;
-    }
-
-    Repetition::Row rowOf(const Field& field, const Placement& placement) const {
-        Repetition::Row row{
-            copiesOf(field),
-            quantities_.vector(field.repeat.step, dimensions::length),
-            {valueOf(placement.center())},
-            scene_.run.tolerance.text.empty() ? 1e-3 : quantities_.number(scene_.run.tolerance, dimensions::none)};
-        if (length(row.step) == 0)
-            throw InputError(field.repeat.count.place, "copies need a step, as in step = [0, 0, \"2 m\"]");
-        for (const Source& source : scene_.sources) {
-            for (const char* key : {"at", "center", "min"}) {
-                if (source.position.values.contains(key))
-                    row.places.push_back(quantities_.vector(source.position.values.at(key), dimensions::length));
-            }
-        }
-        return row;
-    }
-
     /// `addOne` adds the first.
     void addCopies(const Field& field, const Placement& placement, const std::function<void()>& addOne) {
-        if (copiesOf(field) == 1) return addOne();
+        if (copiesOf(field, quantities_) == 1) return addOne();
         FieldGraph& sum = sum_.field;
         const auto components = std::exchange(sum.components, {});
         const VectorNode gravity = std::exchange(sum.gravity, {});
@@ -110,14 +86,14 @@ private:
         addOne();
         const auto [ex, ey, ez, bx, by, bz] = sum.components;
         const std::vector<VectorNode> fields{{ex, ey, ez}, {bx, by, bz}, sum.gravity};
-        const Repetition repetition(graph_, sum_.parameters, rowOf(field, placement), fields);
+        const Repetition::Row row = rowOf(field, valueOf(placement.center()), scene_, quantities_);
+        const Repetition repetition(graph_, sum_.parameters, row, fields);
         for (std::size_t i = 0; i < components.size(); ++i)
             sum.components[i] = graph_.make(Op::Add, components[i], repetition.sumOf(sum.components[i]));
         for (std::size_t i = 0; i < gravity.size(); ++i)
             sum.gravity[i] = graph_.make(Op::Add, gravity[i], repetition.sumOf(sum.gravity[i]));
         for (Induction& induction : std::span(sum_.inductions).subspan(inductions)) {
-            const Repetition own(graph_, sum_.parameters, rowOf(field, placement),
-                                 std::array{induction.magnetic, induction.electric});
+            const Repetition own(graph_, sum_.parameters, row, std::array{induction.magnetic, induction.electric});
             for (VectorNode* vector : {&induction.magnetic, &induction.electric})
                 std::ranges::transform(*vector, vector->begin(), [&](NodeId id) { return own.sumOf(id); });
         }
@@ -207,29 +183,6 @@ private:
         }
     }
 
-    /// Of the file's own coordinates, before its scale.
-    FileFormulas swinging(const FileField& read, bool zeroOutside) {
-        FileFormulas own = formulasOf(*read.file, zeroOutside, graph_);
-        if (read.phase == Graph::zero) return own;
-        const FileFormulas other = formulasOf(*read.file, zeroOutside, graph_, true);
-        const Symbol cosine = Symbol(graph_, read.phase).of(Op::Cos), sine = Symbol(graph_, read.phase).of(Op::Sin);
-        const auto realPart = [&](NodeId real, NodeId imaginary) {
-            return (Symbol(graph_, real) * cosine - Symbol(graph_, imaginary) * sine).id;
-        };
-        std::array<VectorNode, 2> derived{};
-        for (int part = 0; part < 2 && read.derivesB; ++part)
-            derived[part] =
-                magneticFieldOf(*read.file, zeroOutside, part == 1, {graph_, read.omega}, quantities_.lightSpeed());
-        for (int i = 0; i < 3; ++i) {
-            own.electric[i] = realPart(own.electric[i], other.electric[i]);
-            own.magnetic[i] = realPart(graph_.make(Op::Add, own.magnetic[i], derived[1][i]),
-                                       graph_.make(Op::Subtract, other.magnetic[i], derived[0][i]));
-            own.potential[i] = realPart(own.potential[i], Graph::zero);
-        }
-        own.voltage = realPart(own.voltage, other.voltage);
-        return own;
-    }
-
     /// A VMEC field already holds that of the coils, so each serves on its own side of the plasma's edge.
     void addPlasmasAndCoils() {
         NodeId outside = Graph::one;
@@ -251,7 +204,7 @@ private:
     /// particle unless it is `neverOffMap`.
     void addFileField(const FileField& read, NodeId where = Graph::one, bool neverOffMap = false) {
         const bool zeroOutside =
-            neverOffMap || entryIn(read.field.file, "outside").text == "zero" || copiesOf(read.field) > 1;
+            neverOffMap || entryIn(read.field.file, "outside").text == "zero" || copiesOf(read.field, quantities_) > 1;
         addCopies(read.field, read.placement, [&] { addOneFileField(read, where, zeroOutside); });
     }
 
@@ -264,7 +217,8 @@ private:
             for (NodeId& id : own) id = graph_.make(Op::Select, where, id, Graph::zero);
             return own;
         };
-        FileFormulas own = swinging(read, zeroOutside);
+        FileFormulas own = formulasAt({read.phase, read.derivesB ? read.omega : Graph::zero, quantities_.lightSpeed()},
+                                      *read.file, zeroOutside, graph_);
         addTo(std::span(sum_.field.components).first<3>(), placed(own.electric));
         addTo(std::span(sum_.field.components).last<3>(), placed(own.magnetic));
         // A solver's RF field keeps Faraday's law by itself, though not at a map's hard ends.

@@ -238,6 +238,9 @@ FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph, b
     return formulas.result;
 }
 
+namespace {
+
+/// The B that goes with one part of a file's E, if that is multiplied by cos ωt. It is to be multiplied by sin ωt.
 VectorNode magneticFieldOf(const FieldFile& file, bool zeroOutside, bool imaginary, Symbol omega, double lightSpeed) {
     Graph& graph = omega.graph;
     MapFormulas formulas(graph, zeroOutside);
@@ -254,6 +257,29 @@ VectorNode magneticFieldOf(const FieldFile& file, bool zeroOutside, bool imagina
         addTo(graph, sum, own);
     }
     return sum;
+}
+
+}  // namespace
+
+FileFormulas formulasAt(const Oscillation& now, const FieldFile& file, bool zeroOutside, Graph& graph) {
+    FileFormulas own = formulasOf(file, zeroOutside, graph);
+    if (now.phase == Graph::zero) return own;
+    const FileFormulas other = formulasOf(file, zeroOutside, graph, true);
+    const Symbol cosine = Symbol(graph, now.phase).of(Op::Cos), sine = Symbol(graph, now.phase).of(Op::Sin);
+    const auto realPart = [&](NodeId real, NodeId imaginary) {
+        return (Symbol(graph, real) * cosine - Symbol(graph, imaginary) * sine).id;
+    };
+    std::array<VectorNode, 2> derived{};
+    for (int part = 0; part < 2 && now.omega != Graph::zero; ++part)
+        derived[part] = magneticFieldOf(file, zeroOutside, part == 1, {graph, now.omega}, now.lightSpeed);
+    for (int i = 0; i < 3; ++i) {
+        own.electric[i] = realPart(own.electric[i], other.electric[i]);
+        own.magnetic[i] = realPart(graph.make(Op::Add, own.magnetic[i], derived[1][i]),
+                                   graph.make(Op::Subtract, other.magnetic[i], derived[0][i]));
+        own.potential[i] = realPart(own.potential[i], Graph::zero);
+    }
+    own.voltage = realPart(own.voltage, other.voltage);
+    return own;
 }
 
 const PlacedFile* firstEquilibrium(std::span<const PlacedFile> files) {

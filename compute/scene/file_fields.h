@@ -23,8 +23,15 @@ struct FileFormulas {
 /// Of a complex map, they are of one part.
 FileFormulas formulasOf(const FieldFile& file, bool zeroOutside, Graph& graph, bool imaginary = false);
 
-/// The B that goes with one part of a file's E, if that is multiplied by cos ωt. It is to be multiplied by sin ωt.
-VectorNode magneticFieldOf(const FieldFile& file, bool zeroOutside, bool imaginary, Symbol omega, double lightSpeed);
+/// How a file's field oscillates. With a phase of zero, it does not.
+struct Oscillation {
+    NodeId phase;  ///< ωt and its own
+    NodeId omega;  ///< zero unless B is to follow from E
+    double lightSpeed;
+};
+
+/// The real part of the file's field, times exp(i·phase).
+FileFormulas formulasAt(const Oscillation& now, const FieldFile& file, bool zeroOutside, Graph& graph);
 
 /// A file as it stands in a scene.
 struct PlacedFile {

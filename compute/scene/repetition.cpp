@@ -156,4 +156,28 @@ NodeId Repetition::sumOf(NodeId first) const {
     return sum;
 }
 
+Count copiesOf(const Field& field, const Quantities& quantities) {
+    constexpr Count mostCopies = 1'000'000;
+    const Count count = quantities.count(field.repeat.count, mostCopies);
+    if (count == 0) throw InputError(field.repeat.count.place, "this must be at least 1");
+    return count;
+}
+
+Repetition::Row rowOf(const Field& field, const Vec3d& center, const Scene& scene, const Quantities& quantities) {
+    Repetition::Row row{
+        copiesOf(field, quantities),
+        quantities.vector(field.repeat.step, dimensions::length),
+        {center},
+        scene.run.tolerance.text.empty() ? 1e-3 : quantities.number(scene.run.tolerance, dimensions::none)};
+    if (length(row.step) == 0)
+        throw InputError(field.repeat.count.place, "copies need a step, as in step = [0, 0, \"2 m\"]");
+    for (const Source& source : scene.sources) {
+        for (const char* key : {"at", "center", "min"}) {
+            if (source.position.values.contains(key))
+                row.places.push_back(quantities.vector(source.position.values.at(key), dimensions::length));
+        }
+    }
+    return row;
+}
+
 }  // namespace larmor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formula/calculus.h"
+#include "scene/quantities.h"
 
 namespace larmor {
 
@@ -30,5 +31,11 @@ private:
     Graph& graph_;
     std::vector<Copy> copies_;
 };
+
+/// Checks a field's `repeat`. It is 1 if there is none.
+Count copiesOf(const Field& field, const Quantities& quantities);
+
+/// `center` is that of the first copy.
+Repetition::Row rowOf(const Field& field, const Vec3d& center, const Scene& scene, const Quantities& quantities);
 
 }  // namespace larmor
