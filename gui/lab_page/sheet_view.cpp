@@ -2,7 +2,6 @@
 
 #include <QSplitter>
 
-#include "lab_page/row_table.h"
 #include "lab_page/source_view.h"
 #include "plots/chart_view.h"
 #include "widgets/controls.h"
@@ -36,9 +35,47 @@ QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, c
     return splitter;
 }
 
+Qt::Alignment alignmentOf(int column) {
+    constexpr int sizeColumn = 2;
+    return Qt::AlignVCenter |
+           (column >= sizeColumn && column + 1 < std::ssize(lab::columns) ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+QTreeWidgetItem* addItem(QTreeWidgetItem* group, const lab::Sheet::Line& line) {
+    const lab::Row& row = *line.row;
+    QStringList cells;
+    for (const std::string& cell : lab::cellsOf(line)) cells << QString::fromStdString(cell);
+    // A reason is too long for any column.
+    if (!row.skipped.empty()) cells = QStringList{cells.join("  ·  ")};
+    auto* item = new QTreeWidgetItem(group, cells);
+    item->setFirstColumnSpanned(!row.skipped.empty());
+    for (int column = 0; column < cells.size(); ++column) {
+        item->setTextAlignment(column, alignmentOf(column));
+        item->setForeground(column, row.wrong()                                            ? theme::error
+                                    : row.counts() && line.origin == lab::Origin::Measured ? theme::text
+                                                                                           : theme::quietText);
+    }
+    return item;
+}
+
+QTreeWidget* emptyTable() {
+    auto* table = new QTreeWidget;
+    table->setObjectName("lab.table");
+    QTreeWidgetItem* header = table->headerItem();
+    for (int column = 0; column < std::ssize(lab::columns); ++column) {
+        header->setText(column, QString::fromStdString(lab::columns[column].name));
+        header->setToolTip(column, QString::fromStdString(lab::columns[column].meaning));
+        header->setTextAlignment(column, alignmentOf(column));
+    }
+    table->setFrameShape(QFrame::NoFrame);
+    table->setUniformRowHeights(true);
+    table->setIndentation(14);
+    return table;
+}
+
 }  // namespace
 
-SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new SourceView), table_(new RowTable) {
+SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new SourceView), table_(emptyTable()) {
     question_->setProperty("role", "title");
     question_->setWordWrap(true);
     caveat_->setObjectName("lab.caveat");
@@ -71,12 +108,39 @@ SheetView::SheetView() : summary_(note()), chart_(new ChartView), source_(new So
     connect(tabs_, &QTabBar::currentChanged, this, &SheetView::showTab);
     connect(save_, &QPushButton::clicked, this, &SheetView::saveClicked);
     connect(source_, &SourceView::runClicked, this, &SheetView::runClicked);
-    connect(chart_, &ChartView::rowClicked, table_, &RowTable::choose);
-    connect(table_, &RowTable::chosen, this, [this](const lab::Sheet::Line& line) {
-        source_->present(*study_, line);
-        tabs_->setCurrentIndex(tabs_->count() - 1);
-        showTab(tabs_->currentIndex());
+    connect(table_, &QTreeWidget::currentItemChanged, this, &SheetView::showSource);
+    connect(table_, &QTreeWidget::itemClicked, this, &SheetView::showSource);
+    connect(chart_, &ChartView::rowClicked, this, [this](const lab::Row* row) {
+        const auto line = std::ranges::find(sheet_.lines, row, &lab::Sheet::Line::row);
+        if (line == sheet_.lines.end()) return;
+        table_->setCurrentItem(items_[line - sheet_.lines.begin()]);
+        showSource(table_->currentItem());
     });
+}
+
+void SheetView::fillTable() {
+    items_.clear();
+    table_->clear();
+    QTreeWidgetItem* group = nullptr;
+    for (const lab::Sheet::Line& line : sheet_.lines) {
+        const QString title = QString::fromStdString(lab::titleOf(line));
+        if (group == nullptr || group->text(0) != title) {
+            group = new QTreeWidgetItem(table_, {title});
+            group->setFirstColumnSpanned(true);
+            group->setFlags(Qt::ItemIsEnabled);
+            group->setForeground(0, line.origin == lab::Origin::Measured ? theme::accent : theme::contrast);
+        }
+        items_ << addItem(group, line);
+    }
+    table_->expandAll();
+    for (int column = 0; column < table_->columnCount(); ++column) table_->resizeColumnToContents(column);
+}
+
+void SheetView::showSource(QTreeWidgetItem* item) {
+    if (!items_.contains(item)) return;
+    source_->present(*study_, sheet_.lines[items_.indexOf(item)]);
+    tabs_->setCurrentIndex(tabs_->count() - 1);
+    showTab(tabs_->currentIndex());
 }
 
 void SheetView::present(const lab::Study& study, lab::Sheet sheet) {
@@ -88,7 +152,7 @@ void SheetView::present(const lab::Study& study, lab::Sheet sheet) {
     caveat_->setText(QString::fromStdString(sheet_.caveat));
     caveat_->setVisible(!sheet_.caveat.empty());
     answer_->setHtml(htmlOf(sheet_.answers));
-    table_->present(sheet_.lines);
+    fillTable();
     source_->clear();
     chart_->clear();
 

@@ -5,13 +5,13 @@
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QTextBrowser>
+#include <QTreeWidget>
 
 #include "lab/sheet.h"
 
 namespace larmor {
 
 class ChartView;
-class RowTable;
 class SourceView;
 
 /// One study's question, plots, answer, table and source.
@@ -35,6 +35,9 @@ Q_SIGNALS:
     void runClicked(const larmor::lab::OwnKernel& kernel);
 
 private:
+    /// Under a heading for each part and machine.
+    void fillTable();
+    void showSource(QTreeWidgetItem* item);
     void showTab(int index);
     bool showsSource() const { return tabs_->currentIndex() == std::ssize(sheet_.charts); }
 
@@ -51,7 +54,8 @@ private:
     ChartView* chart_;
     SourceView* source_;
     QTextBrowser* answer_ = new QTextBrowser;
-    RowTable* table_;
+    QTreeWidget* table_;
+    QList<QTreeWidgetItem*> items_;  ///< one for each line of the sheet
 };
 
 }  // namespace larmor
