@@ -26,8 +26,10 @@ double bestSeconds(const Poll& poll, const std::function<double(const Work&)>& s
 
 void addGpuCeilings(const Workbench& bench, const Machine& machine, const Poll& poll, std::vector<Ceiling>& ceilings) {
     Gpu& gpu = *bench.gpu;
-    const auto seconds = [&](const Work& work) {
-        return bestSeconds(poll, std::bind_front(&Gpu::secondsOf, &gpu), work);
+    const auto add = [&](const char* name, const char* label, double amount, const std::string& unit,
+                         const Work& work) {
+        const double seconds = bestSeconds(poll, std::bind_front(&Gpu::secondsOf, &gpu), work);
+        ceilings.push_back({name, label, unit == "s" ? seconds : amount / seconds, unit});
     };
     const auto kernel = [&](const char* name) -> const Kernel& { return gpu.kernel(kernelIn("ceilings.cuh", name)); };
     constexpr int blockSize = 256;
@@ -40,45 +42,38 @@ void addGpuCeilings(const Workbench& bench, const Machine& machine, const Poll& 
     const double multiplyAdds = 256.0 * rounds * double(threads);
     const Kernel& float32 = kernel("multiplyAdd<float>");
     const Kernel& float64 = kernel("multiplyAdd<double>");
-    ceilings.push_back({"float32", "GPU float32 FMA",
-                        multiplyAdds / seconds([&] { float32.launch(full, rounds, 0.75F, 0.3F, sums.device()); }),
-                        "op/s"});
-    ceilings.push_back({"float64", "GPU float64 FMA",
-                        multiplyAdds / 4 / seconds([&] { float64.launch(full, rounds / 4, 0.75, 0.3, sums.device()); }),
-                        "op/s"});
+    add("float32", "GPU float32 FMA", multiplyAdds, "op/s",
+        [&] { float32.launch(full, rounds, 0.75F, 0.3F, sums.device()); });
+    add("float64", "GPU float64 FMA", multiplyAdds / 4, "op/s",
+        [&] { float64.launch(full, rounds / 4, 0.75, 0.3, sums.device()); });
 
     const auto bytes = std::size_t(std::min(double(1 << 30), gpu.freeBytes() / 4)) & ~std::size_t(0xfffff);
     const auto from = gpu.allocate(bytes);
     const auto to = gpu.allocate(bytes);
     gpu.fill(from->data(), 0x3c, bytes);
-    ceilings.push_back({"copy", "GPU memory copy",
-                        2.0 * double(bytes) / seconds([&] { gpu.copy(to->data(), from->data(), bytes); }), "B/s"});
+    add("copy", "GPU memory copy", 2.0 * double(bytes), "B/s", [&] { gpu.copy(to->data(), from->data(), bytes); });
 
     constexpr int passes = 256;
     constexpr int bytesEach = 16;
     const int tiles = int(std::min(machine.l2Bytes / 4, double(bytes)) / (blockSize * bytesEach));
     const Kernel& read = kernel("readThroughL2");
-    ceilings.push_back({"l2", "GPU L2 reads", double(threads) * passes * bytesEach / seconds([&] {
-                                                  read.launch(full, from->data(), tiles, passes, sums.device());
-                                              }),
-                        "B/s"});
+    add("l2", "GPU L2 reads", double(threads) * passes * bytesEach, "B/s",
+        [&] { read.launch(full, from->data(), tiles, passes, sums.device()); });
 
     const Array carried(bench, Count(std::min<std::size_t>(bytes, 64 << 20) / sizeof(float)));
     carried.fill(0x3c, false);
     const auto pinned = gpu.pin(carried.host(), carried.bytes());
-    const Work thereAndBack = [&] {
+    add("pcie", "PCIe, pinned", 2.0 * double(carried.bytes()), "B/s", [&] {
         carried.upload();
         carried.download();
-    };
-    ceilings.push_back({"pcie", "PCIe, pinned", 2.0 * double(carried.bytes()) / seconds(thereAndBack), "B/s"});
+    });
 
     const Kernel& nothing = kernel("doNothing");
-    const Work launchAndWait = [&] {
+    add("launch", "GPU launch, queued", 1, "s", [&] { nothing.launch({}); });
+    add("round-trip", "GPU launch, waited for", 1, "s", [&] {
         nothing.launch({});
         gpu.wait();
-    };
-    ceilings.push_back({"launch", "GPU launch, queued", seconds([&] { nothing.launch({}); }), "s"});
-    ceilings.push_back({"round-trip", "GPU launch, waited for", seconds(launchAndWait), "s"});
+    });
 }
 
 std::string cpuCeiling(const std::string& kind, bool allCores) {
@@ -100,17 +95,17 @@ void addCpuCeilings(const Cores& cores, bool allCores, const Machine& machine, c
         });
     };
 
+    const SimdLoops& simd = simdLoops();
     constexpr int rounds = 500'000;
-    const double multiplyAdds = SimdLoops::multiplyAdd(1, 0.5F) * rounds * cores.threads();
-    add("float32", "CPU float32 FMA", multiplyAdds / secondsOnEach([] { SimdLoops::multiplyAdd(rounds, 0.5F); }),
-        "op/s");
+    const double multiplyAdds = simd.multiplyAdd(1, 0.5F) * rounds * cores.threads();
+    add("float32", "CPU float32 FMA", multiplyAdds / secondsOnEach([&] { simd.multiplyAdd(rounds, 0.5F); }), "op/s");
 
     // Two loads and a store at a time, which is what a core's first-level cache can serve.
     constexpr int floats = 1024;
     constexpr int passes = 10'000;
-    const double cache = secondsOnEach([] {
+    const double cache = secondsOnEach([&] {
         alignas(64) float values[3][floats + 48]{};  // arrays 4 kB apart would seem to the core to overlap
-        for (int pass = 0; pass < passes; ++pass) SimdLoops::addVectors(values[0], values[1], values[2], 0, floats);
+        for (int pass = 0; pass < passes; ++pass) simd.addVectors(values[0], values[1], values[2], 0, floats);
     });
     add("cache", "CPU L1 cache", 12.0 * floats * passes * cores.threads() / cache, "B/s");
 
@@ -123,7 +118,7 @@ void addCpuCeilings(const Cores& cores, bool allCores, const Machine& machine, c
     to.fill(0, false);
     const double copy = seconds(
         count, [&](Count first, Count last) { std::copy(from.host() + first, from.host() + last, to.host() + first); });
-    const double sum = seconds(count, std::bind_front(SimdLoops::addInPlace, to.host(), from.host()));
+    const double sum = seconds(count, std::bind_front(simd.addInPlace, to.host(), from.host()));
     add("memory", "CPU memory", double(count) * std::max(8 / copy, 12 / sum), "B/s");
 }
 

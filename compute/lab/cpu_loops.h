@@ -8,14 +8,20 @@
 // The loops of `lab/kernels`, each compiled in a file of its own flags, out of the timer's sight.
 namespace larmor::lab {
 
+/// Those that are compiled both ways.
+struct Loops {
+    void (*addInPlace)(float* a, const float* b, Count first, Count last);
+    void (*sumColumns)(Matrix matrix, float* sums, Count first, Count last);
+    void (*addVectors)(const float* a, const float* b, float* c, Count first, Count last);
+};
+
+template <class Layout>
+using BorisLoop = void (*)(Layout position, Layout velocity, BorisProblem problem, Count first, Count last);
+
 /// Optimised, but never vectorised.
-struct ScalarLoops {
-    static void boris(ArrayOfStructs<Packed> position, ArrayOfStructs<Packed> velocity, BorisProblem problem,
-                      Count first, Count last);
-    static void addInPlace(float* a, const float* b, Count first, Count last);
-    static void sumColumns(Matrix matrix, float* sums, Count first, Count last);
-    static void addVectors(const float* a, const float* b, float* c, Count first, Count last);
-    static unsigned folded(int length, unsigned k);
+struct ScalarLoops : Loops {
+    BorisLoop<ArrayOfStructs<Packed>> boris;
+    unsigned (*folded)(int length, unsigned k);
 };
 
 enum class LinkKind { Add, Multiply, Shift, Fma };
@@ -28,19 +34,24 @@ struct DipoleProblem {
 };
 
 /// Compiled for each instruction set. Highway picks the widest that the CPU has.
-struct SimdLoops {
-    static void boris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first, Count last);
-    static void addInPlace(float* a, const float* b, Count first, Count last);
-    static void sumColumns(Matrix matrix, float* sums, Count first, Count last);
-    static void addVectors(const float* a, const float* b, float* c, Count first, Count last);
-    static void uniform(ParticleArrays<float> arrays, const Shears<float>& shears, float dt, Count first, Count last);
-    static void dipole(ParticleArrays<float> arrays, DipoleProblem problem, Count first, Count last);
+struct SimdLoops : Loops {
+    BorisLoop<StructOfArrays> boris;
 
     /// Scalar, but here for the FMA instruction, which the baseline instruction set lacks.
-    static unsigned chain(LinkKind kind, int length, unsigned k);
+    unsigned (*chain)(LinkKind kind, int length, unsigned k);
 
     /// Independent float32 multiply-adds at the core's peak rate. Returns how many it did.
-    static double multiplyAdd(int rounds, float term);
+    double (*multiplyAdd)(int rounds, float term);
+
+    static void uniform(ParticleArrays<float> arrays, const Shears<float>& shears, float dt, Count first, Count last);
+    static void dipole(ParticleArrays<float> arrays, DipoleProblem problem, Count first, Count last);
 };
+
+extern const ScalarLoops scalarLoops;
+const SimdLoops& simdLoops();
+
+inline const Loops& loopsOf(bool scalar) {
+    return scalar ? static_cast<const Loops&>(scalarLoops) : simdLoops();
+}
 
 }  // namespace larmor::lab

@@ -21,8 +21,7 @@ constexpr std::size_t bytesLimit = 4'000'000;  // all the studies take a twentie
 constexpr std::size_t textLimit = 300;
 
 /// Calls `field(key, member)` for each key that is both written and read.
-template <class Owner, class Field>
-void visitMachine(Owner& machine, const Field& field) {
+void visitKeys(Machine& machine, const auto& field) {
     field("cpu", machine.cpu);
     field("cores", machine.cores);
     field("simd", machine.simd);
@@ -35,16 +34,14 @@ void visitMachine(Owner& machine, const Field& field) {
     field("l2_bytes", machine.l2Bytes);
 }
 
-template <class Owner, class Field>
-void visitCeiling(Owner& ceiling, const Field& field) {
+void visitKeys(Ceiling& ceiling, const auto& field) {
     field("name", ceiling.name);
     field("label", ceiling.label);
     field("value", ceiling.value);
     field("unit", ceiling.unit);
 }
 
-template <class Owner, class Field>
-void visitPlan(Owner& row, const Field& field) {
+void visitPlan(auto& row, const auto& field) {
     field("study", row.study);
     field("part", row.part);
     field("variant", row.variant);
@@ -57,8 +54,7 @@ void visitPlan(Owner& row, const Field& field) {
     field("threads", row.threads);
 }
 
-template <class Owner, class Field>
-void visitResult(Owner& row, const Field& field) {
+void visitResult(auto& row, const auto& field) {
     field("seconds", row.timing.median);
     field("seconds_low", row.timing.low);
     field("seconds_high", row.timing.high);
@@ -105,9 +101,9 @@ Json objectOf(const Row& row) {
     return object;
 }
 
-Json objectOf(const Machine& machine) {
+Json keysOf(auto owner) {
     Json object;
-    visitMachine(machine, Writer{object});
+    visitKeys(owner, Writer{object});
     return object;
 }
 
@@ -208,11 +204,7 @@ std::string jsonOf(const Report& report) {
     std::vector<std::string> ceilings, rows, skipped, kernels;
     for (const auto& [study, name, text] : report.kernels)
         kernels.push_back(Json{{"study", study}, {"name", name}, {"text", text}}.dump());
-    for (const Ceiling& ceiling : report.ceilings) {
-        Json object;
-        visitCeiling(ceiling, Writer{object});
-        ceilings.push_back(object.dump());
-    }
+    for (const Ceiling& ceiling : report.ceilings) ceilings.push_back(keysOf(ceiling).dump());
     for (const Row& row : report.rows) {
         Json object = objectOf(row);
         object["order"] = rows.size() + skipped.size();
@@ -221,7 +213,7 @@ std::string jsonOf(const Report& report) {
     return fmt::format(
         "{{\"format\":{},\"version\":{},\"date\":{},\n\"machine\":{},\n\"ceilings\":[\n{}],\n\"rows\":[\n{}],"
         "\n\"skipped\":[\n{}],\n\"kernels\":[{}]}}\n",
-        format, Json(report.version).dump(), Json(report.date).dump(), objectOf(report.machine).dump(),
+        format, Json(report.version).dump(), Json(report.date).dump(), keysOf(report.machine).dump(),
         fmt::join(ceilings, ",\n"), fmt::join(rows, ",\n"), fmt::join(skipped, ",\n"), fmt::join(kernels, ",\n"));
 }
 
@@ -229,7 +221,7 @@ std::string csvOf(const Report& report) {
     Json blank = objectOf(Row{});
     blank["reason"] = nullptr;
     for (Json& value : blank) value = nullptr;
-    blank.update(objectOf(report.machine));
+    blank.update(keysOf(report.machine));
     blank.update({{"version", report.version}, {"date", report.date}});
     std::vector<std::string> cells;
     for (const auto& column : blank.items()) cells.push_back(column.key());
@@ -264,9 +256,9 @@ Report parseReport(std::string_view json, const std::string& name) {
     Report report{.file = std::filesystem::path(name).filename()};
     read("version", report.version);
     read("date", report.date);
-    visitMachine(report.machine, Reader{read.at("machine"), {.file = name, .key = "machine."}});
+    visitKeys(report.machine, Reader{read.at("machine"), {.file = name, .key = "machine."}});
     read.each("ceilings", [&](const Reader& item) {
-        visitCeiling(report.ceilings.emplace_back(), item);
+        visitKeys(report.ceilings.emplace_back(), item);
         if (report.ceilings.back().value == 0) item.fail("value", "expected a number above 0");
     });
     // `order` puts the rows that were not run back among the others.

@@ -28,11 +28,7 @@ RowMeter::RowMeter(const Workbench& bench, const Machine& machine, Method method
 
 void RowMeter::measure(Row& row, const Variant& variant, const Job& job) {
     if (!row.skipped.empty()) return;
-    if (row.cuda) {
-        measureOnGpu(row, variant, job);
-    } else {
-        measureOnCpu(row, variant, job);
-    }
+    row.cuda ? measureOnGpu(row, variant, job) : measureOnCpu(row, variant, job);
 }
 
 void RowMeter::measureOnGpu(Row& row, const Variant& variant, const Job& job) {

@@ -7,25 +7,13 @@
 
 namespace larmor::lab {
 
-void ScalarLoops::boris(ArrayOfStructs<Packed> position, ArrayOfStructs<Packed> velocity, BorisProblem problem,
-                        Count first, Count last) {
-    borisNaive(position, velocity, problem, first, last);
+/// A copy with this file's flags, which the linker cannot exchange for another file's.
+template <auto Function, class... Arguments>
+[[gnu::flatten]] static auto scalar(Arguments... arguments) -> decltype(Function(arguments...)) {
+    return Function(arguments...);
 }
 
-void ScalarLoops::addInPlace(float* a, const float* b, Count first, Count last) {
-    addInPlaceLoop(a, b, first, last);
-}
-
-void ScalarLoops::sumColumns(Matrix matrix, float* sums, Count first, Count last) {
-    lab::sumColumns(matrix, sums, first, last);
-}
-
-void ScalarLoops::addVectors(const float* a, const float* b, float* c, Count first, Count last) {
-    addVectorsLoop(a, b, c, first, last);
-}
-
-unsigned ScalarLoops::folded(int length, unsigned k) {
-    return foldedChain(length, k);
-}
+const ScalarLoops scalarLoops{
+    {scalar<addInPlaceLoop>, scalar<sumColumns>, scalar<addVectorsLoop>}, scalar<borisNaive>, scalar<foldedChain>};
 
 }  // namespace larmor::lab

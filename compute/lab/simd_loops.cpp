@@ -20,21 +20,9 @@ namespace simd = hwy::HWY_NAMESPACE;
 
 #include "lab/kernels/by_hand.h"
 
-HWY_FLATTEN void wideBoris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first,
-                           Count last) {
-    borisLanes(position, velocity, problem, first, last);
-}
-
-HWY_FLATTEN void wideAddInPlace(float* a, const float* b, Count first, Count last) {
-    addInPlaceLoop(a, b, first, last);
-}
-
-HWY_FLATTEN void wideSumColumns(Matrix matrix, float* sums, Count first, Count last) {
-    sumColumnsInLanes(matrix, sums, first, last);
-}
-
-HWY_FLATTEN void wideAddVectors(const float* a, const float* b, float* c, Count first, Count last) {
-    addVectorsLoop(a, b, c, first, last);
+template <auto Function, class... Arguments>
+HWY_FLATTEN void wide(Arguments... arguments) {
+    Function(arguments...);
 }
 
 HWY_FLATTEN unsigned anyChain(LinkKind kind, int length, unsigned k) {
@@ -61,35 +49,26 @@ double wideMultiplyAdd(int rounds, float term) {
     return double(rounds) * chainCount * double(simd::Lanes(floats));
 }
 
+const SimdLoops& wideLoops() {
+    static const SimdLoops loops{{wide<addInPlaceLoop>, wide<sumColumnsInLanes>, wide<addVectorsLoop>},
+                                 wide<borisLanes>,
+                                 anyChain,
+                                 wideMultiplyAdd};
+    return loops;
+}
+
 }  // namespace larmor::lab::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace larmor::lab {
 
-HWY_EXPORT(wideBoris);
-HWY_EXPORT(wideAddInPlace);
-HWY_EXPORT(wideSumColumns);
-HWY_EXPORT(wideAddVectors);
+HWY_EXPORT(wideLoops);
 HWY_EXPORT(uniformByHand);
 HWY_EXPORT(dipoleByHand);
-HWY_EXPORT(anyChain);
-HWY_EXPORT(wideMultiplyAdd);
 
-void SimdLoops::boris(StructOfArrays position, StructOfArrays velocity, BorisProblem problem, Count first, Count last) {
-    HWY_DYNAMIC_DISPATCH(wideBoris)(position, velocity, problem, first, last);
-}
-
-void SimdLoops::addInPlace(float* a, const float* b, Count first, Count last) {
-    HWY_DYNAMIC_DISPATCH(wideAddInPlace)(a, b, first, last);
-}
-
-void SimdLoops::sumColumns(Matrix matrix, float* sums, Count first, Count last) {
-    HWY_DYNAMIC_DISPATCH(wideSumColumns)(matrix, sums, first, last);
-}
-
-void SimdLoops::addVectors(const float* a, const float* b, float* c, Count first, Count last) {
-    HWY_DYNAMIC_DISPATCH(wideAddVectors)(a, b, c, first, last);
+const SimdLoops& simdLoops() {
+    return HWY_DYNAMIC_DISPATCH(wideLoops)();
 }
 
 void SimdLoops::uniform(ParticleArrays<float> arrays, const Shears<float>& shears, float dt, Count first, Count last) {
@@ -98,14 +77,6 @@ void SimdLoops::uniform(ParticleArrays<float> arrays, const Shears<float>& shear
 
 void SimdLoops::dipole(ParticleArrays<float> arrays, DipoleProblem problem, Count first, Count last) {
     HWY_DYNAMIC_DISPATCH(dipoleByHand)(arrays, problem, first, last);
-}
-
-unsigned SimdLoops::chain(LinkKind kind, int length, unsigned k) {
-    return HWY_DYNAMIC_DISPATCH(anyChain)(kind, length, k);
-}
-
-double SimdLoops::multiplyAdd(int rounds, float term) {
-    return HWY_DYNAMIC_DISPATCH(wideMultiplyAdd)(rounds, term);
 }
 
 }  // namespace larmor::lab

@@ -76,6 +76,22 @@ struct Job {
     Count unit = 1;  ///< threads take multiples of this
 };
 
+/// Poisons `output`, and then checks that each element is exactly `valueAt(i)`. The caller adds the work.
+template <class Function>
+Job jobFilling(const Array& output, const Variant& variant, Function valueAt) {
+    const bool staysOnDevice = variant.runs == Runs::Gpu;
+    Job job;
+    job.reset = [=, &output, cuda = variant.onGpu()] {
+        if (cuda) output.poison(true);
+        if (!staysOnDevice) output.poison(false);
+    };
+    job.check = [=, &output] {
+        if (staysOnDevice) output.download();
+        return output.mismatchWith(valueAt);
+    };
+    return job;
+}
+
 /// A study's data at one size.
 class Problem {
 public:

@@ -2,13 +2,35 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <memory>
 
 #include "cpu/cpu_backend.h"
-#include "lab/cores.h"
 #include "lab/gpu.h"
 
 namespace larmor::lab {
+
+/// Works on the items from `first` up to, and not including, `last`.
+using Loop = std::function<void(Count first, Count last)>;
+
+/// A pool of CPU threads.
+class Cores {
+public:
+    /// 0: one for each core.
+    explicit Cores(int setting);
+    ~Cores();
+
+    int threads() const { return threads_; }
+
+    /// Shares the items out evenly, in multiples of `unit`.
+    void run(Count first, Count last, const Loop& loop, Count unit = 1) const;
+
+private:
+    struct Arena;
+
+    int threads_;
+    std::unique_ptr<Arena> arena_;
+};
 
 /// What a study runs on.
 struct Workbench {
@@ -19,10 +41,11 @@ struct Workbench {
     /// What `describe` says of the first item that is not right; empty if all are.
     template <class IsRight, class Describe>
     std::string firstMismatch(Count count, IsRight isRight, Describe describe) const {
-        const bool allRight = cores.all(count, [isRight](Count first, Count last) {
+        std::atomic<bool> allRight = true;
+        cores.run(0, count, [isRight, &allRight](Count first, Count last) {
             bool right = true;
             for (Count i = first; i < last; ++i) right &= isRight(i);
-            return right;
+            if (!right) allRight = false;
         });
         if (allRight) return "";
         Count wrong = 0;

@@ -84,8 +84,8 @@ public:
     Job job(const Variant& variant, Row& row) override {
         if (variant.name == "larmor") return larmorJob(row);
         Job job{.reset = [this, cuda = row.cuda] { state_.fill(0, cuda); }};
-        if (variant.name == "cpu-naive") return onCpu(job, row, ScalarLoops::boris);
-        if (!row.cuda) return onCpu(job, row, SimdLoops::boris);
+        if (variant.name == "cpu-naive") return onCpu(job, row, scalarLoops.boris);
+        if (!row.cuda) return onCpu(job, row, simdLoops().boris);
         job.kernel = &variant.kernelOn(*bench_.gpu);
         job.kernel->preferL1(variant.name == "prefer-l1");
         if (variant.name == "constant-pointers") return withConstantPointers(job, row);
@@ -117,7 +117,7 @@ private:
     }
 
     template <class Layout>
-    Job onCpu(Job job, const Row& row, void (*loop)(Layout, Layout, BorisProblem, Count, Count)) const {
+    Job onCpu(Job job, const Row& row, BorisLoop<Layout> loop) const {
         job.loop = [loop, arrays = arraysAt<Layout>(state_.host()), problem = problemIn(row)](Count first, Count last) {
             loop(arrays[0], arrays[1], problem, first, last);
         };

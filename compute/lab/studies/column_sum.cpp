@@ -27,16 +27,10 @@ public:
 
     Job job(const Variant& variant, Row& row) override {
         layOut(variant.padded ? paddedRows(rows_) : rows_);
-        Job job{.reset = [this, &row] { sums_.poison(row.cuda); },
-                .check =
-                    [this, &row] {
-                        if (row.cuda) sums_.download();
-                        return sums_.mismatchWith([this](Count column) { return expected_[column]; });
-                    }};
+        Job job = jobFilling(sums_, variant, [this](Count column) { return expected_[column]; });
         const Matrix matrix{row.cuda ? values_.device() : values_.host(), columns_, int(rows_), int(pitch_)};
         if (!row.cuda) {
-            job.loop = std::bind_front(variant.runs == Runs::Scalar ? ScalarLoops::sumColumns : SimdLoops::sumColumns,
-                                       matrix, sums_.host());
+            job.loop = std::bind_front(loopsOf(variant.runs == Runs::Scalar).sumColumns, matrix, sums_.host());
             job.items = columns_;
         } else if (variant.name == "cub") {
             job.queue = [run = bench_.gpu->cubColumnSum(matrix, sums_.device(), row)](double) { run(); };

@@ -27,19 +27,13 @@ public:
 
     Job job(const Variant& variant, Row& row) override {
         const bool staysOnDevice = variant.runs == Runs::Gpu;
-        Job job{.reset =
-                    [=, this] {
-                        a_.generate(valueA);
-                        if (staysOnDevice) a_.upload();
-                    },
-                .check =
-                    [=, this] {
-                        if (staysOnDevice) a_.download();
-                        return a_.mismatchWith(valueOfSum);
-                    }};
+        Job job = jobFilling(a_, variant, valueOfSum);
+        job.reset = [=, this] {  // the output is an input too
+            a_.generate(valueA);
+            if (staysOnDevice) a_.upload();
+        };
         if (!row.cuda) {
-            const auto loop = variant.runs == Runs::Scalar ? ScalarLoops::addInPlace : SimdLoops::addInPlace;
-            job.loop = std::bind_front(loop, a_.host(), b_.host());
+            job.loop = std::bind_front(loopsOf(variant.runs == Runs::Scalar).addInPlace, a_.host(), b_.host());
             job.items = row.size;
             return job;
         }

@@ -47,12 +47,12 @@ public:
         const int length = int(row.size);
         if (variant.name == "cpu-folded") {
             constexpr unsigned k = 7;
-            return onCpu([=] { return ScalarLoops::folded(length, k); }, k * length);
+            return onCpu([=] { return scalarLoops.folded(length, k); }, k * length);
         }
         const auto link = std::ranges::find(chainLinks, variant.name.substr(4), &Family::name);
         const auto kind = LinkKind(link - chainLinks.begin());
         const unsigned k = constantOf(kind);
-        if (!row.cuda) return onCpu([=] { return SimdLoops::chain(kind, length, k); }, expectedEnd(kind, 0, length));
+        if (!row.cuda) return onCpu([=] { return simdLoops().chain(kind, length, k); }, expectedEnd(kind, 0, length));
 
         const Count threads = row.launch.threads();
         const auto results = std::make_shared<Array>(bench_, threads);

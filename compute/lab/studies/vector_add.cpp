@@ -17,20 +17,10 @@ public:
     }
 
     Job job(const Variant& variant, Row& row) override {
-        const bool staysOnDevice = variant.runs == Runs::Gpu;
-        Job job{.reset =
-                    [=, this, &row] {
-                        if (row.cuda) c_.poison(true);
-                        if (!staysOnDevice) c_.poison(false);
-                    },
-                .check =
-                    [=, this] {
-                        if (staysOnDevice) c_.download();
-                        return c_.mismatchWith(valueOfSum);
-                    }};
+        Job job = jobFilling(c_, variant, valueOfSum);
         if (!row.cuda) {
-            job.loop = std::bind_front(variant.runs == Runs::Scalar ? ScalarLoops::addVectors : SimdLoops::addVectors,
-                                       a_.host(), b_.host(), c_.host());
+            job.loop =
+                std::bind_front(loopsOf(variant.runs == Runs::Scalar).addVectors, a_.host(), b_.host(), c_.host());
             job.items = row.size;
             job.unit = 16;  // a cache line
             return job;
@@ -40,7 +30,7 @@ public:
             const Launch launch{{shareOf(row.launch.grid.x, share)}, row.launch.block};
             kernel->launch(launch, a_.device(), b_.device(), c_.device(), row.size);
         };
-        if (staysOnDevice) return job;
+        if (variant.runs == Runs::Gpu) return job;
 
         std::vector<std::shared_ptr<void>> pins;
         for (const Array* array : {&a_, &b_, &c_}) {
