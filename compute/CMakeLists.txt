@@ -118,7 +118,7 @@ list(FILTER lab_sources EXCLUDE REGEX "/(scalar_loops|simd_loops|cuda_gpu|withou
 larmor_layer(lab ALONE lab/scalar_loops.cpp EXCEPT ${lab_sources} lab/cuda_gpu.cpp lab/without_toolkit.cpp
   USES larmor_simulation PRIVATE TBB::tbb hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(larmor_lab PRIVATE ${simd_targets})
-set(reporting "(answer|/own_kernel|/chart|/handout|/report|/report_file|/sectors|/sheet|/wording)\\.cpp$")
+set(reporting "(answer|/own_kernel|/chart|/handout|/report|/report_file|/sheet|/wording)\\.cpp$")
 set(lab_reports ${lab_sources})
 list(FILTER lab_reports INCLUDE REGEX ${reporting})
 list(FILTER lab_sources EXCLUDE REGEX ${reporting})

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "lab/wording.h"
+#include <map>
 
 namespace larmor::lab {
 namespace {
@@ -24,6 +23,25 @@ void include(std::vector<std::string>& names, const std::string& name) {
 
 }  // namespace
 
+double WarpAccess::used() const {
+    double taken = 0;
+    for (const Sector& sector : sectors) taken += double(floatsInSector - std::ranges::count(sector.lanes, -1));
+    return taken / double(floatsInSector * sectors.size());
+}
+
+WarpAccess accessOf(std::string label, const std::function<Count(int lane)>& floatOf, Count lanes) {
+    std::map<Count, Sector> touched;
+    for (int lane = 0; lane < lanes; ++lane) {
+        const Count number = floatOf(lane) / floatsInSector;
+        const auto [place, isNew] = touched.try_emplace(number, Sector{number});
+        if (isNew) place->second.lanes.fill(-1);
+        place->second.lanes[floatOf(lane) % floatsInSector] = lane;
+    }
+    WarpAccess access{std::move(label)};
+    for (const auto& [number, sector] : touched) access.sectors.push_back(sector);
+    return access;
+}
+
 Point ratePoint(double work, const Timing& time) {
     return {.value = work / time.median, .low = work / time.high, .high = work / time.low};
 }
@@ -38,54 +56,15 @@ void Chart::addBar(const std::string& seriesName, const std::string& category, c
     if (row != nullptr) seriesNamed(seriesName).points.emplace_back(pointOf(*row, work)).category = category;
 }
 
-void Chart::addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
-                    const std::function<double(const Row&)>& xOf, const std::function<double(const Row&)>& workOf) {
-    for (const Row* row : rows) {
-        if (row == nullptr || !row->counts()) continue;
-        Point point = pointOf(*row, workOf ? workOf(*row) : 0);
-        point.x = xOf(*row);
-        if (point.x > 0 && point.value > 0)
-            seriesNamed(seriesName).points.push_back(point);  // both axes are logarithmic
-    }
+void Chart::addPoint(const std::string& seriesName, const Row& row, double at, double work) {
+    Point point = pointOf(row, work);
+    point.x = at;
+    // Both axes are logarithmic.
+    if (row.counts() && at > 0 && point.value > 0) seriesNamed(seriesName).points.push_back(point);
 }
 
 void Chart::addUnderRoofs(const std::string& seriesName, const Row* row) {
-    if (row == nullptr || row->bytes == 0) return;
-    addLine(seriesName, {row}, [](const Row& r) { return r.operations / r.bytes; }, &Row::operations);
-}
-
-std::string Chart::finding() const {
-    std::vector<std::pair<std::string, Point>> shown;
-    for (const Series& each : series) {
-        for (const Point& point : each.points) {
-            if (point.row == nullptr || !point.row->counts() || each.reported) continue;
-            const std::string where = kind == ChartKind::Sweep ? fmt::format(" at {} {}", ratio(point.x), x.label) : "";
-            const bool isNamed = point.category.empty() || point.category == point.row->label;
-            shown.emplace_back(
-                fmt::format("“{}”{}", isNamed ? point.row->label : point.category + ", " + each.name, where), point);
-        }
-    }
-    if (kind == ChartKind::Roofline && !shown.empty()) {
-        const auto& [label, nearest] =
-            *std::ranges::max_element(shown, {}, [](const auto& each) { return each.second.row->share; });
-        return nearest.row->share > 0
-                   ? fmt::format("{} comes nearest to a ceiling, at about {}.", label, percent(nearest.row->share))
-                   : "";
-    }
-    // Times compare only at one size.
-    const Count largest = shown.empty() ? 0 : std::ranges::max(shown, {}, [](const auto& each) {
-                                                  return each.second.row->size;
-                                              }).second.row->size;
-    if (!showsRate()) std::erase_if(shown, [&](const auto& each) { return each.second.row->size != largest; });
-    if (shown.size() < 2) return "";
-    const auto [least, most] = std::ranges::minmax(shown, {}, [](const auto& each) { return each.second.value; });
-    const auto timingOf = [](const Point& point) {
-        return Timing{point.value, point.low, point.high, point.row->timing.samples};
-    };
-    const Ratio gap(timingOf(most.second), timingOf(least.second));
-    if (!gap.known || gap.low <= 1) return "These differ by no more than their noise.";
-    return fmt::format("{} is {} times as fast as {}.", (showsRate() ? most : least).first, gap.text(),
-                       (showsRate() ? least : most).first);
+    if (row != nullptr && row->bytes > 0) addPoint(seriesName, *row, row->operations / row->bytes, row->operations);
 }
 
 void Chart::overlay(const Chart& other, const std::string& machine) {
@@ -109,6 +88,7 @@ void Chart::overlay(const Chart& other, const std::string& machine) {
         note += fmt::format(" Left out, as it is for {}: {}.", other.size, machine);
         return;
     }
+    if (finding.empty()) std::tie(finding, findingOn) = std::tie(other.finding, machine);
     if (note.find(other.note) == std::string::npos) note += " " + other.note;
     for (const std::string& category : other.categories) include(categories, category);
     for (const Series& added : other.series) {
@@ -124,57 +104,6 @@ void Chart::overlay(const Chart& other, const std::string& machine) {
     for (const Roof& roof : other.roofs) {
         if (roof.gpu ? !hasGpuRoofs : !hasRoofs) roofs.emplace_back(roof).machine = index;
     }
-}
-
-Chart rooflineOf(const Report& report, const std::vector<const Row*>& rows) {
-    Chart chart{ChartKind::Roofline,
-                "Roofline",
-                "Each row under the roofs of its processor",
-                "",
-                {"operations a byte"},
-                {"operations a second", "op/s"}};
-    chart.note = "A multiply-add is one operation.";
-    const auto addRoof = [&](const char* bandwidthName, const char* peakName) {
-        const Ceiling* bandwidth = report.ceiling(bandwidthName);
-        const Ceiling* peak = report.ceiling(peakName);
-        if (bandwidth == nullptr || peak == nullptr) return;
-        chart.roofs.push_back({bandwidth->label, peak->label, bandwidth->value, peak->value,
-                               peak->name.starts_with("float"), peak->name == "float64"});
-    };
-    addRoof("l2", "float32");
-    addRoof("copy", "float32");
-    addRoof("copy", "float64");
-    if (std::ranges::any_of(rows, [](const Row* row) { return row != nullptr && row->ceiling == "pcie"; }))
-        addRoof("pcie", "float32");
-    report.ceiling("cpu-memory") != nullptr ? addRoof("cpu-memory", "cpu-float32")
-                                            : addRoof("core-memory", "core-float32");
-    for (const Row* row : rows) {
-        if (row != nullptr) chart.addUnderRoofs(row->label, row);
-    }
-    return chart;
-}
-
-Chart blockSizeChart(const Results& results, const std::string& size) {
-    Chart chart{ChartKind::Sweep, "Block size", "The same work at each block size", size, {"threads a block"}};
-    for (const Row* row : results.rows()) {
-        if (row->part == "block-sizes")
-            chart.addLine(row->label, {row}, [](const Row& r) { return double(r.launch.block.x); });
-    }
-    return chart;
-}
-
-Chart sectorChart(std::string title, std::vector<WarpAccess> accesses) {
-    const bool gaps = std::ranges::any_of(accesses, [](const WarpAccess& access) {
-        return access.sectors.back().number - access.sectors.front().number >= std::ssize(access.sectors);
-    });
-    return {
-        .kind = ChartKind::Sectors,
-        .name = "Memory sectors",
-        .title = std::move(title),
-        .note = std::string("Each box is a 32-byte sector that must be moved. Its coloured floats are the ones wanted, "
-                            "shaded from lane 0 (blue) to lane 31 (orange).") +
-                (gaps ? " Dots stand for untouched memory." : ""),
-        .accesses = std::move(accesses)};
 }
 
 }  // namespace larmor::lab

@@ -1,14 +1,34 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "lab/report.h"
-#include "lab/sectors.h"
 
 // Plots as plain data. The window draws them.
 namespace larmor::lab {
+
+/// The GPU moves memory in aligned sectors of 32 bytes, however few of them are wanted.
+constexpr int floatsInSector = 8;
+
+struct Sector {
+    Count number;
+    std::array<int, floatsInSector> lanes;  ///< the lane of the warp that takes each float, or −1
+};
+
+/// The sectors that one load or store of one warp touches, in the order of their addresses.
+struct WarpAccess {
+    std::string label;
+    std::vector<Sector> sectors;
+
+    /// The share of the bytes moved that are wanted.
+    double used() const;
+};
+
+/// `floatOf(lane)` is the float that a lane takes, counted from an aligned address.
+WarpAccess accessOf(std::string label, const std::function<Count(int lane)>& floatOf, Count lanes = 32);
 
 enum class ChartKind { Bars, Sweep, Roofline, Sectors };
 
@@ -62,8 +82,10 @@ struct Chart {
     std::string size;  ///< of the problem
     Axis x;
     Axis value{"time", "s"};
-    std::string note;
-    bool linear = false;  ///< even if its bars span decades
+    std::string note;       ///< how to read it
+    std::string finding;    ///< what it teaches, in the figures of one machine
+    std::string findingOn;  ///< that machine
+    bool linear = false;    ///< even if its bars span decades
     std::vector<std::string> categories;
     std::vector<Series> series;
     std::vector<Marker> markers;
@@ -77,9 +99,8 @@ struct Chart {
     /// Adds the row's time, or with `work`, its rate. A null row leaves room for another machine's.
     void addBar(const std::string& seriesName, const std::string& category, const Row* row, double work = 0);
 
-    /// Adds the rows that count. Each gives its time, or with `workOf`, its rate.
-    void addLine(const std::string& seriesName, const std::vector<const Row*>& rows,
-                 const std::function<double(const Row&)>& xOf, const std::function<double(const Row&)>& workOf = {});
+    /// The same on a line, if the row counts.
+    void addPoint(const std::string& seriesName, const Row& row, double at, double work = 0);
 
     /// For a roofline. A row that is null or moves no bytes is left out.
     void addUnderRoofs(const std::string& seriesName, const Row* row);
@@ -87,22 +108,7 @@ struct Chart {
     /// Draws the same chart of another machine beside this one's, unless it is of another size.
     void overlay(const Chart& other, const std::string& machine);
 
-    /// What its own points show, in a sentence; empty if there is nothing to compare.
-    std::string finding() const;
-
     Series& seriesNamed(const std::string& seriesName);
 };
-
-/// Null rows are left out.
-Chart rooflineOf(const Report& report, const std::vector<const Row*>& rows);
-
-/// Time against threads a block, from the part "block-sizes".
-Chart blockSizeChart(const Results& results, const std::string& size);
-
-Chart sectorChart(std::string title, std::vector<WarpAccess> accesses);
-
-inline double sizeOf(const Row& row) {
-    return double(row.size);
-}
 
 }  // namespace larmor::lab

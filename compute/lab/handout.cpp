@@ -54,8 +54,7 @@ std::string joined(const std::vector<File>& files) {
 }
 
 std::string dim3Of(const Triple& extent) {
-    if (extent.z > 1) return fmt::format("dim3({}, {}, {})", extent.x, extent.y, extent.z);
-    return extent.y > 1 ? fmt::format("dim3({}, {})", extent.x, extent.y) : std::to_string(extent.x);
+    return extent.volume() == extent.x ? std::to_string(extent.x) : "dim3" + textOf(extent);
 }
 
 std::string flagsFor(Runs runs) {

@@ -7,14 +7,11 @@
 #include "support/text.h"
 
 namespace larmor::lab {
-namespace {
 
 std::string textOf(const Triple& extent) {
     if (extent.z > 1) return fmt::format("({}, {}, {})", extent.x, extent.y, extent.z);
     return extent.y > 1 ? fmt::format("({}, {})", extent.x, extent.y) : withSeparators(extent.x);
 }
-
-}  // namespace
 
 Launch launchCovering(Count items, Count blockSize) {
     return {{std::max<Count>(1, (items + blockSize - 1) / blockSize)}, {blockSize}};
@@ -66,7 +63,8 @@ Results::Results(const Report& report, const std::string& study) : report_(repor
 
 std::vector<const Row*> Results::all(const std::string& part, const std::string& variant) const {
     std::vector<const Row*> chosen = rows_;
-    std::erase_if(chosen, [&](const Row* row) { return row->part != part || row->variant != variant; });
+    std::erase_if(chosen,
+                  [&](const Row* row) { return row->part != part || (row->variant != variant && !variant.empty()); });
     return chosen;
 }
 
@@ -80,15 +78,10 @@ const Row* Results::find(const std::string& part, const std::string& variant) co
     return row != nullptr && row->counts() ? row : nullptr;
 }
 
-std::vector<const Row*> Results::findEach(const std::string& part, const std::vector<std::string>& variants) const {
-    std::vector<const Row*> found(variants.size());
-    std::ranges::transform(variants, found.begin(), [&](const std::string& variant) { return find(part, variant); });
-    return found;
-}
-
 const Row* Results::fastest(const std::string& part, const std::vector<std::string>& variants) const {
     const Row* best = nullptr;
-    for (const Row* row : findEach(part, variants)) {
+    for (const std::string& variant : variants) {
+        const Row* row = find(part, variant);
         if (row != nullptr && (best == nullptr || row->seconds() < best->seconds())) best = row;
     }
     return best;

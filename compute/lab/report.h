@@ -27,6 +27,7 @@ Launch launchCovering(Count items, Count blockSize);
 
 /// "3,907 × 512", or "(89, 88) × (16, 16)".
 std::string textOf(const Launch& launch);
+std::string textOf(const Triple& extent);
 
 /// One variant at one size and launch: first as planned, then with what was measured.
 struct Row {
@@ -126,16 +127,15 @@ public:
     const Report& report() const { return report_; }
     const std::vector<const Row*>& rows() const { return rows_; }
 
-    /// In the order measured, which for a sweep is rising.
-    std::vector<const Row*> all(const std::string& part, const std::string& variant) const;
+    /// In the order measured, which for a sweep is rising. With no variant, all of the part.
+    std::vector<const Row*> all(const std::string& part, const std::string& variant = "") const;
 
     /// The last of them, whatever came of it; null if there is none.
-    const Row* last(const std::string& part, const std::string& variant) const;
+    const Row* last(const std::string& part, const std::string& variant = "") const;
 
     /// The same, but only if it counts.
     const Row* find(const std::string& part, const std::string& variant) const;
 
-    std::vector<const Row*> findEach(const std::string& part, const std::vector<std::string>& variants) const;
     /// Among the rows that count.
     const Row* fastest(const std::string& part, const std::vector<std::string>& variants) const;
 

@@ -169,8 +169,11 @@ struct Reader {
     }
 };
 
-Row readPlan(const Reader& read) {
-    Row row;
+/// Adds a row by its `order`, which puts those that were not run back among the others.
+Row& readPlan(const Reader& read, std::multimap<int, Row>& rows) {
+    int order = 0;
+    read("order", order);
+    Row& row = rows.emplace(order, Row{})->second;
     visitPlan(row, read);
     std::string backend;
     read("backend", backend);
@@ -261,15 +264,9 @@ Report parseReport(std::string_view json, const std::string& name) {
         visitKeys(report.ceilings.emplace_back(), item);
         if (report.ceilings.back().value == 0) item.fail("value", "expected a number above 0");
     });
-    // `order` puts the rows that were not run back among the others.
     std::multimap<int, Row> rows;
-    const auto place = [&](const Reader& item, const Row& row) {
-        int order = 0;
-        item("order", order);
-        rows.emplace(order, row);
-    };
     read.each("rows", [&](const Reader& item) {
-        Row row = readPlan(item);
+        Row& row = readPlan(item, rows);
         visitResult(row, item);
         if (item.object.contains("pushes")) item("pushes", row.pushes);
         if (item.object.contains("mismatch")) item("mismatch", row.mismatch);
@@ -277,13 +274,11 @@ Report parseReport(std::string_view json, const std::string& name) {
         if (!(0 < time.low && time.low <= time.median && time.median <= time.high))
             item.fail("seconds", "expected 0 < seconds_low ≤ seconds ≤ seconds_high");
         if (!row.correct) row.speedUp = row.share = 0;
-        place(item, row);
     });
     read.each("skipped", [&](const Reader& item) {
-        Row row = readPlan(item);
+        Row& row = readPlan(item, rows);
         item("reason", row.skipped);
         if (row.skipped.empty()) item.fail("reason", "this is empty");
-        place(item, row);
     });
     if (document.contains("kernels")) {
         read.each("kernels", [&](const Reader& item) {

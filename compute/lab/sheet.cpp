@@ -59,15 +59,12 @@ void addCharts(Sheet& sheet, const Study& study, const Results& results, const s
         if (row->part != ownPart || !row->counts()) continue;
         for (const Row* each : own.empty() ? fieldOfOwn(study, results, *row) : std::vector<const Row*>())
             own.addBar(each->part == ownPart ? "Yours" : "The study's", each->label, each);
+        own.finding = verdictOn(study, results, *row);
         if (charts.back().kind == ChartKind::Roofline) charts.back().addUnderRoofs(row->label, row);
     }
     charts.insert(charts.begin(), own);
     sheet.charts.resize(charts.size());
-    for (std::size_t i = 0; i < charts.size(); ++i) {
-        // More than one machine's would crowd the plot.
-        if (sheet.charts[i].empty()) charts[i].note = trimmed(charts[i].finding() + " " + charts[i].note);
-        sheet.charts[i].overlay(charts[i], machine);
-    }
+    for (std::size_t i = 0; i < charts.size(); ++i) sheet.charts[i].overlay(charts[i], machine);
 }
 
 void addAnswer(Sheet& sheet, const Study& study, const Results& results, const std::string& heading) {
@@ -81,11 +78,6 @@ void addAnswer(Sheet& sheet, const Study& study, const Results& results, const s
         text.insert(text.begin(), counted(wrong, "row") + " gave a WRONG result. What follows leaves them out.");
     if (text.empty()) text.emplace_back("Too few of its rows ran to give an answer; the table says why.");
     sheet.answers.push_back({heading, std::move(text)});
-}
-
-std::string checkOf(const Sheet::Line& line) {
-    if (line.origin == Origin::Reported) return "";
-    return line.row->correct ? "correct" : "WRONG";
 }
 
 std::string speedUpOf(const Sheet::Line& line) {
@@ -142,6 +134,11 @@ Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report
     }
     addLines(sheet, study, Results(study.reported, study.name), Origin::Reported);
     std::erase_if(sheet.charts, [](const Chart& chart) { return chart.empty(); });
+    for (Chart& chart : sheet.charts) {
+        const bool isShared = std::ssize(chart.machines) - std::ranges::count(chart.machines, "") > 1;
+        if (isShared && !chart.finding.empty()) chart.finding = chart.findingOn + ": " + chart.finding;
+        chart.note = trimmed(chart.finding + chart.note);
+    }
     return sheet;
 }
 
@@ -157,10 +154,11 @@ std::vector<std::string> cellsOf(const Sheet::Line& line) {
         cells.push_back((row.part == ownPart ? "no result: " : "not run: ") + row.skipped);
         return cells;
     }
+    const char* check = reported ? "" : row.correct ? "correct" : "WRONG";
     const Ceiling* ceiling = line.report->ceiling(row.ceiling);
     cells.insert(cells.end(),
                  {timeOf(row), row.timing.samples > 1 ? fmt::format("{:.1f}%", 100 * row.timing.spread()) : "",
-                  speedUpOf(line), checkOf(line), row.cache, rateOf(row, *line.report),
+                  speedUpOf(line), check, row.cache, rateOf(row, *line.report),
                   ceiling != nullptr && row.share > 0 ? percent(row.share) + " of " + ceiling->label : ""});
     return cells;
 }
@@ -169,8 +167,7 @@ std::string titleOf(const Sheet::Line& line) {
     const Row& row = *line.row;
     if (line.origin == Origin::Reported) return reportedTitle;
     std::string title = line.study->titleOf(row.part);
-    if (row.steps > 0) title += ", " + counted(row.steps, "step");
-    if (row.matrixRows > 0) title += ", " + counted(row.matrixRows, "row");
+    if (const std::string size = sizeInWords(row); !size.empty()) title += ", " + size;
     if (line.origin == Origin::Measured) return title;
     return title + (line.origin == Origin::Recorded ? ": recorded" : ": from " + line.report->file + ",") + " on " +
            line.report->machine.name();

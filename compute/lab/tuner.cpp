@@ -128,7 +128,7 @@ private:
         Chart chart{ChartKind::Sweep,
                     name,
                     "This scene's rate against " + axis,
-                    particlesBySteps(simulation_.model().particles(), request_.steps),
+                    sizeInWords({.size = simulation_.model().particles(), .steps = request_.steps}, "particle"),
                     {axis},
                     {"pushes a second", "/s"}};
         chart.machines = {"Measured on " + simulation_.backend().device()};

@@ -1,6 +1,7 @@
 #include "lab/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,8 +24,12 @@ std::string rateOf(const Row& row, const Report& report) {
     return work > 0 ? ratio(work / row.seconds() / 1e9) + (arithmetic ? " Gop/s" : " GB/s") : "";
 }
 
-std::string particlesBySteps(Count particles, Count steps) {
-    return counted(particles, "particle") + " × " + counted(steps, "step");
+std::string sizeInWords(const Row& row, const std::string& item) {
+    std::vector<std::string> factors;
+    if (row.matrixRows > 0) factors.push_back(counted(row.matrixRows, "row"));
+    if (!item.empty()) factors.push_back(counted(row.size, item));
+    if (row.steps > 0) factors.push_back(counted(row.steps, "step"));
+    return fmt::format("{}", fmt::join(factors, " × "));
 }
 
 std::string percent(double share) {

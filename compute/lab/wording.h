@@ -13,8 +13,8 @@ std::string timeOf(const Row& row);
 /// In pushes a second, or else in bytes or operations, whichever its ceiling limits. Empty if it does none.
 std::string rateOf(const Row& row, const Report& report);
 
-/// "50,000 particles × 1,000 steps".
-std::string particlesBySteps(Count particles, Count steps);
+/// "50,000 particles × 1,000 steps". With no `item`, the number of them is left out.
+std::string sizeInWords(const Row& row, const std::string& item = "");
 
 /// "94%", "0.0012%".
 std::string percent(double share);

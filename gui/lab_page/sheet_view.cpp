@@ -12,7 +12,8 @@ namespace larmor {
 namespace {
 
 QString htmlOf(const std::vector<lab::Sheet::Answer>& answers) {
-    static const QRegularExpression figure(R"(((?<![\w#&.,-])\d[\d,.]*(?: [pnµm]?s\b| times|%| [GT](?:B|op)/s)))");
+    static const QRegularExpression figure(
+        R"(((?<![\w#&.,-])\d[\d,.]*(?: [pnµm]?s\b|(?: \(.{1,30}?\))? times|%| [GT](?:B|op)/s)))");
     QString html;
     for (const auto& [heading, text] : answers) {
         html += QString("<p style='color:%1; font-weight:bold'>%2</p>")

@@ -195,7 +195,7 @@ private Q_SLOTS:
 
     void twoVariantsShowTheirDifference() {
         LabDriver driver;
-        driver.clickRow("Struct aligned to 16, double literals");
+        driver.clickRow("Struct aligned to 16 bytes, double literals");
         driver.find<QComboBox>("lab.beside")->setCurrentText("12-byte struct, double literals");
         const auto marks = driver.find<QPlainTextEdit>("lab.source")->extraSelections();
         QCOMPARE(marks.size(), 1);

@@ -117,11 +117,29 @@ private Q_SLOTS:
             LARMOR_CONTAINS(answer, said);
     }
 
-    void everyChartHasASentence() {
+    void everyChartHasItsOwnSentence() {
+        std::set<std::string> seen;
         for (const Study* study : allStudies()) {
-            for (const Chart& chart : sheetOf(*study, recordedReport()).charts)
-                QVERIFY2(chart.note.size() > 20, chart.title.c_str());
+            for (const Chart& chart : sheetOf(*study, recordedReport()).charts) {
+                QVERIFY2(chart.finding.size() > 20 && seen.insert(chart.finding).second, chart.title.c_str());
+                QVERIFY(chart.note.starts_with(chart.finding));
+            }
         }
+    }
+
+    void aChartsSentenceFollowsItsRowsAndNamesTheirMachine() {
+        Report own{.machine = {.gpu = "A card"}};
+        for (const auto& [variant, seconds] :
+             {std::pair("thread-per-column", 1e-3), {"warp-per-column", 4e-3}, {"cub", 2e-3}})
+            own.rows.push_back(timed(columnSumStudy(), "main", variant, 60'000, seconds));
+        own.rows[2].timing.high = 5e-3;
+        for (Row& row : own.rows) row.matrixRows = 1000;
+        const auto sentence = [&] { return sheetOf(columnSumStudy(), own, {&recordedReport(), 1}).charts[0].finding; };
+        for (const char* said :
+             {"Measured on A card", "4 times slower than a thread a column", "within the noise of CUB"})
+            LARMOR_CONTAINS(sentence(), said);
+        own.rows[1].correct = false;
+        LARMOR_CONTAINS(sentence(), "H100");
     }
 
     void trialsFindTheTimeWithoutEverTakingIt() {

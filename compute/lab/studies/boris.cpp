@@ -1,12 +1,29 @@
 #include <fmt/format.h>
 
+#include "lab/kernels/boris_layouts.h"
 #include "lab/studies.h"
 #include "lab/studies/answers.h"
 #include "lab/studies/boris_problem.h"
+#include "lab/wording.h"
 #include "scene/model.h"
 
 namespace larmor::lab {
 namespace {
+
+struct BorisLayout {
+    std::string name;
+    std::string label;
+    std::string type;
+    bool padded;  ///< like the next, as in Variant
+    bool interleaved;
+};
+
+inline const std::vector<BorisLayout> borisLayouts{
+    {"struct", "12-byte struct", "ArrayOfStructs<Packed>", false, true},
+    {"aligned", "Struct aligned to 16 bytes", "ArrayOfStructs<Aligned>", true, true},
+    {"float3", "CUDA's float3", "ArrayOfStructs<float3>", false, true},
+    {"float4", "CUDA's float4", "ArrayOfStructs<float4>", true, true},
+    {"soa", "SoA", "StructOfArrays", false, false}};
 
 std::string larmorSource() {
     const Model model = buildModel(crossedFields(1));
@@ -30,13 +47,13 @@ std::vector<Variant> borisVariants() {
         }
     }
     all.insert(all.end(),
-               {{"constant-pointers", "SoA, pointers in __constant__", Runs::Gpu, "boris_constant.cuh",
+               {{"constant-pointers", "SoA, pointers in constant memory", Runs::Gpu, "boris_constant.cuh",
                  "borisConstantPointers",
                  soa + "\n    const Layout both[] = {Layout::over(positions.data(), padded), "
                        "Layout::over(velocities.data(), padded)};"
                        "\n    check(cudaMemcpyToSymbol(constantArrays, both, sizeof both));",
                  "@KERNEL@<<<@LAUNCH@>>>(problem);"},
-                {"prefer-l1", "SoA, a preference for L1", Runs::Gpu, "boris_in_memory.cuh",
+                {"prefer-l1", "SoA, asking for more L1 cache", Runs::Gpu, "boris_in_memory.cuh",
                  "borisInMemory<StructOfArrays, double>",
                  soa + "\n    check(cudaFuncSetAttribute(@KERNEL@, cudaFuncAttributePreferredSharedMemoryCarveout, "
                        "cudaSharedmemCarveoutMaxL1));"},
@@ -121,6 +138,144 @@ Report reported() {
     add("aligned-double", "Tesla C2070: aligned struct", 24.5e-3, 53);
     add("soa-double", "Another machine: SoA", 12.3e-3, 75);
     return report;
+}
+
+/// Asks the layout itself where each lane's x lies.
+template <class Layout>
+WarpAccess accessUnderLayout(const char* label) {
+    alignas(128) std::array<float, 4 * warpThreads> memory{};
+    const Layout layout = Layout::over(memory.data(), warpThreads);
+    return accessOf(label, [&](int lane) { return &layout.x(lane) - memory.data(); });
+}
+
+std::vector<WarpAccess> layoutAccesses() {
+    return {accessUnderLayout<ArrayOfStructs<Packed>>("12-byte struct, or float3"),
+            accessUnderLayout<ArrayOfStructs<Aligned>>("Struct aligned to 16 bytes, or float4"),
+            accessUnderLayout<StructOfArrays>("Struct of arrays (SoA)")};
+}
+
+constexpr const char* layoutNote =
+    "In a struct of arrays (SoA), x, y and z have an array each. A double literal, 0.5, makes a sum float64; a float "
+    "literal, "
+    "0.5f, does not.";
+
+Chart& layoutBars(Charts& charts, const Results& results, const char* name, const std::string& part,
+                  const char* finding) {
+    Chart& chart = charts.bars({name, "Structs against SoA, in global memory", finding, layoutNote}, part);
+    if (const Row* row = results.find(part, "soa-double"))
+        chart.title += row->footprint > results.report().machine.l2Bytes ? "; too large for the L2 cache"
+                                                                         : "; within the L2 cache";
+    for (const BorisLayout& layout : borisLayouts) {
+        for (const std::string literal : {"double", "float"})
+            chart.addBar(literal + " literals", layout.label, results.last(part, layout.name + "-" + literal));
+    }
+    return chart;
+}
+
+std::vector<Chart> borisCharts(const Results& results) {
+    Charts charts(borisStudy(), {results, "main"}, "particle");
+    layoutBars(
+        charts, results, "Layouts", "main",
+        "Alignment pads three floats to four. With double literals, the aligned struct is <against aligned-double "
+        "struct-double> the 12-byte one, and SoA is <against soa-double struct-double> the 12-byte one.");
+    layoutBars(
+        charts, results, "Beyond L2", "large",
+        "The padding is a third more bytes to move, and the aligned struct is <against aligned-double struct-double> "
+        "the 12-byte one. With its loads before its stores, SoA is <against grouped-loads soa-double> plain SoA.")
+        .addBar("double literals", "SoA, loads before stores", results.last("large", "grouped-loads"));
+    charts.bars({"One change", "SoA, with one change at a time",
+                 "Registers spare the loads and stores of each step. That is <against registers-double soa-double> SoA "
+                 "in memory, and with float literals too, <against registers-float soa-double> SoA in memory.",
+                 layoutNote},
+                "main",
+                {"soa-double", "constant-pointers", "prefer-l1", "soa-float", "grouped-loads", "registers-double",
+                 "registers-float", "larmor"});
+    Chart& everything = charts.bars(
+        {"Speed-ups", "From the naive CPU loop to Larmor's own kernel",
+         "A speed-up is only as good as its baseline: Larmor's kernel is <against larmor cpu-naive> the naive loop, "
+         "and <against larmor cpu-all-cores> <cores cpu-all-cores> with SIMD."},
+        "main", {"cpu-naive", "cpu-simd", "cpu-all-cores", "aligned-double", "struct-double", "soa-double", "larmor"});
+    for (const Row& row : borisStudy().reported.rows) {
+        if (sizeInWords(row, "particle") != everything.size) continue;
+        everything.addBar(reportedTitle, row.label, &row);
+        everything.seriesNamed(reportedTitle).reported = true;
+    }
+    const std::vector<WarpAccess> access = layoutAccesses();
+    charts.sectors("What one warp touches when each of its threads loads its particle's x",
+                   fmt::format("SoA wastes nothing on one load, but over x, y and z together the three layouts cover "
+                               "{}, {} and {} sectors.",
+                               access[0].sectors.size(), access[1].sectors.size(), 3 * access[2].sectors.size()),
+                   access);
+    const Quantity pushes{{"pushes a second", "/s"},
+                          [](const Row& row) { return double(row.size) * double(row.steps); }};
+    Chart& sizes = charts.lines({"Size", "The rate against the number of particles",
+                                 "The extra bytes of padding count once the card is full. With <size "
+                                 "struct-float@first> particles, the aligned struct is <against "
+                                 "aligned-float@first struct-float@first> the 12-byte one; with <size struct-float>, "
+                                 "it is <against aligned-float struct-float> the 12-byte one.",
+                                 "A push is one step of one particle."},
+                                "sizes", {}, pushes);
+    sizes.markers = {{results.report().machine.l2Bytes / 24, "24 bytes a particle fill the L2 cache"}};
+    charts.blockSizes("With few particles, large blocks leave some multiprocessors idle. For Larmor's kernel,",
+                      "larmor");
+    charts.roofline(
+        "Registers move a kernel to the right, away from the limit of bandwidth. SoA in memory reaches <ceiling "
+        "soa-double>, and Larmor's kernel <ceiling larmor>.",
+        "main",
+        {"aligned-double", "soa-double", "soa-float", "registers-double", "larmor", "cpu-naive", "cpu-all-cores"});
+    return charts.all;
+}
+
+void explainLayouts(Answer& answer) {
+    const Row *packed = answer["struct-double"], *aligned = answer["aligned-double"], *soa = answer["soa-double"];
+    if (packed == nullptr || aligned == nullptr || soa == nullptr) return;
+    const std::vector<WarpAccess> access = layoutAccesses();
+    answer.say(
+        fmt::format("{}: <time aligned-double> against <time struct-double>. Alignment adds padding, and the code "
+                    "still moves one float at a time. When a warp, 32 threads that run as one, loads or stores x, it "
+                    "touches {} sectors of memory with the padding and {} without. SoA keeps every x side by side, so "
+                    "it touches {}, and takes <time soa-double>.",
+                    isFaster(*packed, *aligned)   ? "Aligning the struct made it slower"
+                    : isFaster(*aligned, *packed) ? "Here, aligning the struct made it faster"
+                                                  : "Here, aligning the struct made no difference beyond the noise",
+                    access[1].sectors.size(), access[0].sectors.size(), access[2].sectors.size()));
+    if (Ratio(packed->timing, soa->timing).high <= 1.25)
+        answer.add(
+            "That is little or no gain on the plain struct: over x, y and z together both cover the same sectors, and "
+            "this card's cache combines the three visits.");
+    answer.say("Writing 0.5f for 0.5 keeps the sums in float32, and SoA then takes <time soa-float>.");
+    if (answer["soa-float"] == nullptr) return;
+    const Ratio literals(soa->timing, answer["soa-float"]->timing), layout(aligned->timing, soa->timing);
+    if (literals.known && literals.low > layout.high)
+        answer.add("On this card the literals matter more than the layout.");
+    if (literals.known && layout.low > literals.high)
+        answer.add("On this card the layout matters more than the literals.");
+}
+
+Paragraphs borisAnswer(const Results& results) {
+    Answer answer(results, "main");
+    explainLayouts(answer);
+    if (const Row* soa = answer["large/soa-double"]; soa != nullptr && soa->cache != "warm") {
+        answer.say(
+            "With <size large/soa-double> particles and one step a launch, the state comes from device memory, and "
+            "padding is a third more bytes to move. The aligned struct takes <time large/aligned-double>, the plain "
+            "one <time large/struct-double>, and SoA <time large/soa-double>.");
+        answer.add(
+            "<if-faster large/grouped-loads large/soa-double>SoA's arrays might overlap, so each += waits for the one "
+            "before; with the loads before the stores it takes <time large/grouped-loads>.");
+    }
+    answer.say(
+        "Pointers in constant memory (<time constant-pointers>) and a preference for L1 (<time prefer-l1>) remove no "
+        "load or store. Keeping the state in registers does: <time registers-double>, or <time registers-float> with "
+        "float literals. Larmor's own kernel also takes a uniform field's step as three shears. It takes <time "
+        "larmor>, which is <against larmor soa-double> SoA.");
+    answer.say(
+        "A speed-up is only as good as its baseline. The naive CPU loop takes <time cpu-naive>, as each step waits for "
+        "the last. With many particles at once in SIMD lanes, one core takes <time cpu-simd>, and <cores "
+        "cpu-all-cores> <time cpu-all-cores>.");
+    answer.add(
+        "Larmor's kernel is <against larmor cpu-naive> the naive loop, and <against larmor cpu-all-cores> all cores.");
+    return answer.text;
 }
 
 }  // namespace

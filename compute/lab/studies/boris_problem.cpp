@@ -62,18 +62,13 @@ private:
     double placeTolerance_;
 };
 
-BorisProblem problemIn(const Row& row) {
+/// A trial, of a share below 1, has fewer steps, and below one step, fewer particles.
+BorisProblem partOf(const Row& row, double share) {
     const Vec3<float> e = convert<float>(electric);
     const Vec3<float> b = convert<float>(magnetic);
-    return {row.size, int(row.steps), float(dt), e.x, e.y, e.z, b.x, b.y, b.z};
-}
-
-/// Fewer steps for a trial, and below one step, fewer particles.
-BorisProblem partOf(BorisProblem problem, double share) {
-    const double steps = share * problem.steps;
-    if (steps < 1) problem.particles = shareOf(problem.particles, steps);
-    problem.steps = std::max(1, int(steps));
-    return problem;
+    const double steps = share * double(row.steps);
+    const Count particles = steps < 1 ? shareOf(row.size, steps) : row.size;
+    return {particles, std::max(1, int(steps)), float(dt), e.x, e.y, e.z, b.x, b.y, b.z};
 }
 
 class CrossedFields final : public Problem {
@@ -88,7 +83,13 @@ public:
         if (!row.cuda) return onCpu(job, row, simdLoops().boris);
         job.kernel = &variant.kernelOn(*bench_.gpu);
         job.kernel->preferL1(variant.name == "prefer-l1");
-        if (variant.name == "constant-pointers") return withConstantPointers(job, row);
+        if (variant.name == "constant-pointers") {
+            const auto arrays = arraysAt<StructOfArrays>(state_.device());
+            bench_.gpu->copy(job.kernel->variable("constantArrays"), arrays.data(), sizeof arrays);
+            job.queue = [&row, kernel = job.kernel](double share) { kernel->launch(row.launch, partOf(row, share)); };
+            job.check = checkOf<StructOfArrays>(row);
+            return job;
+        }
         if (!variant.interleaved) return onGpu<StructOfArrays>(job, row);
         // float3 and float4 lie in memory as these two structs do.
         return variant.padded ? onGpu<ArrayOfStructs<Aligned>>(job, row) : onGpu<ArrayOfStructs<Packed>>(job, row);
@@ -118,7 +119,7 @@ private:
 
     template <class Layout>
     Job onCpu(Job job, const Row& row, BorisLoop<Layout> loop) const {
-        job.loop = [loop, arrays = arraysAt<Layout>(state_.host()), problem = problemIn(row)](Count first, Count last) {
+        job.loop = [loop, arrays = arraysAt<Layout>(state_.host()), problem = partOf(row, 1)](Count first, Count last) {
             loop(arrays[0], arrays[1], problem, first, last);
         };
         job.items = row.size;
@@ -130,19 +131,9 @@ private:
     template <class Layout>
     Job onGpu(Job job, const Row& row) const {
         job.queue = [&row, kernel = job.kernel, arrays = arraysAt<Layout>(state_.device())](double share) {
-            kernel->launch(row.launch, arrays[0], arrays[1], partOf(problemIn(row), share));
+            kernel->launch(row.launch, arrays[0], arrays[1], partOf(row, share));
         };
         job.check = checkOf<Layout>(row);
-        return job;
-    }
-
-    Job withConstantPointers(Job job, const Row& row) const {
-        const auto arrays = arraysAt<StructOfArrays>(state_.device());
-        bench_.gpu->copy(job.kernel->variable("constantArrays"), arrays.data(), sizeof arrays);
-        job.queue = [&row, kernel = job.kernel](double share) {
-            kernel->launch(row.launch, partOf(problemIn(row), share));
-        };
-        job.check = checkOf<StructOfArrays>(row);
         return job;
     }
 

@@ -116,15 +116,78 @@ std::vector<Variant> columnSumVariants() {
     check(sumByCub({nullptr, n}, nullptr, nullptr, nullptr, bytes, nullptr));
     Array<char> scratch(bytes);)";
     return {{"thread-per-column", "A thread a column", Runs::Gpu, "column_thread.cuh", "sumByThread", plain},
-            {"tree", "64×4 blocks, shared-memory tree", Runs::Gpu, "column_tree.cuh", "sumByTree", plain},
-            padded({"tree-padded", "The tree, padded columns", Runs::Gpu, "column_tree.cuh", "sumByTree"}),
-            {"warp-per-column", "A warp a column, shuffles", Runs::Gpu, "column_warp.cuh", "sumByWarp", plain},
+            {"tree", "64 threads a column", Runs::Gpu, "column_tree.cuh", "sumByTree", plain},
+            padded({"tree-padded", "64 threads a column, padded", Runs::Gpu, "column_tree.cuh", "sumByTree"}),
+            {"warp-per-column", "A warp a column", Runs::Gpu, "column_warp.cuh", "sumByWarp", plain},
             padded({"wide-loads", "A warp a column, 16-byte loads", Runs::Gpu, "column_wide.cuh", "sumByWideLoads"}),
-            {"cub", "CUB's segmented reduce", Runs::Gpu, "column_cub.cuh", "sumByCub", cub,
+            {"cub", "NVIDIA's CUB library", Runs::Gpu, "column_cub.cuh", "sumByCub", cub,
              "check(@KERNEL@(matrix, sums.data(), starts.data(), scratch.data(), bytes, nullptr));"},
             {"cpu-scalar", "CPU, scalar loop", Runs::Scalar, "column_loop.h", "sumColumns", plain},
             {"cpu-simd", "CPU, SIMD on one core", Runs::Simd, "column_lanes.h", "sumColumnsInLanes", plain},
             {"cpu-all-cores", "CPU, SIMD on all cores", Runs::AllCores, "column_lanes.h", "sumColumnsInLanes", plain}};
+}
+
+std::vector<WarpAccess> columnAccesses(Count rows) {
+    if (rows < warpThreads) return {};
+    const Matrix plain{nullptr, warpThreads, int(rows), int(rows)};
+    const Matrix padded{nullptr, warpThreads, int(rows), int(paddedRows(rows))};
+    return {accessOf("A thread a column", [&](int lane) { return plain.indexOf(0, lane); }),
+            accessOf("A warp down the second column", [&](int lane) { return plain.indexOf(lane, 1); }),
+            accessOf("The same, with columns padded to 128 bytes", [&](int lane) { return padded.indexOf(lane, 1); })};
+}
+
+std::vector<Chart> columnSumCharts(const Results& results) {
+    Charts charts(columnSumStudy(), {results, "main"}, "column");
+    charts.bars({"Kernels", "Six ways to sum the columns on the GPU",
+                 "A warp down each column reads neighbouring floats together. That is <against warp-per-column "
+                 "thread-per-column> a thread a column, and <against warp-per-column cub> CUB.",
+                 "A warp is 32 threads that run as one; 64 join their sums by a tree in shared memory. Padding starts "
+                 "each column on a multiple of 128 bytes."},
+                "main", {"thread-per-column", "tree", "tree-padded", "warp-per-column", "wide-loads", "cub"});
+    charts.bars({"CPU and GPU", "The CPU's loops beside the GPU's",
+                 "With the matrix already on the card, a warp a column is <against wide-loads cpu-scalar> the plain "
+                 "CPU loop, and <against wide-loads cpu-all-cores> <cores cpu-all-cores> with SIMD."},
+                "main", {"cpu-scalar", "cpu-simd", "cpu-all-cores", "thread-per-column", "wide-loads"});
+    charts.sectors("What one warp touches with its first load",
+                   "Threads a column apart need a sector each; threads side by side down one column share them.",
+                   columnAccesses(results.rows().empty() ? 0 : results.rows().front()->matrixRows));
+    charts.lines({"Size", "The rate against the number of columns",
+                  "A thread a column needs many columns to fill the card. With <size wide-loads@first>, it is <against "
+                  "thread-per-column@first wide-loads@first> a warp a column; with <size wide-loads>, it is <against "
+                  "thread-per-column wide-loads> that."},
+                 "sizes", {}, {{"bytes a second", "B/s"}, &Row::bytes});
+    charts.blockSizes("With few columns, large blocks leave some multiprocessors idle. With a thread a column,",
+                      "thread-per-column");
+    charts.roofline(
+        "One addition for every 4 bytes puts a sum under the sloping lines. A warp a column reaches <ceiling "
+        "wide-loads>.",
+        "main", {"thread-per-column", "cub", "wide-loads", "cpu-scalar", "cpu-all-cores"});
+    return charts.all;
+}
+
+Paragraphs columnSumAnswer(const Results& results) {
+    Answer answer(results, "main");
+    answer.say(
+        "A sum does one addition for each float that it reads, so what matters is how it reads. With a thread a "
+        "column, a warp's loads are a whole column apart: that takes <time thread-per-column>. With 64 threads side by "
+        "side down each column, and a tree to join them, it is <against tree thread-per-column> that.");
+    answer.say("With each column padded to a multiple of 128 bytes, the tree is <against tree-padded tree> before.");
+    if (const Row* tree = answer["tree"])
+        answer.add(tree->matrixRows % floatsInSector == 0
+                       ? "These columns already start on a sector."
+                       : "Without it, most columns start within a sector, and a warp touches five for four.");
+    answer.say(
+        "A warp a column needs no shared memory and no barrier, and is <against warp-per-column tree> the tree. With "
+        "16-byte loads it is <against wide-loads tree> the tree.");
+    answer.call("best",
+                results.fastest("main", {"thread-per-column", "tree", "tree-padded", "warp-per-column", "wide-loads"}));
+    answer.say("The best of these takes <time best>, which is <against best cub> CUB's segmented reduce.");
+    answer.add("It reaches <ceiling best>.");
+    answer.say(
+        "On the CPU, the plain loop takes <time cpu-scalar>, as each addition waits for the last. With 32 partial sums "
+        "it is <against cpu-simd cpu-scalar> that, and on <cores cpu-all-cores>, <against cpu-all-cores cpu-scalar> "
+        "that.");
+    return answer.text;
 }
 
 }  // namespace

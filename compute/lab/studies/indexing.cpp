@@ -1,9 +1,14 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "backend/backend.h"
 #include "lab/cpu_loops.h"
 #include "lab/studies.h"
 #include "lab/studies/answers.h"
+#include "lab/wording.h"
 
 namespace larmor::lab {
 namespace {
@@ -114,7 +119,135 @@ std::vector<Row> indexingPlan(const KnobValues& knobs, const Machine& /*machine*
     return rows;
 }
 
+/// The first warp of the first block.
+template <class Index>
+WarpAccess accessUnder(const std::string& label, const Launch& launch) {
+    return accessOf(
+        label, [&](int lane) { return Index::of(threadOf(launch, lane)); },
+        std::min<Count>(warpThreads, launch.block.volume()));
+}
+
+/// Names the launches `best` and `lone`; and, of those where the formula scatters a warp, `worst` and `mild`, with the
+/// coalesced rows beside them.
+Answer withLaunchesNamed(const Results& results) {
+    Answer answer(results, "overheads");
+    std::multimap<double, std::pair<const Row*, const Row*>, std::greater<>> byPenalty;
+    for (const Row* row : results.all("launches")) {
+        if (!row->counts()) continue;
+        if (answer["best"] == nullptr || row->seconds() < answer["best"]->seconds()) answer.call("best", row);
+        if (answer["lone"] == nullptr && row->launch.threads() == 1) answer.call("lone", row);
+        if (row->variant != "formula" || indicesCoincide(row->launch)) continue;
+        for (const Row* coalesced : results.all("launches", "coalesced")) {
+            if (coalesced->counts() && textOf(coalesced->launch) == textOf(row->launch))
+                byPenalty.emplace(row->seconds() / coalesced->seconds(), std::pair(row, coalesced));
+        }
+    }
+    for (const auto& [penalty, rows] : byPenalty) {
+        // In a grid along x alone, a block still takes neighbouring elements.
+        const bool isMild = rows.first->launch.grid.y == 1 && penalty <= byPenalty.begin()->first / 2;
+        if (answer["worst"] != nullptr && !isMild) continue;
+        const std::string name = isMild ? "mild" : "worst";
+        answer.call(name, rows.first);
+        answer.call(name + "-coalesced", rows.second);
+    }
+    return answer;
+}
+
+std::vector<Chart> indexingCharts(const Results& results) {
+    Charts charts(indexingStudy(), withLaunchesNamed(results), "element");
+    const char* note =
+        "The coalesced index gives neighbouring threads neighbouring elements. The formula index counts along z first, "
+        "and along x last.";
+    Chart& launches = charts.bars(
+        {"Launches", "The kernel alone, at each shape of launch",
+         "The launch decides how much of the card works: <launch coalesced@first> is <against coalesced@first best> "
+         "<launch best>. At <launch worst>, the formula index is <against worst worst-coalesced> the coalesced one.",
+         note},
+        "launches");
+    std::vector<WarpAccess> accesses;
+    for (const Row* row : results.all("launches")) {
+        const std::string shape = inWords(row->launch);
+        launches.addBar(row->label, shape + (indicesCoincide(row->launch) ? " (indices agree)" : ""), row);
+        if (row->variant != "formula" || row->launch.grid.volume() == 1) continue;
+        if (accesses.empty()) accesses.push_back(accessUnder<CoalescedIndex>("Coalesced, " + shape, row->launch));
+        accesses.push_back(accessUnder<FormulaIndex>("Formula, " + shape, row->launch));
+    }
+    charts.bars(
+        {"With copies", "The kernel alone, and with all that surrounds it",
+         "At <launch formula>, the formula's kernel is <against formula coalesced> the coalesced one. With allocation "
+         "and copies to and from the card, it is <against formula-allocation coalesced-allocation> the coalesced one.",
+         note},
+        "overheads",
+        {"coalesced", "formula", "coalesced-copies", "formula-copies", "coalesced-allocation", "formula-allocation",
+         "cpu-scalar", "cpu-simd"});
+    charts.sectors("What the first warp touches when it loads B[i]",
+                   "If a warp runs along x and the launch extends in y too, the formula puts its threads apart, and "
+                   "much of what is moved is not wanted.",
+                   accesses);
+    charts.roofline(
+        "One addition for every 12 bytes leaves the arithmetic idle. The coalesced kernel reaches <ceiling coalesced>, "
+        "and with its copies <ceiling coalesced-copies>.",
+        "overheads", {"coalesced", "formula", "coalesced-copies", "cpu-scalar", "cpu-simd"});
+    return charts.all;
+}
+
+Paragraphs indexingAnswer(const Results& results) {
+    Answer answer = withLaunchesNamed(results);
+    answer.say("The best launch, <launch best>, takes <time best>.");
+    answer.add(answer["lone"] == nullptr
+                   ? "One block of one thread gave no time to compare."
+                   : "One block of one thread takes <time lone>, which is <against lone best> that.");
+    answer.add(
+        "If it wins for you, check that there is enough to add, that the larger launches ran at all, and that the "
+        "timer waited for the kernel.");
+    std::vector<std::string> same;
+    for (const Row* row : results.all("launches", "formula")) {
+        if (row->counts() && indicesCoincide(row->launch)) same.push_back(inWords(row->launch));
+    }
+    if (!same.empty())
+        answer.say(
+            fmt::format("The formula gives each thread its coalesced index wherever a launch extends in x alone, or "
+                        "the grid in x and the block in y alone: {}.",
+                        fmt::join(same, "; ")));
+    if (const Row* worst = answer["worst"]) {
+        answer.say(
+            fmt::format("<if-faster worst-coalesced worst>Elsewhere it puts a warp's threads apart. It fares worst at "
+                        "<launch worst>, where a warp touches {} sectors in place of {}: <time worst> is <against "
+                        "worst worst-coalesced> the coalesced index.",
+                        accessUnder<FormulaIndex>("", worst->launch).sectors.size(),
+                        accessUnder<CoalescedIndex>("", worst->launch).sectors.size()));
+        answer.add(
+            "At <launch mild> a warp is scattered too, but the rest of its block uses the same sectors while they are "
+            "in L1, and it is <against mild mild-coalesced> the coalesced index.");
+    }
+    answer.say(
+        "Time the allocation and the copies too, and the job takes <time coalesced-allocation>, of which the kernel is "
+        "<share coalesced coalesced-allocation>. The formula is then <against formula-allocation coalesced-allocation> "
+        "the coalesced index, and the GPU <against coalesced-allocation cpu-scalar> the CPU loop.");
+    answer.say("A plain loop on one CPU core takes <time cpu-scalar>, or <time cpu-simd> with SIMD.");
+    return answer.text;
+}
+
 }  // namespace
+
+Thread threadOf(const Launch& launch, Count number) {
+    const auto next = [&](Count extent) { return unsigned(std::exchange(number, number / extent) % extent); };
+    const auto& [grid, block] = launch;
+    return {{next(block.x), next(block.y), next(block.z)},
+            {next(grid.x), next(grid.y), 0},
+            {unsigned(block.x), unsigned(block.y), unsigned(block.z)},
+            {unsigned(grid.x), unsigned(grid.y), 1}};
+}
+
+bool indicesCoincide(const Launch& launch) {
+    // Both are linear in each coordinate, so one step along each decides.
+    const auto& [grid, block] = launch;
+    return std::ranges::all_of(
+        std::array{Count(1), block.x, block.x * block.y, block.volume(), block.volume() * grid.x}, [&](Count number) {
+            const Thread thread = threadOf(launch, number);
+            return FormulaIndex::of(thread) == CoalescedIndex::of(thread);
+        });
+}
 
 const Study& indexingStudy() {
     static const Study study{

@@ -1,33 +1,29 @@
 #include "lab/studies.h"
 #include "lab/studies/answers.h"
-#include "lab/wording.h"
 
 namespace larmor::lab {
-namespace {
-
-Chart pushChart(const Results& results, const char* name, const char* title, const std::string& part) {
-    Chart chart{ChartKind::Bars, name, title, "", {}, {"pushes a second", " pushes/s"}};
-    for (const Row* row : results.rows()) {
-        if (row->part != part) continue;
-        chart.size = particlesBySteps(row->size, row->steps);
-        chart.addBar(row->cuda ? "GPU" : "CPU", row->label, row, row->pushes);
-    }
-    chart.note = "A push is one step of one live particle.";
-    return chart;
-}
-
-Chart frameChart(const Results& results) {
-    Chart chart{ChartKind::Sweep, "Frames", "Ten dipole steps and a 1920×1080 density image", "", {"particles"}};
-    for (const char* variant : {"cloud", "beam"})
-        chart.addLine(scenesStudy().variant(variant)->label, results.all("frames", variant), sizeOf);
-    return chart;
-}
-
-}  // namespace
 
 std::vector<Chart> scenesCharts(const Results& results) {
-    return {pushChart(results, "GPU", "Pushes a second on the GPU", "gpu"),
-            pushChart(results, "CPU", "Pushes a second on the CPU", "cpu"), frameChart(results)};
+    Charts charts(scenesStudy(), {results, "gpu"}, "particle");
+    const auto pushes = [&](const std::string& part, const Caption& caption) {
+        Chart& chart = charts.bars(caption, part);
+        chart.value = {"pushes a second", " pushes/s"};
+        chart.note += " A push is one step of one live particle, G is 10⁹, and “peak” is the nearest measured ceiling.";
+        for (const Row* row : results.all(part)) chart.addBar(caption.name, row->label, row, row->pushes);
+    };
+    pushes("gpu", {"GPU", "Pushes a second on the GPU",
+                   "The field sets the cost of a step: a dipole's formula is <against dipole uniform> a uniform field, "
+                   "and a map is <against map dipole> the formula.",
+                   "A map is a field on a grid; G-EQDSK is a tokamak's equilibrium."});
+    pushes("cpu", {"CPU", "Pushes a second on the CPU",
+                   "On one core, Larmor is <against cpu-uniform cpu-uniform-by-hand> intrinsics in a uniform field, "
+                   "and <against cpu-dipole cpu-dipole-by-hand> intrinsics in a dipole.",
+                   "Intrinsics are SIMD instructions, written out for that field alone."});
+    charts.lines({"Frames", "Dipole steps and a 1920×1080 density image",
+                  "A frame takes <time cloud@first> with <size cloud@first> particles, and <time cloud> with <size "
+                  "cloud>. If those all fall on one pixel, it is <against beam cloud> that."},
+                 "frames", {"cloud", "beam"});
+    return charts.all;
 }
 
 Paragraphs scenesAnswer(const Results& results) {
@@ -45,12 +41,11 @@ Paragraphs scenesAnswer(const Results& results) {
         "A frame of <size frames/cloud> particles takes <time frames/cloud>. If they all fall on one pixel, it is "
         "<against frames/beam frames/cloud> that.");
     answer.add("A new formula is compiled and drawn in <time frames/edit>.");
-    answer.say(
-        "On one core, a uniform field is <against cpu/cpu-uniform cpu/cpu-uniform-by-hand> a loop of intrinsics.");
-    answer.add("Without AVX-512, it is <against cpu/cpu-narrow cpu/cpu-narrow-by-hand> that loop.");
-    answer.add(
-        "The dipole's formula is <against cpu/cpu-dipole cpu/cpu-dipole-by-hand> intrinsics for that field alone.");
-    answer.add("All cores are <against cpu/cpu-uniform-all cpu/cpu-uniform> one.");
+    answer.part = "cpu";
+    answer.say("On one core, a uniform field is <against cpu-uniform cpu-uniform-by-hand> a loop of intrinsics.");
+    answer.add("Without AVX-512, it is <against cpu-narrow cpu-narrow-by-hand> that loop.");
+    answer.add("The dipole's formula is <against cpu-dipole cpu-dipole-by-hand> intrinsics for that field alone.");
+    answer.add("All cores are <against cpu-uniform-all cpu-uniform> one.");
     answer.add("On crossed-fields they are <against small/cpu-uniform-all small/cpu-naive> the naive loop.");
     return answer.text;
 }
