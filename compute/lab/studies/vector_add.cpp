@@ -3,6 +3,7 @@
 #include "lab/cpu_loops.h"
 #include "lab/studies.h"
 #include "lab/studies/answers.h"
+#include "lab/wording.h"
 #include "support/text.h"
 
 namespace larmor::lab {
