@@ -138,7 +138,7 @@ void Simulation::pushAll(const Stretch& stretch, Pacer& pacer, const PartDone& r
         launch.own.work = 2 * std::min(stretch.steps, 8 * longestChain / stepCost()) + 64;
         if (tallies_) launch.observer = tallies_->launchFor(source, launcher.tableTimes(launch));
         launch.weigher = weights_.weigherOf(source, backend());
-        if (loads_) launch.deposit = loads_->depositOf(source, weights_.quanta);
+        if (loads_) launch.deposit = loads_->depositOf(specs_[source.spec.index], weights_.quanta);
         launch.sparse = sparse;
         if (stretch.image != nullptr) {
             launch.splat = &stretch.image->specs[source.spec.index];
@@ -237,7 +237,6 @@ void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch
         }
         const auto spent = Count(passed_.respawned - last.respawned);
         const Count left = spent + Count(passed_.unfinished - last.unfinished);
-        if (loads_) loads_->addLives(source, spent);
         if (left == 0) return;
         // Those that are left by now mostly skim a wall, and change kind too often to wait for long passes.
         usualWork -= centres.own.work;
@@ -263,7 +262,6 @@ void Simulation::pushInPasses(const Population& source, PushLaunch launch, Pacer
         const Counters last = std::exchange(passed_, backend().counters());
         const Count spent = Count(passed_.respawned - last.respawned);
         const Count left = spent + Count(passed_.unfinished - last.unfinished);
-        if (loads_) loads_->addLives(source, spent);
         if (left == 0) break;
         if (spent > 0) giveBirth(source, range, true);
         launch.again = launch.sparse = true;

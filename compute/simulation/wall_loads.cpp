@@ -38,6 +38,18 @@ void addUpMember(std::span<Sums> all, Sum Sums::* member, const Communicator& ra
     }
 }
 
+/// Over the copies, and over the ranks.
+template <class Sums>
+Sums totalOf(const std::vector<Sums>& copies, std::initializer_list<ExactSum Sums::*> members,
+             const Communicator& ranks) {
+    Sums total{};
+    for (const auto member : members) {
+        for (const Sums& copy : copies) addSum(total.*member, copy.*member);
+        addUpMember(std::span<Sums>(&total, 1), member, ranks);
+    }
+    return total;
+}
+
 WallLoad::Peak peakOf(const WallLoad& load) {
     // Where no face is two errors above 0, the one that is best known.
     const auto rankOf = [&](int face) {
@@ -56,7 +68,8 @@ WallLoad::Peak peakOf(const WallLoad& load) {
 
 }  // namespace
 
-WallLoads::WallLoads(const Model& model, std::span<const Probe> births, Backend& backend, const Communicator& ranks)
+WallLoads::WallLoads(const Model& model, std::span<const Probe> births, Backend& backend, const Communicator& ranks,
+                     double now)
     : backend_(backend), ranks_(ranks), energyUnit_(model.energyUnit()), faces_(model.walls.size()) {
     for (std::size_t i = 0; i < faces_.size() && givesFlow(model); ++i) {
         const model::Wall& wall = model.walls[i];
@@ -66,9 +79,12 @@ WallLoads::WallLoads(const Model& model, std::span<const Probe> births, Backend&
     }
     bytes_ = sumsAt(model.sources.size(), 0);
     for (const Population& source : model.sources) {
-        Stream& stream = streams_.emplace_back(Stream{particleRateOf(source, model.inverseC2()), source.charge,
-                                                      source.mass, meanWeightOf(source), source.spec.range.count});
+        Stream& stream = streams_.emplace_back(
+            Stream{particleRateOf(source, model.inverseC2()), source.charge, source.mass, meanWeightOf(source),
+                   source.spec.range.count, source.respawn, source.spec.keepsTurns ? source.emissionTime : 0});
         if (stream.rate == 0) continue;
+        stream.agesAt = bytes_;
+        if (stream.keepsAges()) bytes_ += (faces_.size() + 1) * WallSums::copies * sizeof(AgeSums);
         stream.facesAt = bytes_;
         bytes_ = faceSumsAt(stream, faces_.size());
     }
@@ -77,7 +93,7 @@ WallLoads::WallLoads(const Model& model, std::span<const Probe> births, Backend&
             "the walls' loads need {}, past the limit of free memory; each face takes {} bytes for each source's flow",
             withPrefix(double(bytes_), "B"), sizeof(FaceSums)));
     memory_ = backend.allocate(bytes_);
-    clear();
+    clear(now);
 }
 
 std::size_t WallLoads::sumsAt(std::size_t source, std::size_t wall) const {
@@ -90,10 +106,10 @@ std::size_t WallLoads::faceSumsAt(const Stream& stream, std::size_t wall) const 
     return offset;
 }
 
-void WallLoads::clear() {
+void WallLoads::clear(double now) {
     backend_.clear(*memory_, bytes_);
-    for (Stream& stream : streams_) {
-        stream.laterLives = 0;
+    since_ = now;
+    for (const Stream& stream : streams_) {
         for (std::size_t wall = 0; wall < faces_.size() && stream.rate > 0; ++wall) {
             const auto& [mesh, origin, unit] = faces_[wall];
             if (!mesh) continue;
@@ -104,24 +120,44 @@ void WallLoads::clear() {
     }
 }
 
-Deposit WallLoads::depositOf(const Population& source, double quanta) const {
-    const Stream& stream = streams_[source.spec.index];
-    return {reinterpret_cast<WallSums*>(memory_->data() + sumsAt(source.spec.index, 0)),
+Deposit WallLoads::depositOf(const SourceSpec& source, double quanta) const {
+    const Stream& stream = streams_[source.index];
+    return {reinterpret_cast<WallSums*>(memory_->data() + sumsAt(source.index, 0)),
             stream.rate > 0 ? reinterpret_cast<const WallFaces*>(memory_->data() + stream.facesAt) : nullptr,
-            stream.mass / energyUnit_, stream.meanWeight > 0 ? 1 / ((quanta > 0 ? quanta : 1) * stream.meanWeight) : 0};
+            stream.mass / energyUnit_,
+            stream.meanWeight > 0 ? 1 / ((quanta > 0 ? quanta : 1) * stream.meanWeight) : 0,
+            stream.keepsAges() ? reinterpret_cast<AgeSums*>(memory_->data() + stream.agesAt) : nullptr,
+            since_,
+            source.range,
+            source.emissionSteps};
 }
 
 WallSums WallLoads::wallSumsOf(std::size_t source, std::size_t wall) const {
     std::vector<WallSums> copies(WallSums::copies);
     memory_->copyOut(copies.data(), sumsAt(source, wall), std::span(copies).size_bytes());
-    WallSums total{};
-    for (const WallSums& copy : copies) {
-        addSum(total.weight, copy.weight);
-        addSum(total.energy, copy.energy);
-    }
-    for (const auto member : {&WallSums::weight, &WallSums::energy})
-        addUpMember(std::span<WallSums>(&total, 1), member, ranks_);
-    return total;
+    return totalOf(copies, {&WallSums::weight, &WallSums::energy}, ranks_);
+}
+
+AgeSums WallLoads::ageSumsOf(const Stream& stream, std::size_t row) const {
+    std::vector<AgeSums> copies(WallSums::copies);
+    const std::size_t bytes = std::span(copies).size_bytes();
+    memory_->copyOut(copies.data(), stream.agesAt + row * bytes, bytes);
+    return totalOf(copies, {&AgeSums::count, &AgeSums::age, &AgeSums::firstLives}, ranks_);
+}
+
+/// The lives among which a wall's hits share the flow: those that began early enough to have reached it.
+/// Of the lives in flight, some will never end. The particles that are still in their first life give that fraction.
+double WallLoads::livesFor(const Stream& stream, std::size_t wall) const {
+    const auto particles = double(stream.particles);
+    if (!stream.keepsAges()) return particles;
+    const AgeSums ends = ageSumsOf(stream, 0), hits = ageSumsOf(stream, wall + 1);
+    const double ended = ends.count.value(), first = ends.firstLives.value();
+    if (first == 0 || hits.count.value() == 0) return particles + ended;
+    const double ending = first / particles, life = ends.age.value() / ended,
+                 way = hits.age.value() / hits.count.value();
+    // By Little's law, births a second are the lives under way over the time that each takes.
+    const double underWay = std::max(first - (1 - ending) * ended, 0.0), cycle = std::max(life, stream.turn);
+    return std::max((ended + (cycle > 0 ? underWay * (life - way) / cycle : 0)) / ending, particles);
 }
 
 /// As many from `first` on as one transfer takes.
@@ -155,7 +191,7 @@ WallLoad WallLoads::read(std::size_t wall) const {
         weight += stream.meanWeight * sums.weight.value();
         energy += stream.meanWeight * sums.energy.value();
         if (stream.rate == 0 || sums.weight.value() == 0) continue;
-        const auto lives = double(stream.particles + ranks_.sum(stream.laterLives));
+        const double lives = livesFor(stream, wall);
         const double rate = stream.rate * (sums.weight.value() / lives);
         load.rate += rate;
         load.current += stream.charge * rate;
@@ -185,15 +221,27 @@ void WallLoads::transferFaces(Archive& archive, const std::string& name, const S
     }
 }
 
+void WallLoads::transferAges(Archive& archive, const std::string& group, const Stream& stream) {
+    std::vector<AgeSums> sums(faces_.size() + 1);
+    for (std::size_t row = 0; row < sums.size(); ++row) sums[row] = ageSumsOf(stream, row);
+    // A checkpoint may have the lives without their ages.
+    auto lives = Count(sums[0].count.value());
+    archive(group + "later_lives", lives);
+    archive.expect(lives >= 0 && lives < Count(1) << 62);
+    if (archive.restoring()) sums[0].count.add(double(lives));
+    const std::size_t words = std::span(sums).size_bytes() / sizeof(Count);
+    archive.transfer({group + "ages", NumberType::Int64, words, 0, words}, sums.data());
+    for (std::size_t row = 0; row < sums.size() && archive.restoring() && ranks_.leads(); ++row)
+        memory_->copyIn(&sums[row], stream.agesAt + row * WallSums::copies * sizeof(AgeSums), sizeof(AgeSums));
+}
+
 /// Only the sums over the ranks count, so the leader restores them all.
 void WallLoads::transfer(Archive& archive) {
-    if (archive.restoring()) clear();
+    if (archive.restoring()) clear(since_);
     for (std::size_t source = 0; source < streams_.size(); ++source) {
-        Stream& stream = streams_[source];
+        const Stream& stream = streams_[source];
         const std::string group = fmt::format("loads/{}/", source);
-        Count lives = ranks_.sum(stream.laterLives);
-        archive(group + "later_lives", lives);
-        archive.expect(lives >= 0 && lives < Count(1) << 62);
+        if (stream.keepsAges()) transferAges(archive, group, stream);
         std::vector<WallSums> sums(faces_.size());
         for (std::size_t wall = 0; wall < sums.size(); ++wall) sums[wall] = wallSumsOf(source, wall);
         const std::size_t words = std::span(sums).size_bytes() / sizeof(Count);
@@ -203,7 +251,6 @@ void WallLoads::transfer(Archive& archive) {
             if (archive.restoring() && ranks_.leads())
                 memory_->copyIn(&sums[wall], sumsAt(source, wall), sizeof(WallSums));
         }
-        if (archive.restoring() && ranks_.leads()) stream.laterLives = lives;
     }
 }
 

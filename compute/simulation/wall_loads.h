@@ -36,19 +36,18 @@ struct WallLoad {
 };
 
 /// The sums that hits add to, in a back end's memory. Each life of a particle stands for its weight's share of its
-/// source's flow, among all the lives of that source so far.
+/// source's flow, among the lives of that source that have had time to arrive.
 class WallLoads {
 public:
     /// `births` set the scale of an endless plane's faces.
-    WallLoads(const Model& model, std::span<const Probe> births, Backend& backend, const Communicator& ranks);
+    WallLoads(const Model& model, std::span<const Probe> births, Backend& backend, const Communicator& ranks,
+              double now);
 
     /// `quanta` is the source's Weigher's.
-    Deposit depositOf(const Population& source, double quanta) const;
+    Deposit depositOf(const SourceSpec& source, double quanta) const;
 
-    /// Call for those of this rank that have respawned.
-    void addLives(const Population& source, Count lives) { streams_[source.spec.index].laterLives += lives; }
-
-    void clear();
+    /// Starts the sums again from that time.
+    void clear(double now);
 
     /// Every rank must take part in these.
     WallLoad read(std::size_t wall) const;
@@ -61,14 +60,21 @@ private:
         double charge, mass;
         double meanWeight;
         Count particles;
-        Count laterLives = 0;
+        bool respawns;
+        double turn;              ///< the least time from one birth of a particle to its next
+        std::size_t agesAt = 0;   ///< in bytes, with a flow that respawns
         std::size_t facesAt = 0;  ///< in bytes, with a flow: its WallFaces, and then the sums of all the walls' faces
+
+        bool keepsAges() const { return respawns && rate > 0; }
     };
 
     std::size_t sumsAt(std::size_t source, std::size_t wall) const;
     std::size_t faceSumsAt(const Stream& stream, std::size_t wall) const;
     std::size_t faceCount(std::size_t wall) const { return faces_[wall].mesh ? faces_[wall].mesh->count : 0; }
     WallSums wallSumsOf(std::size_t source, std::size_t wall) const;
+    AgeSums ageSumsOf(const Stream& stream, std::size_t row) const;
+    double livesFor(const Stream& stream, std::size_t wall) const;
+    void transferAges(Archive& archive, const std::string& group, const Stream& stream);
     std::vector<FaceSums> faceSumsOf(const Stream& stream, std::size_t wall, std::size_t first) const;
     void addFaces(const Stream& stream, std::size_t wall, double lives, WallLoad& load) const;
     void transferFaces(Archive& archive, const std::string& name, const Stream& stream, std::size_t wall);
@@ -76,6 +82,7 @@ private:
     Backend& backend_;
     const Communicator& ranks_;
     double energyUnit_;
+    double since_ = 0;
     std::vector<Stream> streams_;
     std::vector<PlacedMesh> faces_;  ///< for each wall
     std::size_t bytes_ = 0;

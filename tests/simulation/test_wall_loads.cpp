@@ -191,13 +191,34 @@ private Q_SLOTS:
         LARMOR_CONTAINS(inputErrorOf([&] { buildModel(unitScene(overrides)); }), "cannot share a flow");
     }
 
-    void eachLifeOfARespawningSourceTakesAShare() {
+    void livesStillInFlightDoNotLowerTheLoad() {
         // A life takes 1, so by t = 9.5 each has ended nine and is amid its tenth.
         const WallLoad load =
             loadAtEnd(unitScene({"field=[]", "wall=[{shape='sphere', radius=1}]", "source.0.count=300",
                                  "source.0.respawn=true", "source.0.velocity={distribution='isotropic', energy=0.5}",
                                  "source.0.power=10", "run.dt=0.1", "run.steps=95"}));
-        LARMOR_NEAR(load.power, 9.0, 1e-12);
+        LARMOR_NEAR(load.power, 10.0, 1e-9);
+    }
+
+    void aRespawningBeamIsSharedRightlyAfterAFewTransits() {
+        // All pass a grid. A plate over a quarter of the beam's area stands near the source, and a screen far from it.
+        Simulation simulation = start(unitScene(
+            {"field=[]", "source.0.count=20000", "source.0.respawn=true", "source.0.rate=1", "source.0.emit_over=0.8",
+             "source.0.position={shape='disc', radius=1}", "source.0.velocity=[0, 0, 1]", "run.dt=0.05",
+             "wall=[{shape='plane', center=[0, 0, 0.1], action='count'}, "
+             "{shape='plane', center=[0, 0, 0.2], radius=0.5}, {shape='plane', center=[0, 0, 1]}]"}));
+        simulation.advance(110);
+        for (int wall = 0; const double share : {1.0, 0.25, 0.75})
+            LARMOR_NEAR(simulation.loads()->read(wall++).rate, share, 0.015);
+    }
+
+    void respawnedParticlesThatStayForEverKeepTheirShare() {
+        // An isotropic source sends (1 − cos 60°)/2 at this disc, and the rest never ends.
+        const WallLoad load = loadAtEnd(
+            unitScene({"field=[]", "wall=[{shape='plane', center=[0, 0, 1], radius='sqrt(3)'}]", "source.0.count=20000",
+                       "source.0.respawn=true", "source.0.rate=1",
+                       "source.0.velocity={distribution='isotropic', energy=0.5}", "run.dt=0.1", "run.steps=35"}));
+        LARMOR_NEAR(load.rate, 0.25, 0.01);
     }
 
     void oneHitOnASliverIsNotThePeak() {

@@ -24,7 +24,7 @@ struct NoBirthField {
 
 LARMOR_INLINE Life firstLifeOf(const SourceSpec& source, Count id) {
     const auto place = double(id - source.range.first), count = double(source.range.count);
-    return {Count(place * double(source.emissionSteps) / count),
+    return {firstLifeNumberOf(id, source.range, source.emissionSteps),
             source.emissionTime * place / count + source.listing.startOf(id, source.range)};
 }
 

@@ -51,4 +51,9 @@ struct Weigher {
     bool operator==(const Weigher&) const = default;
 };
 
+/// Of a source whose particles start one after another over that many steps.
+LARMOR_INLINE Count firstLifeNumberOf(Count id, ParticleRange source, Count emissionSteps) {
+    return Count(double(id - source.first) * double(emissionSteps) / double(source.count));
+}
+
 }  // namespace larmor

@@ -203,6 +203,7 @@ struct PushArguments {
         const double next = turn > 0 ? step + larger(turn - age, 0.0)
                                      : smaller(age < briefest ? floor(step + briefest) + 1 : step, own.horizon);
         if (turn > 0) addToCounter(counters->started, -1);
+        if (deposit.ages != nullptr) depositAge(deposit, id, -1, arrays.lifeOf(id), timeOf(step));
         arrays.status[id] = Status::Spent;
         arrays.lifeNumber[id] = larger(arrays.lifeNumber[id] + 1, firstStep + Count(ceil(next)));
         arrays.birthTime[id] = timeOf(next);
@@ -216,6 +217,7 @@ struct PushArguments {
         addToCounter(counters->hits[wall], 1);
         if (weigher.quanta > 0) addToCounter(counters->hitWeights[wall], weigher(id));
         if (deposit.takes(action)) depositHit(deposit, id, wall, scaledUp(state), constants.inverseC2, weigher);
+        if (deposit.ages != nullptr) depositAge(deposit, id, wall, arrays.lifeOf(id), timeOf(step));
         if (action != WallAction::Periodic || log.periodicToo) logHit(id, wall, state, step);
     }
 

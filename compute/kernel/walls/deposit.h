@@ -2,6 +2,7 @@
 
 #include "kernel/births/listing.h"
 #include "kernel/motion/kinematics.h"
+#include "kernel/motion/particle.h"
 #include "kernel/tallies/exact_sum.h"
 #include "kernel/walls/walls.h"
 
@@ -16,7 +17,14 @@ struct WallSums {
     ExactSum weight, energy;
 };
 
-/// The same at one face. There may be millions, so these are only as wide as energies need: 4e-15 to 6e23 in all.
+/// How long one source's lives take to reach one wall, or to end. Kept only for a flow that respawns.
+struct AgeSums {
+    ExactSum count, age;
+    ExactSum firstLives;  ///< of that count, the ones that no earlier ending began
+};
+
+/// The same as WallSums, at one face. There may be millions, so these are only as wide as energies need: 4e-15 to 6e23
+/// in all.
 struct FaceSums {
     FixedSum<2, -48> energy;
     FixedSum<3, -80> squares;  ///< for the statistical error
@@ -36,6 +44,10 @@ struct Deposit {
     const WallFaces* faces;  ///< for each wall; null unless the source gives a flow
     double mass;             ///< over the unit of energy
     double perQuantum;       ///< turns a Weigher's number into a weight
+    AgeSums* ages;           ///< for the ends of lives, and then for each wall; null unless a flow respawns
+    double since;            ///< when the sums began
+    ParticleRange source;
+    Count emissionSteps;
 
     /// A periodic box is crossed so often that its sums would slow a scene, so it has them only for a flow.
     LARMOR_INLINE bool takes(WallAction action) const {
@@ -43,13 +55,28 @@ struct Deposit {
     }
 };
 
+LARMOR_INLINE int copyFor(Count id) {
+    constexpr int idsOfACopy = 256;  // a block, which one CPU thread takes
+    return int(id / idsOfACopy % WallSums::copies);
+}
+
+/// Of a hit, or with a wall of −1, of a life's end.
+template <class = void>
+LARMOR_OUT_OF_LINE void depositAge(const Deposit& deposit, Count id, int wall, const Life life, double now) {
+    AgeSums& sums = deposit.ages[(wall + 1) * WallSums::copies + copyFor(id)];
+    sums.count.add(1);
+    sums.age.add(fabs(now - life.start));
+    const bool isOlderThanSums = (life.start - deposit.since) * (now - deposit.since) < 0;
+    if (isOlderThanSums || life.number == firstLifeNumberOf(id, deposit.source, deposit.emissionSteps))
+        sums.firstLives.add(1);
+}
+
 template <class Real>
 LARMOR_OUT_OF_LINE void depositHit(const Deposit& deposit, Count id, int wall, const Particle<Real> p, Real inverseC2,
                                    const Weigher& weigher) {
     const double weight = weigher.unrounded(id) * deposit.perQuantum;
     const double energy = weight * deposit.mass * kineticEnergyPerMass(p.u, inverseC2);
-    constexpr int idsOfACopy = 256;  // a block, which one CPU thread takes
-    WallSums& sums = deposit.sums[wall * WallSums::copies + int(id / idsOfACopy % WallSums::copies)];
+    WallSums& sums = deposit.sums[wall * WallSums::copies + copyFor(id)];
     sums.weight.add(weight);
     sums.energy.add(energy);
     if constexpr (meshesAreCompiled) {
