@@ -109,6 +109,7 @@ larmor_tests(tests-simulation USES larmor_testing larmor_tracing hwy::hwy
     simulation/test_simulation.cpp
     simulation/test_splatter.cpp
     simulation/test_theory.cpp
+    simulation/test_rounding_trial.cpp
     simulation/test_wall_loads.cpp
     simulation/test_walls.cpp
     solvers/test_electrodes.cpp

@@ -66,6 +66,7 @@ struct KernelSpec {
     bool loads = false;           ///< hits are summed on the faces of the walls
     ProgramCode centres, glance;  ///< the programs of guiding centres, if the scene has those
     bool wallsMeetCentres = false;
+    bool centresTurn = false;
     bool ofCentres = false;  ///< they stand in place of `field` and `outlook`
 
     bool hasCentres() const { return !centres.outputs.empty(); }

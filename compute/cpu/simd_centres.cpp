@@ -186,7 +186,8 @@ private:
                  glance_,
                  wallList_,
                  {&atHits_, tallies_.data(), job_.kernel.observer.shape},
-                 job_.kernel.wallsMeetCentres};
+                 job_.kernel.wallsMeetCentres,
+                 job_.kernel.centresTurn};
     BlockValues<Real> fields_, glances_;
     std::optional<BlockValues<Real>> sights_;
     std::vector<Traveller> travellers_;

@@ -2,6 +2,7 @@
 
 #include "kernel/math/harmonics.h"
 #include "kernel/math/interpolation.h"
+#include "kernel/math/outputs.h"
 
 // Interpolation on the GPU. A particle takes many steps to cross a cell, so its thread keeps the cell's nodes. Some
 // thread of a warp enters a new cell at nearly every step, so entering must take few instructions too.
@@ -25,6 +26,12 @@ __device__ __forceinline__ Vec3<float> loadNode(const PaddedNode<float>* node) {
 template <bool WholeLine = false>
 __device__ __forceinline__ Vec3<double> loadNode(const PaddedNode<double>* node) {
     return {node->x, node->y, node->z};
+}
+
+/// In two loads, which need no register for the padding.
+__device__ __forceinline__ Vec3<float> loadTightly(const PaddedNode<float>* node) {
+    const float2 pair = __ldg(reinterpret_cast<const float2*>(node));
+    return {pair.x, pair.y, __ldg(&node->z)};
 }
 
 /// As unsigned numbers, these are below those of 1 only for values from 0 to under 1.
@@ -64,6 +71,17 @@ struct CellGate {
     bool waiting = false;
     bool fresh = false;  ///< no cell is kept yet, which the compiler cannot see for itself
 };
+
+/// How often to differentiate along each axis.
+template <int U, int V, int W>
+struct Derivative {};
+
+/// Those derivatives, in that order.
+template <class Cell, class Real, int... U, int... V, int... W>
+__device__ __forceinline__ Outputs<Vec3<Real>, sizeof...(U)> sumsOf(const Cell& cell, const GridView<Real>& grid,
+                                                                    Derivative<U, V, W>... /*wanted*/) {
+    return {{cell.template at<U, V, W>(grid)...}};
+}
 
 /// Which cell a thread is in.
 template <class Real, int Rank>
@@ -109,17 +127,17 @@ __device__ __forceinline__ Vec3<Real> alongLine(const Vec3<Real>& start, const V
 }
 
 /// A `Small` grid nearly fits in the L2 cache, and gains 2% from whole lines. A large one would lose 17%.
-template <class Real, int Rank, bool Small>
+template <class Real, int Rank, class Stored, bool Small>
 class LinearCell {
 public:
     __device__ __forceinline__ void moveTo(const GridView<Real>& grid, const Vec3<Real>& point, CellGate& gate) {
         share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
             const unsigned first = x + grid.nodes[0] * (y + grid.nodes[1] * z);
             for (int i = 0; i < edges; ++i) {
-                const PaddedNode<Real>* node =
-                    grid.values + (first + grid.nodes[0] * (i % 2 + grid.nodes[1] * (i / 2)));
-                start_[i] = loadNode<Small>(node);
-                change_[i] = loadNode<Small>(node + 1) - start_[i];
+                const auto* node = reinterpret_cast<const PaddedNode<Stored>*>(grid.values) +
+                                   (first + grid.nodes[0] * (i % 2 + grid.nodes[1] * (i / 2)));
+                start_[i] = convert<Real>(loadNode<Small>(node));
+                change_[i] = convert<Real>(loadNode<Small>(node + 1)) - start_[i];
             }
         });
     }
@@ -144,45 +162,111 @@ private:
 };
 
 /// A cubic spline. The grid holds its coefficients, with one more at either end of each axis.
-template <class Real, int Rank>
+template <class Real, int Rank, class Stored>
 class CubicCell {
 public:
     __device__ __forceinline__ void moveTo(const GridView<Real>& grid, const Vec3<Real>& point, CellGate& gate) {
         share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
-            first_ = grid.values + (x + (grid.nodes[0] + 2) * (y + (grid.nodes[1] + 2) * z));
+            first_ = reinterpret_cast<const PaddedNode<Stored>*>(grid.values) +
+                     (x + (grid.nodes[0] + 2) * (y + (grid.nodes[1] + 2) * z));
 #pragma unroll
             for (int i = 0; keeps && i < 4 * rows; ++i) kept_[i] = fetch(grid, i / 4, i % 4);
         });
     }
 
-    template <int U, int V, int W>
-    __device__ __forceinline__ Vec3<Real> at(const GridView<Real>& grid) const {
+    /// Each row serves all the derivatives before the next is fetched, or the nodes would not fit in registers.
+    template <int... U, int... V, int... W>
+    __device__ __forceinline__ friend Outputs<Vec3<Real>, sizeof...(U)> sumsOf(const CubicCell& cell,
+                                                                               const GridView<Real>& grid,
+                                                                               Derivative<U, V, W>... /*wanted*/) {
         using Weights = NodeWeights<4, Real>;
-        const Weights u = Weights::at(share_.x, U);
-        const Weights v = Rank > 1 ? Weights::at(share_.y, V) : Weights{{1}};
-        const Weights w = Rank > 2 ? Weights::at(share_.z, W) : Weights{{1}};
-        Vec3<Real> sum{};
+        constexpr int count = sizeof...(U), across = Rank > 1 ? 4 : 1;
+        const Weights u[]{Weights::at(cell.share_.x, U)...};
+        const Weights v[]{(Rank > 1 ? Weights::at(cell.share_.y, V) : Weights{{1}})...};
+        const Weights w[]{(Rank > 2 ? Weights::at(cell.share_.z, W) : Weights{{1}})...};
+        Vec3<Real> planes[count];
+        Outputs<Vec3<Real>, count> sums;
 #pragma unroll
         for (int row = 0; row < rows; ++row) {
-            Vec3<Real> value{};
-            for (int i = 0; i < 4; ++i) value = value + u.each[i] * (keeps ? kept_[4 * row + i] : fetch(grid, row, i));
+            Vec3<Real> nodes[4];
+            for (int i = 0; i < 4; ++i) nodes[i] = keeps ? cell.kept_[4 * row + i] : cell.fetch(grid, row, i);
+#pragma unroll
+            for (int n = 0; n < count; ++n) {
+                Vec3<Real> value = u[n].each[0] * nodes[0];
+                for (int i = 1; i < 4; ++i) value = value + u[n].each[i] * nodes[i];
+                planes[n] = row % 4 == 0 ? v[n].each[0] * value : planes[n] + v[n].each[row % 4] * value;
+                if (row % 4 + 1 == across)
+                    sums.each[n] = row < 4 ? w[n].each[0] * planes[n] : sums.each[n] + w[n].each[row / 4] * planes[n];
+            }
+        }
+        return sums;
+    }
+
+private:
+    static constexpr int rows = 1 << 2 * (Rank - 1);
+    static constexpr bool keeps = Rank < 3;  // or they would not fit in registers
+
+    __device__ __forceinline__ Vec3<Real> fetch(const GridView<Real>& grid, int row, int i) const {
+        return convert<Real>(loadNode(first_ + (grid.nodes[0] + 2) * (row % 4 + (grid.nodes[1] + 2) * (row / 4)) + i));
+    }
+
+    CellPlace<Real, Rank> place_;
+    Vec3<Real> share_{};
+    const PaddedNode<Stored>* first_ = nullptr;
+    Vec3<Real> kept_[keeps ? 4 * rows : 1]{};
+};
+
+/// In three dimensions, a step along y or z keeps 12 of the 16 rows of nodes. So each row has a fixed slot, which is
+/// its indices modulo 4. A thread fetches only the slots whose row has changed, and turns its weights to match.
+template <>
+class CubicCell<float, 3, float> {
+public:
+    __device__ __forceinline__ void moveTo(const GridView<float>& grid, const Vec3<float>& point, CellGate& gate) {
+        share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
+            const int rowLength = grid.nodes[0] + 2, planeSize = rowLength * (grid.nodes[1] + 2);
+#pragma unroll
+            for (int row = 0; row < 16; ++row) {
+                const int j = y + ((row % 4 - y) & 3), k = z + ((row / 4 - z) & 3);
+                const bool isNew =
+                    gate.fresh | (x != cell_.x) | (unsigned(j - cell_.y) > 3) | (unsigned(k - cell_.z) > 3);
+                const PaddedNode<float>* first = grid.values + unsigned(x + j * rowLength + k * planeSize);
+#pragma unroll
+                for (int i = 0; i < 4; ++i) {
+                    if (isNew) kept_[4 * row + i] = loadTightly(first + i);
+                }
+            }
+            cell_ = {x, y, z};
+        });
+    }
+
+    template <int U, int V, int W>
+    __device__ __forceinline__ Vec3<float> at(const GridView<float>& /*grid*/) const {
+        const Weights u = Weights::at(share_.x, U), v = bySlot(Weights::at(share_.y, V), cell_.y),
+                      w = bySlot(Weights::at(share_.z, W), cell_.z);
+        Vec3<float> sum{};
+#pragma unroll
+        for (int row = 0; row < 16; ++row) {
+            Vec3<float> value = u.each[0] * kept_[4 * row];
+            for (int i = 1; i < 4; ++i) value = value + u.each[i] * kept_[4 * row + i];
             sum = sum + (v.each[row % 4] * w.each[row / 4]) * value;
         }
         return sum;
     }
 
 private:
-    static constexpr int rows = 1 << 2 * (Rank - 1);
-    static constexpr bool keeps = 3 * rows * sizeof(Real) <= 192;  // of a thread's 255 registers
+    using Weights = NodeWeights<4, float>;
 
-    __device__ __forceinline__ Vec3<Real> fetch(const GridView<Real>& grid, int row, int i) const {
-        return loadNode(first_ + (grid.nodes[0] + 2) * (row % 4 + (grid.nodes[1] + 2) * (row / 4)) + i);
+    __device__ __forceinline__ static Weights bySlot(const Weights& weights, int cell) {
+        const auto& [a, b, c, d] = weights.each;
+        const bool one = (cell & 1) != 0, two = (cell & 2) != 0;
+        const float e = one ? d : a, f = one ? a : b, g = one ? b : c, h = one ? c : d;
+        return {{two ? g : e, two ? h : f, two ? e : g, two ? f : h}};
     }
 
-    CellPlace<Real, Rank> place_;
-    Vec3<Real> share_{};
-    const PaddedNode<Real>* first_ = nullptr;
-    Vec3<Real> kept_[keeps ? 4 * rows : 1]{};
+    CellPlace<float, 3> place_;
+    Vec3<float> share_{};
+    Vec3<int> cell_{-1, 0, 0};
+    Vec3<float> kept_[64]{};
 };
 
 /// Series of solid harmonics, which are looked up as a grid is. `Degree` is that of their second derivatives.

@@ -5,10 +5,12 @@
 namespace larmor {
 namespace {
 
+/// Two threads take each particle. Their nodes lie side by side, so both adds mostly go to memory as one.
 template <class Real>
 __global__ void depositKernel(ParticleArrays<Real> arrays, ParticleRange range, ChargeDeposit<Real> deposit,
                               unsigned long long* sums) {
-    for (Count id = range.first + threadNumber(); id < range.end(); id += threadCount()) deposit.add(arrays, id, sums);
+    for (Count i = threadNumber(); i < 2 * range.count; i += threadCount())
+        deposit.template add<2>(arrays, range.first + i / 2, sums, int(i % 2));
 }
 
 __global__ void cornerKernel(PoissonProblem problem, double* table) {
@@ -57,7 +59,7 @@ __global__ void fallKernel(GridShape shape, const float* potential, PaddedNode<R
 void launchDeposit(const Queue& queue, const ParticleStore& store, ParticleRange range,
                    const ChargeDeposit<double>& deposit, unsigned long long* sums) {
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
-        launch(queue, range.count, depositKernel<Real>, arrays, range, deposit.as<Real>(), sums);
+        launch(queue, 2 * range.count, depositKernel<Real>, arrays, range, deposit.as<Real>(), sums);
     });
 }
 

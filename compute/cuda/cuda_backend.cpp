@@ -201,7 +201,10 @@ private:
         constexpr int fewestSteps = 64;
         constexpr Count fewestParticles = 1 << 19;
         std::size_t nodes = 0;
-        for (const GridLookup& lookup : spec_.field.grids) nodes += lookup.grid->values.size();
+        for (const GridLookup& lookup : spec_.field.grids) {
+            // A cubic cell takes eight times as many nodes, so there even the L1 cache matters.
+            nodes += lookup.grid->values.size() * (lookup.grid->cubic && lookup.grid->rank == 3 ? 8 : 1);
+        }
         const std::size_t bytes = nodes * (spec_.float64 ? sizeof(PaddedNode<double>) : sizeof(PaddedNode<float>));
         return nodes > 0 && launch.steps >= fewestSteps && launch.range.count >= fewestParticles &&
                launch.extent.radius > 0 && !launch.again &&

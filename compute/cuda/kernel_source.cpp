@@ -138,13 +138,14 @@ std::string sceneSource(const KernelSpec& kernel, bool paints = false) {
            fmt::format(
                "struct Scene {{\n"
                "    static constexpr bool ownTimes = {}, choosesSteps = {}, bounces = {}, paints = {}, electric = {};\n"
-               "    static constexpr bool wallsMeetCentres = {};\n"
+               "    static constexpr bool wallsMeetCentres = {}, centresTurn = {};\n"
                "    static constexpr Pusher pusher = Pusher({});\n"
                "    using Program = SceneProgram;\n"
                "    using Motion = Mover<Real, {}, {}, pusher>;\n"
                "    using Processes = CompiledProcesses<{}>;\n}};\n\n",
                kernel.ownTimes, kernel.choosesSteps(), kernel.bounces, paints, kernel.field.electric,
-               kernel.wallsMeetCentres, int(kernel.pusher), kernel.relativistic, kernel.changesEnergy(), processes);
+               kernel.wallsMeetCentres, kernel.centresTurn, int(kernel.pusher), kernel.relativistic,
+               kernel.changesEnergy(), processes);
 }
 
 }  // namespace

@@ -64,7 +64,8 @@ std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span
     std::vector<GridView<Real>> views;
     for (const GridLookup& lookup : code.grids) {
         const Grid& grid = *lookup.grid;
-        views.push_back({nodesOf<Real>(lookup.grid),
+        const void* nodes = grid.narrow ? static_cast<void*>(nodesOf<float>(lookup.grid)) : nodesOf<Real>(lookup.grid);
+        views.push_back({static_cast<const PaddedNode<Real>*>(nodes),
                          {grid.nodes[0], grid.nodes[1], grid.nodes[2]},
                          {Real(grid.nodes[0] - 2), Real(grid.nodes[1] - 2), Real(grid.nodes[2] - 2)}});
     }

@@ -122,7 +122,8 @@ private:
     /// A warp pays for a fetch whenever one of its threads makes one, so those that reach a new cell wait for others.
     template <class Step>
     __device__ __forceinline__ void repeatOnMap(const Step& step) {
-        constexpr int turns = Program::stepCost < 200 ? 3 : 1;
+        constexpr int turns =
+            Program::stepCost < 200 || (Program::isOneCubicMap && sizeof(Real) == sizeof(float)) ? 3 : 1;
         for (bool going = true; going;) {
             memory_.offMap = false;
 #pragma unroll

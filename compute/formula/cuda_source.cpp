@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
 namespace larmor {
 namespace {
@@ -27,23 +26,25 @@ struct ProgramSource {
         const GridLookup& lookup = code.grids[grid];
         constexpr std::size_t mostInSmallGrid = 2'300'000;  // nodes; about 37 MB
         const int rank = lookup.grid->rank;
+        const char* stored = lookup.grid->narrow ? "float" : "Real";
         cells += lookup.grid->degree > 0
                      ? fmt::format("        HarmonicCell<Real, {}> cell{};\n", lookup.grid->degree, index)
-                 : lookup.grid->cubic ? fmt::format("        CubicCell<Real, {}> cell{};\n", rank, index)
-                                      : fmt::format("        LinearCell<Real, {}, {}> cell{};\n", rank,
+                 : lookup.grid->cubic ? fmt::format("        CubicCell<Real, {}, {}> cell{};\n", rank, stored, index)
+                                      : fmt::format("        LinearCell<Real, {}, {}, {}> cell{};\n", rank, stored,
                                                     lookup.grid->values.size() <= mostInSmallGrid, index);
         body += fmt::format("        memory.cell{}.moveTo(grids[{}], {{{}}}, memory.gate);\n", index, grid, point);
         // The channels of one derivative are summed together, so that each node is loaded once.
-        std::set<Orders> summed;
-        const auto nameOfTerm = [&](const GridTerm& term) {
-            return fmt::format("s{}_{}", index, fmt::join(term.orders, ""));
+        std::vector<std::string> summed;
+        const auto placeOf = [&](const GridTerm& term) {
+            const std::string own = fmt::format("Derivative<{}>()", fmt::join(term.orders, ", "));
+            if (std::ranges::count(summed, own) == 0) summed.push_back(own);
+            return std::ranges::find(summed, own) - summed.begin();
         };
+        for (const GridTerm& term : terms) placeOf(term);
+        body += fmt::format("        const auto s{0} = sumsOf(memory.cell{0}, grids[{1}], {2});\n", index, grid,
+                            fmt::join(summed, ", "));
         for (int value = index; const GridTerm& term : terms) {
-            if (summed.insert(term.orders).second) {
-                body += fmt::format("        const Vec3<Real> {} = memory.cell{}.at<{}>(grids[{}]);\n",
-                                    nameOfTerm(term), index, fmt::join(term.orders, ", "), grid);
-            }
-            const std::string number = fmt::format("{}.{}", nameOfTerm(term), "xyz"[term.channel]);
+            const std::string number = fmt::format("s{}[{}].{}", index, placeOf(term), "xyz"[term.channel]);
             if (value == index) body += fmt::format("        const bool missing{0} = {1} != {1};\n", index, number);
             body += fmt::format("        const Real v{} = {}{};\n", value++,
                                 lookup.zeroOutside ? fmt::format("missing{} ? 0 : ", index) : "", number);
@@ -69,12 +70,15 @@ std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
                 fmt::format("        const Real v{} = apply<Op::{}>({});\n", index, infoOf(op).name, arguments);
         }
     }
+    const bool isOneCubicMap = code.grids.size() == 1 && code.grids[0].grid->cubic && code.grids[0].grid->rank == 3 &&
+                               code.stepCost() < code.grids[0].cost() + 100;
     std::vector<std::string> outputs(code.outputs.size());
     std::ranges::transform(code.outputs, outputs.begin(), name);
     return fmt::format(
         "struct {} {{\n"
         "    static constexpr bool constant = {};\n"
         "    static constexpr bool hasEdge = {};\n"
+        "    static constexpr bool isOneCubicMap = {};\n"
         "    static constexpr int timedCount = {};\n"
         "    static constexpr int stepCost = {};\n"
         "    using Results = Outputs<Real, {}>;\n"
@@ -92,7 +96,7 @@ std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
         "        Memory memory;\n"
         "        at(position, timed, memory, passage);\n"
         "        return memory.offMap;\n    }}\n}};\n",
-        structName, code.isConstant(), code.hasEdge(), code.timedCount, code.stepCost(), outputs.size(),
+        structName, code.isConstant(), code.hasEdge(), isOneCubicMap, code.timedCount, code.stepCost(), outputs.size(),
         code.grids.empty() ? "" : fmt::format("    GridView<Real> grids[{}];\n", code.grids.size()),
         std::max(code.fixedCount, 1), code.grids.empty() ? "" : "        CellGate gate;\n", source.cells, source.body,
         fmt::join(outputs, ", "), code.grids.empty() ? "" : "{{.fresh = true}}");

@@ -67,4 +67,10 @@ Vec3d GridLookup::at(const Vec3d& point, const Orders& orders) const {
     return zeroOutside && isnan(value.x) ? Vec3d{} : value;
 }
 
+Grid narrowed(Grid grid) {
+    for (Vec3d& value : grid.values) value = convert<double>(convert<float>(value));
+    grid.narrow = true;
+    return grid;
+}
+
 }  // namespace larmor

@@ -18,7 +18,12 @@ struct Grid {
     /// If not 0, this is no grid: the values are the series of kernel/math/harmonics.h, of this degree at the most.
     int degree = 0;
     bool endless = false;  ///< no point of space lies off it
+    bool narrow = false;   ///< see `narrowed`
 };
+
+/// Rounds a grid's values to float32. A GPU then keeps them so in any run, which halves what it must fetch, and
+/// still sums them in the run's precision. It is for a grid whose own error is far above that rounding.
+Grid narrowed(Grid grid);
 
 /// How often to differentiate along each axis of a grid, in cells.
 using Orders = std::array<int, 3>;

@@ -12,6 +12,15 @@
 #include "support/text.h"
 
 namespace larmor {
+namespace {
+
+LaunchSettings launchOf(const RunOptions& options) {
+    LaunchSettings launch = options.launch;
+    launch.resumable = !options.checkpoint.empty();
+    return launch;
+}
+
+}  // namespace
 
 void tell(const Communicator& ranks, const std::string& line) {
     if (ranks.leads()) fmt::print(stderr, "{}\n", line);
@@ -20,7 +29,7 @@ void tell(const Communicator& ranks, const std::string& line) {
 Run::Run(const Scene& scene, const RunOptions& options)
     : options_(options),
       files_(scene, options),
-      own_(std::in_place, scene, options.launch, Purpose::Numbers),
+      own_(std::in_place, scene, launchOf(options), Purpose::Numbers),
       simulation_(*own_) {
     checkRanks();
     options.checkpoint.empty() ? openFiles() : startFromCheckpoint();

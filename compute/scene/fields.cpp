@@ -239,6 +239,7 @@ private:
                               {valueOf(x), valueOf(y), valueOf(z)},
                               placement.scalar(own.flux),
                               placement.scalar(own.psi),
+                              placement.scalar(own.roughFlux),
                               own.cells});
         checkSize(entryIn(field.file, "path").place);
     }

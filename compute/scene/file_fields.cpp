@@ -79,6 +79,7 @@ public:
             point[axis] = graph_.make(Op::Min, graph_.make(Op::Max, point[axis], Graph::zero), last);
         }
         result.flux = result.psi = graph_.make(Op::Max, graph_.sample({plasma.flux}, point, {}), Graph::zero);
+        result.roughFlux = graph_.sample({plasma.roughFlux}, point, {});
     }
 
     /// In cylindrical components where it can be, since the Cartesian terms cancel on the axis.

@@ -15,9 +15,10 @@ struct FileFormulas {
     VectorNode electric{}, magnetic{};
     VectorNode potential{};  ///< as far as the import has it
     NodeId voltage = Graph::zero;
-    NodeId flux = Graph::zero;  ///< of an equilibrium: 0 on the axis, 1 at the edge, and more outside the plasma
-    NodeId psi = Graph::zero;   ///< the same, but as it is: below 1 beyond an X-point too
-    std::vector<NodeId> cells;  ///< lengths counted in cells of a grid
+    NodeId flux = Graph::zero;       ///< of an equilibrium: 0 on the axis, 1 at the edge, and more outside the plasma
+    NodeId psi = Graph::zero;        ///< the same, but as it is: below 1 beyond an X-point too
+    NodeId roughFlux = Graph::zero;  ///< see Stellarator
+    std::vector<NodeId> cells;       ///< lengths counted in cells of a grid
 };
 
 /// Of a complex map, they are of one part.
@@ -39,7 +40,7 @@ struct PlacedFile {
     std::shared_ptr<const FieldFile> file;
     Vec3d center;
     std::array<Vec3d, 3> axes;
-    NodeId flux, psi;  ///< like the next, as in FileFormulas but of the scene's coordinates
+    NodeId flux, psi, roughFlux;  ///< like the next, as in FileFormulas but of the scene's coordinates
     std::vector<NodeId> cells;
 
     Vec3d toScene(const Vec3d& own) const { return center + own.x * axes[0] + own.y * axes[1] + own.z * axes[2]; }

@@ -146,7 +146,7 @@ Program Model::programFor(Program::Kind kind, FieldGraph whole) const {
             processNodes,
             kind,
             {relativistic, electrodes || std::ranges::any_of(files, isTable),
-             hasEdge ? firstEquilibrium(files)->flux : Graph::zero}};
+             hasEdge ? firstEquilibrium(files)->roughFlux : Graph::zero}};
 }
 
 bool Model::weighted() const {

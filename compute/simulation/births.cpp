@@ -49,8 +49,10 @@ IdSeries sampleOf(const Model& model, const Population& source, Count size) {
     constexpr Count fewest = 16;
     const ParticleRange range = source.spec.range;
     const Count quota = std::max(fewest, Count(double(size) * double(range.count) / double(model.particles())));
-    if (!source.file || quota >= range.count) return {range.first, std::min(quota, range.count)};
-    // A file's rows are often sorted, or are a lattice whose sides divide their number.
+    if ((!source.file && source.emissionTime == 0) || quota >= range.count)
+        return {range.first, std::min(quota, range.count)};
+    // The first to start are only a beam's head. A file's rows are often sorted, or are a lattice whose sides divide
+    // their number.
     Count stride = (range.count + quota - 1) / quota;
     while (std::gcd(stride, range.count) != 1) ++stride;
     return IdSeries{0, range.end(), stride}.within(range);

@@ -28,7 +28,7 @@ public:
     }
 
     /// The typical step is the mean of the later ones.
-    CentreSurvey trace(const Probe& probe, double horizon) {
+    CentreSurvey trace(const Probe& probe, double horizon, bool turns) {
         Field field = fieldAt(probe.state.x, 0);
         const Vec3d u = model_.direction() * probe.state.u, across = cross(u, field.b);
         CentreStep<double, true> step{.start = {probe.state.x, dot(u, field.b), dot(u, u)},
@@ -42,6 +42,7 @@ public:
                 break;
             step.inverseGamma = inverseSqrt(1 + step.start.speed2 * model_.inverseC2());
             step.rates[0] = field.rateOf(step.start.along, step.moment, step.inverseGamma);
+            step.turnWithCentre(turns);
             Field last;
             for (int stage = 1; stage < CentreStep<double, true>::stages; ++stage) {
                 const double share = step.aim(stage);
@@ -93,21 +94,31 @@ private:
 CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64) {
     // Where the field changes by ε in a radian of a gyration, μ jumps by about exp(−0.7/ε).
     const double unevenness = 0.7 / std::log(1 / std::min(model.tolerance, 0.01));
+    // The maps of coils and stellarators are rough at the scale of a cell. The estimate of a step's error sees that,
+    // though it cancels along an orbit, and so is ten times too high.
+    const bool overestimates = std::ranges::any_of(
+        model.files, [](const PlacedFile& each) { return each.file->stellarator || each.file->isOfCoils(); });
     return {.allowed = !source.fullOrbit,
-            .error = float(std::max(model.tolerance / 500, float64 ? 1e-12 : 1e-5)),
+            .error = float(std::max(model.tolerance / (overestimates ? 50 : 500), float64 ? 1e-12 : 1e-5)),
             .unevenness = float(unevenness),
             .longest = float(longestStep)};
 }
 
 CentreSurvey surveyCentres(const Model& model, std::span<const Probe> probes, double startTime, double horizon) {
     const Program program = model.programFor(Program::Kind::Centre);
-    std::vector<CentreSurvey> traces(std::min(probes.size(), tracedCentres));
+    std::vector<double> gains(std::min(probes.size(), tracedCentres));
+    std::vector<CentreSurvey> traces(gains.size());
     tbb::parallel_for(std::size_t(0), traces.size(), [&](std::size_t i) {
         const Probe& probe = probes[i * probes.size() / traces.size()];
-        traces[i] = CentreTracer(model, program, model.sources[probe.source], startTime).trace(probe, horizon);
+        CentreTracer tracer(model, program, model.sources[probe.source], startTime);
+        traces[i] = tracer.trace(probe, horizon, false);
+        if (const double plain = traces[i].typicalStep; plain > 0 && std::isfinite(plain))
+            gains[i] = tracer.trace(probe, horizon, true).typicalStep / plain;
     });
     std::erase_if(traces, [](const CentreSurvey& trace) { return trace.typicalStep == 0; });
-    CentreSurvey all;
+    constexpr double leastGain = 1.15;  // a step in that frame takes about a tenth longer
+    CentreSurvey all{.turningPays = 2 * std::ranges::count_if(gains, [](double gain) { return gain > leastGain; }) >
+                                    std::ssize(gains)};
     for (const CentreSurvey& trace : traces)
         all.waypoints.insert(all.waypoints.end(), trace.waypoints.begin(), trace.waypoints.end());
     std::ranges::sort(traces, {}, &CentreSurvey::typicalStep);

@@ -23,6 +23,7 @@ struct LaunchSettings {
     LaunchShape shape;
     int stepsPerLaunch = 1000;
     const Communicator* ranks = &alone;
+    bool resumable = false;  ///< perhaps on another card, so the precision must not depend on this one
 
     bool operator==(const LaunchSettings&) const = default;
 };

@@ -24,7 +24,10 @@ public:
     void run(ParticleRange range, double cost, const Launch& launch, const Waited& waited) {
         constexpr double launchesBetweenWaits = 2000;
         constexpr double mostParticles = 2e9;  // a kernel counts them in 32 bits
-        const Count slice = std::max<Count>(1, Count(std::min(budget_ / cost, mostParticles)) / granule_) * granule_;
+        // The parts are equal, and may be over the budget, since a small remainder would take as long as a whole part.
+        const double most = std::max(std::min(budget_ / cost, mostParticles / 2), double(granule_));
+        const double parts = std::max(1.0, std::floor(double(range.count) / most + 0.25));
+        const Count slice = Count(std::ceil(double(range.count) / parts / double(granule_))) * granule_;
         for (Count first = range.first; first < range.end(); first += slice) {
             const ParticleRange part{first, std::min(slice, range.end() - first)};
             launch(part);

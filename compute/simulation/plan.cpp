@@ -118,8 +118,9 @@ void planOwnSteps(const Model& model, const Program& program, Purpose purpose, P
 }
 
 /// Makes the survey one of guiding centres. Returns a typical step, or 0 if they are all full orbits.
-double surveyAsCentres(const Model& model, const PlanRequest& request, double horizon, Survey& survey) {
-    const auto [typicalStep, waypoints] = surveyCentres(model, request.probes, request.startTime, horizon);
+double surveyAsCentres(const Model& model, const PlanRequest& request, double horizon, Survey& survey, Plan& plan) {
+    const auto [typicalStep, waypoints, turningPays] = surveyCentres(model, request.probes, request.startTime, horizon);
+    plan.centresTurn = turningPays;
     if (typicalStep == 0) return 0;
     survey.waypoints.insert(survey.waypoints.end(), waypoints.begin(), waypoints.end());
     // In a uniform field any step is exact, so one is chosen that shows a gyroradius as small.
@@ -180,12 +181,12 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
     const std::optional<double> duration = ends ? model.duration : std::nullopt;
     const double fixedHorizon = ends && model.dt ? std::abs(*model.dt) * double(model.steps) : HUGE_VAL;
     Survey survey = surveyOrbits(model, request.probes, request.startTime, duration.value_or(fixedHorizon));
+    Plan plan;
     const double centreStep =
-        model.guidingCentres ? surveyAsCentres(model, request, duration.value_or(fixedHorizon), survey) : 0;
+        model.guidingCentres ? surveyAsCentres(model, request, duration.value_or(fixedHorizon), survey, plan) : 0;
     addCollisionDemand(model, request, survey);
     if (model.spaceCharge) survey.demands.push_back({0, spaceChargeRateOf(model, request.probes, survey), 0});
 
-    Plan plan;
     plan.dt = model.dt ? *model.dt : model.trial ? model.trial->dt : automaticStep(model, survey, request, duration);
     // A slider should show as a change of pace, but a new field may have quite another time scale.
     const double ownSpeed = centreStep > 0 ? roundDownToTwoDigits(20 * std::abs(plan.dt))

@@ -14,6 +14,7 @@
 #include "simulation/field_sampler.h"
 #include "simulation/id_series.h"
 #include "simulation/quantile.h"
+#include "simulation/rounding_trial.h"
 #include "simulation/warnings.h"
 #include "support/text.h"
 
@@ -91,6 +92,7 @@ KernelSpec Simulation::Setup::kernel() const {
         spec.centres = programs.centres->code();
         spec.glance = programs.glance->code();
         spec.wallsMeetCentres = std::ranges::any_of(model.walls, meetsCentres<double>);
+        spec.centresTurn = plan.centresTurn;
     }
     const auto turnsOrMoves = [](const model::Wall& wall) {
         return wall.action == WallAction::Reflect || wall.action == WallAction::Periodic;
@@ -144,9 +146,17 @@ void Simulation::setLaunch(const LaunchSettings& launch) {
 void Simulation::launchAfresh(Setup next) {
     setPlan(next, {next.birthSample, next.model.startTime, purpose_});
     const Precision precision = next.scene.run.precision;
-    next.float64 = precision == Precision::Auto
-                       ? purpose_ == Purpose::Numbers || !next.plan.scaling.float32Problem.empty()
-                       : precision == Precision::Float64;
+    const auto float32Serves = [&] {
+        if (purpose_ != Purpose::Numbers) return true;
+        const int cost = next.programs.centres ? 6 * next.programs.centres->code().stepCost()
+                                               : next.programs.field->code().stepCost();
+        return !launch_.resumable && ranks().size() == 1 &&
+               float32WouldPay(double(next.model.particles()) * double(next.plan.steps) * cost,
+                               backend().operationsPerSecond(false), backend().operationsPerSecond(true)) &&
+               float32ErrorOf(next.scene, launch_) <= next.model.tolerance;
+    };
+    next.float64 = precision == Precision::Auto ? !next.plan.scaling.float32Problem.empty() || !float32Serves()
+                                                : precision == Precision::Float64;
     if (const Count most = capacityFor(next.columns(next.float64));
         ranks().shareOf(next.model.particles()).count > most) {
         throw InputError(fmt::format("{} in {} are past the limit of free memory {}; at most {} would fit",
@@ -197,11 +207,11 @@ void Simulation::adopt(Setup next) {
     const bool sameLoads = next.model.walls == model().walls && next.model.sources == model().sources;
     auto loads = sameLoads || next.model.walls.empty()
                      ? nullptr
-                     : std::make_unique<WallLoads>(next.model, next.birthSample, backend(), ranks());
+                     : std::make_unique<WallLoads>(next.model, next.birthSample, backend(), ranks(), time());
     kernel_ = backend().prepare(next.kernel(), launch_.shape);
     if (!sameLoads) loads_ = std::move(loads);
     const auto flowsOn = [](const Population& source) { return source.respawn && source.flow != Flow(); };
-    if (loads_ && std::ranges::any_of(next.model.sources, flowsOn)) loads_->clear();
+    if (loads_ && std::ranges::any_of(next.model.sources, flowsOn)) loads_->clear(time());
     setup_ = std::move(next);
     weights_ = weights;
     tallies_ = std::move(tallies);
@@ -239,7 +249,7 @@ void Simulation::allocateAndCreate() {
         giveBirth(source, spec.range.within(share), false);
     }
     backend().setCounters({});
-    if (loads_) loads_->clear();
+    if (loads_) loads_->clear(model().startTime);
     backend().finish();
     step_ = ownSteps_ = originStep_ = 0;
     originTime_ = model().startTime;
@@ -276,7 +286,7 @@ std::vector<Probe> Simulation::sample(Count size) {
         const IdSeries ids = sampleOf(model(), source, size);
         std::vector<ParticleRecord> records(ids.count);
         if (records.empty()) continue;
-        read(ids.first, records, source.file ? ids.stride : source.spec.range.count / ids.count);
+        read(ids.first, records, ids.stride > 1 ? ids.stride : source.spec.range.count / ids.count);
         for (const ParticleRecord& record : records) {
             if (record.status == Status::Alive) probes.push_back({record.state, source.spec.index});
         }

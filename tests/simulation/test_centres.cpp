@@ -2,6 +2,7 @@
 #include <random>
 
 #include "formats/vtk_fixtures.h"
+#include "scene/loader.h"
 #include "simulation/observatory.h"
 #include "testing.h"
 #include "tracing/trails.h"
@@ -348,6 +349,25 @@ private Q_SLOTS:
     void eitherSpellingServes() {
         QVERIFY(unitScene({"run.pusher=guiding-center"}).run == unitScene({"run.pusher=guiding-centre"}).run);
         QVERIFY(unitScene({"run.pusher=guiding-center"}).run.guidingCentres);
+    }
+
+    void aCentreInATurningFrameStaysOnItsHelix() {
+        // In a wire's field, it goes round at its own speed, and drifts along z at v²/Ωr.
+        Simulation simulation = start(unitScene({"run.pusher=guiding-centre", "run.duration=200",
+                                                 "field.0.B=['-1000*y/(x^2 + y^2)', '1000*x/(x^2 + y^2)', 0]",
+                                                 "source.0.position=[1, 0, 0]", "source.0.velocity=[0, 1, 0]"}));
+        QVERIFY(simulation.plan().centresTurn);
+        simulation.advance(simulation.plan().steps);
+        LARMOR_NEAR(recordsOf(simulation)[0].state.x, (Vec3d{std::cos(200.0), std::sin(200.0), 0.2}), 1e-5);
+    }
+
+    void energyIsKeptInARoughMap() {
+        const Scene scene = loadBuiltInScene(
+            "stellarator", {"run.pusher=guiding-centre", "run.dt=auto", "run.tolerance=1e-4", "run.steps=1500"});
+        Simulation simulation = start(withParticles(scene, 24));
+        simulation.advance(1500);
+        for (Count id = 0; const ParticleRecord& record : recordsOf(simulation))
+            LARMOR_NEAR(length(record.state.u) / length(simulation.birthOf(id++).state.u), 1.0, 1e-12);
     }
 };
 

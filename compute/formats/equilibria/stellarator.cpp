@@ -77,6 +77,23 @@ MapAxis axisRound(Coordinate along, double low, double high, int nodes) {
     return {along, low - margin * step, step, nodes};
 }
 
+/// Linear interpolation errs by an eighth of the second differences.
+bool servesNearEdge(const Grid& flux) {
+    constexpr double mostUnder = 0.004, mostOver = 0.02;  // which the margins of centre_walls.h allow for
+    const std::array<std::size_t, 3> strides{1, std::size_t(flux.nodes[0]), std::size_t(flux.nodes[0]) * flux.nodes[1]};
+    for (std::size_t i = strides[2]; i + strides[2] < flux.values.size(); ++i) {
+        const std::size_t plane = i / strides[1] % flux.nodes[1];
+        if (std::abs(flux.values[i].x - 1) > 0.05 || plane == 0 || int(plane) == flux.nodes[1] - 1) continue;
+        double over = 0, under = 0;
+        for (const std::size_t stride : strides) {
+            const double error = (flux.values[i - stride].x - 2 * flux.values[i].x + flux.values[i + stride].x) / 8;
+            (error > 0 ? over : under) += std::abs(error);
+        }
+        if (!(over < mostOver && under < mostUnder)) return false;
+    }
+    return true;
+}
+
 /// `reach` is how far beyond the edge B is continued.
 void fillGrids(Stellarator& plasma, double reach, const std::string& name, const ImportProgress& progress) {
     const MapAxis &r = plasma.field.axes[0], &phi = plasma.field.axes[1], &z = plasma.field.axes[2];
@@ -100,8 +117,10 @@ void fillGrids(Stellarator& plasma, double reach, const std::string& name, const
         progress(double(first) / around);
         tbb::parallel_for(first, std::min(first + batch, around), fillPlane);
     }
-    plasma.field.grid = std::make_shared<Grid>(splineThrough(withOverlap(field, 1, around)));
-    plasma.flux = std::make_shared<Grid>(splineThrough(withOverlap(flux, 1, around)));
+    plasma.field.grid = std::make_shared<Grid>(narrowed(splineThrough(withOverlap(field, 1, around))));
+    plasma.flux = std::make_shared<Grid>(narrowed(splineThrough(withOverlap(flux, 1, around))));
+    plasma.roughFlux = std::make_shared<Grid>(narrowed(withOverlap(flux, 1, around)));
+    if (!servesNearEdge(*plasma.roughFlux)) plasma.roughFlux = plasma.flux;
 }
 
 /// The series need no inversion, so they test that as well as the splines.

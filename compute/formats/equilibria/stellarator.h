@@ -19,6 +19,8 @@ struct Stellarator {
     FieldMap field;
     /// A cubic grid on the same axes, with s in its first channel. Outside the plasma that is finite and above 1.
     std::shared_ptr<const Grid> flux;
+    /// Nearly the same at the edge, and quicker to look up: it is linear, unless the grid is coarse.
+    std::shared_ptr<const Grid> roughFlux;
     FluxChart chart;
 
     double volume;                    ///< m³

@@ -34,7 +34,7 @@ public:
         proposed_ = push.arrays.centreStep[id];
         step_.start.x = world.load(id).x;
         need_ = Need::Momentum;
-        tries_ = taken_ = 0;
+        tries_ = taken_ = nears_ = 0;
         owed_ = 0;
         return true;
     }
@@ -84,6 +84,7 @@ public:
         const double left = push.own.horizon - time_;
         end_ = left <= 1.001 * wanted ? push.own.horizon : time_ + wanted;
         step_.span = Real(end_ - time_);
+        step_.turnWithCentre(world.turns);
         // With no step behind it, the first may change the flux by as much as any does.
         if (taken_ == 0) lastFlux_ = float(glance.flux) - 0.05F;
         flux_ = float(glance.flux);
@@ -128,12 +129,14 @@ public:
         const Real inverseGamma =
             Electric || collides ? inverseSqrt(1 + to.speed2 * world.inverseC2()) : step_.inverseGamma;
         path_ = {step_.start, to, State{}.plus(step_.span, step_.rates[0]), State{}.plus(step_.span, rate)};
+        path_.angle = step_.spin * step_.span;
         if constexpr (World::Walls::present) {
             path_.fromRadius = reachOf(2 * step_.moment * frequency_, speed2Of(step_.start, step_.rates[0]), period_);
             path_.toRadius = reachOf(2 * moment * field.frequency, speed2Of(to, rate), field.period);
             path_.flux = flux_;
             path_.fluxAhead = flux_ + 2 * fabs(flux_ - lastFlux_);
             nearWall_ = !staysClear(world.walls, path_);
+            nears_ += int(nearWall_);
             if (const Real clear = nearWall_ ? shareClearOf(world.walls, path_) : 1; clear < 1)
                 return clear > 0 ? reject(float(clear), collides) : (leave(world), Verdict::Left);
         }
@@ -194,7 +197,8 @@ public:
         push.arrays.centreStep[id_] = proposed_;
         // In quarters of an octave, for the list that puts alike centres into one warp.
         const int level = int(bitsOf(float(time_ - began_) / float(larger(tries_, 1))) >> 21) - 4 * 127;
-        push.park(id_, {.step = smaller(larger(level, -64), 63)}, time_);
+        // Those that often pass near a wall go together, or each would hold up a warp of its own.
+        push.park(id_, {.step = 64 * nears_ > tries_ ? -64 : smaller(larger(level, -63), 63)}, time_);
         if (time_ < push.own.end) addToCounter(push.counters->unfinished, 1);
     }
 
@@ -276,7 +280,7 @@ private:
     double time_, end_, began_;
     Count id_;
     float proposed_, unevenness_, flux_, lastFlux_;
-    int tries_, taken_;
+    int tries_, taken_, nears_;
     Need need_;
     bool nearWall_;
 };

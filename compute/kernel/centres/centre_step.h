@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/centres/centre_field.h"
+#include "kernel/centres/turn.h"
 
 namespace larmor {
 
@@ -11,8 +12,21 @@ struct CentrePath {
     CentreState<Real> leaving, arriving;  ///< the rates, times the step
     float fromRadius, toRadius;           ///< that the gyration reaches
     float flux, fluxAhead;                ///< as the Glance has it at the start, and the most that it may come to
+    Real angle;                           ///< by which the step's frame turns. The cubic is in that frame
 
     LARMOR_INLINE CentreState<Real> at(Real share) const {
+        if (angle == 0 || share >= 1) return cubicAt(share);
+        const Turn<Real> whole = Turn<Real>::by(angle);
+        CentrePath own = *this;
+        own.to.x = whole.undone(to.x);
+        own.leaving.x = lessSpin(leaving.x, from.x, angle);
+        own.arriving.x = whole.undone(lessSpin(arriving.x, to.x, angle));
+        CentreState<Real> state = own.cubicAt(share);
+        state.x = Turn<Real>::by(share * angle).of(state.x);
+        return state;
+    }
+
+    LARMOR_INLINE CentreState<Real> cubicAt(Real share) const {
         const Real rest = 1 - share;
         return (share < 1 ? from.plus(share * share * (1 + 2 * rest), to.plus(-1, from)) : to)
             .plus(share * rest * rest, leaving)
@@ -27,6 +41,9 @@ struct CentrePath {
 
 /// One step of the Runge–Kutta pair of Tsitouras (2011): of fifth order, with a fourth-order estimate of its
 /// error. Its last stage lies at its end, and so serves as the next step's first.
+///
+/// In a tokamak, most of a step's error would come from the plain circle round the axis. So the stages may be summed in
+/// a frame that turns about z with the centre (Lawson 1967). That is exact in any field.
 template <class Real, bool Electric>
 struct CentreStep {
     static constexpr int stages = 7;
@@ -36,6 +53,17 @@ struct CentreStep {
     Real moment;
     Real span;
     Real inverseGamma;  ///< at the start
+    Real spin;          ///< the frame's rate of turning. The first and the last of the `rates` are not in that frame
+    Turn<Real> turn;    ///< of the frame, at the latest stage
+
+    /// Call when the first rate and the span are set.
+    LARMOR_INLINE void turnWithCentre(bool turns) {
+        spin = 0;
+        if (!turns) return;
+        const Vec3<float> x = convert<float>(start.x), v = convert<float>(rates[0].x);
+        const float most = Turn<Real>::widest / float(span), own = (x.x * v.y - x.y * v.x) / (x.x * x.x + x.y * x.y);
+        if (fabs(own) < 2 * most) spin = smaller(larger(own, -most), most);
+    }
 
     /// Sets `trial`, where the field is wanted for a stage from 1 to 6, and returns its share of the step. Each case
     /// has fixed indices, so that a GPU can keep the rates in registers without a copy of the field's code for each
@@ -67,18 +95,19 @@ struct CentreStep {
     LARMOR_INLINE Real error2() const { return span * span * sizeOf(weighted<stages, stages - 1>()); }
 
     /// Errors in energy would add up over millions of steps. So the end moves to the nearest state whose energy is what
-    /// the work done makes it, unless that is farther than an error could be.
+    /// the work done makes it, but no farther than an error could be. Where no work is done, later steps make up the
+    /// rest.
     LARMOR_INLINE void keepEnergy(CentreField<Real, Electric>& field, Real farthest2) {
         const Real actual = trial.along * trial.along + 2 * moment * field.frequency;
         // A move in space is made dearer than in the error's measure, since it would add up to a false drift.
         const Real excess = (actual - trial.speed2) / 2, lever = span * span * inverseGamma * inverseGamma * moment / 8;
         const Real slope2 = dot(field.slope, field.slope);
         const Real stiffness = lever * moment * slope2 + trial.along * trial.along;
-        if (!(excess * excess * span * span < farthest2 * stiffness)) {
-            trial.speed2 = actual;
-            return;
-        }
-        const Real pull = excess / stiffness;
+        const Real distance2 = excess * excess * span * span, most2 = farthest2 * stiffness;
+        const bool isNear = distance2 < most2;
+        if (!isNear && Electric) trial.speed2 = actual;
+        if (!isNear && (Electric || !(most2 > 0))) return;
+        const Real pull = (isNear ? 1 : Real(sqrt(float(most2 / distance2)))) * excess / stiffness;
         trial.x = trial.x - (pull * lever) * field.slope;
         trial.along -= pull * trial.along;
         field.frequency -= pull * lever * slope2;
@@ -87,10 +116,25 @@ struct CentreStep {
 private:
     template <int Stage>
     LARMOR_INLINE Real aimAt(Real share) {
-        if constexpr (Stage > 1) rates[Stage - 1] = rates[stages - 1];
+        if constexpr (Stage > 1) rates[Stage - 1] = inFrame<stages - 1>();
         trial = start.plus(span, weighted<Stage, Stage - 1>());
+        if (spin != 0) {
+            if constexpr (Stage < stages - 1) turn = Turn<Real>::by(share * span * spin);
+            trial.x = turn.of(trial.x);
+        }
         if constexpr (!Electric) trial.speed2 = start.speed2;
         return share;
+    }
+
+    template <int Stage>
+    LARMOR_INLINE CentreState<Real> inFrame() const {
+        CentreState<Real> rate = rates[Stage];
+        if constexpr (Stage == 0) {
+            if (spin != 0) rate.x = lessSpin(rate.x, start.x, spin);
+        } else if constexpr (Stage == stages - 1) {
+            if (spin != 0) rate.x = turn.undone(lessSpin(rate.x, trial.x, spin));
+        }
+        return rate;
     }
 
     /// The last row gives the error.
@@ -111,9 +155,9 @@ private:
     LARMOR_INLINE CentreState<Real> weighted() const {
         constexpr Real weight = Real(weightOf(Row, Last));
         if constexpr (Last == 0) {
-            return {weight * rates[0].x, weight * rates[0].along, weight * rates[0].speed2};
+            return {weight * inFrame<0>().x, weight * rates[0].along, weight * rates[0].speed2};
         } else {
-            return weighted<Row, Last - 1>().plus(weight, rates[Last]);
+            return weighted<Row, Last - 1>().plus(weight, inFrame<Last>());
         }
     }
 

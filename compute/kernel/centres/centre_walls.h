@@ -18,8 +18,8 @@ LARMOR_INLINE bool meetsCentres(const Wall<Real>& wall) {
 constexpr float wallReach = 1.03F, wallCut = 1.06F, wallHandover = 1.1F, wallReturn = 1.25F;
 
 /// A stellarator's centres run close along its edge, where the search of a mesh is slow. Their flux tells sooner how
-/// near they are. The mesh lies within this of a flux of 1.
-constexpr float edgeFluxMargin = 0.015F;
+/// near they are. The mesh lies within this of a flux of 1, and the flux that they see may be too high by the second.
+constexpr float edgeFluxMargin = 0.015F, roughFluxExcess = 0.02F;
 
 template <class Real>
 LARMOR_INLINE bool isStellaratorEdge(WallShape shape, const Wall<Real>& wall) {
@@ -119,7 +119,7 @@ struct CentreContact {
 template <class Real>
 LARMOR_INLINE CentreContact<Real> contactAlong(const Wall<Real>& wall, const CentrePath<Real>& path, Real share) {
     const bool isEdge = isStellaratorEdge(wall.shape, wall);
-    if (isEdge && path.flux > 1 + edgeFluxMargin) return {0, 1, path.from.x};
+    if (isEdge && path.flux > 1 + edgeFluxMargin + roughFluxExcess) return {0, 1, path.from.x};
     const Real approach = approachTo(wall.shape, wall, path);
     Real chord = Real(1) / (isEdge ? 4 : 16);  // the shortest; it shrinks round a contact
     for (Vec3<Real> point = path.at(share).x; share < 1;) {

@@ -26,6 +26,7 @@ struct CentreWorld {
     const Walls& walls;
     Observer observer;
     bool meetsCentres;  ///< some wall does
+    bool turns;         ///< steps are taken in a turning frame; see CentreStep
 
     /// In the units of this folder.
     LARMOR_INLINE Real inverseC2() const {

@@ -33,7 +33,10 @@ struct ChargeDeposit {
     Vec3<Real> current;  ///< if not 0, a second grid follows, where each counts for its velocity's product with this
     Weigher weigher;
 
-    LARMOR_INLINE void add(const ParticleArrays<Real>& arrays, Count id, unsigned long long* sums) const {
+    /// One particle's eight nodes may be shared among `Threads`, 1 or 2, of which this is one.
+    template <int Threads = 1>
+    LARMOR_INLINE void add(const ParticleArrays<Real>& arrays, Count id, unsigned long long* sums,
+                           int thread = 0) const {
         if (arrays.status[id] != Status::Alive) return;
         const Particle<Real> p = arrays.load(id);
         const Vec3<Real> v = velocity(p.u, inverseC2), offset = (p.x - origin) + lead * v;
@@ -45,8 +48,8 @@ struct ChargeDeposit {
         const Vec3<Real> share = at - convert<Real>(node);
         const Real own = quanta * Real(weigher.unrounded(id)), flow = dot(v, current);
         LARMOR_UNROLL
-        for (int corner = 0; corner < 8; ++corner) {
-            const int i = corner % 2, j = corner / 2 % 2, k = corner / 4;
+        for (int corner = 0; corner < 8; corner += Threads) {
+            const int i = corner % 2 + thread, j = corner / 2 % 2, k = corner / 4;
             const Real part = own * (i != 0 ? share.x : 1 - share.x) * (j != 0 ? share.y : 1 - share.y) *
                               (k != 0 ? share.z : 1 - share.z);
             unsigned long long* sum = sums + shape.indexOf(node.x + i, node.y + j, node.z + k);
