@@ -9,6 +9,14 @@ namespace larmor {
 DensityHistogram Splatter::draw(const std::vector<SplatSpec>& specs, Buffer& cells) {
     Backend& backend = simulation_.backend();
     const int size = specs.front().projection.width * specs.front().projection.height;
+    const Coloring& coloring = specs.front().coloring;
+    const bool fromSteps =
+        coloring.shades == nullptr && coloring.quantity != ColorBy::Fate && specs.front().marks.quanta == 0;
+    if (const std::function<void()> steps = std::exchange(deferred_, nullptr)) {
+        forget();
+        if (fromSteps) standBy(specs, cells);
+        steps();
+    }
     const bool repeated = std::exchange(lastSpecs_, specs) == specs;
     const std::pair now(simulation_.epoch(), simulation_.step());
     const std::shared_ptr<StandingImage> last = std::exchange(standing_, nullptr);
@@ -23,14 +31,20 @@ DensityHistogram Splatter::draw(const std::vector<SplatSpec>& specs, Buffer& cel
         }
     }
     const DensityHistogram histogram = backend.histogram(cells, size);
-    const Coloring& coloring = specs.front().coloring;
-    const bool fromSteps =
-        coloring.shades == nullptr && coloring.quantity != ColorBy::Fate && specs.front().marks.quanta == 0;
-    if (repeated && fromSteps && simulation_.model().particles() >= fewest_ && !isCrowded(histogram)) {
-        standing_ = std::make_shared<StandingImage>(specs, &cells, simulation_.generation());
-        simulation_.drawWhileStepping(standing_);
-    }
+    stepsCouldDraw_ = fromSteps && simulation_.model().particles() >= fewest_ && !isCrowded(histogram);
+    if (repeated && stepsCouldDraw_) standBy(specs, cells);
     return histogram;
+}
+
+bool Splatter::defer(std::function<void()> steps) {
+    if (stepsCouldDraw_) deferred_ = std::move(steps);
+    return stepsCouldDraw_;
+}
+
+void Splatter::standBy(const std::vector<SplatSpec>& specs, Buffer& cells) {
+    lastSpecs_ = specs;
+    standing_ = std::make_shared<StandingImage>(specs, &cells, simulation_.generation());
+    simulation_.drawWhileStepping(standing_);
 }
 
 void Splatter::forget() {

@@ -16,6 +16,10 @@ public:
     /// `specs` has one for each source. The steps may write to `cells` until the next call, or until forget().
     DensityHistogram draw(const std::vector<SplatSpec>& specs, Buffer& cells);
 
+    /// A view that keeps changing can be drawn by the steps only if they wait for it. If they could draw the last
+    /// image, this leaves `steps` for the next draw() to call, and returns true.
+    bool defer(std::function<void()> steps);
+
     /// Call before the cells are freed, or the depths of the solids change.
     void forget();
 
@@ -23,12 +27,15 @@ public:
     bool drewWhileStepping() const { return drewWhileStepping_; }
 
 private:
+    void standBy(const std::vector<SplatSpec>& specs, Buffer& cells);
     bool isCrowded(const DensityHistogram& histogram) const;
 
     Simulation& simulation_;
     Count fewest_;
     std::vector<SplatSpec> lastSpecs_;
     std::shared_ptr<StandingImage> standing_;
+    std::function<void()> deferred_;
+    bool stepsCouldDraw_ = false;
     bool drewWhileStepping_ = false;
 };
 

@@ -222,7 +222,9 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     if (relaunched_) diagnostics_->update(false, status_);
     if (presented_) history_.note(*simulation_, diagnostics_->all());
     const bool seeking = sought_.has_value();
-    standsIn_ ? sought_.reset() : advance(elapsed, somethingWaits);
+    const auto takeSteps = [this, elapsed, somethingWaits] { advance(elapsed, somethingWaits); };
+    const bool deferred = playing_ && !changed_ && !seeking && !presented_ && renderer_->defer(takeSteps);
+    if (!deferred) standsIn_ ? sought_.reset() : takeSteps();
     // A new formula is shown before the plots have their own kernel compiled for it.
     const bool recompiled = simulation_->kernel().compilations != status_.kernel.compilations;
     if (!playing_ || !recompiled) diagnostics_->update(playing_, status_);
@@ -238,7 +240,7 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     simulation_->store().memory().data();  // taking the buffer back from OpenGL is a cost of drawing, not of pushing
     simulation_->backend().finish();
     std::swap(targets_[0], targets_[1]);
-    status_.drawSeconds = drawing.seconds();
+    status_.drawSeconds = drawing.seconds() - (deferred ? status_.pushSeconds : 0);
 
     describe();
     changed_ = relaunched_ = false;

@@ -18,6 +18,8 @@ public:
 
     DensityHistogram splat(const Projection& projection, double cellSize, const ColorScale& colors, Buffer* shades);
 
+    bool defer(std::function<void()> steps) { return splatter_.defer(std::move(steps)); }
+
     /// Binds the cells of the last splat to ParticlesUnit.
     void bindCells();
 

@@ -16,6 +16,10 @@ public:
     /// Draws into any framebuffer. `adaptation` is how far the exposure moves toward this picture's: 1 is all the way.
     void draw(const Picture& picture, GLuint framebuffer, double adaptation);
 
+    /// With very many particles, leaves `steps` for the next draw() to take, which saves a pass over them. Returns
+    /// whether it did. The rest of that picture is then of the moment before those steps.
+    bool defer(std::function<void()> steps) { return density_.defer(std::move(steps)); }
+
     /// Draws, and reads the picture. It is valid until the next call.
     const QImage& photograph(const Picture& picture, double adaptation);
 

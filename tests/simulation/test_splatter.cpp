@@ -84,6 +84,18 @@ private Q_SLOTS:
         QVERIFY(viewer.simulation.lost() > 1000);
     }
 
+    void deferredStepsDrawAViewThatKeepsChanging() {
+        Viewer viewer(cloudsScene());
+        const auto steps = [&] { viewer.simulation.advance(5); };
+        QVERIFY(!viewer.splatter.defer(steps));
+        QVERIFY(!viewer.frame(viewOf(ColorBy::Speed)));
+        for (int frame = 1; frame <= 4; ++frame) {
+            QVERIFY(viewer.splatter.defer(steps));
+            QVERIFY(viewer.frame(viewOf(ColorBy::Speed, side / 2.0F + float(frame)), 0));
+            QCOMPARE(viewer.simulation.step(), 5 + 5 * frame);
+        }
+    }
+
     void drawingLeavesAutomaticStepsAsTheyAre() {
         const Scene scene = cloudsScene({"run.dt=auto", "field.0.B.2=1 + 9/(1 + (x^2 + y^2)/4)"});
         Viewer viewer(scene);
