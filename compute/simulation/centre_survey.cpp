@@ -19,7 +19,7 @@ class CentreTracer {
 public:
     CentreTracer(const Model& model, const Program& program, const Population& source, double startTime)
         : model_(model),
-          rules_(centreRulesFor(model, source, 1, true)),
+          source_(source),
           coefficients_(program, model.parameters,
                         {.chargeToMass = source.charge / source.mass, .dt = model.direction()}),
           interpreter_(program.code(), coefficients_.fixed()),
@@ -29,6 +29,7 @@ public:
 
     /// The typical step is the mean of the later ones.
     CentreSurvey trace(const Probe& probe, double horizon, bool turns) {
+        const CentreRules rules = centreRulesFor(model_, source_, 1, true, turns);
         Field field = fieldAt(probe.state.x, 0);
         const Vec3d u = model_.direction() * probe.state.u, across = cross(u, field.b);
         CentreStep<double, true> step{.start = {probe.state.x, dot(u, field.b), dot(u, u)},
@@ -37,8 +38,8 @@ public:
         CentreSurvey found;
         double time = 0, settled = 0;
         for (int taken = 0, tries = 0; tries < 2 * traceSteps && taken < traceSteps; ++tries) {
-            if (!rules_.allowed ||
-                !(field.unevenness(step.start.speed2, model_.inverseC2()) < std::pow(rules_.unevenness, 2)))
+            if (!rules.allowed ||
+                !(field.unevenness(step.start.speed2, model_.inverseC2()) < std::pow(rules.unevenness, 2)))
                 break;
             step.inverseGamma = inverseSqrt(1 + step.start.speed2 * model_.inverseC2());
             step.rates[0] = field.rateOf(step.start.along, step.moment, step.inverseGamma);
@@ -50,7 +51,7 @@ public:
                 step.take(last, model_.inverseC2());
             }
             const double error =
-                step.error2() > 0 ? std::sqrt(step.error2() / step.length2()) / rules_.error : step.error2();
+                step.error2() > 0 ? std::sqrt(step.error2() / step.length2()) / rules.error : step.error2();
             if (!(error <= 1)) {
                 step.span /= 2;
                 continue;
@@ -82,7 +83,7 @@ private:
     }
 
     const Model& model_;
-    CentreRules rules_;
+    const Population& source_;
     ProgramCoefficients coefficients_;
     Interpreter<double> interpreter_;
     bool electric_;
@@ -91,15 +92,13 @@ private:
 
 }  // namespace
 
-CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64) {
+CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64, bool turns) {
     // Where the field changes by ε in a radian of a gyration, μ jumps by about exp(−0.7/ε).
     const double unevenness = 0.7 / std::log(1 / std::min(model.tolerance, 0.01));
-    // The maps of coils and stellarators are rough at the scale of a cell. The estimate of a step's error sees that,
-    // though it cancels along an orbit, and so is ten times too high.
-    const bool overestimates = std::ranges::any_of(
-        model.files, [](const PlacedFile& each) { return each.file->stellarator || each.file->isOfCoils(); });
+    // Without the circle round the axis, more of a step's error is of the kind that adds up.
+    const double share = turns ? 2000 : 500;
     return {.allowed = !source.fullOrbit,
-            .error = float(std::max(model.tolerance / (overestimates ? 50 : 500), float64 ? 1e-12 : 1e-5)),
+            .error = float(std::max(model.tolerance / share, float64 ? 1e-12 : 1e-5)),
             .unevenness = float(unevenness),
             .longest = float(longestStep)};
 }

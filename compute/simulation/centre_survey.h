@@ -6,7 +6,7 @@
 namespace larmor {
 
 /// `longestStep` is in units of dt.
-CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64);
+CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64, bool turns);
 
 /// What a few trial guiding centres meet.
 struct CentreSurvey {

@@ -42,7 +42,7 @@ Launcher::Launcher(const Model& model, const Plan& plan, const StepPrograms& pro
               .own = {.longestStep = float(plan.longestStep),
                       .angle = float(model.stepAngle()),
                       .mostStints = plan.mostStints},
-              .centres = centreRulesFor(model, source, plan.longestCentreStep, float64),
+              .centres = centreRulesFor(model, source, plan.longestCentreStep, float64, plan.centresTurn),
               .seed = source.spec.seed,
               .respawn = source.respawn,
               .extent = plan.extent,

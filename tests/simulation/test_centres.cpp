@@ -2,6 +2,7 @@
 #include <random>
 
 #include "formats/vtk_fixtures.h"
+#include "formula/evaluator.h"
 #include "scene/loader.h"
 #include "simulation/observatory.h"
 #include "testing.h"
@@ -361,9 +362,27 @@ private Q_SLOTS:
         LARMOR_NEAR(recordsOf(simulation)[0].state.x, (Vec3d{std::cos(200.0), std::sin(200.0), 0.2}), 1e-5);
     }
 
+    void aSlowElectronStaysOnItsFluxSurface() {
+        // Its drift off the surface is under 1e-4 in s, so the rest is the steps' error, which would add up over 6 km.
+        Simulation simulation =
+            start(protonScene({"run={duration=1e-2, pusher='guiding-centre'}",
+                               "field=[{type='file', path='builtin:rotating-ellipse.nc'}]",
+                               "source=[{species='electron', count=8, position={shape='flux', psi=0.5}, "
+                               "velocity={distribution='pitch', energy='1 eV', pitch='0 deg'}}]"}));
+        simulation.advance(simulation.plan().steps);
+        const NodeId psi = simulation.model().files[0].psi;
+        Evaluator flux(simulation.model().field.graph, {&psi, 1}, simulation.model().parameters);
+        const auto fluxAt = [&](const Vec3d& place) {
+            flux.evaluate(place, 0);
+            return flux[psi];
+        };
+        for (Count id = 0; const ParticleRecord& record : recordsOf(simulation))
+            LARMOR_NEAR(fluxAt(record.state.x), fluxAt(simulation.birthOf(id++).state.x), 1e-4);
+    }
+
     void energyIsKeptInARoughMap() {
-        const Scene scene = loadBuiltInScene(
-            "stellarator", {"run.pusher=guiding-centre", "run.dt=auto", "run.tolerance=1e-4", "run.steps=1500"});
+        const Scene scene =
+            loadBuiltInScene("stellarator", {"run.pusher=guiding-centre", "run.dt=auto", "run.steps=1500"});
         Simulation simulation = start(withParticles(scene, 24));
         simulation.advance(1500);
         for (Count id = 0; const ParticleRecord& record : recordsOf(simulation))
