@@ -6,6 +6,15 @@
 #include "kernel/births/birth.h"
 
 namespace larmor {
+namespace {
+
+Count quotaOf(const Model& model, const Population& source, Count size) {
+    constexpr Count fewest = 16;
+    const Count count = source.spec.range.count;
+    return std::min(count, std::max(fewest, Count(double(size) * double(count) / double(model.particles()))));
+}
+
+}  // namespace
 
 Births::Births(const Model& model) {
     for (const Population& source : model.sources) {
@@ -35,7 +44,9 @@ Particle<double> Births::state(const SourceSpec& source, Count id, const Life& l
 std::vector<Probe> Births::sample(const Model& model, Count size) const {
     std::vector<Probe> probes;
     for (const Population& source : model.sources) {
-        const IdSeries ids = sampleOf(model, source, size);
+        // At birth, the first of a source's draws are as fair as any.
+        const IdSeries ids = source.file ? sampleOf(model, source, size)
+                                         : IdSeries{source.spec.range.first, quotaOf(model, source, size)};
         for (Count i = 0; i < ids.count; ++i) {
             const Particle<double> p = state(source.spec, ids[i], {});
             const bool repeats = i > 0 && p.x == probes.back().state.x && p.u == probes.back().state.u;
@@ -46,11 +57,9 @@ std::vector<Probe> Births::sample(const Model& model, Count size) const {
 }
 
 IdSeries sampleOf(const Model& model, const Population& source, Count size) {
-    constexpr Count fewest = 16;
     const ParticleRange range = source.spec.range;
-    const Count quota = std::max(fewest, Count(double(size) * double(range.count) / double(model.particles())));
-    if ((!source.file && source.emissionTime == 0) || quota >= range.count)
-        return {range.first, std::min(quota, range.count)};
+    const Count quota = quotaOf(model, source, size);
+    if ((!source.file && source.emissionTime == 0) || quota >= range.count) return {range.first, quota};
     // The first to start are only a beam's head. A file's rows are often sorted, or are a lattice whose sides divide
     // their number.
     Count stride = (range.count + quota - 1) / quota;

@@ -202,11 +202,11 @@ private Q_SLOTS:
 
     void aRespawningBeamIsSharedRightlyAfterAFewTransits() {
         // All pass a grid. A plate over a quarter of the beam's area stands near the source, and a screen far from it.
+        const std::string walls = R"(wall=[{shape='plane', center=[0, 0, 0.1], action='count'},
+            {shape='plane', center=[0, 0, 0.2], radius=0.5}, {shape='plane', center=[0, 0, 1]}])";
         Simulation simulation = start(unitScene(
             {"field=[]", "source.0.count=20000", "source.0.respawn=true", "source.0.rate=1", "source.0.emit_over=0.8",
-             "source.0.position={shape='disc', radius=1}", "source.0.velocity=[0, 0, 1]", "run.dt=0.05",
-             "wall=[{shape='plane', center=[0, 0, 0.1], action='count'}, "
-             "{shape='plane', center=[0, 0, 0.2], radius=0.5}, {shape='plane', center=[0, 0, 1]}]"}));
+             "source.0.position={shape='disc', radius=1}", "source.0.velocity=[0, 0, 1]", "run.dt=0.05", walls}));
         simulation.advance(110);
         for (int wall = 0; const double share : {1.0, 0.25, 0.75})
             LARMOR_NEAR(simulation.loads()->read(wall++).rate, share, 0.015);
