@@ -8,6 +8,7 @@
 
 #include "lab/studies.h"
 #include "scene/field_library.h"
+#include "scene/key_manual.h"
 #include "scene/loader.h"
 #include "support/interrupt.h"
 #include "support/progress_bar.h"
@@ -203,8 +204,10 @@ int parseAndRun(int argc, const char* const* argv, const GraphicalCommands& grap
     bool infoJson = false;
     CLI::App* info = app.add_subcommand("info", "Prints the version, the devices and why a back end is unavailable");
     info->add_flag("--json", infoJson, "Prints the result as JSON");
-    bool models = false;
+    bool models = false, keys = false;
     info->add_flag("--models", models, "Prints the reference of the field models, in Markdown")->excludes("--json");
+    info->add_flag("--keys", keys, "Prints the reference of the scene's keys, in Markdown")
+        ->excludes("--json", "--models");
 
     try {
         app.parse(argc, argv);
@@ -227,8 +230,8 @@ int parseAndRun(int argc, const char* const* argv, const GraphicalCommands& grap
         fieldCommand(fieldOptions);
     } else if (*bench) {
         benchCommand(benchOptions);
-    } else if (models) {
-        fmt::print("{}", fieldLibraryManual());
+    } else if (models || keys) {
+        fmt::print("{}", models ? fieldLibraryManual() : keyManual());
     } else if (*info) {
         infoCommand(infoJson);
     } else if (window) {

@@ -146,7 +146,7 @@ static KeyTable keysOf(RunSettings& run) {
           .alwaysWritten = true},
          {"tolerance", entries(run.tolerance),
           "With an automatic dt, the relative error allowed in a gyration's rate, and in the impulse from any one "
-          "feature of the field. A guiding centre's step may err by 1/500 of this, times its length"},
+          "feature of the field. A guiding centre's step may err by about 1/500 of this, times its length"},
          {.name = "steps",
           .value = entries(run.steps),
           .help = "The length of a run without the window",
@@ -168,7 +168,8 @@ static KeyTable keysOf(RunSettings& run) {
              run.radiation),
          {"relativistic", &run.relativistic, "By default, true in SI units"},
          choiceKey({.name = "precision",
-                    .help = "Auto is float32 in the window, unless the scene's scales defeat that",
+                    .help = "Auto is float32 for pictures, unless the scene's scales defeat that. For numbers it is "
+                            "float64, unless the card is slow at that and float32 meets the tolerance",
                     .choices = precisionNames,
                     .alwaysWritten = true},
                    run.precision),

@@ -149,9 +149,14 @@ KeyTable scene::keysOf(Note& note) {
 
 KeyTable keysOf(Keyframe& keyframe) {
     const auto valueOf = [](Entry& value) {
-        return Section{
-            [&] { return KeyTable{{{.name = "value", .value = entries(value), .required = true}}, "value"}; },
-            [] { return KeyTable(); }};
+        return Section{[&] {
+                           return KeyTable{{{.name = "value",
+                                             .value = entries(value),
+                                             .help = "The parameter's, at that time",
+                                             .required = true}},
+                                           "value"};
+                       },
+                       [] { return KeyTable(); }};
     };
     const auto list = [&, valueOf] {
         std::vector<std::pair<std::string, Section>> all;

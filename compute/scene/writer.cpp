@@ -128,6 +128,10 @@ Written writtenOf(Scene scene) {
     return ValueWriter{{}}(sectionOf(scene));
 }
 
+Written writtenOf(const Key& key) {
+    return ValueWriter{key}.written();
+}
+
 std::string writeScene(const Scene& scene) {
     Written top = writtenOf(scene);
     std::string tables;

@@ -28,6 +28,9 @@ struct Written {
 
 Written writtenOf(Scene scene);
 
+struct Key;
+Written writtenOf(const Key& key);
+
 /// In quotation marks if it needs them.
 std::string keyText(const std::string& name);
 

@@ -1,8 +1,7 @@
 #include <QRegularExpression>
 
 #include "formats/fixtures.h"
-#include "scene/forms.h"
-#include "scene/keys.h"
+#include "scene/key_manual.h"
 #include "scene/loader.h"
 #include "testing.h"
 
@@ -45,16 +44,6 @@ QStringList briefly(const QStringList& words) {
     if (command == "render") return {"--particles=20", "--size=64x48", "--seconds=0.1"};
     if (command == "run") return {"--particles=20", "--steps=10"};
     return {"--particles=20", "--frames=1"};
-}
-
-/// The names of a table's keys, and of those within it.
-void collectKeys(const KeyTable& table, std::map<std::string, std::string>& helpOf) {
-    for (const Key& key : table.keys) {
-        helpOf[key.name] = key.help;
-        if (const auto* section = std::get_if<Section>(&key.value)) collectKeys(section->keys(), helpOf);
-        const auto* sections = std::get_if<Sections>(&key.value);
-        if (sections != nullptr && !sections->byName) collectKeys(sections->add({}).keys(), helpOf);
-    }
 }
 
 }  // namespace
@@ -108,27 +97,13 @@ private Q_SLOTS:
         }
     }
 
-    void itNamesEveryKey() {
-        Scene scene;
-        Field ofFile{FieldType::File};
-        Source fromFile{.file = {{"path", {{"p.csv"}}}}};
-        std::map<std::string, std::string> helpOf;
-        for (const KeyTable& table : {keysOf(scene), keysOf(ofFile), keysOf(fromFile)}) collectKeys(table, helpOf);
-        for (const FormFamily* family : {&positionForms(), &velocityForms(), &wallForms()}) {
-            for (const FormKind& kind : family->kinds) {
-                Form form = kind.with({});
-                collectKeys({family->keysOf(form)}, helpOf);
-            }
-        }
-        QVERIFY(helpOf.size() > 100);
-        QString code = blocksOf("toml").join(' ');
-        for (const QString& page : pages()) code += matchesOf("`([^`\n]+)`", textOf(page)).join(' ');
-        QStringList missing;
-        for (const auto& [name, help] : helpOf) {
-            if (help.empty() || !code.contains(QRegularExpression("\\b" + asQString(name) + "\\b")))
-                missing << asQString(name);
-        }
-        QCOMPARE(missing.join(' '), "");
+    void itsReferenceOfKeysIsTheGeneratedOne() {
+        const QString manual = asQString(keyManual());
+        QVERIFY2(textOf("docs/keys.md") == manual, "write it again: larmor info --keys > docs/keys.md");
+        for (const char* key : {"`total_charge`", "`psi_unit`", "`hole`", "`cross_section`", "`group`", "`emittance`"})
+            LARMOR_CONTAINS(manual, key);
+        for (const QString& row : manual.split('\n').filter(QRegularExpression("^\\| `")))
+            QVERIFY2(!row.section(" | ", 3, 3).remove('|').trimmed().isEmpty(), qPrintable(row));
     }
 
     void itsLinksLeadSomewhere() {
