@@ -13,7 +13,8 @@ void __syncthreads();
 unsigned __activemask();
 bool __any_sync(unsigned lanes, bool vote);
 float4 __ldcg(const float4* address);
-float4 __ldg(const float4* address);
+template <class Value>
+Value __ldg(const Value* address);
 unsigned __float_as_uint(float value);
 int __double2hiint(double value);
 int __double2loint(double value);
