@@ -68,8 +68,8 @@ const char* registerLimitOf(const KernelSpec& kernel) {
     if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";
     // More threads than this allows would crowd each other's cells out of the L1 cache.
-    const bool oneLinearMap = field.grids.size() == 1 && !field.grids[0].grid->cubic;
-    return oneLinearMap && field.stepCost() < field.grids[0].cost() + 100 ? "__launch_bounds__(128, 7)" : "";
+    const Grid* map = soleMapOf(field);
+    return map != nullptr && !map->cubic ? "__launch_bounds__(128, 7)" : "";
 }
 
 std::string programParameter(const char* type, const char* name, const ProgramCode& code, bool float64,

@@ -34,17 +34,18 @@ struct ProgramSource {
                                                     lookup.grid->values.size() <= mostInSmallGrid, index);
         body += fmt::format("        memory.cell{}.moveTo(grids[{}], {{{}}}, memory.gate);\n", index, grid, point);
         // The channels of one derivative are summed together, so that each node is loaded once.
-        std::vector<std::string> summed;
-        const auto placeOf = [&](const GridTerm& term) {
-            const std::string own = fmt::format("Derivative<{}>()", fmt::join(term.orders, ", "));
-            if (std::ranges::count(summed, own) == 0) summed.push_back(own);
-            return std::ranges::find(summed, own) - summed.begin();
-        };
-        for (const GridTerm& term : terms) placeOf(term);
-        body += fmt::format("        const auto s{0} = sumsOf(memory.cell{0}, grids[{1}], {2});\n", index, grid,
-                            fmt::join(summed, ", "));
+        std::vector<Orders> summed;
+        std::string derivatives;
+        for (const GridTerm& term : terms) {
+            if (std::ranges::count(summed, term.orders) > 0) continue;
+            summed.push_back(term.orders);
+            derivatives += fmt::format(", Derivative<{}>()", fmt::join(term.orders, ", "));
+        }
+        body +=
+            fmt::format("        const auto s{0} = sumsOf(memory.cell{0}, grids[{1}]{2});\n", index, grid, derivatives);
         for (int value = index; const GridTerm& term : terms) {
-            const std::string number = fmt::format("s{}[{}].{}", index, placeOf(term), "xyz"[term.channel]);
+            const auto place = std::ranges::find(summed, term.orders) - summed.begin();
+            const std::string number = fmt::format("s{}[{}].{}", index, place, "xyz"[term.channel]);
             if (value == index) body += fmt::format("        const bool missing{0} = {1} != {1};\n", index, number);
             body += fmt::format("        const Real v{} = {}{};\n", value++,
                                 lookup.zeroOutside ? fmt::format("missing{} ? 0 : ", index) : "", number);
@@ -54,6 +55,10 @@ struct ProgramSource {
 };
 
 }  // namespace
+
+const Grid* soleMapOf(const ProgramCode& code) {
+    return code.grids.size() == 1 && code.stepCost() < code.grids[0].cost() + 100 ? code.grids[0].grid.get() : nullptr;
+}
 
 std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
     const auto name = [&](int value) { return nameOf(code, value); };
@@ -70,8 +75,8 @@ std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {
                 fmt::format("        const Real v{} = apply<Op::{}>({});\n", index, infoOf(op).name, arguments);
         }
     }
-    const bool isOneCubicMap = code.grids.size() == 1 && code.grids[0].grid->cubic && code.grids[0].grid->rank == 3 &&
-                               code.stepCost() < code.grids[0].cost() + 100;
+    const Grid* map = soleMapOf(code);
+    const bool isOneCubicMap = map != nullptr && map->cubic && map->rank == 3;
     std::vector<std::string> outputs(code.outputs.size());
     std::ranges::transform(code.outputs, outputs.begin(), name);
     return fmt::format(

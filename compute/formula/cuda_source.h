@@ -9,4 +9,7 @@ namespace larmor {
 /// CUDA source for the struct that a kernel calls. It holds no text that a user typed.
 std::string cudaSourceOf(const ProgramCode& code, std::string_view structName);
 
+/// The map of a program that does little but look that one up; otherwise null.
+const Grid* soleMapOf(const ProgramCode& code);
+
 }  // namespace larmor
