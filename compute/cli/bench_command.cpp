@@ -12,6 +12,8 @@
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
+#include "lab/studies/jobs.h"
+#include "scene/loader.h"
 #include "support/file_plan.h"
 #include "support/input_file.h"
 #include "support/interrupt.h"
@@ -24,12 +26,15 @@ namespace {
 
 using namespace lab;
 
-std::vector<Assignment> assignmentsOf(const BenchOptions& options) {
+std::vector<Assignment> assignmentsOf(const BenchOptions& options, const Study& jobs) {
     std::vector<Assignment> assignments;
-    for (const std::string& name : options.studies.empty() ? studyNames() : options.studies) {
-        const Study* study = &studyNamed(name);
+    const std::vector<std::string> usual = options.scene.empty() ? studyNames() : std::vector{jobs.name};
+    for (const std::string& name : options.studies.empty() ? usual : options.studies) {
+        const Study* study = equalIgnoringCase(name, jobs.name) ? &jobs : &studyNamed(name);
         if (std::ranges::count(assignments, study, &Assignment::study) == 0) assignments.push_back({study});
     }
+    if (!options.scene.empty() && std::ranges::count(assignments, &jobs, &Assignment::study) == 0)
+        throw InputError({"--scene"}, "only the study jobs times a scene");
     const bool cpuAlone = options.settings.backend == BackendChoice::Cpu || !cudaStatus().available();
     for (const auto& [name, value] : options.knobs) {
         if (!value) continue;
@@ -126,13 +131,17 @@ void printReport(const Report& report, const std::vector<Assignment>& assignment
 
 void benchCommand(const BenchOptions& options) {
     if (options.trial) return fmt::print("{}", answerTrial({std::istreambuf_iterator(std::cin), {}}, options.settings));
-    const std::vector<Assignment> assignments = assignmentsOf(options);
+    const Scene scene = options.scene.empty() ? Scene() : loadScene(options.scene);
+    const Study jobs = options.scene.empty()
+                           ? jobsStudy()
+                           : jobsStudyOf(scene, decoded(std::filesystem::path(options.scene).filename().string()));
+    const std::vector<Assignment> assignments = assignmentsOf(options, jobs);
     if (options.templateOf) return printTemplate(*assignments[0].study, *options.templateOf);
     catchInterrupts();
     std::optional<OutputFile> file;
     if (!options.output.empty()) {
         checkReportName(options.output);
-        FilePlan files;
+        FilePlan files = filesReadBy(scene, options.scene);
         files.writes(options.output, "the results");
         for (const std::string& path : options.kernels) files.reads(path, "a kernel");
         files.check();

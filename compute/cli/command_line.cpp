@@ -154,6 +154,8 @@ void addBenchOptions(CLI::App& command, BenchOptions& options) {
                  fmt::format("{}", fmt::join(lines, "\n")));
     lab::LabSettings& settings = options.settings;
     addMachineOptions(command, settings.backend, settings.device, settings.threads);
+    command.add_option("--scene", options.scene, "jobs: Times this scene in place of the study's own")
+        ->type_name("SCENE");
     command.add_option("--kernel", options.kernels, "Adds a kernel of your own to the study; may be repeated")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->allow_extra_args(false)

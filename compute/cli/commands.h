@@ -36,6 +36,7 @@ struct BenchOptions {
     std::vector<std::string> studies;
     std::map<std::string, std::optional<Count>> knobs;
     lab::LabSettings settings;
+    std::string scene;  ///< to time in place of the built-in jobs
     std::vector<std::string> kernels;
     std::optional<std::string> templateOf;  ///< a variant; empty for the usual one
     bool trial = false;

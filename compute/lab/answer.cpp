@@ -42,6 +42,7 @@ std::string Answer::filled(const std::string& sentences) const {
             {"threads", counted(row->launch.threads(), "thread")},
             {"block", counted(row->launch.block.volume(), "thread")},
             {"each", withPrefix(row->seconds() / double(std::max<Count>(row->size, 1)), "s")},
+            {"step", withPrefix(row->seconds() / double(std::max<Count>(row->steps, 1)), "s")},
             {"ceiling", ceilingOf(*row, results.report())},
             {"against", comparedWith(*row, *other)},
             {"share", Ratio(row->timing, other->timing).text(percent)},

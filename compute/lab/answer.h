@@ -5,11 +5,10 @@
 // What a study makes of its rows: sentences, and charts that have one each.
 namespace larmor::lab {
 
-/// Sentences with slots for rows: `<time A>`, `<rate A>`, `<size A>`, `<cores A>`, `<launch A>`, `<threads A>`, `<block
-/// A>`,
-/// `<each A>` for the time over the size, `<ceiling A>`, `<against A B>`, and `<share A B>`. A row is named `variant`
-/// or `part/variant`, which is the last of a sweep unless `@first` follows. A sentence is left out if its rows are
-/// missing or wrong, or if it has `<if-faster A B>` and A is not clearly so.
+/// Sentences with slots for rows: `<time A>`, `<rate A>`, `<size A>`, `<cores A>`, `<launch A>`, `<threads A>`,
+/// `<block A>`, `<each A>` and `<step A>` for the time over the size and the steps, `<ceiling A>`, `<against A B>`, and
+/// `<share A B>`. A row is named `variant` or `part/variant`, which is the last of a sweep unless `@first` follows. A
+/// sentence is left out if its rows are missing or wrong, or if it has `<if-faster A B>` and A is not clearly so.
 class Answer {
 public:
     Answer(const Results& rows, std::string usualPart) : results(rows), part(std::move(usualPart)) {}

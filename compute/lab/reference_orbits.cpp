@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "simulation/field_sampler.h"
+#include "simulation/quantile.h"
 
 namespace larmor::lab {
 namespace {
@@ -96,6 +97,21 @@ bool matchesReference(Simulation& simulation, Count steps) {
         if (!mover.agreesWith(id, record, steps)) return false;
     }
     return true;
+}
+
+bool matchesGaussianBunch(Simulation& simulation, Count steps) {
+    using namespace constants;
+    constexpr double sigma = 1e-3, charge = 1e-10;  // metres and coulombs
+    const Population& source = simulation.model().sources[0];
+    const double impulse = source.charge / source.mass * double(steps) * simulation.plan().dt;
+    const double error = quantile(simulation.sample(256), 0.5, [&](const Probe& probe) {
+        const double r = length(probe.state.x), s = r / sigma / std::sqrt(2.0);
+        const double within = charge * (std::erf(s) - 2 / std::sqrt(pi) * s * std::exp(-s * s));
+        const Vec3d u = (impulse * within / (4 * pi * vacuumPermittivity * r * r * r)) * probe.state.x;
+        return length(probe.state.u - u) / length(u);
+    });
+    // The field of a particle's nearest neighbours, over the mean field, falls as the cube root of their number.
+    return simulation.lost() == 0 && error < 0.01 + 4 / std::cbrt(double(simulation.model().particles()));
 }
 
 }  // namespace larmor::lab

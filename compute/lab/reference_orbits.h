@@ -9,4 +9,8 @@ namespace larmor::lab {
 /// steps, absorbing walls and no gravity, whose particles all start at once.
 bool matchesReference(Simulation& simulation, Count steps);
 
+/// Whether the particles of `lab/scenes/bunch` have the velocities that Gauss's law gives them in `steps` steps, within
+/// the noise of their number. They must have moved far less than the bunch's size.
+bool matchesGaussianBunch(Simulation& simulation, Count steps);
+
 }  // namespace larmor::lab

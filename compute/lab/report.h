@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +31,10 @@ Launch launchCovering(Count items, Count blockSize);
 std::string textOf(const Launch& launch);
 std::string textOf(const Triple& extent);
 
+/// What a whole job may report beside its time.
+inline constexpr std::array figureNames{"start_seconds", "lost_fraction", "position_error", "energy_error",
+                                        "momentum_error"};
+
 /// One variant at one size and launch: first as planned, then with what was measured.
 struct Row {
     std::string study;
@@ -56,6 +62,7 @@ struct Row {
     std::string cache;     ///< "warm", "flushed" or "exceeded"
     int registers = 0;
     double occupancy = 0;
+    std::map<std::string, double> figures;  ///< some of `figureNames`
 
     std::string ceiling;  ///< the one that it comes nearest to
     double share = 0;

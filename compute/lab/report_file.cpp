@@ -98,6 +98,7 @@ Json objectOf(const Row& row) {
     for (const char* key : {"share_of_ceiling", "speed_up", "pushes", "pushes_per_second"}) {
         if (object[key] == 0) object[key] = nullptr;
     }
+    for (const char* key : figureNames) object[key] = row.figures.contains(key) ? Json(row.figures.at(key)) : Json();
     return object;
 }
 
@@ -270,6 +271,9 @@ Report parseReport(std::string_view json, const std::string& name) {
         visitResult(row, item);
         if (item.object.contains("pushes")) item("pushes", row.pushes);
         if (item.object.contains("mismatch")) item("mismatch", row.mismatch);
+        for (const char* key : figureNames) {
+            if (item.object.contains(key) && !item.at(key).is_null()) item(key, row.figures[key]);
+        }
         const Timing& time = row.timing;
         if (!(0 < time.low && time.low <= time.median && time.median <= time.high))
             item.fail("seconds", "expected 0 < seconds_low ≤ seconds ≤ seconds_high");

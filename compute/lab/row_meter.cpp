@@ -114,7 +114,7 @@ void RowMeter::checkAndTime(Row& row, const Job& job, const Sampler& sample, Sam
         if (!std::exchange(checked, true)) row.correct = (row.mismatch = job.check()).empty();
         return seconds;
     };
-    row.timing = lab::measure(checking, method_.once ? Sampling::Once : sampling);
+    row.timing = lab::measure(checking, method_.once || job.once ? Sampling::Once : sampling);
 }
 
 }  // namespace larmor::lab

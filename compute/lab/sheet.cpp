@@ -69,13 +69,18 @@ void addCharts(Sheet& sheet, const Study& study, const Results& results, const s
 
 void addAnswer(Sheet& sheet, const Study& study, const Results& results, const std::string& heading) {
     Paragraphs text = study.explain(results);
-    if (std::ranges::none_of(results.rows(), &Row::operations)) text = {"At this size there is no work to time."};
+    if (std::ranges::none_of(results.rows(),
+                             [](const Row* row) { return row->operations > 0 || !row->figures.empty(); }))
+        text = {"At this size there is no work to time."};
     for (const Row* row : std::views::reverse(results.rows())) {
         if (row->part == ownPart) text.insert(text.begin(), verdictOn(study, results, *row));
     }
     const auto wrong = std::ranges::count_if(results.rows(), &Row::wrong);
-    if (wrong > 0)
-        text.insert(text.begin(), counted(wrong, "row") + " gave a WRONG result. What follows leaves them out.");
+    if (wrong > 0) {
+        const std::string& why = (*std::ranges::find_if(results.rows(), &Row::wrong))->mismatch;
+        text.insert(text.begin(), counted(wrong, "row") + " gave a WRONG result" +
+                                      (why.empty() ? "" : " (" + why + ")") + ". What follows leaves them out.");
+    }
     if (text.empty()) text.emplace_back("Too few of its rows ran to give an answer; the table says why.");
     sheet.answers.push_back({heading, std::move(text)});
 }
@@ -119,13 +124,16 @@ Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report
         }
     }
     const Report& recorded = recordedReport();
+    const bool isRecorded = std::ranges::any_of(Results(recorded, study.name).rows(),
+                                                [&](const Row* row) { return study.variant(row->variant) != nullptr; });
     if (sheet.lines.empty()) {
         add(recorded, Origin::Recorded, "Recorded");
         sheet.caveat +=
             fmt::format("This study has not run on this machine yet: these rows were recorded on an {} and its host.",
                         recorded.machine.gpu);
-    } else if (std::ranges::none_of(
-                   sheet.lines, [](const Sheet::Line& line) { return line.row->cuda && line.row->part != ownPart; })) {
+    } else if (isRecorded && std::ranges::none_of(sheet.lines, [](const Sheet::Line& line) {
+                   return line.row->cuda && line.row->part != ownPart;
+               })) {
         // The plots keep the recorded CPU rows, since the recorded speed-ups and verdicts rest on them.
         add(recorded, Origin::Recorded, "Recorded", true);
         sheet.caveat += fmt::format(

@@ -10,11 +10,12 @@ const Study& columnSumStudy();
 const Study& vectorAddStudy();
 const Study& singleThreadStudy();
 const Study& scenesStudy();
+const Study& jobsStudy();
 
 /// In the order that they are run and shown.
 inline const std::vector<const Study*>& allStudies() {
-    static const std::vector studies{&borisStudy(),     &indexingStudy(),     &columnSumStudy(),
-                                     &vectorAddStudy(), &singleThreadStudy(), &scenesStudy()};
+    static const std::vector studies{&borisStudy(),        &indexingStudy(), &columnSumStudy(), &vectorAddStudy(),
+                                     &singleThreadStudy(), &scenesStudy(),   &jobsStudy()};
     return studies;
 }
 

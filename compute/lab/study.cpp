@@ -38,8 +38,7 @@ void Study::addBars(Chart& chart, const Results& results, const std::string& par
     }
 }
 
-std::string whyTooLong(double seconds) {
-    constexpr double limit = 10;
+std::string whyTooLong(double seconds, double limit) {
     return seconds <= limit
                ? ""
                : "one run would take about " + withPrefix(seconds, "s") + "; the limit is " + withPrefix(limit, "s");

@@ -65,6 +65,7 @@ struct Job {
 
     /// Only for a Simulation, which has its own stream or threads: times some runs, and calls `poll` meanwhile.
     std::function<double(int runs, const std::function<void()>& poll)> sample;
+    bool once = false;  ///< it takes seconds, so its one run is both checked and timed
 
     // On the GPU.
     const Kernel* kernel = nullptr;           ///< null if the launch is not the lab's to choose
@@ -154,7 +155,7 @@ std::unique_ptr<Problem> makeProblem(const Workbench& bench, const Row& row) {
 }
 
 /// A sentence, if a run that is expected to take this long is past the limit.
-std::string whyTooLong(double seconds);
+std::string whyTooLong(double seconds, double limit = 10);
 
 /// A share of `count`, rounded up.
 Count shareOf(Count count, double share);

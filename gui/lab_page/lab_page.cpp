@@ -73,8 +73,8 @@ void LabPage::addRunControls(QVBoxLayout& column) {
     }
     studies_->setFixedHeight(itemHeight * studies_->count());
     QPushButton* one = button("lab.run", "Run", "Measures this study", [this] { run({&chosen()}); });
-    QPushButton* all = button("lab.run_all", "Run all", "Measures every study, in a minute or two",
-                              [this] { run(lab::allStudies()); });
+    QPushButton* all =
+        button("lab.run_all", "Run all", "Measures every study, in a few minutes", [this] { run(lab::allStudies()); });
     one->setProperty("role", "primary");
     column.addWidget(studies_);
     column.addWidget(settings_);

@@ -32,7 +32,8 @@ private Q_SLOTS:
             backends << row["backend"].toString();
         }
         studies.removeDuplicates();
-        QCOMPARE(studies, (QStringList{"boris", "indexing", "column-sum", "vector-add", "single-thread", "scenes"}));
+        QCOMPARE(studies,
+                 (QStringList{"boris", "indexing", "column-sum", "vector-add", "single-thread", "scenes", "jobs"}));
         QCOMPARE(backends.contains("cuda"), onCuda());
         QCOMPARE(outcome.json()["skipped"].toArray().size(), onCuda() ? 1 : 0);  // one block of 2,000 threads
         QCOMPARE(shell_->read("r.json"), outcome.output);
@@ -46,6 +47,25 @@ private Q_SLOTS:
         QVERIFY(outcome.output.contains(
             QRegularExpression(QString("Larmor's own kernel +") + (onCuda() ? "measured +40 " : "recorded +50,000 "))));
         QCOMPARE(shell_->read("r.CSV").contains("\"cuda\""), onCuda());
+    }
+
+    void aNamedSceneIsTimedInPlaceOfTheJobs() {
+        // Half of an isotropic source goes toward a plane beside it.
+        shell_->write("half.toml", R"(units = "normalized"
+run = { duration = 1 }
+source = [{ charge = 1, mass = 1, count = 4000, velocity = { distribution = "isotropic", energy = 0.5 } }]
+wall = [{ shape = "sphere", role = "obstacle", center = [1000.0001, 0, 0], radius = 1000 }]
+)");
+        const Outcome outcome = bench("--once --scene half.toml --size 2000 -o r.json");
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        QVERIFY(outcome.output.contains("half.toml, float64") && !outcome.output.contains("recorded"));
+        const QJsonArray rows = bench("jobs --once --scene half.toml --json").json()["rows"].toArray();
+        QCOMPARE(rows.size(), 2);
+        for (const QJsonValue row : rows) {
+            QVERIFY(row["size"] == 4000 && row["correct"].toBool());
+            LARMOR_NEAR(row["lost_fraction"].toDouble(), 0.5, 0.03);
+        }
+        LARMOR_CONTAINS(bench("--scene gyration boris").errors, "only the study jobs");
     }
 
     void ownKernelsAreRankedAndABadOneCostsOnlyItsRow() {
@@ -95,6 +115,7 @@ private Q_SLOTS:
         QTest::newRow("memory") << "column-sum --size 1e8 --rows 1e6" << "past the limit of free memory";
         QTest::newRow("template") << "vector-add --template cpu-simd" << "choose blocks-of-one";
         QTest::newRow("kernel") << "--kernel a.cu" << "name one study";
+        QTest::newRow("scene") << "jobs --scene none.toml" << "no such scene file";
         QTest::newRow("extension") << "-o r.txt" << "must end in .json or .csv";
     }
 

@@ -39,6 +39,7 @@ QStringList blocksOf(const QString& language) {
 QStringList briefly(const QStringList& words) {
     const QString& command = words.front();
     if (command == "info" || command == "field") return {};
+    if (command == "bench" && words.contains("jobs")) return {"--backend=cpu", "--once", "--size=16", "--steps=16"};
     if (command == "bench") return {"--backend=cpu", "--once", "--size=2048", "--steps=16", "--large-size=0"};
     if (command == "render" && words.back().endsWith("mm")) return {"--particles=20", "--supersample=1"};
     if (command == "render") return {"--particles=20", "--size=64x48", "--seconds=0.1"};

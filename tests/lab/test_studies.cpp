@@ -5,6 +5,7 @@
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/small_runs.h"
+#include "lab/studies/jobs.h"
 #include "lab/tuner.h"
 #include "scene/loader.h"
 
@@ -64,13 +65,16 @@ private Q_SLOTS:
     void everyVariantIsRightAtAwkwardSizes() {
         std::vector<Assignment> assignments;
         for (const Study* study : allStudies()) {
-            for (const Count size : {0, 1, 31, 33, 1031}) assignments.push_back(atSize(*study, size));
+            // A job is slow to plan, and has no loop of the lab's own for a size to upset.
+            for (const Count size : study == &jobsStudy() ? std::vector{33} : std::vector{0, 1, 31, 33, 1031})
+                assignments.push_back(atSize(*study, size));
         }
         const Report report = runLab(assignments, quickSettings());
         QCOMPARE(jsonOf(parseReport(jsonOf(report), "saved.json")), jsonOf(report));
         std::set<std::string> seen;
         for (const Row& row : report.rows) {
             const bool impossible = (row.variant == "one-block" && row.size > 1024) ||
+                                    (row.variant == "bunch" && row.size < 1000) ||
                                     ((row.variant == "larmor" || row.study == "scenes") && row.size == 0);
             QVERIFY2(impossible ? !row.skipped.empty() : row.counts(), nameOf(row).c_str());
             seen.insert(fmt::format("{} {} {}", row.study, row.variant, row.size));
@@ -125,6 +129,35 @@ private Q_SLOTS:
             simulation.update(sceneWith(radius));
             QVERIFY(!matchesReference(simulation, 1000));
         }
+    }
+
+    void theCostlyStepsAreRightOnEitherBackEnd() {
+        Study study = scenesStudy();
+        study.plan = [](const KnobValues& knobs, const Machine& machine) {
+            std::vector<Row> rows = scenesStudy().plan(knobs, machine);
+            std::erase_if(rows, [](const Row& row) { return row.part != "short"; });
+            for (Row& row : rows) row.cuda = onCuda();
+            return rows;
+        };
+        const Report report = runLab({atSize(study, 4000)}, quickSettings());
+        QCOMPARE(report.rows.size(), 2U);
+        for (const Row& row : report.rows) QVERIFY2(row.counts(), nameOf(row).c_str());
+        const Study careless = carelessCopyOf(study);
+        for (const Row& row : runLab({atSize(careless, 4000)}, quickSettings()).rows) QVERIFY(row.wrong());
+    }
+
+    void aJobIsWrongIfFloat32ChangesItsAnswer() {
+        const auto rowsOf = [](const std::vector<std::string>& overrides) {
+            const Study study = jobsStudyOf(unitScene(overrides), "mine.toml");
+            return runLab({{&study}}, quickSettings()).rows;
+        };
+        // Each step's rounding changes the energy by about 1e-7, which is past this tolerance.
+        const std::vector<Row> tight =
+            rowsOf({"run.dt=0.02", "run.tolerance=1e-9", "field.0.B.2=1 + x/9", "source.0.count=50",
+                    "source.0.velocity={distribution='isotropic', energy=0.5}"});
+        QVERIFY2(tight.at(0).counts(), tight.at(0).mismatch.c_str());
+        QVERIFY(tight.at(1).wrong());
+        LARMOR_CONTAINS(tight.at(1).mismatch, "and the limit is");
     }
 
     void aWrongRowIsShownAsWrongAndGetsNoSpeedUp() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lab/study.h"
-#include "scene/scene.h"
+#include "simulation/simulation.h"
 
 namespace larmor::lab {
 
@@ -31,6 +31,9 @@ struct SceneCase {
 
 const std::vector<SceneCase>& sceneCases();
 const SceneCase& sceneCaseNamed(const std::string& name);
+
+/// Fills in what a row says of the kernel that pushes.
+void describeLaunch(const Simulation& simulation, Row& row);
 
 std::unique_ptr<Problem> makeScenesProblem(const Workbench& bench, const Row& row);
 

@@ -56,8 +56,10 @@ void SceneFiles::save(const std::string& name, const std::string& text) const {
 
 std::vector<std::string> SceneFiles::writeFor(const SceneCase& chosen, Count particles) const {
     if (chosen.scene == "lab/scenes/limiter") save("limiter.geqdsk", equilibriumWithFineLimiter());
+    const int nodes = particles < 4096 ? 16 : 128;  // a trial with a few particles should not wait for a large grid
+    if (chosen.scene == "lab/scenes/bunch")
+        return {fmt::format("run.space_charge_nodes={}", particles < 4096 ? 32 : nodes)};
     if (chosen.scene != "lab/scenes/map") return {};
-    const int nodes = particles < 4096 ? 16 : 128;  // a trial with a few particles should not wait for a large table
     save("map.csv", mapTable(nodes));
     return {fmt::format("parameters.side={}", nodes - 1)};
 }

@@ -42,6 +42,7 @@ std::vector<Row> scenesPlan(const KnobValues& knobs, const Machine& /*machine*/)
     add("gpu", size, steps,
         {"uniform", "uniform-float64", "dipole", "belts", "belts-wall", "map", "equilibrium", "none-lost",
          "most-lost"});
+    add("short", size, std::min<Count>(steps, 100), {"cubic-map", "bunch"});
     add("limiter", std::min<Count>(size, 1 << 20), steps, {"limiter"});
     add("limiter-few", std::min<Count>(size, 1 << 16), steps, {"limiter"});
     add("cpu-maps", std::min<Count>(size, 1 << 13), steps, {"cpu-map", "cpu-cubic-map", "cpu-limiter"});
@@ -78,6 +79,8 @@ const std::vector<SceneCase>& sceneCases() {
         {"belts", "Radiation belts", Gpu, belts, 58},
         {"belts-wall", "Radiation belts, with a wall", Gpu, belts, 62, Steps, {planet}},
         {"map", "128³ map", Gpu, "lab/scenes/map", 50},
+        {"cubic-map", "128³ cubic map", Gpu, "lab/scenes/map", 300, Steps, {"field.0.interpolation=cubic"}},
+        {"bunch", "Space charge on 128³ nodes", Gpu, "lab/scenes/bunch", 80},
         {"equilibrium",
          "G-EQDSK, with its limiter",
          Gpu,
@@ -133,6 +136,7 @@ const Study& scenesStudy() {
                   {"large-size", "Particles in a frame", 1'000'000'000, 0, 4'000'000'000, true, true, 37.0 / 61}},
         .variants = sceneVariants(),
         .partTitles = {{"gpu", "On the GPU"},
+                       {"short", "Costly steps on the GPU"},
                        {"limiter", "Beside a fine limiter"},
                        {"limiter-few", "The same with few particles"},
                        {"cpu", "On the CPU"},

@@ -34,6 +34,8 @@ Paragraphs scenesAnswer(const Results& results) {
     answer.say(
         "On a grid, a thread keeps its cell's nodes, and its whole warp waits when it fetches the next. The map runs "
         "at <rate map>, and the bicubic equilibrium at <rate equilibrium>.");
+    answer.add("With cubic interpolation, the map runs at <rate short/cubic-map>.");
+    answer.say("A step with space charge takes <step short/bunch> for <size short/bunch> particles.");
     answer.say(
         "Live particles are packed into whole warps. With nine in ten lost, the rest run at <rate most-lost>, against "
         "<rate none-lost> with none lost.");

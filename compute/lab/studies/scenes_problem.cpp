@@ -89,10 +89,7 @@ public:
             scene_.run.dt = {fmt::format("{}", simulation_->plan().dt)};
             simulation_->restart(scene_);
         }
-        if (row.cuda) row.launch = launchCovering(row.size, launch.shape.blockSize);
-        row.registers = simulation_->kernel().registers;
-        row.occupancy = simulation_->kernel().occupancy;
-        row.float64 = simulation_->float64();
+        describeLaunch(*simulation_, row);
         row.footprint = (row.float64 ? 49.0 : 25.0) * double(row.size);
         setPushes(double(row.size) * double(row.steps));
         row.skipped = whyTooLong(row.operations / simulation_->backend().operationsPerSecond(row.float64));
@@ -102,6 +99,10 @@ public:
         Job job{.reset = [this] { restart(); },
                 .check =
                     [this] {
+                        if (simulation_->model().spaceCharge)
+                            return matchesGaussianBunch(*simulation_, row_.steps)
+                                       ? ""
+                                       : "the bunch's field differs from Gauss's law";
                         if (!matchesReference(*simulation_, (chosen_.settles ? 2 : 1) * row_.steps))
                             return "an orbit differs from the reference";
                         return !image_ || image_->isWhole() ? "" : "the picture does not count each particle once";
@@ -200,10 +201,10 @@ public:
 
     Job job(const Variant& variant, Row& row) override {
         run_.reset();
-        if (row.size == 0) {
-            row.skipped = "a scene needs at least one particle";
-            return {};
-        }
+        if (row.size == 0) row.skipped = "a scene needs at least one particle";
+        if (variant.name == "bunch" && row.size < 1000)
+            row.skipped = "under 1,000 particles have no smooth field to check";
+        if (!row.skipped.empty()) return {};
         const SceneCase& chosen = sceneCaseNamed(variant.name);
         if (chosen.timed != Timed::NaiveLoop) return run_.emplace(bench_, chosen, row).job();
         row.pushes = double(row.size) * double(row.steps);
@@ -219,6 +220,13 @@ private:
 };
 
 }  // namespace
+
+void describeLaunch(const Simulation& simulation, Row& row) {
+    if (row.cuda) row.launch = launchCovering(row.size, simulation.launch().shape.blockSize);
+    row.registers = simulation.kernel().registers;
+    row.occupancy = simulation.kernel().occupancy;
+    row.float64 = simulation.float64();
+}
 
 std::unique_ptr<Problem> makeScenesProblem(const Workbench& bench, const Row& row) {
     return makeProblem<Scenes>(bench, row);
