@@ -66,8 +66,10 @@ struct KernelSpec {
     bool loads = false;           ///< hits are summed on the faces of the walls
     ProgramCode centres, glance;  ///< the programs of guiding centres, if the scene has those
     bool wallsMeetCentres = false;
-    bool centresTurn = false;
-    bool ofCentres = false;  ///< they stand in place of `field` and `outlook`
+    bool centresTurn = false, centresKeepMomentum = false;
+    bool mayPaint = false;     ///< so the kernel that draws as it steps is best compiled beside this one
+    bool interpreted = false;  ///< `field` and `outlook` are data for the kernel, and no part of it
+    bool ofCentres = false;    ///< they stand in place of `field` and `outlook`
 
     bool hasCentres() const { return !centres.outputs.empty(); }
 
@@ -94,8 +96,12 @@ struct KernelInfo {
     int threads = 0;       ///< CPU threads, or CUDA threads a block
     int registers = 0;     ///< CUDA only, like the occupancy
     double occupancy = 0;
-    double deviceShare = 1;  ///< of the peak rate, at best: small or few blocks leave lanes idle
+    double deviceShare = 1;    ///< of the peak rate, at best: small or few blocks leave lanes idle
+    bool interpreted = false;  ///< a slow stand-in runs, until the kernel is prepared again once it has compiled
 };
+
+/// Whether to wait for a new formula's kernel. The last two also ready a stand-in for the next edit.
+enum class KernelWait { Always, ThisTime, IfNeeded };
 
 /// Particles in a back end's memory.
 struct ParticleStore {
@@ -283,11 +289,18 @@ public:
     virtual std::unique_ptr<Buffer> borrow(unsigned openGlBuffer) = 0;
 
     /// Readies the kernel for push(), compiling only if it is new. If this throws, the last kernel stays.
-    virtual KernelInfo prepare(const KernelSpec& kernel, const LaunchShape& shape) = 0;
+    virtual KernelInfo prepare(const KernelSpec& kernel, const LaunchShape& shape, KernelWait wait) = 0;
 
     virtual void create(const ParticleStore& store, const BirthLaunch& launch) = 0;
     virtual void push(const ParticleStore& store, const PushLaunch& launch) = 0;
     virtual void finish() = 0;
+
+    /// Calls `rest`, which pushes the `centres`, of which `count` are now full orbits. A back end may take those aside,
+    /// and give them further turns as `orbits` and as centres meanwhile. That changes no result.
+    virtual void pushAside(const ParticleStore& /*store*/, const PushLaunch& /*centres*/, const PushLaunch& /*orbits*/,
+                           Count /*count*/, const std::function<void()>& rest) {
+        rest();
+    }
 
     /// The time that this back end takes over what `work` gives it: by CUDA events, or by the clock.
     virtual double secondsOf(const std::function<void()>& work) = 0;

@@ -81,7 +81,7 @@ public:
         throw Error("the CPU back end keeps particles in main memory");
     }
 
-    KernelInfo prepare(const KernelSpec& kernel, const LaunchShape& shape) override {
+    KernelInfo prepare(const KernelSpec& kernel, const LaunchShape& shape, KernelWait /*wait*/) override {
         if (!kernel_ || kernel != kernel_->spec) {
             kernel_.emplace(kernel);
             ++compilations_;

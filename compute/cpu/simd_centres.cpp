@@ -187,7 +187,8 @@ private:
                  wallList_,
                  {&atHits_, tallies_.data(), job_.kernel.observer.shape},
                  job_.kernel.wallsMeetCentres,
-                 job_.kernel.centresTurn};
+                 job_.kernel.centresTurn,
+                 job_.kernel.centresKeepMomentum};
     BlockValues<Real> fields_, glances_;
     std::optional<BlockValues<Real>> sights_;
     std::vector<Traveller> travellers_;

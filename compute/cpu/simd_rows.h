@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "cpu/block_program.h"
+#include "formula/block_program.h"
 #include "kernel/motion/particle.h"
 
 namespace larmor {

@@ -45,7 +45,8 @@ __global__ void listInOrderOfPace(const PushArguments<Real> push, unsigned* tota
 #pragma unroll
     for (int i = 0; i < each; ++i) {
         const Count id = push.range.first + offsetOf(i);
-        const bool listed = id < push.range.end() && push.takesPart(id, push.ownTimeOf(id));
+        const bool listed = id < push.range.end() && (active.skipped == nullptr || active.skipped[offsetOf(i)] == 0) &&
+                            push.takesPart(id, push.ownTimeOf(id));
         classes[i] = listed ? push.arrays.pace[id].step + paceClasses / 2 : -1;
         places[i] = listed ? atomicAdd(found + classes[i], 1U) : 0;
     }
@@ -64,6 +65,10 @@ __global__ void listInOrderOfPace(const PushArguments<Real> push, unsigned* tota
     unsigned count = 0;
     for (const unsigned total : all) count += total;
     *active.count = count;
+}
+
+static __global__ void markParticles(ActiveList active, unsigned char* marks) {
+    for (unsigned i = threadIdx.x; i < *active.count; i += blockDim.x) marks[active.offsets[i]] = 1;
 }
 
 /// A cube cut into districts, which are numbered so that a run of numbers is a compact region.

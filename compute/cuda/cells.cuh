@@ -28,6 +28,16 @@ __device__ __forceinline__ Vec3<double> loadNode(const PaddedNode<double>* node)
     return {node->x, node->y, node->z};
 }
 
+__device__ __forceinline__ Vec3<float> loadNode(const PairNode<float>* node) {
+    const float2 pair = __ldg(reinterpret_cast<const float2*>(node));
+    return {pair.x, pair.y, 0};
+}
+
+__device__ __forceinline__ Vec3<double> loadNode(const PairNode<double>* node) {
+    const double2 pair = __ldg(reinterpret_cast<const double2*>(node));
+    return {pair.x, pair.y, 0};
+}
+
 /// In two loads, which need no register for the padding.
 __device__ __forceinline__ Vec3<float> loadTightly(const PaddedNode<float>* node) {
     const float2 pair = __ldg(reinterpret_cast<const float2*>(node));
@@ -127,14 +137,14 @@ __device__ __forceinline__ Vec3<Real> alongLine(const Vec3<Real>& start, const V
 }
 
 /// A `Small` grid nearly fits in the L2 cache, and gains 2% from whole lines. A large one would lose 17%.
-template <class Real, int Rank, class Stored, bool Small>
+template <class Real, int Rank, class Node, bool Small>
 class LinearCell {
 public:
     __device__ __forceinline__ void moveTo(const GridView<Real>& grid, const Vec3<Real>& point, CellGate& gate) {
         share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
             const unsigned first = x + grid.nodes[0] * (y + grid.nodes[1] * z);
             for (int i = 0; i < edges; ++i) {
-                const auto* node = reinterpret_cast<const PaddedNode<Stored>*>(grid.values) +
+                const auto* node = reinterpret_cast<const Node*>(grid.values) +
                                    (first + grid.nodes[0] * (i % 2 + grid.nodes[1] * (i / 2)));
                 start_[i] = convert<Real>(loadNode<Small>(node));
                 change_[i] = convert<Real>(loadNode<Small>(node + 1)) - start_[i];
@@ -162,13 +172,13 @@ private:
 };
 
 /// A cubic spline. The grid holds its coefficients, with one more at either end of each axis.
-template <class Real, int Rank, class Stored>
+template <class Real, int Rank, class Node>
 class CubicCell {
 public:
     __device__ __forceinline__ void moveTo(const GridView<Real>& grid, const Vec3<Real>& point, CellGate& gate) {
         share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {
-            first_ = reinterpret_cast<const PaddedNode<Stored>*>(grid.values) +
-                     (x + (grid.nodes[0] + 2) * (y + (grid.nodes[1] + 2) * z));
+            first_ =
+                reinterpret_cast<const Node*>(grid.values) + (x + (grid.nodes[0] + 2) * (y + (grid.nodes[1] + 2) * z));
 #pragma unroll
             for (int i = 0; keeps && i < 4 * rows; ++i) kept_[i] = fetch(grid, i / 4, i % 4);
         });
@@ -212,14 +222,14 @@ private:
 
     CellPlace<Real, Rank> place_;
     Vec3<Real> share_{};
-    const PaddedNode<Stored>* first_ = nullptr;
+    const Node* first_ = nullptr;
     Vec3<Real> kept_[keeps ? 4 * rows : 1]{};
 };
 
 /// In three dimensions, a step along y or z keeps 12 of the 16 rows of nodes. So each row has a fixed slot, which is
 /// its indices modulo 4. A thread fetches only the slots whose row has changed, and turns its weights to match.
 template <>
-class CubicCell<float, 3, float> {
+class CubicCell<float, 3, PaddedNode<float>> {
 public:
     __device__ __forceinline__ void moveTo(const GridView<float>& grid, const Vec3<float>& point, CellGate& gate) {
         share_ = place_.moveTo(grid, point, gate, [&](int x, int y, int z) {

@@ -51,7 +51,14 @@ template <class Scene, class Real, class GlanceProgram, class Walls, class Obser
 __device__ __forceinline__ void pushCentres(const PushArguments<Real>& push, const typename Scene::Program& program,
                                             const GlanceProgram& glance, const Walls& walls, const Observer observer) {
     const CentreWorld<Real, Scene::electric, typename Scene::Program, GlanceProgram, Walls, Observer> world{
-        push, program, glance, walls, observer, Scene::wallsMeetCentres, Scene::centresTurn};
+        push,
+        program,
+        glance,
+        walls,
+        observer,
+        Scene::wallsMeetCentres,
+        Scene::centresTurn,
+        Scene::centresKeepMomentum};
     countSteps<Scene>(push, [&](Count id) {
         Centre<Real, Scene::electric> centre;
         if (!centre.begin(world, id)) return 0;

@@ -5,12 +5,23 @@
 namespace larmor {
 namespace {
 
-/// Two threads take each particle. Their nodes lie side by side, so both adds mostly go to memory as one.
+/// Four threads take each particle, so that the adds to a face go to memory as one.
 template <class Real>
 __global__ void depositKernel(ParticleArrays<Real> arrays, ParticleRange range, ChargeDeposit<Real> deposit,
-                              unsigned long long* sums) {
-    for (Count i = threadNumber(); i < 2 * range.count; i += threadCount())
-        deposit.template add<2>(arrays, range.first + i / 2, sums, int(i % 2));
+                              unsigned long long* pairs) {
+    for (Count i = threadNumber(); i < 4 * range.count; i += threadCount())
+        deposit.template add<4>(arrays, range.first + i / 4, pairs, int(i % 4));
+}
+
+__global__ void unpairKernel(int nodes, int rowLength, unsigned long long* pairs, unsigned long long* sums) {
+    const Count i = threadNumber();
+    if (i >= nodes) return;
+    const auto take = [&](Count at) {
+        const unsigned long long sum = at >= 0 ? pairs[at] : 0;
+        if (sum != 0) pairs[at] = 0;
+        return sum;
+    };
+    if (const unsigned long long sum = take(2 * i) + take(2 * (i - rowLength) + 1); sum != 0) sums[i] += sum;
 }
 
 __global__ void cornerKernel(PoissonProblem problem, double* table) {
@@ -57,10 +68,11 @@ __global__ void fallKernel(GridShape shape, const float* potential, PaddedNode<R
 }  // namespace
 
 void launchDeposit(const Queue& queue, const ParticleStore& store, ParticleRange range,
-                   const ChargeDeposit<double>& deposit, unsigned long long* sums) {
+                   const ChargeDeposit<double>& deposit, unsigned long long* pairs, unsigned long long* sums) {
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
-        launch(queue, 2 * range.count, depositKernel<Real>, arrays, range, deposit.as<Real>(), sums);
+        launch(queue, 4 * range.count, depositKernel<Real>, arrays, range, deposit.as<Real>(), pairs);
     });
+    launch(queue, deposit.nodes(), unpairKernel, deposit.nodes(), deposit.shape.x, pairs, sums);
 }
 
 void launchGreen(const Queue& queue, const PoissonProblem& problem, double* table, float* doubled) {

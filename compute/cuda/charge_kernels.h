@@ -5,8 +5,9 @@
 
 namespace larmor {
 
+/// `pairs` holds two zeros for each of the deposit's nodes, before and after.
 void launchDeposit(const Queue& queue, const ParticleStore& store, ParticleRange range,
-                   const ChargeDeposit<double>& deposit, unsigned long long* sums);
+                   const ChargeDeposit<double>& deposit, unsigned long long* pairs, unsigned long long* sums);
 
 /// Fills the doubled grid with the Green function. `table` has room for the problem's corners.
 void launchGreen(const Queue& queue, const PoissonProblem& problem, double* table, float* doubled);

@@ -40,10 +40,11 @@ using CudaOwner = std::unique_ptr<std::remove_pointer_t<Handle>, CudaDeleter<Des
 /// A stream on one device.
 class Queue {
 public:
-    explicit Queue(int device) : device_(device) {
+    /// The blocks of an `urgent` one start ahead of those that others have waiting.
+    explicit Queue(int device, bool urgent = false) : device_(device) {
         check(cudaSetDevice(device_), "open the device");
         cudaStream_t stream = nullptr;
-        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+        check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? -1 : 0), "create a stream");
         stream_.reset(stream);
     }
 
@@ -54,6 +55,16 @@ public:
     }
 
     void wait() const { check(cudaStreamSynchronize(use()), "finish a kernel"); }
+
+    bool isBusy() const {
+        const cudaError_t state = cudaStreamQuery(use());
+        if (state != cudaErrorNotReady) check(state, "finish a kernel");
+        return state == cudaErrorNotReady;
+    }
+
+    void zero(void* memory, std::size_t bytes) const {
+        check(cudaMemsetAsync(memory, 0, bytes, use()), "clear memory");
+    }
 
     /// The device's time, by CUDA events, over what `work` queues here. Waits for it.
     double secondsOf(const std::function<void()>& work) const {

@@ -1,22 +1,20 @@
 #include "cuda/cuda_backend.h"
 
 #include <algorithm>
-#include <future>
 #include <limits>
-#include <list>
 #include <optional>
 
 #include "cuda/buffers.h"
 #include "cuda/charge_kernels.h"
 #include "cuda/device_poisson.h"
+#include "cuda/kernel_cache.h"
 #include "cuda/kernels.h"
-#include "cuda/loaded_kernel.h"
 #include "cuda/mirrors.h"
+#include "cuda/side_lane.h"
 
 namespace larmor {
 namespace {
 
-constexpr std::size_t cachedKernels = 32;
 constexpr Count listCapacity = 1 << 24;
 constexpr int schedulers = 4;               // of one multiprocessor, each of which issues for one warp at a time
 constexpr double threadsToFillPipes = 512;  // of one multiprocessor: 128 lanes, each four cycles deep
@@ -27,19 +25,15 @@ struct PainterArguments {
     DensityCell* cells;
 };
 
-struct CachedKernel {
-    std::string text;
-    std::shared_ptr<const LoadedKernel> loaded;
-};
-
 class CudaBackend final : public Backend {
 public:
-    explicit CudaBackend(int device) : device_(requireRecent(cudaStatus().devices.at(device))), queue_(device) {
+    explicit CudaBackend(int device)
+        : device_(requireRecent(cudaStatus().devices.at(device))), queue_(device), side_(queue_, device) {
         constexpr double lanesPerMultiprocessor = 128;
         float32Rate_ = 1e3 * queue_.attribute(cudaDevAttrClockRate) * device_.multiprocessors * lanesPerMultiprocessor;
         float64Rate_ = float32Rate_ / queue_.attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
         setCounters({});
-        scratch<std::byte>(1 << 20);
+        scratch_.roomFor<std::byte>(1 << 20);
     }
 
     std::string name() const override { return "cuda"; }
@@ -49,44 +43,39 @@ public:
     double freeBytes() const override { return queue_.freeBytes(); }
 
     std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return makeDeviceBuffer(queue_, bytes); }
-    void clear(Buffer& buffer, std::size_t bytes) override { zero(buffer.data(), bytes); }
+    void clear(Buffer& buffer, std::size_t bytes) override { queue_.zero(buffer.data(), bytes); }
     std::unique_ptr<Buffer> borrow(unsigned openGlBuffer) override { return makeInteropBuffer(queue_, openGlBuffer); }
 
     const void* mirror(const std::shared_ptr<const void>& host, std::size_t bytes) override {
         return mirrors_.of(host, bytes);
     }
 
-    KernelInfo prepare(const KernelSpec& spec, const LaunchShape& shape) override {
+    KernelInfo prepare(const KernelSpec& spec, const LaunchShape& shape, KernelWait wait) override {
         queue_.wait();
-        if (!pusher_ || spec != spec_) {
-            // A map that does not fit fails here, while the last kernel can still stay.
-            spec.float64 ? mirrors_.fieldArgument<double>(spec.field, {})
-                         : mirrors_.fieldArgument<float>(spec.field, {});
-            std::vector sources{pushKernelSource(spec)};
-            if (spec.hasCentres()) sources.push_back(pushKernelSource(spec.forCentres()));
-            const auto loaded = loadAll(sources, &compilations_);
-            pusher_ = loaded.front();
-            centrePusher_ = loaded.back();
-            centreSpec_ = spec.forCentres();
-            painter_.reset();
-            spec_ = spec;
-        }
+        if (!pusher_ || spec != spec_ || wait != wait_) loadPushers(spec, wait);
+        wait_ = wait;
         const KernelTraits& kernel = centrePusher_->traits();
         shape_ = shape;
         shape_.blockSize = std::min(shape.blockSize, kernel.largestBlock());
         int resident = kernel.residentBlocks(shape_.blockSize);
         if (shape.blocksPerMultiprocessor > 0) resident = std::min(resident, shape.blocksPerMultiprocessor);
-        return {compilations_, shape_.blockSize, kernel.registers(), occupancyOf(queue_, resident, shape_.blockSize),
+        constexpr double slowdown = 30;
+        return {compilations_,
+                shape_.blockSize,
+                kernel.registers(),
+                occupancyOf(queue_, resident, shape_.blockSize),
                 std::min(double(shape_.blockSize) / wholeWarps(shape_.blockSize),
-                         resident * shape_.blockSize / threadsToFillPipes)};
+                         resident * shape_.blockSize / threadsToFillPipes) /
+                    (spec_.interpreted ? slowdown : 1),
+                spec_.interpreted};
     }
 
     void create(const ParticleStore& store, const BirthLaunch& launch) override {
         if (launch.field == nullptr) return launchCreate(queue_, store, launch);
-        const auto kernel = load(birthKernelSource(launch.field->code, store.layout.float64()));
+        const auto kernel = kernels_.load(birthKernelSource(launch.field->code, store.layout.float64()));
         constexpr int blockSize = 128;
         store.visit([&](const auto& arrays) {
-            run(*kernel, (launch.range.count + blockSize - 1) / blockSize, blockSize,
+            run(queue_, *kernel, (launch.range.count + blockSize - 1) / blockSize, blockSize,
                 {&arrays, &launch.source, &launch.range, &launch.again,
                  mirrors_.fieldArgument<double>(launch.field->code, launch.field->fixed).data()});
         });
@@ -96,20 +85,38 @@ public:
         if (launch.loggedEnd > launch.range.first && !log_) log_ = allocate(hitLogCapacity * sizeof(Hit));
         const bool sorted = sortingPays(launch);
         const bool byPace = !sorted && spec_.ownTimes && (launch.sparse || orderOfPacePays(launch));
-        if (!launch.sparse && !sorted && !byPace) return pushSome(store, launch, {});
+        if (!launch.sparse && !sorted && !byPace) return pushSome(store, launch, {}, queue_, scratch_);
         if (!activeList_) activeList_ = allocate((listCapacity + 1) * sizeof(unsigned));
         auto* numbers = reinterpret_cast<unsigned*>(activeList_->data());
-        const ActiveList active{numbers + listCapacity, numbers, unsigned(schedulers * device_.multiprocessors)};
+        ActiveList active{numbers + listCapacity, numbers, unsigned(schedulers * device_.multiprocessors)};
         PushLaunch part = launch;
         for (Count first = launch.range.first; first < launch.range.end(); first += listCapacity) {
             part.range = launch.range.within({first, listCapacity});
+            active.skipped = side_.marksFrom(first);
             const auto list = sorted ? listByPlace : byPace ? listByPace : listActive;
-            list(queue_, store, part, active, scratch<unsigned>(sortingNumbers));
-            pushSome(store, part, active);
+            list(queue_, store, part, active, scratch_.roomFor<unsigned>(sortingNumbers));
+            pushSome(store, part, active, queue_, scratch_);
         }
     }
 
-    void finish() override { queue_.wait(); }
+    void pushAside(const ParticleStore& store, const PushLaunch& centres, const PushLaunch& orbits, Count count,
+                   const std::function<void()>& rest) override {
+        // Two streams cannot share the one buffer of a program that is passed by its address.
+        const auto isLarge = [&](const KernelSpec& spec) {
+            return isPassedByAddress(spec.field, spec.float64, ProgramRole::Field) ||
+                   isPassedByAddress(spec.outlook, spec.float64, ProgramRole::Outlook) ||
+                   isPassedByAddress(spec.observer.program, spec.float64, ProgramRole::Observer);
+        };
+        if (count > SideLane::mostParticles || orbits.range.count > listCapacity || isLarge(spec_) ||
+            isLarge(centreSpec_))
+            return rest();
+        const auto passOf = [&](const PushLaunch& launch) {
+            return [&](ActiveList list, Scratch& tables) { pushSome(store, launch, list, side_.queue(), tables); };
+        };
+        side_.runBeside(store, orbits, passOf(centres), passOf(orbits), rest);
+    }
+
+    void finish() override { side_.finishMain(); }
 
     double secondsOf(const std::function<void()>& work) override { return queue_.secondsOf(work); }
 
@@ -125,19 +132,19 @@ public:
         std::vector<Hit> hits(std::min(Count(counters().logged), hitLogCapacity));
         if (hits.empty()) return hits;
         log_->copyOut(hits.data(), 0, hits.size() * sizeof(Hit));
-        zero(&deviceCounters()->logged, sizeof(Counters::logged));
+        queue_.zero(&deviceCounters()->logged, sizeof(Counters::logged));
         return hits;
     }
 
     void tally(const ParticleStore& store, const SnapshotLaunch& launch) override {
-        const auto kernel = load(snapshotKernelSource(launch.code, store.layout.float64()));
+        const auto kernel = kernels_.load(snapshotKernelSource(launch.code, store.layout.float64()));
         const Count mostBlocks = Count(device_.multiprocessors) * kernel->traits().residentBlocks(snapshotBlockSize);
         const Count blocks = std::min((launch.range.count + snapshotBlockSize - 1) / snapshotBlockSize, mostBlocks);
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             const auto inverseScale = Real(1 / launch.lengthScale);
             const Real* timed =
-                upload(std::vector<Real>(launch.observer.timeTable.begin(), launch.observer.timeTable.end()));
-            run(*kernel, blocks, snapshotBlockSize,
+                scratch_.upload(std::vector<Real>(launch.observer.timeTable.begin(), launch.observer.timeTable.end()));
+            run(queue_, *kernel, blocks, snapshotBlockSize,
                 {&arrays, &launch.range, &inverseScale, &launch.weigher, static_cast<const void*>(&timed),
                  static_cast<const void*>(&launch.shades), launch.observer.talliesIn<Real>().data(),
                  mirrors_.fieldArgument<Real>(launch.code.program, launch.observer.fixed, ProgramRole::Observer)
@@ -147,7 +154,9 @@ public:
 
     void depositCharge(const ParticleStore& store, ParticleRange range, const ChargeDeposit<double>& deposit,
                        Buffer& sums) override {
-        launchDeposit(queue_, store, range, deposit, reinterpret_cast<unsigned long long*>(sums.data()));
+        using Sum = unsigned long long;
+        launchDeposit(queue_, store, range, deposit, chargePairs_.roomFor<Sum>(2 * std::size_t(deposit.nodes())),
+                      reinterpret_cast<Sum*>(sums.data()));
     }
 
     void solvePoisson(const PoissonProblem& problem, int number, Buffer& sums, Buffer& potentials) override {
@@ -163,12 +172,13 @@ public:
     void writeFalls(int number, Buffer& potentials, const std::shared_ptr<Grid>& map, bool float64) override {
         const GridShape shape{map->nodes[0], map->nodes[1], map->nodes[2]};
         const float* potential = reinterpret_cast<const float*>(potentials.data()) + number * map->values.size();
-        float64 ? launchFalls(queue_, shape, potential, mirrors_.nodesOf<double>(map))
-                : launchFalls(queue_, shape, potential, mirrors_.nodesOf<float>(map));
+        float64 ? launchFalls(queue_, shape, potential, mirrors_.nodesOf<PaddedNode<double>>(map))
+                : launchFalls(queue_, shape, potential, mirrors_.nodesOf<PaddedNode<float>>(map));
     }
 
     void gather(const ParticleStore& store, Count first, Count stride, std::span<ParticleRecord> records) override {
-        launchGather(queue_, store, first, stride, std::ssize(records), scratch<ParticleRecord>(records.size()));
+        launchGather(queue_, store, first, stride, std::ssize(records),
+                     scratch_.roomFor<ParticleRecord>(records.size()));
         scratch_->copyOut(records.data(), 0, records.size_bytes());
     }
 
@@ -178,8 +188,8 @@ public:
 
     DensityHistogram histogram(Buffer& image, int cells) override {
         DensityHistogram bins{};
-        auto* deviceBins = scratch<unsigned>(bins.size());
-        zero(deviceBins, sizeof bins);
+        auto* deviceBins = scratch_.roomFor<unsigned>(bins.size());
+        queue_.zero(deviceBins, sizeof bins);
         launchHistogram(queue_, reinterpret_cast<const DensityCell*>(image.data()), cells, deviceBins);
         scratch_->copyOut(bins.data(), 0, sizeof bins);
         return bins;
@@ -187,7 +197,7 @@ public:
 
     PickKey pick(const ParticleStore& store, ParticleRange range, const PickSpec& click) override {
         PickKey least = nothingPicked;
-        auto* deviceLeast = scratch<PickKey>(1);
+        auto* deviceLeast = scratch_.roomFor<PickKey>(1);
         scratch_->copyIn(&least, 0, sizeof least);
         launchPick(queue_, store, range, click, deviceLeast);
         scratch_->copyOut(&least, 0, sizeof least);
@@ -195,6 +205,26 @@ public:
     }
 
 private:
+    void loadPushers(KernelSpec spec, KernelWait wait) {
+        // A map that does not fit fails here, while the last kernel can still stay.
+        spec.float64 ? mirrors_.fieldArgument<double>(spec.field, {}) : mirrors_.fieldArgument<float>(spec.field, {});
+        std::vector sources{pushKernelSource(spec)};
+        if (spec.hasCentres()) sources.push_back(pushKernelSource(spec.forCentres()));
+        if (spec.mayPaint) sources.push_back(paintingKernelSource(spec));
+        for (const KernelSource& source : sources) compilations_ += int(kernels_.request(source));
+        if (const auto standIn = wait == KernelWait::Always ? std::nullopt : standInSource(spec)) {
+            kernels_.request(*standIn);
+            spec.interpreted = wait == KernelWait::IfNeeded && kernels_.has(*standIn) && !kernels_.has(sources[0]);
+            if (spec.interpreted) sources[0] = *standIn;
+        }
+        const auto forCentres = kernels_.load(sources[spec.hasCentres() ? 1 : 0]);
+        pusher_ = kernels_.load(sources[0]);
+        centrePusher_ = forCentres;
+        centreSpec_ = spec.forCentres();
+        painter_.reset();
+        spec_ = std::move(spec);
+    }
+
     /// The particles that run together should share a part of the map that the L2 cache can hold. Sorting them, and
     /// fetching them out of order, costs about as much as 40 steps.
     bool sortingPays(const PushLaunch& launch) const {
@@ -216,8 +246,9 @@ private:
         return spec_.choosesSteps() && launch.steps >= 64 && launch.range.count >= 1 << 14;
     }
 
-    void pushSome(const ParticleStore& store, const PushLaunch& launch, ActiveList active) {
-        if (launch.splat != nullptr && !painter_) painter_ = load(paintingKernelSource(spec_));
+    void pushSome(const ParticleStore& store, const PushLaunch& launch, ActiveList active, const Queue& queue,
+                  Scratch& tables) {
+        if (launch.splat != nullptr && !painter_) painter_ = kernels_.load(paintingKernelSource(spec_));
         const bool centres = launch.centres.theirPass;
         const LoadedKernel& kernel = launch.splat != nullptr ? *painter_ : centres ? *centrePusher_ : *pusher_;
         const KernelSpec& spec = centres ? centreSpec_ : spec_;
@@ -225,21 +256,23 @@ private:
         const Count mostBlocks = shape_.blocksPerMultiprocessor > 0 && launch.splat == nullptr
                                      ? Count(shape_.blocksPerMultiprocessor) * device_.multiprocessors
                                      : std::numeric_limits<int>::max();
-        const Count threads =
-            std::max(launch.range.count, warpThreads * std::min<Count>(launch.range.count, active.warps));
+        const Count threads = std::max(&queue == &queue_ ? launch.range.count : 0,
+                                       warpThreads * std::min<Count>(launch.range.count, active.warps));
         const Count blocks = std::min((threads + blockSize - 1) / blockSize, mostBlocks);
         store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
             PushArguments<Real> arguments =
-                launch.arguments(spec, arrays, upload(launch.tables<Real>()), deviceCounters(), log_.get());
+                launch.arguments(spec, arrays, tables.upload(launch.tables<Real>()), deviceCounters(), log_.get());
             arguments.active = active;
-            const auto field = mirrors_.fieldArgument<Real>(spec.field, launch.fixed);
+            const auto field =
+                mirrors_.fieldArgument<Real>(spec.field, launch.fixed, ProgramRole::Field, spec.interpreted);
             std::vector<const void*> parameters{&arguments, field.data()};
-            const auto outlook = mirrors_.fieldArgument<Real>(spec.outlook, launch.outlookFixed, ProgramRole::Outlook);
+            const auto outlook =
+                mirrors_.fieldArgument<Real>(spec.outlook, launch.outlookFixed, ProgramRole::Outlook, spec.interpreted);
             if (spec.choosesSteps()) parameters.push_back(outlook.data());
             if (launch.splat != nullptr) {
                 const PainterArguments painter{*launch.splat, reinterpret_cast<DensityCell*>(launch.image->data())};
                 parameters.push_back(&painter);
-                return run(kernel, blocks, blockSize, parameters);
+                return run(queue, kernel, blocks, blockSize, parameters);
             }
             std::vector<Wall<Real>> walls = launch.scaledWalls<Real>();
             for (Wall<Real>& wall : walls) mirrors_.moveOver(wall);
@@ -248,71 +281,18 @@ private:
             const auto observer =
                 mirrors_.fieldArgument<Real>(spec.observer.program, launch.observer.fixed, ProgramRole::Observer);
             parameters.insert(parameters.end(), {tallies.data(), observer.data()});  // which a kernel may not take
-            run(kernel, blocks, blockSize, parameters);
+            run(queue, kernel, blocks, blockSize, parameters);
         });
     }
 
-    /// Compiles only what is not among the last few kernels used, and all of that side by side.
-    std::vector<std::shared_ptr<const LoadedKernel>> loadAll(std::span<const KernelSource> sources, int* compilations) {
-        const auto cachedOf = [&](const KernelSource& source) {
-            return std::ranges::find(kernels_, source.text, &CachedKernel::text);
-        };
-        std::vector<std::future<CompiledKernel>> compiled;
-        for (const KernelSource& source : sources) {
-            const bool beside = !compiled.empty() && cachedOf(source) == kernels_.end();
-            compiled.push_back(std::async(beside ? std::launch::async : std::launch::deferred, compileKernel,
-                                          std::cref(source), device_.architecture));
-        }
-        std::vector<std::shared_ptr<const LoadedKernel>> loaded;
-        for (const KernelSource& source : sources) {
-            if (const auto cached = cachedOf(source); cached != kernels_.end()) {
-                kernels_.splice(kernels_.begin(), kernels_, cached);
-            } else {
-                queue_.wait();  // the kernel that makes room may still be running
-                kernels_.push_front({source.text, std::make_shared<LoadedKernel>(compiled[loaded.size()].get())});
-                if (kernels_.size() > cachedKernels) kernels_.pop_back();
-                if (compilations != nullptr) ++*compilations;
-            }
-            loaded.push_back(kernels_.front().loaded);
-        }
-        return loaded;
-    }
-
-    std::shared_ptr<const LoadedKernel> load(const KernelSource& source) { return loadAll({&source, 1}, nullptr)[0]; }
-
-    void run(const LoadedKernel& kernel, Count blocks, int blockSize, const std::vector<const void*>& arguments) {
+    static void run(const Queue& queue, const LoadedKernel& kernel, Count blocks, int blockSize,
+                    const std::vector<const void*>& arguments) {
         check(cudaLaunchKernel(kernel.traits().function(), dim3(blocks), dim3(blockSize),
-                               const_cast<void**>(std::data(arguments)), 0, queue_.use()),
+                               const_cast<void**>(std::data(arguments)), 0, queue.use()),
               "launch a kernel");
     }
 
     Counters* deviceCounters() { return reinterpret_cast<Counters*>(counters_->data()); }
-
-    void zero(void* memory, std::size_t bytes) {
-        check(cudaMemsetAsync(memory, 0, bytes, queue_.use()), "clear memory");
-    }
-
-    /// Device memory that lasts until the next call. The stream keeps its users in order.
-    template <class Item>
-    Item* scratch(std::size_t items) {
-        if (items * sizeof(Item) > scratchBytes_) {
-            queue_.wait();
-            scratch_ = allocate(items * sizeof(Item));
-            scratchBytes_ = items * sizeof(Item);
-            zero(scratch_->data(), scratchBytes_);  // records have padding, which is copied but never written
-        }
-        return reinterpret_cast<Item*>(scratch_->data());
-    }
-
-    template <class Real>
-    const Real* upload(const std::vector<Real>& values) {
-        if (values.empty()) return nullptr;
-        Real* table = scratch<Real>(values.size());
-        // CUDA has read pageable memory by the time this returns.
-        check(cudaMemcpyAsync(table, values.data(), values.size() * sizeof(Real), cudaMemcpyHostToDevice, queue_.use()),
-              "copy to the device");
-        return table;
-    }
 
     CudaDevice device_;
     Queue queue_;
@@ -323,14 +303,15 @@ private:
     std::unique_ptr<Buffer> log_;
     std::unique_ptr<Buffer> activeList_;
     std::optional<DevicePoisson> poisson_;
-    std::size_t scratchBytes_ = 0;
-    std::unique_ptr<Buffer> scratch_;
-    std::list<CachedKernel> kernels_;  ///< the last one used first
+    Scratch scratch_{queue_}, chargePairs_{queue_};
+    SideLane side_;
+    KernelCache kernels_{queue_, device_.architecture};
     KernelSpec spec_, centreSpec_;
     std::shared_ptr<const LoadedKernel> pusher_;
     std::shared_ptr<const LoadedKernel> centrePusher_;  ///< the same, if the scene has no centres
     std::shared_ptr<const LoadedKernel> painter_;       ///< compiled when first wanted
     LaunchShape shape_;
+    KernelWait wait_ = KernelWait::Always;
     int compilations_ = 0;
 };
 

@@ -62,7 +62,7 @@ DevicePoisson::DevicePoisson(const Queue& queue, const GridShape& shape)
       green_(makeDeviceBuffer(queue, wavesOf(shape).size() * sizeof(float))),
       forward_(queue, shape, true),
       backward_(queue, shape, false) {
-    check(cudaMemsetAsync(padded_->data(), 0, twice(shape).size() * sizeof(float), queue.use()), "clear memory");
+    queue.zero(padded_->data(), twice(shape).size() * sizeof(float));
 }
 
 void DevicePoisson::solve(const PoissonProblem& problem, const unsigned long long* sums, float* potential) {

@@ -21,6 +21,7 @@ __device__ inline Count threadCount() {
     return Count(gridDim.x) * blockDim.x;
 }
 
+/// A thread an item. Few blocks, each striding through gigabytes of an OpenGL buffer, would be 15 times slower.
 template <class... Parameters>
 void launch(const Queue& queue, Count items, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "formula/cuda_source.h"
+#include "formula/program_listing.h"
 #include "processes/process_kind.h"
 
 namespace larmor {
@@ -27,6 +28,13 @@ std::string preamble(const char* header, bool float64) {
 
 std::string programSource(const ProgramCode& code, std::string_view name = "SceneProgram") {
     return (code.grids.empty() ? "" : "#include \"cuda/cells.cuh\"\n") + cudaSourceOf(code, name) + "\n";
+}
+
+/// Of the field or the outlook. Particles with their own times all read the first row of the time table.
+std::string programSource(const KernelSpec& kernel, const ProgramCode& code, std::string_view name) {
+    if (!kernel.interpreted) return programSource(code, name);
+    return fmt::format("#include \"kernel/math/interpreted_program.h\"\nusing {} = InterpretedProgram<Real, {}, {}>;\n",
+                       name, code.outputs.size(), kernel.ownTimes ? 0 : code.timedCount);
 }
 
 /// The shapes are fixed in the code; the sizes are arguments, so that a slider recompiles nothing.
@@ -64,7 +72,7 @@ const char* registerLimitOf(const KernelSpec& kernel) {
     if (kernel.ofCentres)
         return field.stepCost() < 300 || field.stepCost() > 1500 ? "__launch_bounds__(32, 12)"
                                                                  : "__launch_bounds__(32, 8)";
-    if (kernel.float64 || kernel.isWatched()) return "";
+    if (kernel.float64 || kernel.isWatched() || kernel.interpreted) return "";
     if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
     if (field.stepCost() < 100) return "__maxnreg__(40)";
     // More threads than this allows would crowd each other's cells out of the L1 cache.
@@ -85,8 +93,10 @@ std::string fieldParameter(const ProgramCode& field, bool float64) {
 
 /// The parameters that every push kernel starts with.
 std::string pushParameters(const KernelSpec& kernel) {
-    std::string common =
-        "const __grid_constant__ PushArguments<Real> arguments, " + fieldParameter(kernel.field, kernel.float64);
+    const std::string first = "const __grid_constant__ PushArguments<Real> arguments, ";
+    if (kernel.interpreted)
+        return first + "const SceneProgram& field" + (kernel.choosesSteps() ? ", const SceneOutlook& outlook" : "");
+    std::string common = first + fieldParameter(kernel.field, kernel.float64);
     if (!kernel.choosesSteps()) return common;
     return common + ", " +
            programParameter("SceneOutlook", "outlook", kernel.outlook, kernel.float64, ProgramRole::Outlook);
@@ -128,8 +138,9 @@ std::string sceneSource(const KernelSpec& kernel, bool paints = false) {
                          : kernel.ownTimes    ? "cuda/own_flight.cuh"
                          : kernel.isWatched() ? "cuda/watched_flight.cuh"
                                               : "cuda/free_flight.cuh";
-    std::string source = preamble(header, kernel.float64) + programSource(kernel.field), processes = "Real";
-    if (kernel.choosesSteps()) source += programSource(kernel.outlook, "SceneOutlook");
+    std::string source = preamble(header, kernel.float64) + programSource(kernel, kernel.field, "SceneProgram"),
+                processes = "Real";
+    if (kernel.choosesSteps()) source += programSource(kernel, kernel.outlook, "SceneOutlook");
     for (std::set<const ProcessKind*> defined; const ProcessKind* process : kernel.processes) {
         if (defined.insert(process).second) source += process->header;
         processes += fmt::format(", {}<Real>", process->structName);
@@ -138,14 +149,14 @@ std::string sceneSource(const KernelSpec& kernel, bool paints = false) {
            fmt::format(
                "struct Scene {{\n"
                "    static constexpr bool ownTimes = {}, choosesSteps = {}, bounces = {}, paints = {}, electric = {};\n"
-               "    static constexpr bool wallsMeetCentres = {}, centresTurn = {};\n"
+               "    static constexpr bool wallsMeetCentres = {}, centresTurn = {}, centresKeepMomentum = {};\n"
                "    static constexpr Pusher pusher = Pusher({});\n"
                "    using Program = SceneProgram;\n"
                "    using Motion = Mover<Real, {}, {}, pusher>;\n"
                "    using Processes = CompiledProcesses<{}>;\n}};\n\n",
                kernel.ownTimes, kernel.choosesSteps(), kernel.bounces, paints, kernel.field.electric,
-               kernel.wallsMeetCentres, kernel.centresTurn, int(kernel.pusher), kernel.relativistic,
-               kernel.changesEnergy(), processes);
+               kernel.wallsMeetCentres, kernel.centresTurn, kernel.centresKeepMomentum, int(kernel.pusher),
+               kernel.relativistic, kernel.changesEnergy(), processes);
 }
 
 }  // namespace
@@ -175,6 +186,14 @@ KernelSource pushKernelSource(const KernelSpec& kernel) {
     return {source + fmt::format("__global__ void {}\npush({}) {{\n    {};\n}}\n", registerLimitOf(kernel), parameters,
                                  pushCall(kernel, rest)),
             "push", true};
+}
+
+std::optional<KernelSource> standInSource(KernelSpec kernel) {
+    if (kernel.hasCentres() || kernel.mayPaint || !listingOf<float>(kernel.field, {}) ||
+        !listingOf<float>(kernel.outlook, {}))
+        return std::nullopt;
+    kernel.interpreted = true;
+    return pushKernelSource(kernel);
 }
 
 KernelSource paintingKernelSource(const KernelSpec& kernel) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "backend/backend.h"
@@ -20,6 +21,9 @@ enum class ProgramRole { Field, Observer, Outlook };
 bool isPassedByAddress(const ProgramCode& field, bool float64, ProgramRole role = ProgramRole::Field);
 
 KernelSource pushKernelSource(const KernelSpec& kernel);
+
+/// The same kernel for any formulas that are short enough, and have no maps. Nothing if these are not such.
+std::optional<KernelSource> standInSource(KernelSpec kernel);
 
 /// The same steps, after which each particle goes into a density image. Only for a kernel with no events.
 KernelSource paintingKernelSource(const KernelSpec& kernel);

@@ -53,7 +53,6 @@ __global__ void histogramKernel(const DensityCell* image, int cells, unsigned* b
     if (threadIdx.x < densityBins && local[threadIdx.x] != 0) atomicAdd(bins + threadIdx.x, local[threadIdx.x]);
 }
 
-/// A thread an item. Few blocks, each striding through gigabytes of an OpenGL buffer, would be 15 times slower.
 }  // namespace
 
 void launchCreate(const Queue& queue, const ParticleStore& store, const BirthLaunch& births) {
@@ -71,7 +70,7 @@ void launchGather(const Queue& queue, const ParticleStore& store, Count first, C
 
 void listActive(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
                 unsigned* /*scratch*/) {
-    check(cudaMemsetAsync(active.count, 0, sizeof *active.count, queue.use()), "clear memory");
+    queue.zero(active.count, sizeof *active.count);
     store.visit([&](const auto& arrays) {
         launch(queue, push.range.count / (listTile / blockSize), listParticles, arrays.status + push.range.first,
                unsigned(push.range.count), active);
@@ -80,7 +79,7 @@ void listActive(const Queue& queue, const ParticleStore& store, const PushLaunch
 
 void listByPace(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
                 unsigned* scratch) {
-    check(cudaMemsetAsync(scratch, 0, 2 * paceClasses * sizeof *scratch, queue.use()), "clear memory");
+    queue.zero(scratch, 2 * paceClasses * sizeof *scratch);
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
         const PushArguments<Real> arguments = {.arrays = arrays,
                                                .range = push.range,
@@ -91,16 +90,21 @@ void listByPace(const Queue& queue, const ParticleStore& store, const PushLaunch
                                                .centres = push.centres,
                                                .again = push.again};
         const Count threads = (push.range.count + listTile - 1) / listTile * listBlockSize;
-        for (const ActiveList& list : {ActiveList{}, active})
+        for (const ActiveList& list : {ActiveList{.skipped = active.skipped}, active})
             launch(queue, threads, listInOrderOfPace<Real>, arguments, scratch, list);
     });
+}
+
+void markListed(const Queue& queue, ActiveList active, unsigned char* marks, std::size_t count) {
+    queue.zero(marks, count);
+    launch(queue, 1, markParticles, active, marks);
 }
 
 void listByPlace(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
                  unsigned* scratch) {
     const auto& [center, radius] = push.extent;
     const Districts districts{center - Vec3d{radius, radius, radius}, (1 << Districts::bits) / (2 * radius)};
-    check(cudaMemsetAsync(scratch, 0, sortingNumbers * sizeof *scratch, queue.use()), "clear memory");
+    queue.zero(scratch, sortingNumbers * sizeof *scratch);
     store.visit([&]<class Real>(const ParticleArrays<Real>& arrays) {
         const Count count = push.range.count;
         launch(queue, count, takePlaces<Real>, arrays, push.range, districts, scratch, nullptr);

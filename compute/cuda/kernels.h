@@ -19,6 +19,9 @@ void listByPlace(const Queue& queue, const ParticleStore& store, const PushLaunc
 void listByPace(const Queue& queue, const ParticleStore& store, const PushLaunch& push, ActiveList active,
                 unsigned* scratch);
 
+/// Sets those of `count` marks that are at the list's offsets, and clears the others.
+void markListed(const Queue& queue, ActiveList active, unsigned char* marks, std::size_t count);
+
 void launchSplat(const Queue& queue, const ParticleStore& store, ParticleRange range, const SplatSpec& spec,
                  DensityCell* image);
 void launchPick(const Queue& queue, const ParticleStore& store, ParticleRange range, const PickSpec& click,

@@ -5,21 +5,24 @@
 #include <bit>
 
 #include "cuda/buffers.h"
+#include "formula/cuda_source.h"
+#include "formula/program_listing.h"
 #include "maps/indexed_mesh.h"
 
 namespace larmor {
 
 void* Mirrors::find(const std::shared_ptr<const void>& host, std::size_t bytes,
-                    const std::function<void(Buffer&)>& fill) {
+                    const std::function<void(Buffer&)>& fill, std::type_index item) {
     const auto expired = [](const Mirror& mirror) { return mirror.owner.expired(); };
     for (const Mirror& mirror : mirrors_) {
-        if (mirror.host == host.get() && mirror.bytes == bytes && !expired(mirror)) return mirror.copy->data();
+        if (mirror.host == host.get() && mirror.bytes == bytes && mirror.item == item && !expired(mirror))
+            return mirror.copy->data();
     }
     queue_.wait();
     std::erase_if(mirrors_, expired);
     std::unique_ptr<Buffer> copy = makeDeviceBuffer(queue_, bytes);
     fill(*copy);
-    return mirrors_.emplace_back(host, host.get(), bytes, std::move(copy)).copy->data();
+    return mirrors_.emplace_back(host, host.get(), bytes, item, std::move(copy)).copy->data();
 }
 
 const void* Mirrors::of(const std::shared_ptr<const void>& host, std::size_t bytes) {
@@ -40,31 +43,42 @@ const Mesh* Mirrors::of(const Mesh* mesh) {
     }));
 }
 
-template <class Real>
-PaddedNode<Real>* Mirrors::nodesOf(const std::shared_ptr<const Grid>& grid) {
-    using Padded = PaddedNode<Real>;
+template <class Node>
+Node* Mirrors::nodesOf(const std::shared_ptr<const Grid>& grid) {
     const std::span<const Vec3d> values = grid->values;
-    return static_cast<Padded*>(find(grid, values.size() * sizeof(Padded), [&](Buffer& copy) {
-        constexpr std::size_t chunk = 1 << 18;
-        for (std::size_t first = 0; first < values.size(); first += chunk) {
-            std::vector<Padded> nodes(std::min(chunk, values.size() - first));
-            std::ranges::transform(values.subspan(first, nodes.size()), nodes.begin(),
-                                   [](const Vec3d& v) { return Padded{Real(v.x), Real(v.y), Real(v.z), 0}; });
-            copy.copyIn(nodes.data(), first * sizeof(Padded), nodes.size() * sizeof(Padded));
-        }
-    }));
+    return static_cast<Node*>(find(
+        grid, values.size() * sizeof(Node),
+        [&](Buffer& copy) {
+            constexpr std::size_t chunk = 1 << 18;
+            for (std::size_t first = 0; first < values.size(); first += chunk) {
+                std::vector<Node> nodes(std::min(chunk, values.size() - first));
+                std::ranges::transform(values.subspan(first, nodes.size()), nodes.begin(), [](const Vec3d& value) {
+                    const auto [x, y, z] = convert<decltype(Node::x)>(value);
+                    Node node{x, y};
+                    if constexpr (requires { node.z; }) node.z = z;
+                    return node;
+                });
+                copy.copyIn(nodes.data(), first * sizeof(Node), nodes.size() * sizeof(Node));
+            }
+        },
+        typeid(Node)));
 }
 
 template PaddedNode<float>* Mirrors::nodesOf(const std::shared_ptr<const Grid>&);
 template PaddedNode<double>* Mirrors::nodesOf(const std::shared_ptr<const Grid>&);
 
 template <class Real>
-std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span<const double> fixed,
-                                              ProgramRole role) {
+std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span<const double> fixed, ProgramRole role,
+                                              bool interpreted) {
+    if (const auto listing = interpreted ? listingOf<Real>(code, fixed) : std::nullopt)
+        return addressOfCopy(std::as_bytes(std::span(&*listing, 1)), role);
     std::vector<GridView<Real>> views;
     for (const GridLookup& lookup : code.grids) {
         const Grid& grid = *lookup.grid;
-        const void* nodes = grid.narrow ? static_cast<void*>(nodesOf<float>(lookup.grid)) : nodesOf<Real>(lookup.grid);
+        const void* nodes = grid.narrow ? nodesOf<PaddedNode<float>>(lookup.grid)
+                            : readsOnlyPairs(code, int(views.size()))
+                                ? static_cast<void*>(nodesOf<PairNode<Real>>(lookup.grid))
+                                : nodesOf<PaddedNode<Real>>(lookup.grid);
         views.push_back({static_cast<const PaddedNode<Real>*>(nodes),
                          {grid.nodes[0], grid.nodes[1], grid.nodes[2]},
                          {Real(grid.nodes[0] - 2), Real(grid.nodes[1] - 2), Real(grid.nodes[2] - 2)}});
@@ -74,7 +88,10 @@ std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span
     std::vector<std::byte> bytes;
     for (const auto part : {std::as_bytes(std::span(views)), std::as_bytes(std::span(coefficients))})
         bytes.insert(bytes.end(), part.begin(), part.end());
-    if (!isPassedByAddress(code, std::is_same_v<Real, double>, role)) return bytes;
+    return isPassedByAddress(code, std::is_same_v<Real, double>, role) ? addressOfCopy(bytes, role) : bytes;
+}
+
+std::vector<std::byte> Mirrors::addressOfCopy(std::span<const std::byte> bytes, ProgramRole role) {
     auto& [room, copy] = largePrograms_[role];
     if (room < bytes.size()) {
         queue_.wait();
@@ -86,8 +103,9 @@ std::vector<std::byte> Mirrors::fieldArgument(const ProgramCode& code, std::span
     return {address.begin(), address.end()};
 }
 
-template std::vector<std::byte> Mirrors::fieldArgument<float>(const ProgramCode&, std::span<const double>, ProgramRole);
-template std::vector<std::byte> Mirrors::fieldArgument<double>(const ProgramCode&, std::span<const double>,
-                                                               ProgramRole);
+template std::vector<std::byte> Mirrors::fieldArgument<float>(const ProgramCode&, std::span<const double>, ProgramRole,
+                                                              bool);
+template std::vector<std::byte> Mirrors::fieldArgument<double>(const ProgramCode&, std::span<const double>, ProgramRole,
+                                                               bool);
 
 }  // namespace larmor

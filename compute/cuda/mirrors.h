@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <typeindex>
 #include <vector>
 
 #include "backend/buffer.h"
@@ -29,29 +30,33 @@ public:
         wall.mesh = of(wall.mesh);
     }
 
-    /// For float and double.
-    template <class Real>
-    PaddedNode<Real>* nodesOf(const std::shared_ptr<const Grid>& grid);
+    /// For a PaddedNode of float or double.
+    template <class Node>
+    Node* nodesOf(const std::shared_ptr<const Grid>& grid);
 
     /// The bytes of a kernel's program, or of its address, which holds until the next call for that role. For float and
     /// double.
     template <class Real>
     std::vector<std::byte> fieldArgument(const ProgramCode& code, std::span<const double> fixed,
-                                         ProgramRole role = ProgramRole::Field);
+                                         ProgramRole role = ProgramRole::Field, bool interpreted = false);
 
 private:
     struct Mirror {
         std::weak_ptr<const void> owner;
         const void* host;
-        std::size_t bytes;  ///< tells a grid's two precisions apart
+        std::size_t bytes;
+        std::type_index item;  ///< tells a grid's kinds of node apart
         std::unique_ptr<Buffer> copy;
     };
+
+    std::vector<std::byte> addressOfCopy(std::span<const std::byte> bytes, ProgramRole role);
 
     /// Profiles last as long as the program.
     const Profile* of(const Profile* profile);
     const Mesh* of(const Mesh* mesh);
 
-    void* find(const std::shared_ptr<const void>& host, std::size_t bytes, const std::function<void(Buffer&)>& fill);
+    void* find(const std::shared_ptr<const void>& host, std::size_t bytes, const std::function<void(Buffer&)>& fill,
+               std::type_index item = typeid(void));
 
     const Queue& queue_;
     std::vector<Mirror> mirrors_;

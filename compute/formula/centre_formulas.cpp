@@ -46,6 +46,7 @@ std::vector<NodeId> writeCentreField(Graph& graph, std::span<const NodeId> field
     const VectorNode push = each({field[0], field[1], field[2]}, cheaply);
     const VectorNode turning = each({field[3], field[4], field[5]}, cheaply), change = rateOf(turning);
     add({turning, halfSquareGradient(turning), curl(graph, turning)});
+    outputs.push_back(cheaply(field[6]));
     if (push == VectorNode{} && change == VectorNode{}) return outputs;
 
     const Vec3<Symbol> parts{{graph, turning[0]}, {graph, turning[1]}, {graph, turning[2]}};

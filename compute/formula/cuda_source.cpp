@@ -26,7 +26,9 @@ struct ProgramSource {
         const GridLookup& lookup = code.grids[grid];
         constexpr std::size_t mostInSmallGrid = 2'300'000;  // nodes; about 37 MB
         const int rank = lookup.grid->rank;
-        const char* stored = lookup.grid->narrow ? "float" : "Real";
+        const char* stored = lookup.grid->narrow          ? "PaddedNode<float>"
+                             : readsOnlyPairs(code, grid) ? "PairNode<Real>"
+                                                          : "PaddedNode<Real>";
         cells += lookup.grid->degree > 0
                      ? fmt::format("        HarmonicCell<Real, {}> cell{};\n", lookup.grid->degree, index)
                  : lookup.grid->cubic ? fmt::format("        CubicCell<Real, {}, {}> cell{};\n", rank, stored, index)
@@ -58,6 +60,14 @@ struct ProgramSource {
 
 const Grid* soleMapOf(const ProgramCode& code) {
     return code.grids.size() == 1 && code.stepCost() < code.grids[0].cost() + 100 ? code.grids[0].grid.get() : nullptr;
+}
+
+bool readsOnlyPairs(const ProgramCode& code, int grid) {
+    const auto readsThird = [&](const ProgramCode::Sample& sample) {
+        return sample.grid == grid && std::ranges::count(sample.terms, 2, &GridTerm::channel) > 0;
+    };
+    const Grid& own = *code.grids[grid].grid;
+    return own.cubic && own.rank == 2 && std::ranges::none_of(code.samples, readsThird);
 }
 
 std::string cudaSourceOf(const ProgramCode& code, std::string_view structName) {

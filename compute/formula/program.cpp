@@ -74,6 +74,7 @@ Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& proce
     add(std::span(field.components).last<3>(), (forB * hidden(Kick)).id);
     for (int i = 0; i < 3; ++i) sums[i].push_back({timed(field.gravity[i]), (forE * hidden(HalfStep)).id});
     if (kind == Kind::Centre) {
+        add({&traits.axialFlux, 1}, (forB * hidden(Kick) / hidden(LengthScale) / hidden(LengthScale)).id);
         compile(writeCentreField(graph_, factorSums(graph_, sums, hidden(LengthScale).id)));
         code_.electric = code_.outputs.size() > sizeof(MagneticShape<NodeId>) / sizeof(NodeId);
         return;

@@ -92,8 +92,9 @@ public:
     /// What the last three need to know.
     struct Traits {
         bool relativistic;
-        bool roughMaps;  ///< a map may have features as small as its cells
-        NodeId flux;     ///< for a Glance
+        bool roughMaps;    ///< a map may have features as small as its cells
+        NodeId flux;       ///< for a Glance
+        NodeId axialFlux;  ///< r·Aφ, for a Centre that keeps its canonical momentum
     };
 
     Program(FieldGraph field, int parameterCount, const ProcessNodes& processes = {}, Kind kind = Kind::Step,

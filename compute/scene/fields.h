@@ -22,7 +22,10 @@ struct Potentials {
 
     /// Set if one of them may jump: the first of two parameters, its JumpScales. While they are 0, a jump has no field.
     std::optional<int> jumpScales;
-    VectorNode vector{};               ///< of the fields that have one
+    VectorNode vector{};  ///< of the fields that have one
+    /// r·Aφ, if the whole of B is one tokamak's, about the z axis. Its symmetry is then exact, which no trial could
+    /// show.
+    NodeId axialFlux = Graph::zero;
     std::vector<Symmetry> candidates;  ///< the turns and shifts along the fields' own axes
 };
 

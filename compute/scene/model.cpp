@@ -146,7 +146,15 @@ Program Model::programFor(Program::Kind kind, FieldGraph whole) const {
             processNodes,
             kind,
             {relativistic, electrodes || std::ranges::any_of(files, isTable),
-             hasEdge ? firstEquilibrium(files)->roughFlux : Graph::zero}};
+             hasEdge ? firstEquilibrium(files)->roughFlux : Graph::zero,
+             centresKeepMomentum() ? potentials.axialFlux : Graph::zero}};
+}
+
+bool Model::centresKeepMomentum() const {
+    const auto isZero = [](NodeId id) { return id == Graph::zero; };
+    return potentials.axialFlux != Graph::zero && !movable && !field.graph[potentials.axialFlux].usesTime &&
+           processes.empty() && std::ranges::all_of(std::span(field.components).first<3>(), isZero) &&
+           std::ranges::all_of(field.gravity, isZero);
 }
 
 bool Model::weighted() const {

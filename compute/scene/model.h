@@ -56,6 +56,9 @@ struct Model {
     bool radiates = false;
     bool frozenRadio = false;  ///< a complex map has no frequency
 
+    /// Whether nothing but an error can change a guiding centre's canonical momentum about z.
+    bool centresKeepMomentum() const;
+
     /// Whether a particle may count for more than another.
     bool weighted() const;
 

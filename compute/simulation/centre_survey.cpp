@@ -65,7 +65,7 @@ public:
             if (time > horizon || meetsWall(model_, step.start.x, step.trial.x - step.start.x)) break;
             step.start = step.trial;
             field = last;
-            step.span *= std::min(0.88 * std::pow(error, -0.25), 3.0);
+            step.span *= growthAfter(float(error * error));
             const Vec3d own = momentumAt(field.b, step.start.along, 2 * step.moment * field.frequency, 0);
             found.waypoints.push_back({time, {{step.start.x, model_.direction() * own}, probe.source}});
         }
@@ -78,7 +78,7 @@ private:
     Field fieldAt(const Vec3d& place, double time) const {
         const double* outputs = interpreter_.at(place, timed_.data(), {.delay = time});
         if (electric_) return Field::of(outputs);
-        const auto [b, frequency, period, slope, curl, none] = CentreField<double, false>::of(outputs);
+        const auto [b, frequency, period, slope, curl, flux, none] = CentreField<double, false>::of(outputs);
         return {b, frequency, period, slope, curl};
     }
 
@@ -95,29 +95,33 @@ private:
 CentreRules centreRulesFor(const Model& model, const Population& source, double longestStep, bool float64, bool turns) {
     // Where the field changes by ε in a radian of a gyration, μ jumps by about exp(−0.7/ε).
     const double unevenness = 0.7 / std::log(1 / std::min(model.tolerance, 0.01));
-    // Without the circle round the axis, more of a step's error is of the kind that adds up.
-    const double share = turns ? 2000 : 500;
+    // Without the circle round the axis, more of a step's error is of the kind that adds up. With both invariants kept,
+    // none of it is.
+    const double leeway = model.centresKeepMomentum() ? 2 : turns ? 0.25 : 1;
+    const double error = leeway * std::max(0.006 * model.tolerance, float64 ? 1e-12 : 6e-6);
     return {.allowed = !source.fullOrbit,
-            .error = float(std::max(model.tolerance / share, float64 ? 1e-12 : 1e-5)),
+            .error = float(error),
             .unevenness = float(unevenness),
             .longest = float(longestStep)};
 }
 
 CentreSurvey surveyCentres(const Model& model, std::span<const Probe> probes, double startTime, double horizon) {
     const Program program = model.programFor(Program::Kind::Centre);
-    std::vector<double> gains(std::min(probes.size(), tracedCentres));
-    std::vector<CentreSurvey> traces(gains.size());
+    std::vector<CentreSurvey> traces(std::min(probes.size(), tracedCentres)), turned(traces.size());
     tbb::parallel_for(std::size_t(0), traces.size(), [&](std::size_t i) {
         const Probe& probe = probes[i * probes.size() / traces.size()];
         CentreTracer tracer(model, program, model.sources[probe.source], startTime);
         traces[i] = tracer.trace(probe, horizon, false);
-        if (const double plain = traces[i].typicalStep; plain > 0 && std::isfinite(plain))
-            gains[i] = tracer.trace(probe, horizon, true).typicalStep / plain;
+        const double plain = traces[i].typicalStep;
+        turned[i] = plain > 0 && std::isfinite(plain) ? tracer.trace(probe, horizon, true) : traces[i];
     });
-    std::erase_if(traces, [](const CentreSurvey& trace) { return trace.typicalStep == 0; });
     constexpr double leastGain = 1.15;  // a step in that frame takes about a tenth longer
-    CentreSurvey all{.turningPays = 2 * std::ranges::count_if(gains, [](double gain) { return gain > leastGain; }) >
-                                    std::ssize(gains)};
+    std::size_t gainers = 0;
+    for (std::size_t i = 0; i < traces.size(); ++i)
+        gainers += int(turned[i].typicalStep > leastGain * traces[i].typicalStep);
+    CentreSurvey all{.turningPays = 2 * gainers > traces.size()};
+    if (all.turningPays) traces = std::move(turned);
+    std::erase_if(traces, [](const CentreSurvey& trace) { return trace.typicalStep == 0; });
     for (const CentreSurvey& trace : traces)
         all.waypoints.insert(all.waypoints.end(), trace.waypoints.begin(), trace.waypoints.end());
     std::ranges::sort(traces, {}, &CentreSurvey::typicalStep);

@@ -12,7 +12,7 @@ CentreRules centreRulesFor(const Model& model, const Population& source, double 
 struct CentreSurvey {
     double typicalStep = 0;  ///< 0 if few particles can be centres, and infinite if any step would do
     std::vector<Survey::Waypoint> waypoints;
-    bool turningPays = false;  ///< steps in a turning frame would be much longer than that
+    bool turningPays = false;  ///< steps in a turning frame are much longer, so the typical one is such
 };
 
 /// Takes some of the `probes` through a few hundred steps, for at most `horizon`. Collisions play no part.

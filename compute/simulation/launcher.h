@@ -17,7 +17,7 @@ struct StepPrograms {
 };
 
 /// The steps that a guiding centre takes in one pass, and a full orbit among those. The two take about as long.
-constexpr int centreWork = 512, orbitWork = 2048;
+constexpr int centreWork = 128, orbitWork = 2048;
 
 /// Works out the numbers that the launches of one source need.
 class Launcher {

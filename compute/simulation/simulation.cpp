@@ -15,6 +15,7 @@
 #include "simulation/id_series.h"
 #include "simulation/quantile.h"
 #include "simulation/rounding_trial.h"
+#include "simulation/splatter.h"
 #include "simulation/warnings.h"
 #include "support/text.h"
 
@@ -87,12 +88,15 @@ KernelSpec Simulation::Setup::kernel() const {
     spec.events = model.guidingCentres || !spec.walls.empty() || observer ||
                   std::ranges::any_of(model.sources, &Population::bearsLate);
     spec.ownTimes = plan.ownTimes;
+    spec.mayPaint =
+        model.particles() >= Splatter::usualFewest && !spec.events && model.processes.empty() && !spaceCharge;
     if (programs.outlook) spec.outlook = programs.outlook->code();
     if (programs.centres) {
         spec.centres = programs.centres->code();
         spec.glance = programs.glance->code();
         spec.wallsMeetCentres = std::ranges::any_of(model.walls, meetsCentres<double>);
         spec.centresTurn = plan.centresTurn;
+        spec.centresKeepMomentum = model.centresKeepMomentum();
     }
     const auto turnsOrMoves = [](const model::Wall& wall) {
         return wall.action == WallAction::Reflect || wall.action == WallAction::Periodic;
@@ -138,7 +142,7 @@ void Simulation::restart(const Scene& scene, Model built) {
 }
 
 void Simulation::setLaunch(const LaunchSettings& launch) {
-    kernel_ = backend().prepare(setup_.kernel(), launch.shape);
+    kernel_ = backend().prepare(setup_.kernel(), launch.shape, kernelWait_);
     launch_.shape = launch.shape;
     launch_.stepsPerLaunch = launch.stepsPerLaunch;
 }
@@ -148,10 +152,8 @@ void Simulation::launchAfresh(Setup next) {
     const Precision precision = next.scene.run.precision;
     const auto float32Serves = [&] {
         if (purpose_ != Purpose::Numbers) return true;
-        const int cost = next.programs.centres ? 6 * next.programs.centres->code().stepCost()
-                                               : next.programs.field->code().stepCost();
         return !launch_.resumable && ranks().size() == 1 &&
-               float32WouldPay(double(next.model.particles()) * double(next.plan.steps) * cost,
+               float32WouldPay(double(next.model.particles()) * double(next.plan.steps) * next.stepCost(),
                                backend().operationsPerSecond(false), backend().operationsPerSecond(true)) &&
                float32ErrorOf(next.scene, launch_) <= next.model.tolerance;
     };
@@ -208,7 +210,7 @@ void Simulation::adopt(Setup next) {
     auto loads = sameLoads || next.model.walls.empty()
                      ? nullptr
                      : std::make_unique<WallLoads>(next.model, next.birthSample, backend(), ranks(), time());
-    kernel_ = backend().prepare(next.kernel(), launch_.shape);
+    kernel_ = backend().prepare(next.kernel(), launch_.shape, kernelWait_);
     if (!sameLoads) loads_ = std::move(loads);
     const auto flowsOn = [](const Population& source) { return source.respawn && source.flow != Flow(); };
     if (loads_ && std::ranges::any_of(next.model.sources, flowsOn)) loads_->clear(time());

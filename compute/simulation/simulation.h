@@ -143,6 +143,8 @@ public:
     const Model& model() const { return setup_.model; }
     const Program& program() const { return *setup_.programs.field; }
     const StepPrograms& programs() const { return setup_.programs; }
+    /// A stand-in rounds differently, so it is for a live view. While one runs, setLaunch() looks for the real kernel.
+    void setKernelWait(KernelWait wait) { kernelWait_ = wait; }
     KernelSpec kernelSpec() const { return setup_.kernel(); }
     const Plan& plan() const { return setup_.plan; }
     const Weights& weights() const { return weights_; }
@@ -173,7 +175,7 @@ public:
     bool canLose() const { return !model().walls.empty() || program().code().hasEdge() || model().stop != Graph::zero; }
 
     /// The rough cost of one push, or of one step of a guiding centre, in multiply-adds.
-    int stepCost() const;
+    int stepCost() const { return setup_.stepCost(); }
 
     /// The setting, or fewer if a formula is so long that one particle would hold up a launch.
     int stepsPerLaunch() const;
@@ -198,6 +200,7 @@ private:
 
         void setPlan(const PlanRequest& request);
         KernelSpec kernel() const;
+        int stepCost() const;
         ColumnChoice columns(bool inFloat64) const;
     };
 
@@ -243,6 +246,7 @@ private:
     ParticleStore store_;  // after the back end, which must outlive it
     Setup setup_;
     KernelInfo kernel_;
+    KernelWait kernelWait_ = KernelWait::Always;
     std::vector<Launcher> launchers_;  ///< for each source
     std::vector<SourceSpec> specs_;    ///< the model's, with their emission in steps
     Weights weights_;

@@ -25,7 +25,7 @@ double allChargeOf(const Model& model) {
 
 GridShape checkedShapeOf(const Model& model, const Backend& backend) {
     const auto [x, y, z] = model.spaceCharge->nodes;
-    constexpr double bytesANode = 280, onTheHost = 80;
+    constexpr double bytesANode = 312, onTheHost = 80;
     const double nodes = double(x) * y * z;
     if (bytesANode * nodes > backend.freeBytes() || onTheHost * nodes > availableHostBytes()) {
         throw InputError(

@@ -37,8 +37,8 @@ DensityHistogram Splatter::draw(const std::vector<SplatSpec>& specs, Buffer& cel
 }
 
 bool Splatter::defer(std::function<void()> steps) {
-    if (stepsCouldDraw_) deferred_ = std::move(steps);
-    return stepsCouldDraw_;
+    deferred_ = stepsCouldDraw_ ? std::move(steps) : nullptr;
+    return bool(deferred_);
 }
 
 void Splatter::standBy(const std::vector<SplatSpec>& specs, Buffer& cells) {

@@ -17,7 +17,7 @@ public:
     DensityHistogram draw(const std::vector<SplatSpec>& specs, Buffer& cells);
 
     /// A view that keeps changing can be drawn by the steps only if they wait for it. If they could draw the last
-    /// image, this leaves `steps` for the next draw() to call, and returns true.
+    /// image, this leaves `steps` for the next draw() to call, and returns true. It drops any that were left before.
     bool defer(std::function<void()> steps);
 
     /// Call before the cells are freed, or the depths of the solids change.

@@ -14,17 +14,15 @@ constexpr int longestChain = 1'000'000;  // one after another: about 4 ms on a G
 
 }  // namespace
 
-int Simulation::stepCost() const {
-    constexpr int wallCost = 25;
-    const ObserverCode* observer = setup_.observer ? &setup_.observer->code() : nullptr;
-    constexpr int tallyCost = 100;
-    constexpr int stages = 6, stageCost = 100;
-    const int motion = programs().centres ? stages * (programs().centres->code().stepCost() + stageCost) +
-                                                programs().glance->code().stepCost()
-                                          : program().code().stepCost();
-    return motion + wallCost * int(model().walls.size()) +
-           (observer != nullptr && seesSteps(observer->shape)
-                ? observer->program.stepCost() + tallyCost * observer->shape.tallies
+int Simulation::Setup::stepCost() const {
+    constexpr int wallCost = 25, tallyCost = 100, stages = 6, stageCost = 100;
+    const ObserverCode* sights = observer ? &observer->code() : nullptr;
+    const int motion = programs.centres ? stages * (programs.centres->code().stepCost() + stageCost) +
+                                              programs.glance->code().stepCost()
+                                        : programs.field->code().stepCost();
+    return motion + wallCost * int(model.walls.size()) +
+           (sights != nullptr && seesSteps(sights->shape)
+                ? sights->program.stepCost() + tallyCost * sights->shape.tallies
                 : 0);
 }
 
@@ -226,11 +224,12 @@ void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch
     launch.again = launch.sparse = true;
     // Those that are left of a range are seldom all in one part of it.
     const auto shareOf = [&](Count some) { return std::min(1.0, 2 * double(some) / double(launch.range.count)); };
-    double usualWork = 2.0 * launch.steps;
+    Count aside = 0;
     for (double expected = std::min(centres.own.work, launch.steps);;) {
         const Counters last = passed_;
-        runPass(centres, expected * stepCost(), pacer, report);
-        passed_ = backend().counters();
+        const auto pushCentres = [&] { runPass(centres, expected * stepCost(), pacer, report); };
+        aside > 0 ? backend().pushAside(store_, centres, launch, aside, pushCentres) : pushCentres();
+        const Counters between = passed_ = backend().counters();
         if (const auto orbits = Count(passed_.orbiting - last.orbiting); orbits > 0) {
             runPass(launch, shareOf(orbits) * launch.own.work * program().code().stepCost(), pacer, report);
             passed_ = backend().counters();
@@ -238,9 +237,8 @@ void Simulation::pushCentresInPasses(const Population& source, PushLaunch launch
         const auto spent = Count(passed_.respawned - last.respawned);
         const Count left = spent + Count(passed_.unfinished - last.unfinished);
         if (left == 0) return;
-        // Those that are left by now mostly skim a wall, and change kind too often to wait for long passes.
-        usualWork -= centres.own.work;
-        if (usualWork <= 0) centres.own.work = std::clamp(longestChain / 4 / stepCost(), 16, centreWork);
+        aside = Count(passed_.unfinished - between.unfinished);
+        if (left < 8 * aside) aside = 0;  // there is nothing to run beside
         if (spent > 0) giveBirth(source, launch.range, true);
         centres.again = centres.sparse = true;
         expected = shareOf(left) * centres.own.work;

@@ -61,7 +61,12 @@ void LiveScene::apply(const Request& request) {
         history_ = {};
         simulation_ = std::move(next);
         diagnostics_.emplace(*simulation_);
+        simulation_->setKernelWait(KernelWait::ThisTime);
     } else {
+        constexpr Count mostInterpreted = 50'000'000;  // one step of more would take as long as the compiler
+        const bool hurries =
+            request.change <= Change::Edit && !scene.view.adaptCount && model.particles() <= mostInterpreted;
+        simulation_->setKernelWait(hurries ? KernelWait::IfNeeded : KernelWait::ThisTime);
         if (request.change <= Change::Edit) {
             simulation_->update(scene, std::move(model), request.change == Change::Nudge);
         } else {
@@ -82,7 +87,7 @@ void LiveScene::apply(const Request& request) {
         if ((otherKernel || relaunched_) && !stage_->dragging) playback_ = {};
     };
     try {
-        if (!otherBackend) simulation_->setLaunch(request.launch);
+        simulation_->setLaunch(request.launch);
         launch_ = request.launch;
         if (request.scene.view.adaptCount && !standsIn) adaptCount(request.scene);
     } catch (const std::exception&) {
@@ -217,13 +222,14 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     std::unique_lock turn(meter_.cpuTurn(), std::defer_lock);
     if (!simulation_->backend().isCuda()) turn.lock();
     const double elapsed = sinceFrame_.lap();
+    if (simulation_->kernel().interpreted) simulation_->setLaunch(launch_);
     if (changed_) diagnostics_->follow();
     // A history starts from the launch itself.
     if (relaunched_) diagnostics_->update(false, status_);
     if (presented_) history_.note(*simulation_, diagnostics_->all());
     const bool seeking = sought_.has_value();
-    const auto takeSteps = [this, elapsed, somethingWaits] { advance(elapsed, somethingWaits); };
-    const bool deferred = playing_ && !changed_ && !seeking && !presented_ && renderer_->defer(takeSteps);
+    const std::function<void()> takeSteps = [this, elapsed, somethingWaits] { advance(elapsed, somethingWaits); };
+    const bool deferred = renderer_->defer(playing_ && !changed_ && !seeking && !presented_ ? takeSteps : nullptr);
     if (!deferred) standsIn_ ? sought_.reset() : takeSteps();
     // A new formula is shown before the plots have their own kernel compiled for it.
     const bool recompiled = simulation_->kernel().compilations != status_.kernel.compilations;
@@ -266,9 +272,10 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
         const Count steps = std::min(due - status_.steps, playback_.affordable(patience));
         const Stopwatch stopwatch;
         stage_->advance(steps);
-        playback_.record(steps, stopwatch.seconds());
         status_.steps += steps;
         status_.pushSeconds += stopwatch.seconds();
+        // Of the whole frame: a last, short part costs far more a step, and would keep every later frame split.
+        playback_.record(status_.steps, status_.pushSeconds);
     }
     if (sought_ <= simulation_->step()) sought_.reset();
     status_.secondsAStep = playback_.secondsAStep();

@@ -58,6 +58,7 @@ private Q_SLOTS:
         sources.push_back(snapshotKernelSource(tallied.kernelSpec().observer, true));
         const std::string gap = "field.0.E=[0, 0, 'if(z > 1, sin(t), 0)']";
         sources.push_back(paintingKernelSource(start(unitScene({gap})).kernelSpec()));
+        sources.push_back(standInSource(start(unitScene({gap})).kernelSpec()).value_or(KernelSource{}));
         sources.push_back(pushKernelSource(
             start(unitScene({gap, "wall=[{shape='sphere', radius=2, action='reflect'}]"})).kernelSpec()));
         sources.push_back(pushKernelSource(start(unitScene({"run.dt=1", "source.0.emit_over=1"})).kernelSpec()));

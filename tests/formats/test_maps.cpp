@@ -106,7 +106,7 @@ private Q_SLOTS:
                 start(unitScene({"source.0.position=[0.7, 1.3, 2.2]", "source.0.velocity=[0, 0, 0]"}));
             const Program program(field, 0);
             const ProgramCoefficients coefficients(program, {}, {1, 1, 1});
-            simulation.backend().prepare({.field = program.code(), .float64 = true}, {});
+            simulation.backend().prepare({.field = program.code(), .float64 = true}, {}, KernelWait::Always);
             simulation.backend().push(
                 simulation.store(),
                 {.range = {0, 1}, .steps = 1, .dt = 1, .lengthScale = 1, .fixed = coefficients.fixed()});

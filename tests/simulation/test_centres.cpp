@@ -52,6 +52,15 @@ class TestCentres : public QObject {
         return asCentres(all);
     }
 
+    /// A second field, however weak, might break the symmetry. So with one, nothing corrects the canonical momentum.
+    static Scene deuterons(const std::string& run, bool secondField) {
+        return protonScene(asCentres({fmt::format("field=[{{path='builtin:double-null.geqdsk'}}{}]",
+                                                  secondField ? ", {type='uniform', B=[0, 0, 1e-20]}" : ""),
+                                      "run={" + run + "}",
+                                      "source.0={species='deuteron', count=16, position={shape='flux', psi=[0.1, "
+                                      "0.4]}, velocity={distribution='isotropic', energy='10 keV'}}"}));
+    }
+
 private Q_SLOTS:
     void initTestCase() { skipUnlessBackendRuns(); }
 
@@ -117,11 +126,8 @@ private Q_SLOTS:
 
     void energyAndCanonicalMomentumLastAThousandTransits() {
         for (const char* precision : {"float64", "float32"}) {
-            Simulation simulation = start(
-                protonScene(asCentres({"field=[{path='builtin:double-null.geqdsk'}]",
-                                       fmt::format("run={{duration=0.02, precision='{}'}}", precision),
-                                       "source.0={species='deuteron', count=16, position={shape='flux', psi=[0.1, "
-                                       "0.4]}, velocity={distribution='isotropic', energy='10 keV'}}"})));
+            Simulation simulation = start(deuterons(fmt::format("duration=0.02, precision='{}'", precision), true));
+            QVERIFY(!simulation.kernelSpec().centresKeepMomentum);
             const std::vector<ParticleRecord> first = recordsOf(simulation);
             simulation.advance(simulation.plan().steps);
             const Equilibrium& equilibrium = *simulation.model().files[0].file->equilibrium;
@@ -132,8 +138,42 @@ private Q_SLOTS:
                 LARMOR_NEAR(now[Observable::Energy] / then[Observable::Energy], 1.0, 1e-5);
                 LARMOR_NEAR(now[Observable::MagneticMoment] / then[Observable::MagneticMoment], 1.0, 2e-3);
                 LARMOR_NEAR((now[Observable::CanonicalMomentum] - then[Observable::CanonicalMomentum]) / flux, 0.0,
-                            simulation.float64() ? 2e-3 : 2e-2);
+                            2e-3);
             }
+        }
+    }
+
+    void keepingTheMomentumLeavesACentreWhereShortStepsTakeIt() {
+        const Scene scene = deuterons("duration=2e-3", false);
+        QVERIFY(buildModel(scene).centresKeepMomentum());
+        Simulation kept = start(scene), exact = start(deuterons("duration=2e-3, tolerance=1e-6", true));
+        for (Simulation* each : {&kept, &exact}) each->advance(each->plan().steps);
+        const std::vector<ParticleRecord> expected = recordsOf(exact);
+        // After 2 km of path.
+        for (std::size_t i = 0; const ParticleRecord& record : recordsOf(kept))
+            LARMOR_NEAR(length(record.state.x - expected[i++].state.x), 0.0, 0.02);
+        for (const char* change :
+             {"field.0.center=[0.01, 0, 0]", "field.0.rotation=['1 deg', 0, 0]", "field.0.scale='1 + t'"}) {
+            const Scene other = protonScene(asCentres({"field=[{path='builtin:double-null.geqdsk'}]", change}));
+            QVERIFY2(!buildModel(other).centresKeepMomentum(), change);
+        }
+    }
+
+    void centresThatSkimAWallDependOnNoOthers() {
+        // Among many, a GPU takes the skimmers aside, and gives them as many turns as there is time for.
+        const Scene scene =
+            protonScene({"field=[{path='builtin:double-null.geqdsk'}]",
+                         "run={steps=1100, dt='0.2 us', pusher='guiding-centre'}", "wall=[{shape='limiter'}]",
+                         "source.0={species='deuteron', position={shape='flux', psi=[0, 0.95]}, "
+                         "velocity={distribution='isotropic', energy='200 keV'}}"});
+        Simulation few = start(withParticles(scene, onCuda() ? 2000 : 150)),
+                   many = start(withParticles(scene, onCuda() ? 200'000 : 300));
+        for (Simulation* each : {&few, &many}) each->advance(each->plan().steps);
+        QVERIFY(few.counters().becameCentres > 0);
+        const std::vector<ParticleRecord> among = recordsOf(many);
+        for (std::size_t i = 0; const ParticleRecord& record : recordsOf(few)) {
+            QVERIFY(record.state.x == among[i].state.x && record.state.u == among[i].state.u);
+            ++i;
         }
     }
 

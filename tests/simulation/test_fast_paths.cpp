@@ -4,6 +4,7 @@
 #include <random>
 
 #include "formats/fixtures.h"
+#include "formula/program_listing.h"
 #include "testing.h"
 
 using namespace larmor;
@@ -176,6 +177,54 @@ private Q_SLOTS:
         const Ending expected = endingOf(scene, 20);
         QVERIFY(expected.lost > 1'000'000 && expected.lost < 10'000'000);
         compareEndings(endingOf(scene, 500), expected);
+    }
+
+    void aListingGivesWhatItsProgramDoes() {
+        std::mt19937 random(5);
+        std::normal_distribution<double> normal;
+        for (const char* name : {"radiation-belts", "magnetic-mirror", "paul-trap", "tokamak-banana"}) {
+            const Model model = buildModel(loadBuiltInScene(name));
+            for (const Program::Kind kind : {Program::Kind::Step, Program::Kind::Outlook}) {
+                const ProgramCode code = model.programFor(kind).code();
+                std::vector<double> fixed(code.fixedCount), timed(code.timedCount);
+                for (auto* numbers : {&fixed, &timed})
+                    std::ranges::generate(*numbers, [&] { return std::abs(normal(random)); });
+                const InterpretedProgram<double, 6, 0> listed{
+                    listingOf<double>(code, fixed).value_or(ProgramListing<double>{})};
+                QVERIFY2(listed.length > 0, name);
+                const Vec3d place{normal(random), normal(random), normal(random)};
+                const Passage<double> passage{{normal(random), normal(random), normal(random)}, 0.5, 0.01};
+                const Interpreter<double> plain(code, fixed);
+                for (int i = 0; i < 6; ++i) {
+                    const double expected = plain.at(place, timed.data(), passage)[i],
+                                 found = listed.at(place, timed.data(), passage)[i];
+                    QVERIFY2(found == expected || std::abs(found / expected - 1) < 1e-9 ||
+                                 (std::isnan(found) && std::isnan(expected)),
+                             name);
+                }
+            }
+        }
+    }
+
+    void aStandInTakesTheSameStepsUntilTheKernelHasCompiled() {
+        if (!onCuda()) QSKIP("the CPU compiles nothing");
+        const auto sceneWith = [](const std::string& formula) {
+            return unitScene({"field.0.B=[0, 0, '" + formula + "']", "run.dt='auto'", "run.duration=20",
+                              "source.0.count=67", "source.0.velocity={distribution='isotropic', energy=0.5}"});
+        };
+        std::string formula = "1 + x/9 - sin(y)/7";
+        Simulation live = start(sceneWith(formula));
+        live.setKernelWait(KernelWait::IfNeeded);
+        // Each edit waits for its own kernel, until the stand-in has compiled beside them.
+        for (int edits = 0; !live.kernel().interpreted; ++edits) {
+            QVERIFY(edits < 100);
+            formula = "sqrt(1 + (" + formula + ")^2)/1.4";
+            live.restart(sceneWith(formula));
+        }
+        Simulation compiled = start(sceneWith(formula));
+        for (Simulation* each : {&live, &compiled}) each->advance(each->plan().steps);
+        LARMOR_NEAR(missBetween(recordsOf(live), recordsOf(compiled)), 0.0, 1e-10);
+        QTRY_VERIFY_WITH_TIMEOUT((live.setLaunch(launchUnderTest()), !live.kernel().interpreted), 60'000);
     }
 };
 

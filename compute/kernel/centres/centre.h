@@ -40,7 +40,7 @@ public:
     }
 
     LARMOR_INLINE bool goesOn(const PushArguments<Real>& push) const {
-        return needsField() || (time_ < push.own.end && (tries_ < push.own.work || owed_ > 0));
+        return needsField() || (time_ < push.own.end && (!hasDoneItsShare(push, time_) || owed_ > 0));
     }
 
     LARMOR_INLINE bool needsField() const { return need_ != Need::Nothing; }
@@ -64,6 +64,7 @@ public:
             step_.moment = larger(start.speed2 - start.along * start.along, Real(0)) * field.period / 2;
         }
         need_ = Need::Nothing;
+        momentum_ = field.momentumOf(start);
         step_.inverseGamma = inverseSqrt(1 + start.speed2 * world.inverseC2());
         step_.rates[0] = field.rateOf(start.along, step_.moment, step_.inverseGamma);
         settle(field, field.unevenness(start.speed2, world.inverseC2()));
@@ -113,17 +114,17 @@ public:
         const Real allowed2 = Real(push.centres.error * push.centres.error) * step_.length2() + grain2;
         const Real error2 = step_.error2();
         const auto unevenness = float(field.unevenness(step_.trial.speed2, world.inverseC2()));
-        // The error, over the length, goes as the fourth power of the step.
         const float excess = error2 == 0 ? 0 : float(error2 / allowed2);
-        const float growth = smaller(0.88F * inverseSqrt(sqrt(sqrt(excess))), 3.0F);
+        const float growth = growthAfter(excess);
         if (!(excess <= 1)) return reject(excess > 1 ? larger(growth, 0.2F) : 0.25F, collides);
         if (unevenness > 2 * push.centres.unevenness * push.centres.unevenness) return reject(0.5F, collides);
 
+        if (!Electric && world.keepsMomentum) step_.keepMomentum(field, momentum_, 256 * allowed2);
         step_.keepEnergy(field, 256 * allowed2);
         State to = step_.trial, rate = step_.rates[stages - 1];
         Real moment = step_.moment;
         // By the trapezoid rule, the rates at the start serve for half of this step and half of the last.
-        const bool isLast = end_ >= push.own.end || tries_ >= push.own.work;
+        const bool isLast = end_ >= push.own.end || hasDoneItsShare(push, end_);
         const Real owing = isLast ? 0 : step_.span / 2;
         if (collides) scatter(world, field, to, moment, owed_ + step_.span - owing, collide);
         const Real inverseGamma =
@@ -198,7 +199,7 @@ public:
         // In quarters of an octave, for the list that puts alike centres into one warp.
         const int level = int(bitsOf(float(time_ - began_) / float(larger(tries_, 1))) >> 21) - 4 * 127;
         // Those that often pass near a wall go together, or each would hold up a warp of its own.
-        push.park(id_, {.step = 64 * nears_ > tries_ ? -64 : smaller(larger(level, -63), 63)}, time_);
+        push.park(id_, {.step = smaller(larger(level, -31), 31) + (64 * nears_ > tries_ ? -32 : 32)}, time_);
         if (time_ < push.own.end) addToCounter(push.counters->unfinished, 1);
     }
 
@@ -206,6 +207,12 @@ private:
     using Step = CentreStep<Real, Electric>;
 
     enum class Need : unsigned char { Nothing, Field, Momentum };
+
+    /// A pass spans a time, so that centres with short steps keep up with the rest, and do not end a launch alone.
+    LARMOR_INLINE bool hasDoneItsShare(const PushArguments<Real>& push, double time) const {
+        const int usual = push.own.work;
+        return tries_ >= 3 * usual || (4 * tries_ >= usual && time - began_ >= usual);
+    }
 
     LARMOR_INLINE static Real speed2Of(const State& state, const State& rate) {
         return Electric ? state.speed2 + dot(rate.x, rate.x) : state.speed2;
@@ -276,7 +283,8 @@ private:
     CentrePath<Real> path_;
     Vec3<Real> b_, lastB_;
     Real frequency_, period_;
-    Real owed_;  ///< the time for which the processes have yet to act
+    Real momentum_;  ///< the canonical one, as it was where the field last had to be found
+    Real owed_;      ///< the time for which the processes have yet to act
     double time_, end_, began_;
     Count id_;
     float proposed_, unevenness_, flux_, lastFlux_;

@@ -14,6 +14,7 @@ struct MagneticShape {
     Vec3<Number> turning;     ///< Ω
     Vec3<Number> steepening;  ///< ∇Ω²/2
     Vec3<Number> curl;        ///< ∇×Ω
+    Number axialFlux;         ///< r·Aφ, scaled as Ω is, if the canonical momentum is kept
 };
 
 /// The rest of them, where there is an E, gravity, or a B that changes.
@@ -52,14 +53,16 @@ struct CentreField {
     Real frequency, period;  ///< |Ω|, and one over it
     Vec3<Real> slope;        ///< of that frequency
     Vec3<Real> curl;         ///< of b
+    Real axialFlux;
     ElectricShape<Real> electric;
 
     template <class Outputs>
     LARMOR_INLINE static CentreField of(const Outputs& outputs) {
-        const auto [turning, steepening, turningCurl] = named<MagneticShape<Real>>(outputs);
+        const auto [turning, steepening, turningCurl, flux] = named<MagneticShape<Real>>(outputs);
         const Real size2 = dot(turning, turning), inverse = inverseSqrt(size2);
         CentreField field{inverse * turning, size2 * inverse, inverse, inverse * steepening};
         field.curl = inverse * addCross(turningCurl, field.b, field.slope);
+        field.axialFlux = flux;
         if constexpr (Electric)
             field.electric = named<ElectricShape<Real>>(outputs, sizeof(MagneticShape<Real>) / sizeof(Real));
         return field;
@@ -80,6 +83,11 @@ struct CentreField {
         const Vec3<Real> velocity = scale * addCross((along * inverseGamma) * guide, force, b);
         return {velocity, scale * dot(guide, force),
                 Electric ? 2 * (gamma * dot(velocity, working) + moment * growth) : Real(0)};
+    }
+
+    /// The canonical one, about z.
+    LARMOR_INLINE Real momentumOf(const CentreState<Real>& state) const {
+        return axialFlux + state.along * cross(state.x, b).z;
     }
 
     /// The square of the share by which the field changes in one radian of a gyration. The equations need it small.

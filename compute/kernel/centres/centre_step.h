@@ -39,6 +39,14 @@ struct CentrePath {
     }
 };
 
+/// By how much to multiply a step whose error is the root of `excess` times that allowed. The error, over the length,
+/// goes as the fourth power of the step. It is erratic in a map, so a step aims at a third of it and is slow to grow:
+/// that takes a fifth fewer tries for the same accuracy.
+LARMOR_INLINE float growthAfter(float excess) {
+    const float full = 0.75F * inverseSqrt(sqrt(sqrt(excess)));
+    return full < 1 ? full : smaller(larger(sqrt(sqrt(full)), full / 2), 3.0F);
+}
+
 /// One step of the Runge–Kutta pair of Tsitouras (2011): of fifth order, with a fourth-order estimate of its
 /// error. Its last stage lies at its end, and so serves as the next step's first.
 ///
@@ -98,14 +106,13 @@ struct CentreStep {
     /// the work done makes it, but no farther than an error could be. Where no work is done, later steps make up the
     /// rest.
     LARMOR_INLINE void keepEnergy(CentreField<Real, Electric>& field, Real farthest2) {
-        const Real actual = trial.along * trial.along + 2 * moment * field.frequency;
         // A move in space is made dearer than in the error's measure, since it would add up to a false drift.
-        const Real excess = (actual - trial.speed2) / 2, lever = span * span * inverseGamma * inverseGamma * moment / 8;
+        const Real excess = energyExcess(field), lever = span * span * inverseGamma * inverseGamma * moment / 8;
         const Real slope2 = dot(field.slope, field.slope);
         const Real stiffness = lever * moment * slope2 + trial.along * trial.along;
         const Real distance2 = excess * excess * span * span, most2 = farthest2 * stiffness;
         const bool isNear = distance2 < most2;
-        if (!isNear && Electric) trial.speed2 = actual;
+        if (!isNear && Electric) trial.speed2 += 2 * excess;
         if (!isNear && (Electric || !(most2 > 0))) return;
         const Real pull = (isNear ? 1 : Real(sqrt(float(most2 / distance2)))) * excess / stiffness;
         trial.x = trial.x - (pull * lever) * field.slope;
@@ -113,7 +120,35 @@ struct CentreStep {
         field.frequency -= pull * lever * slope2;
     }
 
+    /// In a tokamak, errors in the canonical momentum would add up to a drift across the flux surfaces. So, before
+    /// keepEnergy, the end moves at constant energy until the two moves together leave it at `wanted`.
+    LARMOR_INLINE void keepMomentum(CentreField<Real, Electric>& field, Real wanted, Real farthest2) {
+        const Real weight = span * span * inverseGamma * inverseGamma / 8;  // of a move in space, as in keepEnergy
+        const auto product = [&](const CentreState<Real>& first, const CentreState<Real>& second) {
+            return weight * dot(first.x, second.x) + first.along * second.along;
+        };
+        // The gradients of the two invariants.
+        const Vec3<Real> round{-trial.x.y, trial.x.x, 0};
+        const CentreState<Real> energy{moment * field.slope, trial.along};
+        const CentreState<Real> momentum{cross(round, field.frequency * field.b + trial.along * field.curl),
+                                         dot(round, field.b)};
+        const Real shared = product(energy, momentum) / product(energy, energy);
+        const CentreState<Real> way = momentum.plus(-shared, energy);
+        const Real excess = field.momentumOf(trial) - wanted - shared * energyExcess(field),
+                   stiffness = product(way, way);
+        // They are parallel where an orbit stands still in the (r, z) plane.
+        if (!(excess * excess * span * span < farthest2 * stiffness)) return;
+        const Real pull = excess / stiffness;
+        trial.x = trial.x - (pull * weight) * way.x;
+        trial.along -= pull * way.along;
+        field.frequency -= pull * weight * dot(way.x, field.slope);
+    }
+
 private:
+    LARMOR_INLINE Real energyExcess(const CentreField<Real, Electric>& field) const {
+        return (trial.along * trial.along - trial.speed2) / 2 + moment * field.frequency;
+    }
+
     template <int Stage>
     LARMOR_INLINE Real aimAt(Real share) {
         if constexpr (Stage > 1) rates[Stage - 1] = inFrame<stages - 1>();

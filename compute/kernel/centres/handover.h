@@ -27,6 +27,7 @@ struct CentreWorld {
     Observer observer;
     bool meetsCentres;  ///< some wall does
     bool turns;         ///< steps are taken in a turning frame; see CentreStep
+    bool keepsMomentum;
 
     /// In the units of this folder.
     LARMOR_INLINE Real inverseC2() const {

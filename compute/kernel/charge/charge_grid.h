@@ -33,7 +33,11 @@ struct ChargeDeposit {
     Vec3<Real> current;  ///< if not 0, a second grid follows, where each counts for its velocity's product with this
     Weigher weigher;
 
-    /// One particle's eight nodes may be shared among `Threads`, 1 or 2, of which this is one.
+    /// Of all its grids.
+    LARMOR_INLINE int nodes() const { return (current != Vec3<Real>{} ? 2 : 1) * shape.size(); }
+
+    /// One particle's eight nodes may be shared among four `Threads`, of which this is one. Then each node has two
+    /// sums: its own, and one for the next node along y. So a face of a cell lies in one piece of memory.
     template <int Threads = 1>
     LARMOR_INLINE void add(const ParticleArrays<Real>& arrays, Count id, unsigned long long* sums,
                            int thread = 0) const {
@@ -49,12 +53,13 @@ struct ChargeDeposit {
         const Real own = quanta * Real(weigher.unrounded(id)), flow = dot(v, current);
         LARMOR_UNROLL
         for (int corner = 0; corner < 8; corner += Threads) {
-            const int i = corner % 2 + thread, j = corner / 2 % 2, k = corner / 4;
+            const int j = (corner + thread) % 2, i = (corner + thread) / 2 % 2, k = corner / 4;
             const Real part = own * (i != 0 ? share.x : 1 - share.x) * (j != 0 ? share.y : 1 - share.y) *
                               (k != 0 ? share.z : 1 - share.z);
-            unsigned long long* sum = sums + shape.indexOf(node.x + i, node.y + j, node.z + k);
+            const int index = shape.indexOf(node.x + i, node.y, node.z + k);
+            unsigned long long* sum = sums + (Threads == 1 ? index + j * shape.x : 2 * index + j);
             addAtomically(*sum, Count(part));
-            if (flow != 0) addAtomically(sum[shape.size()], Count(part * flow));
+            if (flow != 0) addAtomically(sum[(Threads == 1 ? 1 : 2) * shape.size()], Count(part * flow));
         }
     }
 

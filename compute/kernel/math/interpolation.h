@@ -12,6 +12,12 @@ struct alignas(16) PaddedNode {
     Real x, y, z, unused;
 };
 
+/// For a program that never reads the third number.
+template <class Real>
+struct alignas(2 * sizeof(Real)) PairNode {
+    Real x, y;
+};
+
 /// A grid in device memory. The first axis runs fastest.
 template <class Real>
 struct GridView {

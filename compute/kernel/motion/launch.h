@@ -66,6 +66,7 @@ struct ActiveList {
     unsigned* count;    ///< null if there is no list
     unsigned* offsets;  ///< from the start of the range
     unsigned warps;     ///< that the device runs with none waiting for another. A short list is spread over them
+    const unsigned char* skipped;  ///< if not null, a list in order of pace leaves out the offsets that are marked here
 };
 
 /// For a launch whose particles keep their own times. These are in units of dt from the launch's start.

@@ -45,8 +45,7 @@ public:
         if (model.processes.empty() && !model.spaceCharge) compareOpening(row);
         if (!simulation.kernelSpec().changesEnergy()) measureInvariants(row);
         // The zero of a canonical momentum is arbitrary, so only a known scene's can be judged by its relative error.
-        // In float32, a guiding centre's step is allowed at least five times the error.
-        const double inMomentum = !builtIn ? HUGE_VAL : row.float64 ? 10 : 50;
+        const double inMomentum = builtIn ? 10 : HUGE_VAL;
         for (const auto& [name, tolerances] :
              {std::pair("position_error", 10.0), {"energy_error", 1.0}, {"momentum_error", inMomentum}}) {
             if (const double limit = tolerances * model.tolerance;

@@ -7,8 +7,9 @@
 
 namespace larmor {
 
-/// Field code for the CPU. Each value is a row that holds it for a whole block of particles, and rows are reused so
-/// that a block stays in the first-level cache. The coordinates and the coefficients keep their numbers as rows.
+/// Field code for an interpreter. On the CPU, each value is a row that holds it for a whole block of particles, and
+/// rows are reused so that a block stays in the first-level cache. The coordinates and the coefficients keep their
+/// numbers as rows.
 struct BlockProgram {
     /// The cheap operations work on a value that is held in registers, and leave their result there.
     enum class Form : unsigned char {

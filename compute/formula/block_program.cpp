@@ -1,4 +1,4 @@
-#include "cpu/block_program.h"
+#include "formula/block_program.h"
 
 #include <algorithm>
 #include <numeric>
