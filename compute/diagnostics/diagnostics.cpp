@@ -81,6 +81,12 @@ void Diagnostics::seeHits(std::span<const Hit> hits) {
 
 void Diagnostics::sample() {
     if (epoch_ != simulation_.epoch()) follow(plots_);  // a review may have chosen another dt
+    // Losses cost nothing to note, and a plot of them that is added later then starts from the launch.
+    if (!plots_ && simulation_.purpose() == Purpose::Pictures) {
+        Moment moment{.drifts = {NAN, NAN, NAN}};
+        moment.means.fill(NAN);
+        addToHistory(moment);
+    }
     if (!plots_ && gauges_.empty()) return;
     const std::vector<Sighting>& alive = watchList_->look();
     for (Gauge& gauge : gauges_) {
@@ -96,14 +102,19 @@ void Diagnostics::sample() {
     if (beamLine_) beamLine_->look();
     if (!censusTaker_) censusTaker_.emplace(simulation_, *observatory_, settings_.phaseSpace, moreHistograms_);
     censusTaker_->update(census_);
+    addToHistory({.means = census_.means, .drifts = watchList_->drifts()});
+}
+
+void Diagnostics::addToHistory(Moment moment) {
     const Counters counters = simulation_.counters();
     const Weights& weights = simulation_.weights();
-    std::vector<double> hits(simulation_.model().walls.size());
-    for (std::size_t i = 0; i < hits.size(); ++i) hits[i] = weights.weightOf(counters.hits[i], counters.hitWeights[i]);
+    moment.time = simulation_.time();
+    moment.lost = weights.weightOf(counters.losses.particles, counters.losses.weight);
+    for (std::size_t i = 0; i < simulation_.model().walls.size(); ++i)
+        moment.hits.push_back(weights.weightOf(counters.hits[i], counters.hitWeights[i]));
     const bool sameMoment = !history_.empty() && history_.back().time == simulation_.time();
     if (sameMoment || (samples_++ % thinning_ != 0 && history_.size() > 1)) history_.pop_back();
-    history_.push_back({simulation_.time(), census_.means, watchList_->drifts(),
-                        weights.weightOf(counters.losses.particles, counters.losses.weight), hits});
+    history_.push_back(std::move(moment));
     if (history_.size() <= historyRows) return;
     for (std::size_t i = 1; 2 * i < history_.size(); ++i) history_[i] = history_[2 * i];
     history_.resize((history_.size() + 1) / 2);

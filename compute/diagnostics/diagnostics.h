@@ -21,7 +21,8 @@ public:
     Diagnostics& operator=(const Diagnostics&) = delete;
     ~Diagnostics();
 
-    /// Call after the scene has changed, before any more steps. With no `plots`, only the measures are kept up.
+    /// Call after the scene has changed, before any more steps. With no `plots`, only the measures are kept up, and for
+    /// pictures the losses.
     void follow(bool plots);
 
     /// Brings the measures up to date and, with plots, takes a census and adds a row to the history.
@@ -53,6 +54,9 @@ private:
     };
 
     void seeHits(std::span<const Hit> hits);
+
+    /// Fills in its time, its losses and its hits.
+    void addToHistory(Moment moment);
     Table historyOf(PlotKind kind) const;
     Table histogramOf(std::size_t histogram) const;
     Table tallyOf(std::size_t index) const;

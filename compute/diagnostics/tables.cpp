@@ -163,6 +163,9 @@ Table Diagnostics::historyOf(PlotKind kind) const {
                 [=](const Moment& m) { return m.hits[i]; });
     }
     for (const Moment& moment : lines.empty() ? std::span<const Moment>() : history_) {
+        // A live plot starts where it was first measured.
+        if (table.values.empty() && simulation_.purpose() == Purpose::Pictures && std::isnan(lines[0](moment)))
+            continue;
         table.values.push_back(moment.time);
         for (const auto& line : lines) table.values.push_back(line(moment));
     }
