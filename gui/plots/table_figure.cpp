@@ -3,6 +3,7 @@
 #include <cmath>
 #include <memory>
 
+#include "plots/legend.h"
 #include "support/text.h"
 #include "view/palette.h"
 #include "widgets/controls.h"
@@ -31,6 +32,11 @@ void widen(Interval& range, double value) {
     if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
 }
 
+/// Lines differ in their dashes once the colours have run out.
+std::size_t patternOf(std::size_t column, const PlotColors& colors) {
+    return (column - 1) / colors.series.size() % 4;
+}
+
 /// Keeps a table for as long as its figure may be painted.
 class TableArt {
 public:
@@ -40,6 +46,7 @@ public:
         if (table_.drawn == Table::Drawn::Lines) {
             figure.x = axisFor(0, rangeOf(0, 1), table_.columns[0].label, 0);
             figure.y = axisFor(1, rangeOf(1, table_.columns.size()), table_.valueLabel, 0.08);
+            if (table_.columns.size() > 2) addLegend(figure);
         } else if (table_.drawn == Table::Drawn::Points) {
             figure.x = axisFor(0, rangeOf(0, 1), table_.columns[0].label, 0.05);
             figure.y = axisFor(1, rangeOf(1, 2), table_.columns[1].label, 0.05);
@@ -71,6 +78,25 @@ public:
     }
 
 private:
+    QList<QPointF> curveOf(std::size_t column) const {
+        QList<QPointF> values;
+        for (std::size_t row = 0; row < table_.rows(); ++row)
+            values.emplace_back(table_.at(row, 0), table_.at(row, column));
+        return values;
+    }
+
+    void addLegend(Figure& figure) {
+        const QList<QColor>& series = figure.colors.series;
+        std::vector<Legend::Line> lines;
+        for (std::size_t column = 1; column < table_.columns.size(); ++column)
+            lines.push_back(
+                {QString::fromStdString(std::array{"— ", "– – ", "··· ", "–·– "}[patternOf(column, figure.colors)] +
+                                        table_.columns[column].label),
+                 series[qsizetype(column - 1) % series.size()], curveOf(column)});
+        legend_ = std::make_shared<Legend>(std::move(lines), fontOf(figure.fontPixels));
+        figure.fit = [legend = legend_](PlotArea& area) { legend->makeRoom(area); };
+    }
+
     Interval rangeOf(std::size_t first, std::size_t end) const {
         Interval range{HUGE_VAL, -HUGE_VAL};
         for (std::size_t row = 0; row < table_.rows(); ++row) {
@@ -127,26 +153,20 @@ private:
     void drawLines(Drawing& drawing) const {
         const QList<QColor>& series = drawing.colors.series;
         for (std::size_t column = 1; column < table_.columns.size(); ++column) {
-            QList<QPointF> values;
+            const QList<QPointF> values = curveOf(column);
             for (std::size_t row = 0; row < table_.rows(); ++row) {
-                values.emplace_back(table_.at(row, 0), table_.at(row, column));
-                drawing.offer({drawing.at(values.back().x(), values.back().y()), QSizeF()},
+                drawing.offer({drawing.at(table_.at(row, 0), table_.at(row, column)), QSizeF()},
                               [&] { return textOf(row, 0, column); });
             }
             const QColor& color = series[qsizetype(column - 1) % series.size()];
             // Wider lines are many times slower to paint.
-            const std::size_t pattern = (column - 1) / series.size() % 4;  // once the colours have run out
             drawing.line(values, QPen(color,
                                       use_ == PlotUse::Live    ? 1
                                       : use_ == PlotUse::Inset ? 1.5
                                                                : 2,
-                                      Qt::PenStyle(Qt::SolidLine + pattern)));
-            if (table_.columns.size() == 2) continue;
-            const double down = double(column - 1) * drawing.painter.fontMetrics().height();
-            drawing.label(QString::fromStdString(std::array{"— ", "– – ", "··· ", "–·– "}[pattern] +
-                                                 table_.columns[column].label),
-                          drawing.box.topLeft() + QPointF(8, 2 + down), Qt::AlignLeft | Qt::AlignTop, color);
+                                      Qt::PenStyle(Qt::SolidLine + patternOf(column, drawing.colors))));
         }
+        if (legend_) legend_->draw(drawing);
     }
 
     void drawHistogram(Drawing& drawing) const {
@@ -247,6 +267,7 @@ private:
     std::array<PlotAxis, 2> bins_;
     std::vector<double> cells_;
     QImage image_;
+    std::shared_ptr<const Legend> legend_;
 };
 
 /// Widens whichever axis has room to spare.
