@@ -288,12 +288,12 @@ Box Stage::frame(const Lettering& words) {
         camera.folded && roomy)
         camera.frame -= std::max(0.0, camera.frame.width() / 2 - half) * QMarginsF(1, 0, 1, 0);
     if (!hasAxes || camera.isSheet()) return {};
-    Box subject = subject_;
+    Box apparatus;
     for (const model::Solid& solid : solids_) {
         const Box own = boxRound(solid.shape, false);
-        for (const Vec3d& corner : {own.low, own.high}) subject.include(corner);
+        for (const Vec3d& corner : {own.low, own.high}) apparatus.include(corner);
     }
-    const Box axes = axesRound(subject, camera, simulation_.model().view.aspect);
+    const Box axes = axesRound(subject_, apparatus, camera, simulation_.model().view.aspect);
     if (!encloses) return axesThatFit(axes, camera, screen);
     camera.reach = reachOf(axes, camera);
     return axes;

@@ -54,8 +54,13 @@ struct Ruler {
 
     Vec3d end(double side) const { return at(middle.*axes[axis] + side * reach); }
 
-    /// The usual step, or a smaller one that gives two marks: one says nothing of the scale.
-    double stepFor(double usual) const {
+    /// The usual step; a larger one if it is seen so nearly end on that the numbers would collide; or a smaller one
+    /// that gives two marks, since one says nothing of the scale.
+    double stepOn(const Camera& camera, QSizeF screen) const {
+        constexpr double leastSpacing = 26;  // points
+        const double seen = QLineF(camera.project(end(-1), screen), camera.project(end(1), screen)).length();
+        double usual = gridStepOf(camera, screen);
+        if (seen > 1) usual = std::max(usual, roundUp125(2 * reach * leastSpacing / seen));
         for (int i = 0; i < 4 && marks(usual).size() < 2; ++i) usual = roundDown125(0.9 * usual);
         return usual;
     }
@@ -180,7 +185,7 @@ private:
     const Overlay& overlay_;
     Camera camera_ = unfolded(overlay_.camera);
     QSizeF screen_ = overlay_.words.canvas.points();
-    double step_ = ruler_.stepFor(gridStepOf(camera_, screen_));
+    double step_ = ruler_.stepOn(camera_, screen_);
     LengthUnit unit_ = unitFor(std::min(gridStepOf(camera_, screen_), camera_.radius / 2), overlay_.words.normalized);
     QLineF line_;
     QPointF outward_;
@@ -204,12 +209,24 @@ QRectF boundsOf(const Box& box, const Camera& camera, QSizeF screen) {
 
 }  // namespace
 
-Box axesRound(const Box& subject, const Camera& camera, double aspect) {
+Box axesRound(Box subject, const Box& solids, const Camera& camera, double aspect) {
+    const auto offsetAlong = [&](const Vec3d& direction) {
+        double half = 0;
+        for (const auto axis : axes) half += std::abs(direction.*axis) * (solids.high.*axis - solids.low.*axis) / 2;
+        return std::abs(dot(solids.middle() - camera.target, direction)) + half;
+    };
+    const bool showsSolids = !solids.empty() && offsetAlong(camera.right()) <= aspect * camera.radius &&
+                             offsetAlong(camera.up()) <= camera.radius;
+    for (const Vec3d& corner : {solids.low, solids.high}) subject.include(corner);
     const double step = roundDown125(camera.radius / 8);
     Box box;
     for (const auto axis : axes) {
+        // Along the line of sight, the view holds more than its radius.
+        Vec3d direction{};
+        direction.*axis = 1;
+        const double reach =
+            std::max(camera.radius * (axis == &Vec3d::z ? 1 : aspect), showsSolids ? offsetAlong(direction) : 0);
         const auto inView = [&](double value) {
-            const double reach = camera.radius * (axis == &Vec3d::z ? 1 : aspect);
             return std::clamp(value, camera.target.*axis - reach, camera.target.*axis + reach);
         };
         const double low = inView(subject.empty() ? -HUGE_VAL : subject.low.*axis),
@@ -251,7 +268,7 @@ void addGridLines(Ribbons& ribbons, const Box& box, const Camera& camera, const 
         const Vec3d across = stands ? (4 * ribbons.pointLength()) * camera.right() : ruler.inward;
         if (!stands)
             ribbons.segment(ruler.end(-1) + across, ruler.end(1) + across, camera.isSheet() ? strong : faint, 1);
-        for (const double value : ruler.marks(ruler.stepFor(gridStepOf(camera, canvas.points()))))
+        for (const double value : ruler.marks(ruler.stepOn(unfolded(camera), canvas.points())))
             ribbons.segment(ruler.at(value), ruler.at(value) + across, stands ? strong : faint,
                             canvas.figure ? 0.6 : 1);
     }

@@ -8,8 +8,8 @@
 
 namespace larmor {
 
-/// The part of the subject that is in view, out to round numbers.
-Box axesRound(const Box& subject, const Camera& camera, double aspect);
+/// The part of the subject and of the solids that is in view, out to round numbers.
+Box axesRound(Box subject, const Box& solids, const Camera& camera, double aspect);
 
 /// The camera's `reach` at which those axes and their numbers fit.
 QSizeF reachOf(const Box& box, const Camera& camera);

@@ -7,6 +7,7 @@
 #include "engine/playback.h"
 #include "stage/stage.h"
 #include "testing.h"
+#include "view/grid_painter.h"
 #include "view/renderer.h"
 #include "window_command.h"
 
@@ -242,6 +243,16 @@ private Q_SLOTS:
                     .length(),
                 0.0, 1e-9);
         }
+    }
+
+    void axesReachTheEndsOfABeamLineThatIsSeenWhole() {
+        const Box beam{{0, -1, -1}, {2, 1, 1}}, screen{{40, -1, -1}, {40, 1, 1}};
+        Camera camera{.target = {20, 0, 0}, .radius = 8, .azimuth = 0.2, .elevation = 0.1};
+        const Box whole = axesRound(beam, screen, camera, 1);
+        QVERIFY(whole.low.x == 0 && whole.high.x == 40);
+        camera.azimuth = 1.5;
+        const Box sideOn = axesRound(beam, screen, camera, 1);
+        QVERIFY(sideOn.low.x == 12 && sideOn.high.x == 28);
     }
 
     void everyColorMapBrightensEvenly() {
