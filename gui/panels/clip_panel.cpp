@@ -41,7 +41,7 @@ void ClipPanel::addKeyframe() {
     const std::vector<KeyframeModel>& keyframes = document().model().view.keyframes;
     if (keyframes.size() == keyframeLimit) return;
     const double at = keyframes.empty() ? 0 : keyframes.back().at + gap;
-    Keyframe keyframe{{fmt::format("{}", at)}};
+    Keyframe keyframe{{fmt::format("{:.12g}", at)}};
     capture(keyframe, at);
     document().edit(
         [&](Scene& scene) {

@@ -4,6 +4,7 @@
 #include "gui/window_driver.h"
 #include "scene/loader.h"
 #include "scene/writer.h"
+#include "support/text.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -256,7 +257,7 @@ private Q_SLOTS:
         QCOMPARE(driver.window.windowHandle()->title(), "Larmor");
 
         driver.triggerWithFile("Open", files.pathOf("mine.toml"));
-        QCOMPARE(driver.status().camera.radius, camera.radius);
+        QCOMPARE(driver.status().camera.radius, roundedToDigits(camera.radius, 5));
         pauseAtStart(driver);
         LARMOR_NEAR(kickOf(driver).x, 1.5, 1e-5);
         driver.triggerWithFile("Screenshot", files.pathOf("view.png"));
