@@ -241,12 +241,25 @@ void MainWindow::showEvent(QShowEvent* event) {
 void MainWindow::shareSide() {
     const int all = side_->height() - side_->tabBar()->height();
     const int list = guide_->isHidden() ? list_->heightFor(8, 10) : list_->heightFor(4, std::max(7, all / 90)),
-              sliders = std::min(sliders_->widget()->sizeHint().height(), all / 3);
+              sliders = slidersHeight();
     const int rest = all - list - sliders,
               keys = guide_->isHidden()
                          ? rest
                          : std::clamp(keys_->widget()->sizeHint().height() + 8, 2 * rest / 5, 3 * rest / 5);
     sceneTab_->setSizes({list, keys, sliders, rest - keys});
+}
+
+int MainWindow::slidersHeight() const {
+    return std::min(sliders_->widget()->sizeHint().height(), (side_->height() - side_->tabBar()->height()) / 3);
+}
+
+/// At the cost of the guide below them, or else of the keys above.
+void MainWindow::fitSliders() {
+    QList<int> sizes = sceneTab_->sizes();
+    int& own = sizes[sceneTab_->indexOf(sliders_)];
+    sizes[sceneTab_->indexOf(guide_->isHidden() ? static_cast<QWidget*>(keys_) : guide_)] -= slidersHeight() - own;
+    own = slidersHeight();
+    sceneTab_->setSizes(sizes);
 }
 
 /// On the slice if there is one, or else on the plane through the camera's target that faces the eye.
@@ -318,7 +331,7 @@ QWidget* MainWindow::makeSide() {
     sceneTab_->setHandleWidth(3);
     sceneTab_->addWidget(list_ = new ThingList(document_, engine_, view_->status()));
     sceneTab_->addWidget(keys_ = new ThingPanel(document_));
-    sceneTab_->addWidget(sliders_ = new SlidersPanel(document_));
+    sceneTab_->addWidget(sliders_ = new SlidersPanel(document_, [this] { fitSliders(); }));
     sceneTab_->addWidget(guide_ = new GuidePanel(document_));
     for (const int stretching : {1, 3}) sceneTab_->setStretchFactor(stretching, 1);
     auto* launch = new QSplitter(Qt::Vertical);

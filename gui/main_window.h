@@ -81,6 +81,8 @@ private:
     void showPage(bool lab);
     void showTab(QWidget* within);
     void shareSide();
+    int slidersHeight() const;
+    void fitSliders();
     void finishTyping();
     void correct(const Request& running);
     void showHoveredField();

@@ -53,7 +53,8 @@ QAction* MainWindow::addSwitch(QMenu& menu, QToolBar* toolbar, const QString& te
 
 void MainWindow::addFileActions(QToolBar& toolbar) {
     QMenu& file = *menuBar()->addMenu("&File");
-    addCommand(file, &toolbar, "New", Icon::New, QKeySequence::New, [this] { open(emptyScene(), {}); });
+    addCommand(file, &toolbar, "New", Icon::New, QKeySequence::New,
+               [this] { open(emptyScene(), {.awaitsDuration = true}); });
     addCommand(file, &toolbar, "Gallery...", Icon::Scenes, Qt::CTRL | Qt::Key_G, [this] {
         (new Gallery([this](const std::string& name) { attempt([&] { openBuiltIn(name); }); }, this))->open();
     });

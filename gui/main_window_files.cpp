@@ -15,7 +15,9 @@
 #include "scene/loader.h"
 #include "session.h"
 #include "status_bar.h"
+#include "support/text.h"
 #include "view/pose.h"
+#include "view/round_numbers.h"
 #include "view_widget.h"
 
 namespace larmor {
@@ -23,6 +25,13 @@ namespace {
 
 QString droppedFile(const QMimeData& data) {
     return data.urls().size() == 1 ? data.urls().front().toLocalFile() : QString();
+}
+
+/// The time that has been watched, up to a minute of playback. Empty if a run would last as long anyway.
+Entry durationWatched(const EngineStatus& status) {
+    const double time = std::min(status.time, 60 * status.playbackSpeed);
+    if (status.particles == 0 || !(time > double(status.runSteps) * std::abs(status.dt))) return {};
+    return {withPrefix(roundUp125(time), status.normalized ? "" : "s")};
 }
 
 }  // namespace
@@ -80,9 +89,14 @@ void MainWindow::save(const QString& path) {
             "Not saved: the text has an error. Correct it, or press Esc there to go back to the last good one.");
     }
     const EngineStatus& status = view_->status();
-    if (!file_.save(path, status.cameraMoved ? std::optional(poseOf(status.camera)) : std::nullopt)) return;
+    const Entry before = document_.scene().run.duration;
+    if (!file_.save(path, status.cameraMoved ? std::optional(poseOf(status.camera)) : std::nullopt,
+                    durationWatched(status)))
+        return;
     if (session_) session_->noteFile(file_.state().path);
-    status_->showMessage("Saved " + file_.state().path, 3000);
+    const Entry& duration = document_.scene().run.duration;
+    const std::string added = duration == before ? "" : ", with a duration of " + duration.text + " for larmor run";
+    status_->showMessage("Saved " + file_.state().path + QString::fromStdString(added), added.empty() ? 3000 : 8000);
 }
 
 void MainWindow::noteChange() {

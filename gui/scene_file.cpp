@@ -130,7 +130,7 @@ QString SceneFile::askAboutChangedFile(const QString& path) {
                           {"toml"});
 }
 
-bool SceneFile::save(QString path, const std::optional<Pose>& camera) {
+bool SceneFile::save(QString path, const std::optional<Pose>& camera, const Entry& duration) {
     if (const QByteArray onDisk = contentOf(path); !onDisk.isEmpty() && onDisk != state_.content) {
         path = askAboutChangedFile(path);
     } else if (path.isEmpty()) {
@@ -141,6 +141,7 @@ bool SceneFile::save(QString path, const std::optional<Pose>& camera) {
     FilePlan files = filesReadBy(document_.scene());
     files.writes(name, "the scene");
     files.check();
+    document_.offerDuration(duration);
     const std::string text = document_.textFor(name, camera),
                       bytes = (state_.content.startsWith(byteOrderMark) ? byteOrderMark : "") + text;
     saveWholeFile(name, bytes);

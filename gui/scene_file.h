@@ -29,7 +29,8 @@ public:
     void setState(const State& state);
 
     /// Asks where if `path` is empty, and asks before it replaces changes made elsewhere. Returns whether it has saved.
-    bool save(QString path, const std::optional<Pose>& camera);
+    /// The `duration` is offered to the document.
+    bool save(QString path, const std::optional<Pose>& camera, const Entry& duration);
 
     bool silent = false;  ///< any question waits
 

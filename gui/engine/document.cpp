@@ -127,6 +127,7 @@ void Document::open(Scene scene, SceneText origin) {
     gesture_.clear();
     adaptedCounts_.clear();
     typedCounts_.clear();
+    sliderRanges_.clear();
     lightByPreference_ = staysLight;
     markSaved();
     selectFirstField();
@@ -204,7 +205,14 @@ void Document::markSaved() {
     unsaved_ = false;
 }
 
+void Document::offerDuration(const Entry& duration) {
+    const auto lacksOne = [this] { return scene().run.duration.text.empty() && scene().run.steps.text.empty(); };
+    if (origin_.awaitsDuration && lacksOne()) edit([&](Scene& next) { next.run.duration = duration; }, Rebuild::Yes);
+    origin_.awaitsDuration &= lacksOne();
+}
+
 void Document::markSavedAs(SceneText origin, const std::optional<Pose>& camera) {
+    origin.awaitsDuration = origin_.awaitsDuration;
     origin_ = std::move(origin);
     if (camera) current_.scene.view.pose = *camera;
     markSaved();

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 
 #include "engine/live_scene.h"
@@ -19,6 +20,7 @@ struct SceneText {
     std::string text;  ///< empty if it was not read from any
     std::string fileName = "scene.toml";
     bool fromGallery = false;
+    bool awaitsDuration = false;  ///< it was begun in the window, and has not yet had one
 };
 
 /// The scene that the window shows, with its text and its launch settings. It is always a good scene: a bad edit
@@ -76,6 +78,9 @@ public:
     bool modified() const;
     void markSaved();
 
+    /// An edit, made only to a scene that awaits a duration. The window needs none, but `larmor run` does.
+    void offerDuration(const Entry& duration);
+
     /// The scene takes the `camera` that the text has.
     void markSavedAs(SceneText origin, const std::optional<Pose>& camera);
     void markUnsaved() { unsaved_ = true; }
@@ -91,6 +96,9 @@ public:
 
     /// Has that field compiled so that moving it compiles nothing, until another thing is selected.
     void makeMovable(std::optional<std::size_t> field);
+
+    /// The ends that the window has chosen for sliders, which outlast the panels but not the scene.
+    std::map<std::string, Interval>& sliderRanges() { return sliderRanges_; }
 
     /// Has the panels built again.
     void reload();
@@ -143,6 +151,7 @@ private:
     bool lightByPreference_ = false;
     Selection selection_;
     std::optional<std::size_t> movable_;
+    std::map<std::string, Interval> sliderRanges_;
     int layout_ = 0;
 };
 

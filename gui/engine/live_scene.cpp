@@ -316,6 +316,7 @@ void LiveScene::describe() {
     status_.camera = stage_->rig.camera;
     status_.cameraMoved = stage_->rig.moved();
     status_.highlights = stage_->shading.highlights();
+    status_.behind &= !standsIn_;
     status_.particles = standsIn_ ? 0 : simulation.model().particles();
     if (standsIn_)
         std::tie(status_.warnings, status_.diagnostics, status_.pushes) =

@@ -3,9 +3,25 @@
 #include "scene/quantities.h"
 
 namespace larmor {
+namespace {
+
+/// An end that the value has passed goes as far again beyond it, but not across zero. Opposite ends stay so.
+Interval holding(Interval range, double value) {
+    const bool symmetric = range.low == -range.high;
+    if (value > range.high) range.high = std::min(2 * value - range.high, value > 0 ? HUGE_VAL : value / 2);
+    if (value < range.low) range.low = std::max(2 * value - range.low, value < 0 ? -HUGE_VAL : value / 2);
+    const double reach = std::max(-range.low, range.high);
+    return symmetric ? Interval{-reach, reach} : range;
+}
+
+}  // namespace
+
 SliderRow::SliderRow(Document& document, const std::string& key, const QString& label, EntryRow::Access access,
                      const Entry& min, const Entry& max, QWidget* last)
-    : document_(document), layout_(document.layout()), access_(std::move(access)) {
+    : document_(document),
+      layout_(document.layout()),
+      access_(std::move(access)),
+      rangeKey_(key + " " + min.text + " " + max.text) {
     box_ = new EntryRow(document, key, access_);
     slider_ = new RealSlider(QString::fromStdString(key) + ".slider", [this](double value) { slideTo(value); });
     connect(slider_, &QSlider::sliderPressed, &document, [&document] { document.holdGesture(true); });
@@ -25,8 +41,14 @@ SliderRow::SliderRow(Document& document, const std::string& key, const QString& 
     const double now = value().value_or(1);
     // Short of zero, which as a length or a time would make a field singular.
     const double reach = now == 0 ? 1 : std::abs(now);
-    low_ = min.text.empty() ? now - (now > 0 ? 0.9 : 1) * reach : quantities.constant(min);
-    high_ = max.text.empty() ? now + (now < 0 ? 0.9 : 1) * reach : quantities.constant(max);
+    range_ = {min.text.empty() ? now - (now > 0 ? 0.9 : 1) * reach : quantities.constant(min),
+              max.text.empty() ? now + (now < 0 ? 0.9 : 1) * reach : quantities.constant(max)};
+    // The last row's ends stay, unless they suit a value of quite another size.
+    if (const auto kept = document.sliderRanges().find(rangeKey_); kept != document.sliderRanges().end()) {
+        const auto [low, high] = kept->second;
+        const Interval fresh = holding(range_, now);
+        if (low <= now && now <= high && high - low < 100 * (fresh.high - fresh.low)) range_ = kept->second;
+    }
     presentValue();
     // Queued: an edit that removes this entry is followed at once by the reload that retires this row.
     connect(&document, &Document::edited, this, &SliderRow::presentValue, Qt::QueuedConnection);
@@ -52,14 +74,15 @@ void SliderRow::presentValue() {
     slider_->setVisible(now.has_value());
     box_->setMaximumWidth(now ? 100 : QWIDGETSIZE_MAX);
     if (!now) return;
-    low_ = std::min(low_, *now);
-    high_ = std::max(high_, *now);
-    slider_->present(*now, low_, high_, low_ > 0 && high_ >= 100 * low_);
+    const auto [low, high] = document_.sliderRanges()[rangeKey_] = range_ = holding(range_, *now);
+    slider_->present(*now, low, high, low > 0 && high >= 100 * low);
 }
 
 void SliderRow::slideTo(double value) {
+    const auto [low, high] = range_;
+    if (low < 0 && high > 0 && std::abs(value) < 1e-12 * (high - low)) value = 0;  // and not its round-off
     // Enough digits to tell the slider's positions apart, however narrow its range.
-    const int digits = 4 + int(std::max(0.0, std::log10(std::max(std::abs(low_), std::abs(high_)) / (high_ - low_))));
+    const int digits = 4 + int(std::max(0.0, std::log10(std::max(std::abs(low), std::abs(high)) / (high - low))));
     box_->enter(Quantities(document_.scene()).inUnitOf(entry().text, value, std::min(digits, 17)));
 }
 

@@ -26,8 +26,8 @@ private:
     EntryRow* box_;
     RealSlider* slider_;
     ErrorLabel* error_ = new ErrorLabel;
-    double low_ = 0;
-    double high_ = 0;
+    std::string rangeKey_;  ///< among the document's
+    Interval range_;
 };
 
 /// Gives the names of a card's rows one width.

@@ -1,5 +1,6 @@
 #include "panels/sliders_panel.h"
 
+#include <QCoreApplication>
 #include <QRegularExpression>
 
 #include "panels/slider_row.h"
@@ -8,7 +9,8 @@
 
 namespace larmor {
 
-SlidersPanel::SlidersPanel(Document& document) : Panel(document) {
+SlidersPanel::SlidersPanel(Document& document, std::function<void()> resized)
+    : Panel(document), resized_(std::move(resized)) {
     setObjectName("sliders");
     rebuild();
     connect(&document, &Document::edited, this, [this] {
@@ -17,6 +19,15 @@ SlidersPanel::SlidersPanel(Document& document) : Panel(document) {
         if (!settingTotal_ && counts != presented_) weights_ = counts;
         presentCount();
     });
+}
+
+bool SlidersPanel::event(QEvent* event) {
+    if (event->type() == QEvent::Show) QCoreApplication::postEvent(this, new QEvent(QEvent::LayoutRequest));
+    if (event->type() == QEvent::LayoutRequest && isVisible()) {
+        const int height = widget()->sizeHint().height();
+        if (std::exchange(needed_, height) != height) resized_();
+    }
+    return Panel::event(event);
 }
 
 void SlidersPanel::present(const EngineStatus& status) {

@@ -8,9 +8,13 @@ namespace larmor {
 /// The scene's parameters, and the number of its particles.
 class SlidersPanel : public Panel {
 public:
-    explicit SlidersPanel(Document& document);
+    /// `resized` is called when the rows need another height.
+    SlidersPanel(Document& document, std::function<void()> resized);
 
     void present(const EngineStatus& status);
+
+protected:
+    bool event(QEvent* event) override;
 
 private:
     void build(QVBoxLayout& column) override;
@@ -19,6 +23,8 @@ private:
     void setTotal(Count total);
     void presentCount();
 
+    std::function<void()> resized_;
+    int needed_ = 0;
     Count capacity_ = 1;
     std::vector<Count> weights_;  ///< remembered, or a total of 1 would lose the proportions
     std::vector<Count> presented_;

@@ -119,7 +119,9 @@ QComboBox* choiceBox(const QString& name, const std::vector<std::string>& choice
     for (const std::string& choice : choices) box->addItem(QString::fromStdString(choice));
     box->setCurrentIndex(current);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(7);
+    std::size_t longest = 1;
+    for (const std::string& choice : choices) longest = std::max(longest, choice.size());
+    box->setMinimumContentsLength(int(std::min<std::size_t>(longest, 7)));
     box->setMinimumWidth(56);  // a narrow panel then squeezes it, and needs no scroll bar
     QObject::connect(box, &QComboBox::activated, chosen);
     return box;

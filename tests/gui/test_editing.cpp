@@ -1,14 +1,17 @@
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QStyleOption>
 
 #include "editing/completion.h"
 #include "editing/view_editor.h"
 #include "formats/fixtures.h"
 #include "gui/window_driver.h"
+#include "plots/legend.h"
 #include "plots/plot_view.h"
 #include "scene/loader.h"
 #include "scene/solids.h"
 #include "simulation/field_sampler.h"
+#include "view/pose.h"
 
 using namespace larmor;
 using namespace larmor::testing;
@@ -174,6 +177,116 @@ private Q_SLOTS:
         // On the axis, B goes as the sum of (1 + z²)^−1.5 from each coil. Gyration lets some more out.
         const double ratio = (1 + std::pow(1 + 2.4 * 2.4, -1.5)) / (2 * std::pow(1 + 1.2 * 1.2, -1.5));
         LARMOR_NEAR(lost, 1 - std::sqrt(1 - 1 / ratio), 0.06);
+    }
+
+    void aNewSceneIsSavedWithTheTimeThatWasWatched() {
+        const Shell files;
+        const QString path = files.pathOf("new.toml");
+        Editor editor(unitScene());
+        editor.trigger("New");
+        editor.trigger("Pause");
+        for (const char* name : {"uniform", "source"}) editor.add(name);
+        editor.type("field.0.B.2", "1 T");
+        editor.type("source.0.count", "1");
+        editor.type("view.speed", "10 us");
+        const auto savedAt = [&](double time) {
+            editor.window.engine().post([=](LiveScene& live) { live.seek(time); });
+            while (std::abs(editor.status().time - time) > 1e-6) editor.settle();
+            QFile::exists(path) ? editor.trigger("Save") : editor.triggerWithFile("Save", path);
+            return QString::fromStdString(loadScene(path.toStdString()).run.duration.text);
+        };
+        editor.trigger("Reset");
+        QCOMPARE(savedAt(0), "");
+        QCOMPARE(savedAt(130e-6), "200 µs");
+        QVERIFY(!editor.window.document().modified());
+        QCOMPARE(savedAt(300e-6), "200 µs");
+        editor.find<QLineEdit>("run.duration")->clear();
+        editor.find<QLineEdit>("run.duration")->setModified(true);
+        editor.press("run.duration", Qt::Key_Return);
+        QCOMPARE(savedAt(400e-6), "");
+    }
+
+    void anEmptySceneIsNeverBehind() {
+        WindowDriver driver(unitScene({"run.dt=0.01", "view.speed=1e15"}));
+        QTRY_VERIFY(driver.status().behind);
+        driver.trigger("New");
+        QVERIFY(!driver.status().behind);
+    }
+
+    void aCameraIsSavedWithoutRoundOff() {
+        const Pose pose = poseOf({.target = {-3e-17, 6371000.1 + 0.2, 1 - 1e-16}, .radius = 2.1 * 1.1});
+        QCOMPARE(pose.target, (VectorEntry{{{"0"}, {"6371000.3"}, {"1"}}}));
+        QCOMPARE(pose.radius.text, "2.31");
+    }
+
+    void aSliderHasRoomAndKeepsItsEnds() {
+        Editor editor(unitScene());
+        editor.trigger("New");
+        const auto shareOf = [&](const QString& key) {
+            return editor.find<QSlider>(key + ".slider")->value() / 1000.0;
+        };
+        const auto isWhole = [&](const QString& name) {
+            const QWidget* widget = editor.find(name);
+            return widget->visibleRegion().boundingRect() == widget->rect();
+        };
+        editor.add("coil");
+        const double forward = shareOf("field.0.current");
+        QVERIFY(forward > 0.6 && forward < 0.9);
+        editor.type("field.0.current", "-50 kA");
+        editor.type("parameters.new", "a = 1 m");
+        editor.type("parameters.a", "0.55 m");
+        editor.type("parameters.new", "b = 1");  // which builds the rows again
+        LARMOR_NEAR(shareOf("parameters.a"), (0.55 - 0.1) / (2 - 0.1), 1e-3);
+        LARMOR_NEAR(shareOf("field.0.current") - 0.5, (0.5 - forward) / 2, 2e-3);
+        QTRY_VERIFY(isWhole("parameters.a") && isWhole("particles.count"));
+    }
+
+    void theLookTabCutsNoChoiceShort() {
+        Editor editor(unitScene());
+        for (const char* name : {"view.draw", "view.field_lines", "view.slice", "view.slice_axis", "view.cut"}) {
+            const auto* box = editor.find<QComboBox>(name);
+            editor.settle();
+            QStyleOptionComboBox option;
+            option.initFrom(box);
+            const QRect room =
+                box->style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, box);
+            QVERIFY2(box->fontMetrics().horizontalAdvance(box->currentText()) + 2 <= room.width(), name);
+        }
+    }
+
+    void aPlotOfLossesThatIsAddedLateStartsFromTheLaunch() {
+        Editor editor(
+            seenFromTheFront({"field=[]", "run.dt=0.1", "source=[{charge=1, mass=1}, {charge=1, mass=1, count=3}]",
+                              "source.0.velocity=[0, 0, 1]", "wall=[{shape='plane', center=[0, 0, 1.5]}]"}));
+        editor.trigger("Reset");
+        for (int i = 0; i < 3; ++i) editor.trigger("Step");
+        editor.add("plot.lost");
+        editor.add("plot.energy");
+        const std::map<std::string, Table> tables = editor.status().diagnostics->tables;
+        const Table& lost = tables.at("lost");
+        QCOMPARE(lost.rows(), 4U);
+        for (std::size_t row = 0; row < 4; ++row) {
+            LARMOR_NEAR(lost.at(row, 0), double(row), 1e-9);
+            LARMOR_NEAR(lost.at(row, 1), row < 2 ? 0.0 : 25.0, 1e-9);
+        }
+        QCOMPARE(tables.at("energy").rows(), 1U);  // its past is not known
+    }
+
+    void aLegendLiesOnNoCurve() {
+        const auto placed = [](const QList<QPointF>& curve) {
+            const Legend legend({{"one", Qt::red, curve}, {"two", Qt::blue, {}}}, fontOf(11));
+            PlotArea area{{0, 0, 300, 150}};
+            legend.makeRoom(area);
+            const QRectF place = legend.placeIn(area);
+            return std::pair(QRectF(area.valuesAt(place.bottomLeft()), area.valuesAt(place.topRight())), area.y.range);
+        };
+        const auto [overRising, range] = placed({{0, 0}, {1, 1}});
+        QVERIFY(overRising.right() < overRising.top() && (range == Interval{0, 1}));
+        const QRectF overFalling = placed({{0, 1}, {1, 0}}).first;
+        QVERIFY(overFalling.left() + overFalling.top() > 1);
+        // Noise fills every corner, though none of its points is in one.
+        const QRectF overNoise = placed({{-1, 0.95}, {2, 0.95}, {2, 0.05}, {-1, 0.05}}).first;
+        QVERIFY(overNoise.top() > 0.95);
     }
 
     void anEinzelLensIsBuiltByMouseAndFocused() {
