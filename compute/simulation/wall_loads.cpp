@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "scene/flows.h"
+#include "simulation/wall_load_peak.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -48,22 +49,6 @@ Sums totalOf(const std::vector<Sums>& copies, std::initializer_list<ExactSum Sum
         addUpMember(std::span<Sums>(&total, 1), member, ranks);
     }
     return total;
-}
-
-WallLoad::Peak peakOf(const WallLoad& load) {
-    // Where no face is two errors above 0, the one that is best known.
-    const auto rankOf = [&](int face) {
-        const double density = load.density[face], error = load.error[face];
-        return std::pair(std::max(density - 2 * error, 0.0), density / (error + 1e-9 * density));
-    };
-    std::optional<int> best;
-    for (int face = 0; face < std::ssize(load.density); ++face) {
-        if (load.density[face] > 0 && (!best || rankOf(face) > rankOf(*best))) best = face;
-    }
-    if (!best) return {};
-    const auto [a, b, c] = load.faces.mesh->cornersOf(*best);
-    return {load.density[*best], load.error[*best], load.faces.areaOf(*best),
-            load.faces.toScene((1.0 / 3) * (a + b + c))};
 }
 
 }  // namespace

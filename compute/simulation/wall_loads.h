@@ -18,7 +18,8 @@ namespace larmor {
 struct WallLoad {
     /// The face whose load, less twice its error, is greatest; so one hit on a sliver is no peak.
     struct Peak {
-        double density = 0, error = 0;
+        double density = 0;
+        double error = 0;  ///< the face's own, with what chance adds to the highest of many
         double area = 0;
         Vec3d position{};
 

@@ -234,6 +234,16 @@ private Q_SLOTS:
         LARMOR_NEAR(load.peak.error, 2 * std::sqrt(100 * 0.99 * 0.01), 1e-9);  // binomial
     }
 
+    void thePeaksErrorAllowsForTheLuckOfManyFaces() {
+        // A sphere round the source is loaded evenly. Its luckiest face is some four of its own errors too high.
+        for (const int count : {20'000, 200'000}) {
+            const WallLoad load = loadAtEnd(pointSource(
+                "shape='sphere', radius=0.5", {"source.0.power=1 kW", fmt::format("source.0.count={}", count)}));
+            const double excess = load.peak.density - 1000 / constants::pi;
+            LARMOR_NEAR(excess / load.peak.error, 1.0, 0.3);
+        }
+    }
+
     void aFlowThatMeansNothingIsRefused() {
         const auto errorOf = [](std::vector<std::string> overrides) {
             overrides.emplace_back("wall=[{shape='sphere', radius=1}]");
