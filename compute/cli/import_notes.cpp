@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "scene/field_report.h"
+
 namespace larmor {
 namespace {
 
@@ -17,7 +19,7 @@ std::vector<Import> importsOf(const Scene& scene, const Model& model) {
     imports.reserve(model.files.size() + model.sources.size());
     for (const PlacedFile& placed : model.files)
         imports.push_back({fmt::format("field.{}", placed.field), entryIn(scene.fields[placed.field].file, "path").text,
-                           placed.file->report});
+                           reportOf(placed, scene)});
     for (const Population& source : model.sources) {
         const unsigned index = source.spec.index;
         if (source.file)

@@ -86,23 +86,21 @@ std::string describeAngles(const FieldMap& map) {
                        2 * constants::pi / map.periods / map.axes[1].step, counted(map.periods, "period"));
 }
 
-void describeMap(const FieldMap& map, ImportReport& report) {
+void describeMap(const FieldMap& map, FieldFile& file) {
     Count missing = 0;
     double peak = 0;
     for (const Vec3d& value : map.grid->values) {
         missing += Count(std::isnan(value.x));
         peak = std::fmax(peak, map.paraxial ? std::abs(value.z) : length(value));
     }
-    report.facts.push_back(fmt::format(
-        "{} Its peak is {}{}.",
-        describeGrid(std::string(map.ofVoltage  ? "The potential"
-                                 : map.electric ? "E"
-                                                : "B") +
-                         (map.imaginary ? "'s imaginary part" : ""),
-                     map.axes),
-        withPrefix(peak, map.ofVoltage  ? "V"
-                         : map.electric ? "V/m"
-                                        : "T"),
+    const std::string what = std::string(map.ofVoltage  ? "The potential"
+                                         : map.electric ? "E"
+                                                        : "B") +
+                             (map.imaginary ? "'s imaginary part" : "");
+    const char* unit = map.ofVoltage ? "V" : map.electric ? "V/m" : "T";
+    file.strengths.push_back({what + " at its peak", peak, unit});
+    file.report.facts.push_back(fmt::format(
+        "{} Its peak is {}{}.", describeGrid(what, map.axes), withPrefix(peak, unit),
         missing == 0 ? "" : fmt::format("; the cells round {} are off the map", counted(missing, "missing node"))));
 }
 
@@ -110,7 +108,7 @@ FieldFile fileOfMaps(FileFormat format, MapFile read) {
     FieldFile file{format, std::move(read.report), std::move(read.maps)};
     file.frequency = read.frequency;
     for (const FieldMap& map : file.maps) {
-        if (map.mode == 0) describeMap(map, file.report);
+        if (map.mode == 0) describeMap(map, file);
     }
     file.curves = curvesOf(file.maps.front());
     return file;
@@ -144,6 +142,9 @@ FieldFile readField(const FieldRequest& request) {
         file.report = {"G-EQDSK equilibrium", {describeGrid("ψ", std::array{data.r, data.z})}};
         file.equilibrium = equilibriumOf(data, request.equilibrium, path, file.report);
         file.curves = curvesOf(*file.equilibrium);
+        const PlanePoint axis = file.equilibrium->axis;
+        file.strengths = {{"B on the axis", file.equilibrium->sample(axis).y / axis.r, "T"},
+                          {"The plasma current", data.current, "A"}};
     } else if (file.format == FileFormat::Makegrid) {
         file.report.format = "MAKEGRID coils";
         CoilSet coils = readMakegrid(content.text, path, request.options, file.report);
@@ -157,6 +158,7 @@ FieldFile readField(const FieldRequest& request) {
         file.report.facts.insert(file.report.facts.end() - 1,
                                  {describeGrid("B and s are mapped", map.axes), describeAngles(map)});
         file.curves = curvesOf(*file.stellarator);
+        file.strengths = {{"B on the axis at φ = 0", length(map.at(file.stellarator->pointAt(0, 0, 0))), "T"}};
     } else if (file.format == FileFormat::Mgrid) {
         file.report.format = "mgrid table";
         file.mgrid = std::make_shared<Mgrid>(readMgrid(content.text, path, file.report));
@@ -228,12 +230,17 @@ void addRayMeans(FieldFile& file, bool oscillates) {
         return oscillates
                    ? void()
                    : file.report.assume("The scale changes in time. The file has an E of its own, so none is induced.");
-    if (std::ranges::count(file.maps.front().axes, Coordinate::Phi, &MapAxis::along) > 0)
-        return file.report.assume("The scale changes in time. The file has no potential, so no E is induced.");
-    if (std::ranges::any_of(file.maps, &FieldMap::mode))
-        return file.report.assume("The scale changes in time. The file has azimuthal modes, so no E is induced.");
     if (file.isComplex() && oscillates)
         return file.report.assume("The map has no E. If the RF field has one, add its file too.");
+    // E round the torus depends on the flux through its hole, of which such a map knows nothing.
+    const std::vector<MapAxis>& axes = file.maps.front().axes;
+    const auto leavesAHole = [](const MapAxis& axis) { return axis.along == Coordinate::R && axis.first > axis.step; };
+    if (file.stellarator || file.mgrid ||
+        (std::ranges::count(axes, Coordinate::Phi, &MapAxis::along) > 0 && std::ranges::any_of(axes, leavesAHole))) {
+        throw InputError(
+            "this B changes in time, but the E that it induces cannot be worked out: the file has no vector potential, "
+            "and no field near the z axis. Set induced = false, and give any such E as a field of its own");
+    }
     for (const FieldMap& map : file.maps) {
         if (!map.imaginary) file.rayMeans.push_back(rayMeanOf(map));
     }

@@ -49,6 +49,13 @@ struct Curve {
     std::size_t group = 0;
 };
 
+/// A figure that is in proportion to a file's field.
+struct FieldStrength {
+    std::string name;  ///< that can begin a sentence
+    double value;
+    std::string unit;
+};
+
 struct FieldFile {
     FileFormat format{};
     ImportReport report;
@@ -61,6 +68,7 @@ struct FieldFile {
     std::vector<RayMean> rayMeans;  ///< if it induces: of a table's B, or of an equilibrium's toroidal field
     std::vector<Curve> curves;      ///< to draw
     double frequency = 0;           ///< the file's own, in Hz
+    std::vector<FieldStrength> strengths;
 
     bool isComplex() const { return std::ranges::any_of(maps, &FieldMap::imaginary); }
     bool has(bool electric) const { return std::ranges::count(maps, electric, &FieldMap::electric) > 0; }

@@ -10,8 +10,13 @@ namespace larmor {
 RayMean rayMeanOf(const FieldMap& linear, std::optional<Vec3d> center) {
     std::array<double, 4> place{};  // along x, y, z and r
     if (center) place = {center->x, center->y, center->z, center->x};
-    std::array<double, 3> from{};  // in cells
+    std::array<double, 3> from{};          // in cells
+    std::array<double, 3> reach{1, 1, 1};  // 0 along φ, which a ray from the z axis keeps
     for (std::size_t i = 0; const MapAxis& axis : linear.axes) {
+        if (axis.along == Coordinate::Phi) {
+            reach[i++] = 0;
+            continue;
+        }
         double& own = place.at(std::size_t(axis.along));
         if (!center && axis.along != Coordinate::R && (axis.first > 0 || axis.last() < 0))
             own = (axis.first + axis.last()) / 2;
@@ -20,11 +25,12 @@ RayMean rayMeanOf(const FieldMap& linear, std::optional<Vec3d> center) {
     const FieldMap smooth = cubicOf(linear);
     const GridLookup field{smooth.grid, true}, coverage{smooth.coverage, true};
     Grid mean = *linear.grid;
-    const Vec3d start{from[0], from[1], from[2]};
     tbb::parallel_for(std::size_t(0), mean.values.size(), [&](std::size_t node) {
         if (std::isnan(mean.values[node].x)) return;
         const std::size_t row = node / mean.nodes[0], plane = row / mean.nodes[1];
-        const Vec3d ray = Vec3d{double(node % mean.nodes[0]), double(row % mean.nodes[1]), double(plane)} - start;
+        const Vec3d end{double(node % mean.nodes[0]), double(row % mean.nodes[1]), double(plane)};
+        const Vec3d ray{reach[0] * (end.x - from[0]), reach[1] * (end.y - from[1]), reach[2] * (end.z - from[2])};
+        const Vec3d start = end - ray;
         // Two-point Gauss on stretches of two cells or less.
         constexpr double mostStretches = 256, offset = 0.21132486540518712;
         const int stretches = int(std::clamp(std::ceil(length(ray) / 2), 2.0, mostStretches));

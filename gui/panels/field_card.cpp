@@ -8,13 +8,14 @@
 #include "panels/key_rows.h"
 #include "panels/slider_row.h"
 #include "scene/field_library.h"
+#include "scene/field_report.h"
 #include "scene/keys.h"
 
 namespace larmor {
 namespace {
 
-const FieldFile& fileOf(const Document& document, std::size_t field) {
-    return *std::ranges::find(document.model().files, field, &PlacedFile::field)->file;
+const PlacedFile& fileOf(const Document& document, std::size_t field) {
+    return *std::ranges::find(document.model().files, field, &PlacedFile::field);
 }
 
 /// Builds the widgets, none of which keeps a reference to it.
@@ -112,7 +113,7 @@ private:
         card_.addRow(row({fileHeading(field_.file), change, more}, 0));
         card_.addRow(error_);
         if (!field_.enabled) return;  // it has not been read
-        const FieldFile& file = fileOf(document_, index_);
+        const FieldFile& file = *fileOf(document_, index_).file;
         addScale("scale", "Scale", 0, 1);
         if (file.coils && shows("groups", "A scale for each group of coils", field_.file.contains("groups"))) {
             const std::vector<CoilGroup>& groups = file.coils->coils().groups;
@@ -135,9 +136,11 @@ private:
             if (key.appliesTo(file.format) && (overrides(key) ? reading : !key.choices.empty()))
                 addKeyRow(card_, document_, key_ + "." + key.name);
         }
-        addReport(
-            card_, key_, [&document = document_, index = index_] { return &fileOf(document, index).report; },
-            document_);
+        const auto report = [&document = document_, index = index_, latest = std::make_shared<ImportReport>()] {
+            *latest = reportOf(fileOf(document, index), document.scene());
+            return latest.get();
+        };
+        addReport(card_, key_, report, document_);
     }
 
     /// Number `item` of a key's `count`.

@@ -4,6 +4,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "formats/file_scenes.h"
+#include "scene/field_report.h"
 #include "scene/loader.h"
 #include "simulation/field_slopes.h"
 
@@ -36,6 +37,43 @@ private Q_SLOTS:
                     -1.0 * reversed, 1e-5);
         LARMOR_NEAR(magneticAt(withFile(Solovev::text(), {"field.0.psi_unit=Wb"}), {2.3, 0, 0.2}).z,
                     expected.z / (2 * constants::pi), 1e-5);
+    }
+
+    void theReportSaysWhatTheSceneMakesOfAFile() {
+        const auto reportWith = [&](const std::string& text, const Settings& settings) {
+            const Scene scene = withFile(text, settings);
+            return fmt::format("{}", fmt::join(reportOf(buildModel(scene).files.at(0), scene).facts, " "));
+        };
+        const std::string table = cubeTable([](const Vec3d& /*at*/) { return Vec3d{0, 3, 4}; });
+        QVERIFY(reportWith(table, {"field.0.scale=k"}).find("scale") == std::string::npos);
+        LARMOR_CONTAINS(reportWith(table, {"field.0.scale=-2*k"}),
+                        "by -2, which reverses it. B at its peak is then 10 T.");
+        LARMOR_CONTAINS(reportWith(table, {"field.0.scale=3 + t"}), "by 3 at t = 0. B at its peak is then 15 T.");
+        LARMOR_CONTAINS(reportWith(table, {"field.0.center=[1, 0, 0]"}), "moved to (1, 0, 0) m");
+        LARMOR_CONTAINS(reportWith(Solovev::text(), {"field.0.scale=2.5"}),
+                        fmt::format("B on the axis is then {:.3g} T.", 2.5 * std::abs(Solovev::field(2, 0).y)));
+    }
+
+    void coilsThatBulgeFarBeyondTheirPlasmaAreMappedFinely() {
+        constexpr int rings = 24, corners = 16;
+        std::string coils = fmt::format("periods {}\nbegin filament\n", rings);
+        for (int ring = 0; ring < rings; ++ring) {
+            for (int i = 0; i <= corners; ++i) {
+                const double angle = 2 * constants::pi * (i % corners) / corners;
+                const auto [x, y, z] = turnedAboutZ({11 + 10 * std::cos(angle), 0, 10 * std::sin(angle)},
+                                                    2 * constants::pi * ring / rings);
+                coils += fmt::format("{} {} {} {}\n", x, y, z, i < corners ? "1e6" : "0 1 rings");
+            }
+        }
+        const Model model = buildModel(withFile(coils + "end", {}, protonScene));
+        FieldSampler sampler(model);
+        // By Ampère's law. The ripple between so many rings is under 1e-8 here.
+        double miss = 0;
+        for (int i = 0; i < 50; ++i) {
+            const double r = 3.5 + 0.02 * i, exact = 2e-7 * rings * 1e6 / r;
+            miss = worseOf(miss, std::abs(length(sampler.at({r, 0, 0.1}, 0).magnetic) / exact - 1));
+        }
+        LARMOR_NEAR(miss, 0, 3e-5);
     }
 
     void aBrokenEquilibriumNamesItsLine() {

@@ -194,6 +194,10 @@ private slots:
         for (const auto& [x, y] : {std::pair(0.0, 0.0), {0.2, 0}, {-0.1, 0.3}, {3, -2}})
             LARMOR_NEAR(FieldSampler(model).at({x, y, 1.5}, 0).magnetic, (Vec3d{x - 2 * y, y + 2 * x, 1.5 + x + 2 * y}),
                         1e-6);
+        // A term of degree n in B has the potential B × x/(n + 2), and all of these are linear.
+        const Model ramp = buildModel(protonScene({"field=[{path='" + file_ + "', scale='1 + t/(1 s)'}]"}));
+        const Vec3d at{3, -2, 1.5};
+        LARMOR_NEAR(FieldSampler(ramp).at(at, 0).electric, (-1.0 / 3) * cross(Vec3d{7, 4, 0.5}, at), 1e-6);
     }
 
     void choosesAnIterationAndKeepsConstantsSmall() {

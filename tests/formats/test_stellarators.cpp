@@ -259,6 +259,21 @@ private Q_SLOTS:
         }
     }
 
+    void theDefaultGridResolvesNcsxAtItsEdge() {
+        if (samplePath("wout_ncsx.nc").empty()) QSKIP("no samples");
+        const auto missWith = [&](const std::string& keys) {
+            Gauge gauge(sceneOf({fieldOf(samplePath("wout_ncsx.nc"), keys)}));
+            double miss = 0;
+            for (int i = 0; i < 300; ++i) {
+                const Vec3d at = gauge.placed.file->stellarator->pointAt(0.98, 2.4 * i, 0.021 * i);
+                miss = worseOf(miss, std::abs(gauge.flux(at) - 0.98));
+            }
+            return miss;
+        };
+        // The Fourier series gives the surface. These nodes are all that a smoother plasma of its size would get.
+        LARMOR_NEAR(missWith(""), 0, missWith("nodes=[57, 109, 87]") / 2);
+    }
+
     void anMgridIsTheSumOfItsGroups() {
         const auto sum = [](double first, double second, const Vec3d& at) {
             return first * TwoGroups::field(0, at) + second * TwoGroups::field(1, at);
@@ -273,7 +288,10 @@ private Q_SLOTS:
         }
         LARMOR_CONTAINS(errorOf(sceneOf({fieldOf(raw, "groups=[1]")})), "the file has 2 groups");
         LARMOR_CONTAINS(reportOf(sceneOf({fieldOf(wout_), fieldOf(raw)})), "they are not added");
-        LARMOR_CONTAINS(reportOf(sceneOf({fieldOf(raw, "scale='1 + t/(1 s)'")})), "no E is induced");
+        for (const std::string& path : {raw, wout_}) {
+            LARMOR_CONTAINS(errorOf(sceneOf({fieldOf(path, "scale='1 + t/(1 s)'")})), "Set induced = false");
+            QCOMPARE(errorOf(sceneOf({fieldOf(path, "scale='1 + t/(1 s)', induced=false")})), "");
+        }
     }
 
     void anMgridsPotentialIsUsedWhereItIsGoodEnough() {

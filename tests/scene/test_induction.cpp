@@ -71,6 +71,23 @@ private Q_SLOTS:
         }
     }
 
+    void aCylindricalTableInducesUnlessItHasAHole() {
+        // B is (0.3, 0, 2), and so E is −B × x/2.
+        const auto tableFrom = [&](double inner) {
+            std::string table = "r,phi [deg],z,Br,Bphi,Bz\n";
+            for (int node = 0; node < 5 * 36 * 5; ++node) {
+                const int i = node % 5, j = node / 5 % 36, k = node / 180;
+                const double phi = j * constants::pi / 18;
+                table += fmt::format("{},{},{},{},{},2\n", inner + 0.25 * i, 10 * j, 0.5 * k - 1, 0.3 * std::cos(phi),
+                                     -0.3 * std::sin(phi));
+            }
+            return withFile(table, {"field.0.scale=1 + t"});
+        };
+        const Vec3d at{0.41, -0.27, 0.33};
+        LARMOR_NEAR(electricAt(tableFrom(0), at), -0.5 * cross(Vec3d{0.3, 0, 2}, at), 1e-5);
+        LARMOR_CONTAINS(errorOf(tableFrom(1)), "Set induced = false");
+    }
+
     void aScaledTableSaysWhatItAssumes() {
         const Scene scene =
             withFile(cubeTable([](const Vec3d& /*p*/) { return Vec3d{0, 0, 2}; }), {"field.0.scale=1 + t"});

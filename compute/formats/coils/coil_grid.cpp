@@ -58,6 +58,33 @@ std::pair<PlanePoint, PlanePoint> likelyRegion(const CoilSet& set) {
     return {{0, middle - reach}, {1.2 * high.r, middle + reach}};
 }
 
+/// In segments that each node must sum.
+double costOf(const CoilGroup& group) {
+    double points = 0;
+    for (const auto& coil : group.coils) points += double(coil.size());
+    return carriesCurrent(group) ? points : 0;
+}
+
+/// Along r, along φ in one period, and along z.
+std::array<int, 3> defaultNodes(const Interval& r, const Interval& z, int periods, std::span<const CoilGroup> parts) {
+    constexpr double cellsAcross = 64;
+    const double usual = std::sqrt((r.high - r.low) * (z.high - z.low)) / cellsAcross;
+    const auto cellsOver = [](double span, double cell) { return int(std::clamp(span / cell, 16.0, 256.0)); };
+    // The field changes more slowly round the torus than across it.
+    const int around = cellsOver(turn / periods * r.at(0.5) / 2, usual);
+
+    // Coils may bulge far beyond their plasma, whose size goes with the major radius. An orbit's error goes as the cube
+    // of the cell in (r, z), so that is then made up to twice as fine, within about 5 s of one core and 100 MB.
+    constexpr double cellsInMajorRadius = 80, mostTerms = 6e9, mostNodes = 4e6;
+    const double nodes = cellsAcross * cellsAcross * around;
+    double terms = 0;
+    for (const CoilGroup& part : parts) terms += nodes * costOf(part);
+    const double wanted = r.low > 0 ? usual * cellsInMajorRadius / r.at(0.5) : 1;
+    const double affordable = std::sqrt(std::min(mostTerms / terms, mostNodes / (nodes * double(parts.size()))));
+    const double cell = usual / std::clamp(std::min(wanted, affordable), 1.0, 2.0);
+    return {cellsOver(r.high - r.low, cell) + 1, around, cellsOver(z.high - z.low, cell) + 1};
+}
+
 }  // namespace
 
 CoilGrid::CoilGrid(CoilSet coils, const CoilGridOptions& options, ImportReport& report, const ImportProgress& progress)
@@ -68,11 +95,6 @@ CoilGrid::CoilGrid(CoilSet coils, const CoilGridOptions& options, ImportReport& 
     chooseAxes(options, report);
     chooseTrialPoints();
     double work = 0, done = 0;
-    const auto costOf = [](const CoilGroup& group) {
-        double points = 0;
-        for (const auto& coil : group.coils) points += double(coil.size());
-        return carriesCurrent(group) ? points : 0;
-    };
     for (const CoilGroup& group : parts_) work += costOf(group) * shape_.axes[2].nodes;
     if (work == 0) throw InputError("no coil carries a current");
     for (const CoilGroup& group : parts_) {
@@ -96,13 +118,7 @@ void CoilGrid::chooseAxes(const CoilGridOptions& options, ImportReport& report) 
         report.facts.push_back(fmt::format(
             "The field lacks the {} periods that the file claims, so the whole turn is mapped.", coils_.periods));
 
-    constexpr double cellsAcross = 64;
-    const double cell = std::sqrt((r.high - r.low) * (z.high - z.low)) / cellsAcross;
-    const auto nodesOver = [&](double span) { return int(std::clamp(span / cell, 16.0, 256.0)); };
-    // The field changes more slowly round the torus than across it.
-    const auto [across, around, up] = options.nodes.value_or(
-        std::array{nodesOver(r.high - r.low) + 1, nodesOver(turn / shape_.periods * r.at(0.5) / 2),
-                   nodesOver(z.high - z.low) + 1});
+    const auto [across, around, up] = options.nodes.value_or(defaultNodes(r, z, shape_.periods, parts_));
     const double nodes = double(across) * (around + 2 * periodOverlap + 1) * up * double(parts_.size());
     if (nodes > double(mapNodeLimit))
         throw InputError("the grids of all groups together are past the limit of " + counted(mapNodeLimit, "node"));

@@ -123,9 +123,16 @@ void fillGrids(Stellarator& plasma, double reach, const std::string& name, const
     if (!servesNearEdge(*plasma.roughFlux)) plasma.roughFlux = plasma.flux;
 }
 
+struct GridErrors {
+    static constexpr int trials = 400;
+
+    double median, worst;  ///< as shares of B
+    double flux;           ///< the worst in s
+};
+
 /// The series need no inversion, so they test that as well as the splines.
-std::string errorAgainstSeries(const Stellarator& plasma) {
-    constexpr int trials = 400;
+GridErrors errorsAgainstSeries(const Stellarator& plasma) {
+    constexpr int trials = GridErrors::trials;
     FieldMap flux = plasma.field;
     flux.grid = plasma.flux;
     flux.cylindrical = false;
@@ -142,10 +149,7 @@ std::string errorAgainstSeries(const Stellarator& plasma) {
         fluxError = std::max(fluxError, std::abs(flux.at(point).x - s));
     }
     std::ranges::sort(errors);
-    return fmt::format(
-        "Against the Fourier series, the grid's error in B is {:.2g}% in the median and {:.2g}% at worst, and in s "
-        "{:.2g} at worst, at {} in the plasma.",
-        100 * errors[trials / 2], 100 * errors.back(), fluxError, counted(trials, "random point"));
+    return {errors[trials / 2], errors.back(), fluxError};
 }
 
 }  // namespace
@@ -167,20 +171,30 @@ Stellarator stellaratorOf(Vmec file, const std::optional<std::array<int, 3>>& no
     if (!(length(CrossSection(*plasma.series, 0).fieldAt(0)) > 0))
         throw InputError({name}, "bsupvmnc: the field is 0 on the magnetic axis");
     const auto [low, high] = boxRound(edge.points);
+    const auto mapOn = [&, &low = low, &high = high](int across, int around, int up) {
+        if (double(across) * (around + 2 * periodOverlap + 1) * up > double(mapNodeLimit))
+            throw InputError({name}, "the grid is past the limit of " + counted(mapNodeLimit, "node"));
+        const std::vector<MapAxis>& axes =
+            plasma.field.axes = {axisRound(Coordinate::R, low.r, high.r, across), periodicAxis(0, periods, around),
+                                 axisRound(Coordinate::Z, low.z, high.z, up)};
+        fillGrids(plasma, cellsBeyondEdge * std::max({axes[0].step, axes[2].step, edge.topSpeed * axes[1].step}), name,
+                  progress);
+        return errorsAgainstSeries(plasma);
+    };
     const auto [across, around, up] =
         nodes ? *nodes : nodesFor(*plasma.series, {high.r - low.r, high.z - low.z}, edge.topSpeed);
-    if (double(across) * (around + 2 * periodOverlap + 1) * up > double(mapNodeLimit))
-        throw InputError({name}, "the grid is past the limit of " + counted(mapNodeLimit, "node"));
-    const std::vector<MapAxis>& axes =
-        plasma.field.axes = {axisRound(Coordinate::R, low.r, high.r, across), periodicAxis(0, periods, around),
-                             axisRound(Coordinate::Z, low.z, high.z, up)};
-    fillGrids(plasma, cellsBeyondEdge * std::max({axes[0].step, axes[2].step, edge.topSpeed * axes[1].step}), name,
-              progress);
+    GridErrors errors = mapOn(across, around, up);
+    // Outer surfaces may have detail that only three times as many nodes resolve.
+    constexpr double tolerated = 1e-3;
+    if (!nodes && errors.worst > tolerated) errors = mapOn(across * 7 / 4, around, up * 7 / 4);
     plasma.chart = chartOf(*plasma.series);
     report.facts.push_back(fmt::format("The major radius is {}, the minor radius {} and the volume {:.4g} m³.",
                                        withPrefix(plasma.majorRadius, "m"), withPrefix(plasma.minorRadius, "m"),
                                        plasma.volume));
-    report.facts.push_back(errorAgainstSeries(plasma));
+    report.facts.push_back(fmt::format(
+        "Against the Fourier series, the grid's error in B is {:.2g}% in the median and {:.2g}% at worst, and in s "
+        "{:.2g} at worst, at {} in the plasma.",
+        100 * errors.median, 100 * errors.worst, errors.flux, counted(GridErrors::trials, "random point")));
     return plasma;
 }
 
