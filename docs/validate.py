@@ -352,18 +352,19 @@ def igrf(larmor: Larmor) -> Result:
 
 
 def cutoff(larmor: Larmor, known: float, field: str, up: list[float], low: float, high: float, count: int) -> Result:
-    """Antiprotons go up from 6389 km, with rigidities from `low` to `high` GV. Those below the cutoff come back."""
+    """Antiprotons go up from 6389 km, with rigidities from `low` to `high` GV. Those that escape are allowed."""
     summary = larmor.summary(f"""
         run.duration = 3
         field = [{{{field}}}]
-        wall = [{{shape = "sphere", role = "obstacle", radius = "6388 km"}}]
+        wall = [{{shape = "sphere", role = "obstacle", radius = "6388 km"}}, {{shape = "sphere", radius = "25 R_E"}}]
         [[source]]
         species = "antiproton"
         count = {count}
         position = {[6389e3 * part for part in up]}
         velocity = {{distribution = "cone", rigidity = ["{low} GV", "{high} GV"], angle = 0, axis = {up}}}
     """)
-    return Result(known, low + (high - low) * summary["lost_fraction"], (high - low) * summary["lost_fraction_error"])
+    allowed = summary["walls"][1]["fraction"]
+    return Result(known, high - (high - low) * allowed, (high - low) * sqrt(allowed * (1 - allowed) / count))
 
 
 @check(EARTH, "Vertical cutoff on a dipole's equator", "Størmer's cB₀R³/4r²", "GV")

@@ -53,7 +53,9 @@ void addSceneOptions(CLI::App& command, SceneOptions& options, bool sceneRequire
     addCount(command, "--block-size", launch.shape.blockSize, 1, blockSizeLimit, "CUDA threads a block (default: 256)");
     addCount(command, "--steps-per-launch", launch.stepsPerLaunch, 1, stepsPerLaunchLimit,
              "Steps between loading and storing a particle (default: 1000)");
-    command.add_option("--set", options.overrides, "Changes any scene key, as in run.dt=1e-3; may be repeated")
+    command
+        .add_option("--set", options.overrides,
+                    "Changes any scene key, as in run.dt=1e-3; += adds to a list; may be repeated")
         ->type_name("KEY=VALUE")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->allow_extra_args(false);

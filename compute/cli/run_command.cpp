@@ -35,6 +35,11 @@ void noteSetup(const Simulation& simulation) {
     if (simulation.ranks().leads()) printImports(simulation.scene(), simulation.model());
     if (!simulation.whyNotCuda().empty())
         tell(simulation.ranks(), "note: running on the CPU, because " + simulation.whyNotCuda());
+    if (const RunSettings& run = simulation.scene().run; run.duration.text.empty() && run.steps.text.empty()) {
+        tell(simulation.ranks(),
+             fmt::format("note: the scene gives no length, so the run ends after {}; set run.duration, or use --steps",
+                         counted(simulation.plan().steps, "step")));
+    }
 }
 
 void scan(const RunOptions& options) {
@@ -71,7 +76,7 @@ void scan(const RunOptions& options) {
     const std::array columns{"particles", "lost", "lost_fraction", "lost_fraction_error", "time"};
     std::string heading = fmt::format("{},{}", csvCell(key), fmt::join(columns, ","));
     for (const std::string& wall : walls) heading += "," + csvCell(wall + " fraction");
-    write(heading + "\n");
+    write(heading + ",stopped\n");
     JsonValue rows = JsonValue::array();
     for (const std::string& value : plan.values) {
         try {
@@ -90,7 +95,7 @@ void scan(const RunOptions& options) {
         for (const char* column : columns) line += "," + rows.back()[column].dump();
         const JsonValue& hit = rows.back()["walls"];
         for (std::size_t i = 0; i < walls.size(); ++i) line += "," + (i < hit.size() ? hit[i]["fraction"].dump() : "");
-        write(line + "\n");
+        write(line + "," + rows.back()["stopped"].dump() + "\n");
         if (rows.back().contains("accuracy") && !options.json)
             fmt::print(stderr, "{}: {}\n", each.overrides.back(), std::string(rows.back()["accuracy"]["sentence"]));
     }

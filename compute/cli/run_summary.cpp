@@ -39,6 +39,37 @@ JsonValue accuracyOf(Simulation& simulation, const RunOptions& options, const st
     }
 }
 
+/// One that ends on a wall may well have been meant to, so it is not called lost.
+std::string fateOfTheLost(const JsonValue& summary, Simulation& simulation) {
+    const Counters counters = simulation.counters();
+    if (counters.absorbed == 0 || summary["lost"] != counters.absorbed) return "lost";
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < simulation.model().walls.size(); ++i) {
+        if (simulation.model().walls[i].action == WallAction::Absorb && counters.hits[i] > 0)
+            names.push_back(summary["walls"][i]["name"]);
+    }
+    return names.size() == 1 ? fmt::format("ended on \"{}\"", names[0]) : "ended on walls";
+}
+
+std::string inPercent(const LostFraction& fraction, const Model& model) {
+    return fmt::format(" ({:.4g}% ± {:.2g}%{})", 100 * fraction.value, 100 * fraction.error,
+                       model.weighted() ? " by weight" : "");
+}
+
+std::string pushRateText(double rate) {
+    return rate >= 1e8 ? withPrefix(rate / 1e9, "") + " G pushes/s" : withPrefix(rate / 1e6, "") + " M pushes/s";
+}
+
+/// Empty unless the wall took some of the lost particles, but not all.
+std::string shareOfWall(std::size_t wall, const JsonValue& summary, Simulation& simulation) {
+    const Model& model = simulation.model();
+    const JsonValue& hits = summary["walls"][wall]["hits"];
+    if (model.walls[wall].action != WallAction::Absorb || summary["respawned"] > 0 || hits == 0 ||
+        hits == summary["lost"])
+        return "";
+    return inPercent(LostFraction::on(wall, simulation), model);
+}
+
 }  // namespace
 
 JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<void(double)>& progress) {
@@ -101,8 +132,9 @@ JsonValue summaryOf(Run& run, const RunOptions& options, const std::function<voi
 }
 
 void printReadings(Run& run, std::FILE* stream, const std::string& prefix) {
+    const std::vector<Reading> readings = run.readings();  // every rank takes part
     if (!run.simulation().ranks().leads()) return;
-    for (const Reading& reading : run.readings()) {
+    for (const Reading& reading : readings) {
         fmt::print(stream, "{}{}: {}{}{}\n", prefix, reading.name, shown(reading),
                    reading.sample > 0 ? ", from a sample of " + withSeparators(reading.sample) : "",
                    std::isfinite(reading.theory) ? "; theory " + shown(reading.theory, reading.unit) : "");
@@ -112,22 +144,22 @@ void printReadings(Run& run, std::FILE* stream, const std::string& prefix) {
 void printSummary(const JsonValue& summary, Run& run) {
     Simulation& simulation = run.simulation();
     const char* second = simulation.model().normalized ? "" : "s";
-    fmt::print("{}, {} of {}, to t = {}; {} lost", counted(summary["particles"], "particle"),
+    fmt::print("{}, {} of {}, to t = {}; {} {}", counted(summary["particles"], "particle"),
                counted(simulation.step(), "step"), withPrefix(simulation.plan().dt, second),
-               withPrefix(simulation.time(), second), withSeparators(summary["lost"]));
+               withPrefix(simulation.time(), second), withSeparators(summary["lost"]),
+               fateOfTheLost(summary, simulation));
     if (summary["lost"] > 0)
-        fmt::print(" ({:.4g}% ± {:.2g}%{})", 100 * double(summary["lost_fraction"]),
-                   100 * double(summary["lost_fraction_error"]), simulation.model().weighted() ? " by weight" : "");
+        fmt::print("{}", inPercent({summary["lost_fraction"], summary["lost_fraction_error"]}, simulation.model()));
     if (summary["stopped"] > 0) fmt::print(", {} stopped", withSeparators(summary["stopped"]));
     if (summary["waiting"] > 0) fmt::print(", and {} not yet emitted", withSeparators(summary["waiting"]));
     fmt::print("{}\n", simulation.step() < simulation.plan().steps ? ", so the run stopped early" : "");
-    fmt::print("{} in {} on {} ({}){}: {} G pushes/s\n", withPrefix(run.pushSeconds(), "s"),
-               std::string(summary["precision"]), simulation.backend().device(), simulation.backend().name(),
+    fmt::print("{} in {} on {} ({}){}: {}\n", withPrefix(run.pushSeconds(), "s"), std::string(summary["precision"]),
+               simulation.backend().device(), simulation.backend().name(),
                summary["ranks"] > 1 ? ", " + counted(summary["ranks"], "rank") : "",
-               withPrefix(double(summary["pushes_per_second"]) / 1e9, ""));
-    for (const JsonValue& wall : summary["walls"])
-        fmt::print("{}: {}{}\n", std::string(wall["name"]), counted(wall["hits"], "hit"),
-                   loadText(wall, simulation.model().normalized));
+               pushRateText(summary["pushes_per_second"]));
+    for (std::size_t i = 0; const JsonValue& wall : summary["walls"])
+        fmt::print("{}: {}{}{}\n", std::string(wall["name"]), counted(wall["hits"], "hit"),
+                   shareOfWall(i++, summary, simulation), loadText(wall, simulation.model().normalized));
     if (summary["left_map"] > 0) fmt::print("{} left a field's map\n", counted(summary["left_map"], "particle"));
     if (summary.contains("to_full_orbit")) {
         fmt::print("Guiding centres became full orbits {}, and returned {}\n",

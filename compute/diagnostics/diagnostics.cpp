@@ -8,6 +8,20 @@ namespace {
 
 constexpr std::size_t historyRows = 2000;
 
+/// With only the rates, and only as many particles as are watched.
+Scene sceneForRates(const Simulation& whole) {
+    Scene scene = whole.scene();
+    for (const Population& source : whole.model().sources)
+        scene.sources[source.spec.index].count = {
+            std::to_string(sampleOf(whole.model(), source, WatchList::size).count)};
+    std::erase_if(scene.measures, [](const Measure& measure) { return measure.statistic != Statistic::Rate; });
+    scene.tallies.clear();
+    scene.diagnostics = {};
+    scene.run.trial = {whole.plan().dt};
+    scene.run.precision = whole.float64() ? Precision::Float64 : Precision::Float32;
+    return scene;
+}
+
 }  // namespace
 
 Diagnostics::Diagnostics(Simulation& simulation, HitSink allHits)
@@ -134,6 +148,24 @@ void Diagnostics::measureEveryParticle(const std::function<void()>& meanwhile) {
         for (Gauge& gauge : gauges_) {
             if (gauge.needsEveryParticle()) gauge.see(alive);
         }
+    }
+}
+
+bool Diagnostics::hasRates() const {
+    return std::ranges::any_of(gauges_, &Gauge::isRate);
+}
+
+void Diagnostics::measureRatesApart(Count period, const std::function<void()>& meanwhile) {
+    if (!hasRates()) return;
+    LaunchSettings launch = simulation_.launch();
+    launch.ranks = &alone;
+    Simulation few(sceneForRates(simulation_), launch, Purpose::Numbers);
+    Diagnostics apart(few);
+    const Count steps = few.plan().steps;
+    for (apart.sample(); few.step() < steps && !few.allEnded(); apart.sample())
+        few.advance(std::min(period, steps - few.step()), [&](double /*steps*/) { meanwhile(); });
+    for (auto next = apart.gauges_.begin(); Gauge& gauge : gauges_) {
+        if (gauge.isRate()) gauge.takeOver(*next++);
     }
 }
 

@@ -31,6 +31,15 @@ public:
     /// Takes the means and the least values again, of every particle, unless there are too many for the host.
     void measureEveryParticle(const std::function<void()>& meanwhile);
 
+    /// Whether `sample` must be called on the way for the plots, or for a measure. Otherwise it serves once, at the
+    /// end.
+    bool hasPlots() const { return plots_; }
+    bool hasRates() const;
+
+    /// Takes the rates from a second simulation of their sample alone, which it runs from the scene's start and sees
+    /// every so many steps. To stop the whole so often would change its particles' steps, and so their collisions.
+    void measureRatesApart(Count period, const std::function<void()>& meanwhile);
+
     /// Saves or restores what has been measured.
     void transfer(Archive& archive);
 

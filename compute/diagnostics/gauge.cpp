@@ -16,7 +16,8 @@ std::string shown(double value, const std::string& unit) {
 }
 
 std::string shown(const Reading& reading) {
-    if (!(reading.error > 0) || !std::isfinite(reading.measured)) return shown(reading.measured, reading.unit);
+    constexpr double roundOff = 1e-9;
+    if (!(reading.error > roundOff * std::abs(reading.measured))) return shown(reading.measured, reading.unit);
     return fmt::format("{} ± {}", shown(reading.measured, ""), shown(roundedToDigits(reading.error, 2), reading.unit));
 }
 
@@ -49,8 +50,8 @@ bool Gauge::tallyEveryParticle() {
     if (!tallies_) return false;
     simulation_.takeSnapshot(*tallies_);
     everyParticle_ = true;
-    weight_ = tallies_->read(0).bins[0];
-    sums_ = {tallies_->read(1).bins[0], model_.theory ? tallies_->read(2).bins[0] : NAN};
+    mean_.weight = tallies_->read(0).bins[0];
+    mean_.sums = {tallies_->read(1).bins[0], model_.theory ? tallies_->read(2).bins[0] : NAN};
     return true;
 }
 
@@ -58,7 +59,9 @@ Count Gauge::particlesAtWall() const {
     const Count all = simulation_.model().particles();
     const bool takesAll = measure_.statistic == Statistic::AtWall && simulation_.purpose() == Purpose::Numbers &&
                           all <= measuredParticleLimit;
-    return !wall_ ? 0 : takesAll ? all : simulation_.scene().diagnostics.tracked;
+    return !wall_ || measure_.statistic == Statistic::Lost ? 0
+           : takesAll                                      ? all
+                                                           : simulation_.scene().diagnostics.tracked;
 }
 
 Gauge::Values Gauge::evaluate(const Sighting& seen) const {
@@ -73,52 +76,91 @@ Gauge::Values Gauge::evaluate(const Sighting& seen) const {
     return {evaluator_[model_.measured], model_.theory ? evaluator_[*model_.theory] : NAN};
 }
 
-void Gauge::add(Count id, const Values& values, double weight) {
-    if (!std::isfinite(values.measured) || (model_.theory && !std::isfinite(values.theory))) return;
+void Gauge::Mean::add(Count id, const Values& values, double share) {
     constexpr unsigned long long goldenRatio = 0x9E3779B97F4A7C15;  // in 64 bits; it spreads any stride evenly
-    const std::size_t batch = (id * goldenRatio >> 32) % batchSums_.size();
-    batchSums_[batch] += weight * values.measured;
-    batchWeights_[batch] += weight;
-    ++seen_;
-    sums_.measured += weight * values.measured;
-    sums_.theory += weight * values.theory;
-    weight_ += weight;
+    const std::size_t batch = (id * goldenRatio >> 32) % batchSums.size();
+    batchSums[batch] += share * values.measured;
+    batchWeights[batch] += share;
+    ++seen;
+    sums.measured += share * values.measured;
+    sums.theory += share * values.theory;
+    weight += share;
+}
+
+double Gauge::Mean::standardError() const {
+    double squares = 0, total = 0, filled = 0;
+    for (std::size_t i = 0; i < batchSums.size(); ++i) {
+        squares += std::pow(batchSums[i] - batchWeights[i] * sums.measured / weight, 2);
+        total += batchWeights[i];
+        filled += double(batchWeights[i] > 0);
+    }
+    return filled > 1 ? std::sqrt(squares * filled / (filled - 1)) / total : 0;
+}
+
+void Gauge::Track::addRateTo(Mean& mean, Count id) const {
+    if (!(elapsed.upTo(span, 3) > 0)) return;
+    const auto under = [&](int taper) {
+        const double whole = elapsed.upTo(span, taper);
+        return Values{change.upTo(span, taper) / whole, theory.upTo(span, taper) / whole};
+    };
+    const Values rate = under(3), rougher = under(2);
+    mean.add(id, rate, weight * span);
+    // A trend that the theory shares is no error.
+    const double shared = std::isnan(rate.theory) ? 0 : rougher.theory - rate.theory;
+    mean.doubt += weight * span * (rougher.measured - rate.measured - shared);
+}
+
+bool Gauge::isKnown(const Values& values) const {
+    return std::isfinite(values.measured) && (!model_.theory || std::isfinite(values.theory));
+}
+
+void Gauge::add(const Sighting& seen) {
+    if (const Values values = evaluate(seen); isKnown(values)) mean_.add(seen.id, values, seen.weight);
 }
 
 void Gauge::keepIfLeast(const Values& values) {
-    ++seen_;
-    if (!std::isfinite(values.measured) || (weight_ > 0 && values.measured >= sums_.measured)) return;
-    sums_ = values;
-    weight_ = 1;
+    ++mean_.seen;
+    if (!std::isfinite(values.measured) || (mean_.weight > 0 && values.measured >= mean_.sums.measured)) return;
+    mean_.sums = values;
+    mean_.weight = 1;
 }
 
 void Gauge::addChange(const Sighting& seen) {
     const Values values = evaluate(seen);
-    const Last now{seen.life, seen.time, values.measured};
-    const Last last = std::exchange(last_.try_emplace(seen.id, now).first->second, now);
-    const double interval = now.time - last.time;
-    if (last.life != now.life || interval == 0) return;
-    if (measure_.statistic == Statistic::Period) return add(seen.id, {std::abs(interval), values.theory}, seen.weight);
-    double change = now.measured - last.measured;
+    const Track fresh{seen.life, seen.time, values.measured};
+    Track& track = tracks_.try_emplace(seen.id, fresh).first->second;
+    if (track.life != seen.life) std::exchange(track, fresh).addRateTo(mean_, seen.id);
+    const double interval = seen.time - std::exchange(track.time, seen.time), length = std::abs(interval);
+    double change = values.measured - std::exchange(track.measured, values.measured);
+    if (length == 0 || !isKnown({isRate() ? change : length, values.theory})) return;
+    if (!isRate()) return mean_.add(seen.id, {length, values.theory}, seen.weight);
     if (model_.isAngle) change = std::remainder(change, 2 * constants::pi);
-    if (model_.isAngle && std::abs(change) > 0.75 * constants::pi) doubtfulWeight_ += seen.weight * std::abs(interval);
-    add(seen.id, {change / interval, values.theory}, seen.weight * std::abs(interval));
+    if (model_.isAngle && std::abs(change) > 0.75 * constants::pi) doubtfulWeight_ += seen.weight * length;
+    const double middle = track.span + length / 2;
+    track.change.add(middle, interval > 0 ? change : -change);
+    track.theory.add(middle, values.theory * length);
+    track.elapsed.add(middle, length);
+    track.span += length;
+    track.weight = seen.weight;
+}
+
+void Gauge::takeOver(const Gauge& other) {
+    tracks_ = other.tracks_;
+    mean_ = other.mean_;
+    doubtfulWeight_ = other.doubtfulWeight_;
 }
 
 void Gauge::beginLook(bool everyParticle) {
     if (!isOfTheMoment()) return;
     everyParticle_ = everyParticle;
-    sums_ = {};
-    batchSums_ = batchWeights_ = {};
-    weight_ = 0;
-    seen_ = 0;
+    mean_ = {};
 }
 
 void Gauge::see(std::span<const Sighting> alive) {
     for (const Sighting& seen : alive) {
         if (source_ && seen.source != *source_) continue;
-        if (measure_.statistic == Statistic::Mean) add(seen.id, evaluate(seen), seen.weight);
-        if (measure_.statistic == Statistic::Rate) addChange(seen);
+        if (measure_.statistic == Statistic::Mean) add(seen);
+        if (isRate()) addChange(seen);
         if (measure_.statistic == Statistic::Least) keepIfLeast(evaluate(seen));
     }
 }
@@ -134,23 +176,29 @@ bool Gauge::wants(const Hit& hit) const {
 }
 
 void Gauge::seeHit(const Sighting& hit) {
-    measure_.statistic == Statistic::Period ? addChange(hit) : add(hit.id, evaluate(hit), hit.weight);
+    measure_.statistic == Statistic::Period ? addChange(hit) : add(hit);
 }
 
 void Gauge::transfer(Archive& archive, const std::string& group) {
     archive(group + "/start_step", startStep_);
-    archive.table(group + "/last", last_, [](Last& last, const auto& member) {
-        member("born_at", last.life);
-        member("time", last.time);
-        member("measured", last.measured);
+    archive.table(group + "/last", tracks_, [](Track& track, const auto& member) {
+        member("born_at", track.life);
+        member("time", track.time);
+        member("measured", track.measured);
+        member("weight", track.weight);
+        member("span", track.span);
+        member("change_moments", track.change.moments);
+        member("theory_moments", track.theory.moments);
+        member("time_moments", track.elapsed.moments);
     });
-    archive(group + "/measured", sums_.measured);
-    archive(group + "/theory", sums_.theory);
-    archive(group + "/weight", weight_);
+    archive(group + "/measured", mean_.sums.measured);
+    archive(group + "/theory", mean_.sums.theory);
+    archive(group + "/weight", mean_.weight);
+    archive(group + "/doubt", mean_.doubt);
     archive(group + "/doubtful_weight", doubtfulWeight_);
-    archive(group + "/seen", seen_);
-    archive(group + "/batch_sums", batchSums_);
-    archive(group + "/batch_weights", batchWeights_);
+    archive(group + "/seen", mean_.seen);
+    archive(group + "/batch_sums", mean_.batchSums);
+    archive(group + "/batch_weights", mean_.batchWeights);
 }
 
 Reading Gauge::reading() const {
@@ -159,18 +207,19 @@ Reading Gauge::reading() const {
     nobody.now.values.fill(NAN);
     nobody.atBirth = nobody.now;
     nobody.now.values[std::size_t(Observable::Time)] = simulation_.time();
-    const double theory = weight_ > 0 ? sums_.theory / weight_ : evaluate(nobody).theory;
+    Mean mean = mean_;
+    for (const auto& [id, track] : tracks_) track.addRateTo(mean, id);
+    const double theory = mean.weight > 0 ? mean.sums.theory / mean.weight : evaluate(nobody).theory;
     if (measure_.statistic == Statistic::Lost) {
-        const LostFraction lost = LostFraction::of(simulation_);
+        const LostFraction lost = wall_ ? LostFraction::on(*wall_, simulation_) : LostFraction::of(simulation_);
         return {measure_.name, "%", 100 * lost.value, 100 * theory, 100 * lost.error};
     }
-    const double measured = doubtfulWeight_ > weight_ / 100 ? NAN : sums_.measured / weight_;
-    Reading reading{measure_.name, measure_.unit.text, measured / model_.unitSize, theory / model_.unitSize};
-    if (isSampled()) {
-        reading.error = standardError() / model_.unitSize;
-        reading.sample = last_.empty() ? seen_ : std::ssize(last_);
-    }
-    return reading;
+    const double measured = doubtfulWeight_ > mean.weight / 100 ? NAN : mean.sums.measured / mean.weight;
+    const double error =
+        std::hypot(isSampled() ? mean.standardError() : 0, mean.weight > 0 ? mean.doubt / mean.weight : 0);
+    const Count sample = tracks_.empty() ? mean.seen : std::ssize(tracks_);
+    const double unit = model_.unitSize;
+    return {measure_.name, measure_.unit.text, measured / unit, theory / unit, error / unit, isSampled() ? sample : 0};
 }
 
 bool Gauge::isSampled() const {
@@ -183,18 +232,16 @@ bool Gauge::isSampled() const {
     });
 }
 
-double Gauge::standardError() const {
-    double squares = 0, weight = 0, filled = 0;
-    for (std::size_t i = 0; i < batchSums_.size(); ++i) {
-        squares += std::pow(batchSums_[i] - batchWeights_[i] * sums_.measured / weight_, 2);
-        weight += batchWeights_[i];
-        filled += double(batchWeights_[i] > 0);
-    }
-    return filled > 1 ? std::sqrt(squares * filled / (filled - 1)) / weight : 0;
-}
-
 LostFraction LostFraction::withError(double share, double trials) {
     return {share, std::sqrt(share * (1 - share) * trials + 0.25) / (trials + 1)};
+}
+
+LostFraction LostFraction::on(std::size_t wall, Simulation& simulation) {
+    const Counters counters = simulation.counters();
+    if (counters.hits[wall] == static_cast<unsigned long long>(counters.losses.particles)) return of(simulation);
+    const Weights& weights = simulation.weights();
+    const double share = weights.weightOf(counters.hits[wall], counters.hitWeights[wall]) / weights.total;
+    return withError(std::min(share, 1.0), weights.effectiveCount);
 }
 
 LostFraction LostFraction::of(Simulation& simulation) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "diagnostics/tapered_integral.h"
 #include "diagnostics/watch_list.h"
 
 namespace larmor {
@@ -17,7 +18,7 @@ struct Reading {
     std::string unit;
     double measured;
     double theory;
-    double error = 0;  ///< statistical, where it is known
+    double error = 0;  ///< of a sample, and of a rate that has not settled
     Count sample = 0;  ///< the particles that it rests on; 0 if it takes in all of them
 };
 
@@ -39,6 +40,12 @@ public:
     /// Whether it is of the particles as they are now, yet only the host can work it out.
     bool needsEveryParticle() const { return isOfTheMoment() && !tallies_; }
 
+    /// Whether it must see the particles often on their way.
+    bool isRate() const { return measure_.statistic == Statistic::Rate; }
+
+    /// Takes all that the same measure has seen of another simulation.
+    void takeOver(const Gauge& other);
+
     /// The size of the sample whose hits it takes.
     Count particlesAtWall() const;
 
@@ -59,10 +66,30 @@ private:
         double theory;
     };
 
-    struct Last {
+    /// A weighted mean. Particles are dealt into batches, whose scatter gives the error even where one particle is seen
+    /// many times.
+    struct Mean {
+        Values sums{};
+        double weight = 0;
+        Count seen = 0;
+        std::array<double, 64> batchSums{}, batchWeights{};
+        double doubt = 0;  ///< of a rate: the sum of what a gentler taper would change
+
+        void add(Count id, const Values& values, double share);
+        double standardError() const;
+    };
+
+    /// One life of a particle, as far as it has been seen. A rate is its mean under a taper, because lives tend to
+    /// begin and end at the same phases of a gyration, whose errors would not cancel between particles.
+    struct Track {
         Count life;
         double time;
         double measured;
+        double weight = 0;
+        double span = 0;  ///< since it was first seen
+        TaperedIntegral change{}, theory{}, elapsed{};
+
+        void addRateTo(Mean& mean, Count id) const;
     };
 
     bool isOfTheMoment() const {
@@ -70,8 +97,8 @@ private:
     }
 
     Values evaluate(const Sighting& seen) const;
-    void add(Count id, const Values& values, double weight);
-    double standardError() const;
+    bool isKnown(const Values& values) const;
+    void add(const Sighting& seen);
     bool isSampled() const;
     void keepIfLeast(const Values& values);
 
@@ -83,16 +110,12 @@ private:
     MeasureModel model_;
     std::optional<std::size_t> source_, wall_;
     Count startStep_;
-    std::map<Count, Last> last_;
+    std::map<Count, Track> tracks_;
     mutable std::vector<double> inputs_;
     mutable Evaluator evaluator_;
     std::optional<TallySet> tallies_;
     bool everyParticle_ = false;
-    /// Particles are dealt into batches, whose scatter gives the error even where one particle is seen many times.
-    std::array<double, 64> batchSums_{}, batchWeights_{};
-    Count seen_ = 0;
-    Values sums_{};
-    double weight_ = 0;
+    Mean mean_;                  ///< of a rate, without the lives that are still among the tracks
     double doubtfulWeight_ = 0;  ///< of turns so large that whole ones may have been missed
 };
 
@@ -106,6 +129,9 @@ struct LostFraction {
 
     /// By weight, where particles have one.
     static LostFraction of(Simulation& simulation);
+
+    /// The part of that which ended on one wall. The wall must absorb, and no source may respawn.
+    static LostFraction on(std::size_t wall, Simulation& simulation);
 };
 
 }  // namespace larmor

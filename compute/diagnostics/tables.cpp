@@ -170,7 +170,8 @@ Table Diagnostics::historyOf(PlotKind kind) const {
         for (const auto& line : lines) table.values.push_back(line(moment));
     }
     for (std::size_t i = 0; i < gauges_.size() && kind == PlotKind::Lost && !history_.empty(); ++i) {
-        const double theory = measures_[i].statistic == Statistic::Lost ? gauges_[i].reading().theory : NAN;
+        const bool ofAll = measures_[i].statistic == Statistic::Lost && measures_[i].wall.text.empty();
+        const double theory = ofAll ? gauges_[i].reading().theory : NAN;
         if (std::isfinite(theory))
             table.marks.push_back({"theory", {{history_.front().time, theory}, {history_.back().time, theory}}});
     }

@@ -53,7 +53,9 @@ const std::vector<Sighting>& WatchList::look() {
         for (const Sighting& seen : aliveAmong(sampleOf(simulation_.model(), source, size))) {
             latest_.push_back(seen);
             Sighting& first = first_.try_emplace(seen.id, seen).first->second;
-            if (first.life != seen.life) first = seen;
+            // A file's particle becomes a centre only with its first step.
+            const bool unconverted = first.age == 0 && source.file && simulation_.model().guidingCentres;
+            if (first.life != seen.life || unconverted) first = seen;
         }
     }
     return latest_;

@@ -88,7 +88,11 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
     constexpr Count samples = 500;
     const Count reviewEvery = (steps / reviews / simulation_.stepsPerLaunch() + 1) * simulation_.stepsPerLaunch();
     const Count snapshotEvery = options_.every.value_or(stepLimit);
-    const Count sampleEvery = diagnostics_ ? std::min(snapshotEvery, steps / samples + 1) : stepLimit;
+    const Count samplePeriod = std::min(snapshotEvery, steps / samples + 1);
+    // A sample can be run again by itself only if it has no past but the scene's, and feels no other particle.
+    const bool ratesApart = (own_ || simulation_.step() == 0) && !simulation_.model().spaceCharge;
+    const bool stopsToSample = diagnostics_ && (diagnostics_->hasPlots() || (diagnostics_->hasRates() && !ratesApart));
+    const Count sampleEvery = stopsToSample ? samplePeriod : stepLimit;
     const auto untilNext = [&](Count period) { return period - simulation_.step() % period; };
 
     if (!options_.tables.empty() && simulation_.step() == 0)
@@ -109,6 +113,7 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
         if (last || start % reviewEvery == 0) simulation_.review();
         if (diagnostics_ && (last || start % sampleEvery == 0)) diagnostics_->sample();
         if (diagnostics_ && last && options_.measure) diagnostics_->measureEveryParticle([&] { report(0); });
+        if (diagnostics_ && last && !stopsToSample) diagnostics_->measureRatesApart(samplePeriod, [&] { report(0); });
         if (output_ && (last || (options_.every && start % snapshotEvery == 0)))
             output_->writeSnapshot([&](double /*share*/) { report(0); });
         if (last) return;

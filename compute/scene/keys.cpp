@@ -179,7 +179,6 @@ static KeyTable keysOf(RunSettings& run) {
 static KeyTable keysOf(Measure& measure) {
     using enum Statistic;
     const Statistic statistic = measure.statistic;
-    const std::string ofAll = statistic == Lost ? "the lost fraction is of all sources and all walls" : "";
     return {{{.name = "name", .value = &measure.name, .help = "As it is shown", .required = true},
              choiceKey({.name = "statistic",
                         .help = "What is worked out from the particles",
@@ -195,12 +194,11 @@ static KeyTable keysOf(Measure& measure) {
              {.name = "source",
               .value = entries(measure.source),
               .help = "Which one, by number; if empty, all",
-              .refusal = ofAll},
+              .refusal = statistic == Lost ? "the lost fraction is of all sources" : ""},
              {.name = "wall",
               .value = entries(measure.wall),
               .help = "Which one, by number",
-              .required = statistic == Period || statistic == AtWall,
-              .refusal = ofAll}}};
+              .required = statistic == Period || statistic == AtWall}}};
 }
 
 static KeyTable diagnosticsKeys(DiagnosticsSettings& settings, const std::vector<std::string>& plots) {

@@ -62,6 +62,13 @@ void removeWall(Scene& scene, std::size_t index) {
 MeasureModel resolveMeasure(const Measure& measure, const Scene& scene, ParticleFormulas& formulas) {
     checkIndex(measure.source, scene.sources.size(), "source");
     checkIndex(measure.wall, scene.walls.size(), "wall");
+    if (const auto wall = indexOf(measure.wall); wall && measure.statistic == Statistic::Lost) {
+        if (scene.walls[*wall].action != WallAction::Absorb)
+            throw InputError(measure.wall.place, "this wall does not absorb, so no particle is lost on it");
+        if (std::ranges::any_of(scene.sources, [](const Source& source) { return source.respawn && source.enabled; }))
+            throw InputError(measure.wall.place,
+                             "a source respawns, so a wall's hits are no fraction of the particles");
+    }
     MeasureModel model;
     std::optional<Dimension> shown;
     if (!measure.unit.text.empty()) {

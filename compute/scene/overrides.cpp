@@ -37,8 +37,8 @@ std::string spellingIn(const toml::table& table, std::string_view key) {
 std::size_t indexIn(const toml::array& list, std::string_view part) {
     const double index = plainNumber(part).value_or(-1);
     if (index < 0 || index >= double(list.size()) || index != double(std::size_t(index))) {
-        throw InputError(fmt::format("'{}' is not in this list, which has {}, numbered from 0", part,
-                                     counted(std::ssize(list), "item")));
+        throw InputError(fmt::format("'{}' is not in this list, which has {}, numbered from 0; LIST+=ITEM adds one",
+                                     part, counted(std::ssize(list), "item")));
     }
     return std::size_t(index);
 }
@@ -50,13 +50,25 @@ std::size_t indexIn(const toml::array& list, std::string_view part) {
                                    : "unknown parameter; expected " + listAlternatives(names));
 }
 
-void assign(toml::table& scene, const std::vector<std::string>& parts, const toml::node& value) {
+void append(toml::table& table, const std::string& key, const toml::node& item) {
+    if (toml::table* only = table[key].as_table()) {
+        toml::array list;
+        list.push_back(std::move(*only));  // [source], written for [[source]]
+        table.insert_or_assign(key, std::move(list));
+    }
+    toml::array* list = table.insert(key, toml::array{}).first->second.as_array();
+    if (list == nullptr) throw InputError("this is one value, and no list");
+    list->push_back(item);
+}
+
+void assign(toml::table& scene, const std::vector<std::string>& parts, const toml::node& value, bool appends) {
     const bool isParameter = equalIgnoringCase(parts[0], "parameters");
     toml::node* node = &scene;
     for (std::size_t depth = 0; depth < parts.size(); ++depth) {
         const bool last = depth + 1 == parts.size();
         if (toml::array* list = node->as_array()) {
             const std::size_t index = indexIn(*list, parts[depth]);
+            if (last && appends) throw InputError("this is one item, and no list");
             if (last) list->replace(list->begin() + std::ptrdiff_t(index), value);
             node = list->get(index);
             continue;
@@ -72,7 +84,9 @@ void assign(toml::table& scene, const std::vector<std::string>& parts, const tom
             table = (*table)[key].as_table();  // keep the slider's range
             key = spellingIn(*table, "value");
         }
-        if (last) {
+        if (last && appends) {
+            append(*table, key, value);
+        } else if (last) {
             table->insert_or_assign(key, value);
         } else {
             node = &table->insert(key, toml::table{}).first->second;
@@ -97,14 +111,16 @@ void removeRivals(toml::table& scene, const std::vector<std::string>& parts) {
 
 void applyOverride(toml::table& scene, std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
-    const std::string key(trimmed(assignment.substr(0, equals)));
+    const std::string_view left = trimmed(assignment.substr(0, equals));
+    const bool appends = left.ends_with('+');
+    const std::string key(trimmed(left.substr(0, left.size() - std::size_t(appends))));
     try {
         if (equals == std::string_view::npos || key.empty()) throw InputError("expected KEY=VALUE, as in run.dt=1e-3");
         const std::vector<std::string> parts = splitAt(key, '.');
         if (parts.size() > deepestKey) throw InputError("no key of a scene has so many parts");
         if (key != "c" && scene["parameters"][key]) throw InputError("this is a parameter; write parameters." + key);
         const toml::table parsed = parseValue(trimmed(assignment.substr(equals + 1)));
-        assign(scene, parts, *parsed.get("value"));
+        assign(scene, parts, *parsed.get("value"), appends);
         removeRivals(scene, parts);
     } catch (const InputError& error) {
         throw InputError({"--set", 0, 0, key}, error.cause());

@@ -8,6 +8,7 @@
 #include "scene/walls.h"
 #include "simulation/field_sampler.h"
 #include "simulation/field_slopes.h"
+#include "support/text.h"
 
 namespace larmor {
 namespace {
@@ -42,7 +43,7 @@ Faults faultsAt(FieldSampler& sampler, const StatedFields& stated, const Plan& p
 }
 
 std::string partOf(double share) {
-    return share == 1 ? "All" : fmt::format("About {:.2g}%", 100 * share);
+    return share == 1 ? "All" : fmt::format("About {:g}%", roundedToDigits(100 * share, 2));
 }
 
 /// A bare number is in SI units, but no particle has coulombs of charge or kilograms of mass.

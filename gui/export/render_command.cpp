@@ -73,8 +73,8 @@ void printResult(const RenderOptions& options, Film& film, QSize size, Count fra
         warnings.append(QString::fromStdString(warning));
     }
     if (!options.json) {
-        fmt::print("{}: {} of {}×{}, at {:.3g} ms a frame\n", options.output, counted(frames, "frame"), size.width(),
-                   size.height(), 1e3 * secondsAFrame);
+        fmt::print("{}: {} of {}×{}, at {} a frame\n", options.output, counted(frames, "frame"), size.width(),
+                   size.height(), withPrefix(secondsAFrame, "s"));
         return;
     }
     const QJsonObject result{{"frames", frames},

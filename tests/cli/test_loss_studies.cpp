@@ -50,10 +50,11 @@ private Q_SLOTS:
         QCOMPARE(run({"--scan", "parameters.k=0.5, max(1,0), 3", "-o", "scan.csv"}).status, 0);
         const QList<QStringList> rows = shell_->rowsOf("scan.csv");
         QCOMPARE(rows.size(), 4);
-        QCOMPARE(rows[0].mid(1).join(','), "particles,lost,lost_fraction,lost_fraction_error,time,\"plate fraction\"");
+        QCOMPARE(rows[0].mid(1).join(','),
+                 "particles,lost,lost_fraction,lost_fraction_error,time,\"plate fraction\",stopped");
         LARMOR_CONTAINS(shell_->read("scan.csv"), "\n\"max(1,0)\",4000,");
         for (const auto& [row, fraction] : {std::pair(1, 0.375), {2, 0.25}, {3, 0.0}}) {
-            const QStringList cells = rows[row].last(4);
+            const QStringList cells = rows[row].last(5);
             QCOMPARE(cells[3], cells[0]);
             LARMOR_NEAR(cells[0].toDouble(), fraction, 3 * cells[1].toDouble());
             LARMOR_NEAR(cells[1].toDouble(), std::sqrt(fraction * (1 - fraction) / 4000), 2e-4);
@@ -69,8 +70,8 @@ private Q_SLOTS:
         QCOMPARE(rows.size(), 4);
         for (int i = 1; i <= 3; ++i) {
             QCOMPARE(rows[i][0].toDouble(), 0.5 * i);
-            LARMOR_NEAR(rows[i].last(2)[0].toDouble(), (1 - 0.25 * i) / 2, 0.025);
-            LARMOR_NEAR(rows[i].last().toDouble(), 0.25, 0.025);
+            LARMOR_NEAR(rows[i].last(3)[0].toDouble(), (1 - 0.25 * i) / 2, 0.025);
+            LARMOR_NEAR(rows[i].last(3)[1].toDouble(), 0.25, 0.025);
         }
         LARMOR_CONTAINS(run({"--steps", "300", "--scan", "run.steps=10,100"}).errors, "would override");
         LARMOR_CONTAINS(run({"--scan", "parameters.k=1:2:-1"}).errors, "does not lead");
@@ -96,6 +97,35 @@ private Q_SLOTS:
         LARMOR_NEAR(measures[2]["error"].toDouble() / error, 1, 0.5);
     }
 
+    void aScanCountsTheStopped() {
+        // Those with v_z under −1/2 get there in time.
+        QCOMPARE(run({"--set", "run.stop=z < -k", "--scan", "parameters.k=1,3", "-o", "scan.csv"}).status, 0);
+        const QList<QStringList> rows = shell_->rowsOf("scan.csv");
+        LARMOR_NEAR(rows[1].last().toDouble(), 1000.0, 90);
+        QCOMPARE(rows[2].last(), "0");
+    }
+
+    void measuringChangesNoParticle() {
+        shell_->write("s.toml", R"toml(run.duration = "2 us"
+            field = [{ type = "gradient-b", B0 = "1 T", L = "1 m" }]
+            source = [{ species = "proton", count = 40, velocity = { distribution = "isotropic", energy = "1 keV" } }]
+            collision = [{ type = "coulomb", species = "deuteron", density = 1e21, temperature = "100 eV" }]
+            measure = [{ name = "mean", of = "energy" }, { name = "clock", statistic = "rate", of = "3*t" }])toml");
+        for (const char* pusher : {"run.pusher=boris", "run.pusher=guiding-centre"}) {
+            QCOMPARE(run({"--set", pusher, "-o", "plain.csv"}).status, 0);
+            const QJsonObject json = run({"--set", pusher, "-o", "measured.csv", "--measure", "--json"}).json();
+            QCOMPARE(shell_->read("measured.csv"), shell_->read("plain.csv"));
+            LARMOR_NEAR(json["measures"][1]["measured"].toDouble(), 3.0, 1e-9);
+        }
+    }
+
+    void aRunOfNoStatedLengthSaysWhereItEnds() {
+        QVERIFY(!run({}).errors.contains("run.duration"));
+        shell_->write("s.toml", "source = [{ species = 'proton' }]");
+        LARMOR_CONTAINS(run({}).errors, "ends after 1,000 steps; set run.duration");
+        QVERIFY(!run({"--steps", "5"}).errors.contains("run.duration"));
+    }
+
     void aWrongScanRunsNothingAndKeepsTheOldFile() {
         shell_->write("scan.csv", "precious");
         for (const auto& [scan, message] : {std::pair("parameters.k", "KEY=A,B,C"),
@@ -111,7 +141,7 @@ private Q_SLOTS:
     void aRunStopsOnceAllAreLost() {
         const Outcome outcome =
             run({"--set", R"(wall.0={shape="sphere", radius=5.5})", "--set", "field.0.B.2=0", "--steps", "1e12"});
-        LARMOR_CONTAINS(outcome.output, "4,000 lost");
+        LARMOR_CONTAINS(outcome.output, "4,000 ended on \"wall 0\"");
         LARMOR_CONTAINS(outcome.output, "stopped early");
     }
 

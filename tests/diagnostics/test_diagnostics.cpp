@@ -1,4 +1,4 @@
-#include "diagnostics/accuracy.h"
+#include "diagnostics/accuracy_text.h"
 #include "diagnostics/diagnostics.h"
 #include "scene/loader.h"
 #include "testing.h"
@@ -145,6 +145,121 @@ private Q_SLOTS:
     void aWholeTurnOfErrorIsNotTakenForNone() {
         // The two runs part by dt²/16 a radian, and so by 2π at the end.
         LARMOR_CONTAINS(accuracyOf(unitScene({"run.dt=0.1", "run.steps=100719"})).sentence, "Do not believe");
+    }
+
+    void aWrongDirectionIsNotTakenForAGyrophase() {
+        const auto verdictOn = [](double parallelError) {
+            const Accuracy accuracy{
+                .particles = 1, .positionError = 1, .extent = 50, .velocityError = 1, .parallelError = parallelError};
+            return describe(accuracy, Scene(), 1);
+        };
+        LARMOR_CONTAINS(verdictOn(0.01), "but not the phase");
+        LARMOR_CONTAINS(verdictOn(0.9), "Do not believe");
+        // A long helix, whose phase lags by dt²/12 a radian: by 1 in all.
+        const Accuracy helix =
+            accuracyOf(unitScene({"source.0.velocity=[1, 0, 1]", "run.dt=0.1", "run.duration=1200"}));
+        LARMOR_NEAR(helix.velocityError, std::sqrt(2.0) * std::sin(0.5), 0.02);
+        LARMOR_CONTAINS(helix.sentence, "but not the phase");
+    }
+
+    void theSpreadIsOfFlightTimesWithinASource() {
+        // Each source's flights are even over a range of 1/2, however late or far away it starts.
+        const Accuracy accuracy = accuracyOf(unitScene(
+            {"field=[]", "wall=[{shape='plane', center=[0, 0, 1]}]", "run.dt=0.1", "run.duration=12",
+             R"(source=[{charge=1, mass=1, count=500, emit_over=5, velocity=[0, 0, 1], position={shape='box', min=[0, 0, -0.5], max=[0, 0, 0]}},
+                 {charge=1, mass=1, count=500, velocity=[0, 0, 1], position={shape='box', min=[0, 0, -5.5], max=[0, 0, -5]}}])"}));
+        LARMOR_NEAR(accuracy.arrivalSpread, 0.5 / std::sqrt(12.0), 0.01);
+    }
+
+    void theReferenceTakesOtherStepsEvenWhereTheToleranceChangesNone() {
+        const Accuracy accuracy = accuracyOf(withParticles(loadBuiltInScene("reflectron"), 30));
+        QVERIFY(accuracy.worstPositionError > 0 && accuracy.worstPositionError < 1e-6);
+        QVERIFY2(accuracy.sentence.find(" 0 m") == std::string::npos, accuracy.sentence.c_str());
+    }
+
+    void chanceCollisionsAreNoErrorOfTheSteps() {
+        const Accuracy accuracy =
+            accuracyOf(protonScene({"collision=[{type='gas', species='He', temperature='300 K', rate=1e7}]",
+                                    "source.0.count=20", "run.dt=0.1 ns", "run.steps=5000"}));
+        LARMOR_CONTAINS(accuracy.sentence, "Believe the orbits:");
+        LARMOR_CONTAINS(accuracy.sentence, "leaves them out");
+    }
+
+    void sampledMeasuresCoverAWholeBeam() {
+        // Births are even from t = 0 to 4, and the run ends at 6. The first 512 alone would give 0.05.
+        const Watched run(
+            unitScene({"field=[]", "source.0.count=20000", "source.0.emit_over=4", "run.dt=0.1", "run.steps=60",
+                       "measure=[{name='birth', of='t_0'}, {name='last', statistic='least', of='age'}]"}),
+            1, false);
+        const std::vector<Reading> readings = run.diagnostics.readings();
+        QVERIFY(readings[0].sample > 400 && readings[0].sample <= WatchList::size);
+        LARMOR_NEAR(readings[0].measured, 2.0, 0.02);
+        LARMOR_NEAR(readings[1].measured, 2.0, 0.02);
+    }
+
+    void becomingACentreIsNoDrift() {
+        const Shell files;
+        files.write("p.csv", "x,y,z,vx,vy,vz\n3,0,0,0,1,0\n");
+        Simulation simulation = start(
+            unitScene({"run.pusher=guiding-centre", "run.dt=1",
+                       fmt::format("source.0={{charge=1, mass=1, path='{}'}}", files.pathOf("p.csv").toStdString())}));
+        Observatory observatory(simulation.model(), simulation.plan());
+        WatchList watched(simulation, observatory);
+        for (const double x : {3.0, 4.0, 4.0}) {
+            LARMOR_NEAR(watched.look().at(0).now[Observable::X], x, 1e-9);
+            simulation.advance(5);
+        }
+        LARMOR_NEAR(watched.drifts().canonicalMomentum, 0.0, 1e-9);
+    }
+
+    void aDriftOfShortLivesIsExact() {
+        // −∮ (sin θ/B) dθ / ∮ (1/B) dθ with B = √(1 + (2/L) sin θ), since the momentum along y is conserved.
+        for (const double scale : {4.0, 6.0}) {
+            double moved = 0, time = 0;
+            for (int i = 0; i < 64; ++i) {
+                const double sine = std::sin(i * constants::pi / 32), field = std::sqrt(1 + 2 * sine / scale);
+                moved -= sine / field;
+                time += 1 / field;
+            }
+            const Scene scene = loadBuiltInScene("grad-b-drift", {fmt::format("parameters.L={}", scale)});
+            const Reading ions = Watched(withParticles(scene, 400), 500, false).diagnostics.readings()[0];
+            LARMOR_NEAR(ions.measured / (moved / time), 1.0, 0.003);
+        }
+    }
+
+    void aRateRunsBackwardAndFollowsItsTheorysTrend() {
+        // z is t³/6 in this field.
+        for (const char* dt : {"run.dt=0.001", "run.dt=-0.001"}) {
+            const Watched run(unitScene({"field=[{type='uniform', E=[0, 0, 't']}]", dt, "run.steps=1000",
+                                         "measure=[{name='a', statistic='rate', of='z', theory='t^2/2'}]"}),
+                              1000, false);
+            const Reading reading = run.diagnostics.readings()[0];
+            LARMOR_NEAR(reading.measured / reading.theory, 1.0, 0.003);
+            LARMOR_NEAR(reading.error, 0.0, 1e-6);
+        }
+    }
+
+    void aTrappedCosmicRayIsNotAllowed() {
+        // At 60° in a dipole, none escapes below Størmer's cutoff of 14.72 cos⁴ 60° = 0.92 GV, and all do well above
+        // it.
+        for (const auto& [rigidities, percent] :
+             {std::pair("['0.3 GV', '0.9 GV']", 0.0), {"['1.3 GV', '2 GV']", 100.0}}) {
+            Watched run(
+                loadBuiltInScene("cosmic-ray-cutoffs",
+                                 {"field.0={type='dipole'}", "parameters.latitude=60 deg", "source.0.count=50",
+                                  "run.duration=2 s", fmt::format("source.0.velocity.rigidity={}", rigidities)}),
+                1, false);
+            QCOMPARE(run.diagnostics.readings()[0].measured, percent);
+            QCOMPARE(run.simulation.lost() < 50, percent == 0);
+        }
+    }
+
+    void aLostFractionOnAWallNeedsParticlesToEndThere() {
+        for (const auto& [change, message] :
+             {std::pair("wall.1.action=reflect", "does not absorb"), {"source.0.respawn=true", "respawns"}}) {
+            const std::string set = change;
+            LARMOR_CONTAINS(inputErrorOf([&] { buildModel(loadBuiltInScene("cosmic-ray-cutoffs", {set})); }), message);
+        }
     }
 
     void theLeastIsOfThoseStillInFlight() {

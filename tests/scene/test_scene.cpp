@@ -136,6 +136,17 @@ private Q_SLOTS:
         QCOMPARE(modelOf(sheet, {"run.duration=1", "run.steps=7"}).duration, std::nullopt);
     }
 
+    void anOverrideCanAddToAList() {
+        const Scene scene =
+            readScene("[source]\nspecies = 'proton'", "s.toml",
+                      {"source+={species='alpha'}", "wall += {shape='sphere', radius=1}",
+                       "wall+={shape='sphere', radius=2}", "diagnostics.plots+=lost", "source.1.count=7"});
+        const Model model = buildModel(scene);
+        QCOMPARE(model.counts(), (std::vector<Count>{1, 7}));
+        QCOMPARE(model.walls.size(), 2U);
+        QCOMPARE(scene.diagnostics.plots, std::vector<std::string>{"lost"});
+    }
+
     void wrongOverridesNameTheKey() {
         for (const auto& [assignment, message] :
              {std::pair("run.td=1", "--set: run.td: unknown key; the nearest known one is 'dt'"),
@@ -143,6 +154,8 @@ private Q_SLOTS:
               {"parameters.l=1", "--set: parameters.l: unknown parameter; expected B0 or L"},
               {"source.1.count=1", "has 1 item"},
               {"run.dt.x=1", "no keys of its own"},
+              {"parameters.B0+=1", "no list"},
+              {"source.0+={}", "no list"},
               {"run.dt", "KEY=VALUE"}}) {
             const std::string set = assignment;
             LARMOR_CONTAINS(inputErrorOf([&] { modelOf(sheet, {set}); }), message);
