@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Larmor VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
+project(Larmor VERSION 0.2.0 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(LARMOR_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
 option(LARMOR_MPI "Let ranks share a run if MPI is found" ON)
