@@ -8,6 +8,7 @@
 
 #include "scene/keys.h"
 #include "support/error.h"
+#include "support/input_file.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -116,6 +117,7 @@ void applyOverride(toml::table& scene, std::string_view assignment) {
     const std::string key(trimmed(left.substr(0, left.size() - std::size_t(appends))));
     try {
         if (equals == std::string_view::npos || key.empty()) throw InputError("expected KEY=VALUE, as in run.dt=1e-3");
+        if (!isUtf8(assignment)) throw InputError("this is not UTF-8, so a saved scene could not hold it");
         const std::vector<std::string> parts = splitAt(key, '.');
         if (parts.size() > deepestKey) throw InputError("no key of a scene has so many parts");
         if (key != "c" && scene["parameters"][key]) throw InputError("this is a parameter; write parameters." + key);

@@ -64,6 +64,11 @@ std::string readWholeFile(const std::string& path, std::size_t bytesLimit) {
     return text;
 }
 
+bool isUtf8(std::string_view bytes) {
+    std::string again;
+    return icu::UnicodeString::fromUTF8({bytes.data(), int(bytes.size())}).toUTF8String(again) == bytes;
+}
+
 std::string decoded(std::string_view bytes) {
     const char* encoding = encodingOf(bytes);
     if (encoding == nullptr) return std::string(bytes);

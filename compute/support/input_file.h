@@ -10,6 +10,8 @@ namespace larmor {
 /// The whole of a file, unpacked if it is gzip. Throws an InputError if it cannot be read or is past the limit.
 std::string readWholeFile(const std::string& path, std::size_t bytesLimit);
 
+bool isUtf8(std::string_view bytes);
+
 /// Text in UTF-8, from any Unicode encoding or else Windows-1252. Binary data is left as it is.
 std::string decoded(std::string_view bytes);
 

@@ -156,6 +156,7 @@ private Q_SLOTS:
               {"run.dt.x=1", "no keys of its own"},
               {"parameters.B0+=1", "no list"},
               {"source.0+={}", "no list"},
+              {"source.0.name=caf\xE9", "--set: source.0.name: this is not UTF-8"},
               {"run.dt", "KEY=VALUE"}}) {
             const std::string set = assignment;
             LARMOR_CONTAINS(inputErrorOf([&] { modelOf(sheet, {set}); }), message);
