@@ -1,8 +1,9 @@
+find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(netCDF CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(larmor_fuzz_targets STATIC targets.cpp)
-target_link_libraries(larmor_fuzz_targets PUBLIC larmor_cli netCDF::netcdf ZLIB::ZLIB)
+add_library(larmor_fuzz_targets STATIC hdf5_outline.cpp targets.cpp)
+target_link_libraries(larmor_fuzz_targets PUBLIC larmor_cli netCDF::netcdf ZLIB::ZLIB PRIVATE HDF5::HDF5)
 target_compile_options(larmor_fuzz_targets PRIVATE -O0)
 
 if(LARMOR_FUZZ)

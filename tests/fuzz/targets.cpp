@@ -9,7 +9,9 @@
 #include "../formats/netcdf_fixtures.h"
 #include "../formats/vtk_fixtures.h"
 #include "../simulation/mesh_fixtures.h"
+#include "cli/scan.h"
 #include "formats/meshes/mesh_file.h"
+#include "hdf5_outline.h"
 #include "lab/report_file.h"
 #include "lab/sheet.h"
 #include "lab/studies.h"
@@ -17,6 +19,7 @@
 #include "scene/loader.h"
 #include "scene/quantities.h"
 #include "scene/reader.h"
+#include "scene/text_editor.h"
 #include "scene/writer.h"
 #include "support/mapped_file.h"
 #include "support/resources.h"
@@ -106,15 +109,20 @@ Seeds quantities() {
 }
 
 void readSceneText(std::string_view bytes) {
-    Scene scene = readScene(bytes, "/scene.toml");
+    const Scene scene = readScene(bytes, "/scene.toml");
     const std::string saved = writeScene(scene);
     try {
         require(writeScene(readScene(saved, "/scene.toml")) == saved, "a saved scene reads back as another:\n" + saved);
     } catch (const InputError& error) {
         require(false, fmt::format("a saved scene does not open: {}\n{}", error.what(), saved));
     }
+}
+
+/// Hundreds of times slower than reading, so it has a target apart.
+void runSceneText(std::string_view bytes) {
+    Scene scene = readScene(bytes, "/scene.toml");
     // Data files have targets of their own.
-    if (saved.find("path") == std::string::npos) runBriefly(std::move(scene));
+    if (writeScene(scene).find("path") == std::string::npos) runBriefly(std::move(scene));
 }
 
 Seeds scenes() {
@@ -127,13 +135,69 @@ Seeds scenes() {
     return seeds;
 }
 
-/// As when a file is dropped on the window.
-void openDataFile(std::string_view bytes, const std::vector<std::string>& overrides) {
-    // Imports are cached by name, size and time, and the clock is too coarse to tell these files apart.
-    static Count opened = 0;
+/// The first line is a --set, and the rest a scene's text, into which the change is saved as the window would.
+void editSceneText(std::string_view bytes) {
+    const std::string assignment(bytes.substr(0, bytes.find('\n'))), text(bytes.substr(assignment.size()));
+    const Scene scene = readScene(text, "/scene.toml", {assignment});
+    readScene(text, "/scene.toml");
+    const std::string saved = editedText(text, scene, "/scene.toml");
+    try {
+        require(writeScene(readScene(saved, "/scene.toml")) == writeScene(scene),
+                "an edited scene reads back as another:\n" + saved);
+    } catch (const InputError& error) {
+        require(false, fmt::format("an edited scene does not open: {}\n{}", error.what(), saved));
+    }
+}
+
+Seeds edits() {
+    const std::string text = R"(
+parameters = { L = { value = "3 cm", min = "1 cm", max = "9 cm" } }  # a slider
+run.duration = '1 us'
+
+[[field]]  # the only one
+type = "formula"
+B = [
+  "0",  # x
+  "0", """2 mT*z/L""",
+]
+
+[[source]]
+species = "proton"
+count = 2
+)";
+    Seeds seeds;
+    for (const char* assignment : {"parameters.L=4 cm", "run.steps=3", "field.0.B.1=1 mT", "field=[]",
+                                   "field.0={type='dipole'}", "source.0.name=beam # 1"})
+        seeds.push_back(assignment + text);
+    return seeds;
+}
+
+/// A --scan if it has a key, and otherwise --ids.
+void readList(std::string_view bytes) {
+    if (bytes.find('=') == std::string_view::npos) {
+        Subset{std::string(bytes)}.among(1000);
+        return;
+    }
+    RunOptions options;
+    options.scan = bytes;
+    scanOf(options);
+}
+
+Seeds lists() {
+    return {"0-99,250, 7 - 120", "parameters.B=1:3:0.5 mT,7 mT", "field.0.B=[0, 0, 1],[1, 0, max(1, 2)]"};
+}
+
+/// Imports are cached by name, size and time, and the clock is too coarse to tell these files apart.
+std::string unusedPath(std::string_view extension = "") {
+    static Count used = 0;
     static std::string path;
     if (!path.empty()) fs::remove(path);
-    path = scratchPath(std::to_string(++opened));
+    return path = scratchPath(fmt::format("{}{}", ++used, extension));
+}
+
+/// As when a file is dropped on the window.
+void openDataFile(std::string_view bytes, const std::vector<std::string>& overrides) {
+    const std::string path = unusedPath();
     saveWholeFile(path, bytes);
     if (!isDataFile(path)) throw InputError("this is no data file");
     buildModel(loadScene(path, overrides));
@@ -217,6 +281,32 @@ Seeds vtkGrids() {
     return seeds;
 }
 
+void readOpenPmd(std::string_view bytes) {
+    const std::string path = unusedPath();
+    saveOutlinedHdf5(path, bytes);
+    buildModel(loadScene(path));
+}
+
+Seeds openPmdOutlines() {
+    const std::string root =
+        "openPMD 1.1.0\nbasePath /data/%T/\nmeshesPath f/\nparticlesPath p/\n/data/7\ntime 2\ntimeUnitSI 1e-9\n";
+    return {root +
+                "/data/7/f/B\ngeometry cartesian\ndataOrder F\naxisLabels x y z\ngridSpacing 1 2 1\n"
+                "gridGlobalOffset 0 -1 0\ngridUnitSI 0.01\n/data/7/f/B/x 3 3 4\nposition 0.5 0 0\nunitSI 1e-3\n"
+                "/data/7/f/B/z\nvalue 2\nshape 4 3 3\n",
+            root +
+                "/data/7/f/E\ngeometry thetaMode\ngeometryParameters m=2;imag=+\naxisLabels r z\ngridSpacing 1 1\n"
+                "gridGlobalOffset 0 0\n/data/7/f/E/r 3 4 3\nposition 0.5 0\n/data/7/f/E/t 3 4 3\n",
+            root +
+                "/data/7/p/e\nspeciesType electron\n/data/7/p/e/position/x 3\n/data/7/p/e/positionOffset/z\nvalue 1\n"
+                "shape 3\n/data/7/p/e/momentum\nmacroWeighted 1\nweightingPower 1\n/data/7/p/e/momentum/z 3\n"
+                "unitSI 1e-23\n/data/7/p/e/weighting 3\n/data/7/p/e/time 3\nunitSI 1e-9\n/data/7/p/e/mass\n"
+                "value 9.1e-31\nshape 3\n/data/7/p/e/charge\nvalue -1.6e-19\nshape 3\n",
+            "openPMD 2.0.0\nexternalFieldPath /m/%T/\n/m/1\ngridGeometry cylindrical\ngridSpacing 0.1 0 0.1\n"
+            "gridSize 3 1 4\ngridOriginOffset 0 0 0\ngridLowerBound 0 1 0\nharmonic 1\nfundamentalFrequency 1e9\n"
+            "RFphase 0.1\nfieldScale 2\n/m/1/electricField/z 3 1 4\n/m/1/magneticField/theta 3 1 4\n"};
+}
+
 constexpr const char* savedRun = "tests/data/format-1/every-state";
 
 /// Of format 1, whose reader is Larmor's own. Past its checksum, one of format 2 is HDF5's to parse.
@@ -241,13 +331,9 @@ void readCheckpoint(std::string_view bytes) {
     Run(loadScene(scratchPath("run/scene.toml"), {"run.steps=12"}), options).execute("", [](double /*share*/) {});
 }
 
-/// The first three bytes are the extension. A path is used once, since imports are cached by it.
+/// The first three bytes are the extension.
 void readMesh(std::string_view bytes) {
-    static int files = 0;
-    static std::string path;
-    if (!path.empty()) fs::remove(path);
-    const char* extension = bytes.starts_with("obj") ? "obj" : bytes.starts_with("ply") ? "ply" : "stl";
-    path = scratchPath(fmt::format("{}.{}", ++files, extension));
+    const std::string path = unusedPath(bytes.starts_with("obj") ? ".obj" : bytes.starts_with("ply") ? ".ply" : ".stl");
     saveWholeFile(path, bytes.substr(std::min<std::size_t>(3, bytes.size())));
     reportOn(*importMesh(path), {});
 }
@@ -293,12 +379,16 @@ std::span<const Target> targets() {
     static constexpr Target all[] = {{"formulas", readFormula, formulas},
                                      {"units", readQuantity, quantities},
                                      {"scenes", readSceneText, scenes},
+                                     {"runs", runSceneText, scenes},
+                                     {"edits", editSceneText, edits},
+                                     {"lists", readList, lists},
                                      {"tables", readTable, tables},
                                      {"geqdsk", readEquilibrium, equilibria},
                                      {"coils", readCoils, coils},
                                      {"wout", readWout, wouts},
                                      {"mgrid", readTable, mgrids},
                                      {"vtk", readTable, vtkGrids},
+                                     {"openpmd", readOpenPmd, openPmdOutlines},
                                      {"meshes", readMesh, meshes},
                                      {"checkpoints", readCheckpoint, checkpoints},
                                      {"results", readResults, results}};
