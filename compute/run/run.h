@@ -58,6 +58,7 @@ private:
     void saveTables();
 
     void startFromCheckpoint();
+    void keepAutomaticDt(const RunIdentity& earlier);
     void transferState(Archive& archive);
     Count checkpointPeriod() const;
     void checkpointIfDue(bool last);

@@ -45,6 +45,7 @@ void Run::startFromCheckpoint() {
                 fmt::format("this holds an unfinished run at step {}; add --resume to go on with it, or delete it",
                             withSeparators(earlier.step)));
         }
+        keepAutomaticDt(earlier.identity);
         saved_.identity.requireSameAs(earlier.identity, path);
         if (earlier.step > simulation_.plan().steps)
             throw InputError({path}, fmt::format("this checkpoint is at step {}, beyond the run's end",
@@ -59,6 +60,17 @@ void Run::startFromCheckpoint() {
         transferState(archive);
         archive.expect(simulation_.step() == earlier.step);
     });
+}
+
+/// Another release may choose a slightly different dt for the same scene. One that is far off was set by a flag.
+void Run::keepAutomaticDt(const RunIdentity& earlier) {
+    const double dt = plainNumber(earlier.settings.at("dt")).value_or(0), ratio = dt / simulation_.plan().dt;
+    if (simulation_.scene().run.hasSetDt() || ratio == 1 || ratio < 0.5 || ratio > 2) return;
+    Scene scene = simulation_.scene();
+    scene.run.trial = {.dt = dt};
+    const LaunchSettings launch = simulation_.launch();
+    own_.emplace(scene, launch, Purpose::Numbers);
+    saved_.identity = RunIdentity::of(simulation_, options_);
 }
 
 void Run::transferState(Archive& archive) {

@@ -52,7 +52,6 @@ RunIdentity RunIdentity::of(const Simulation& simulation, const RunOptions& opti
             {{"dt", fmt::format("{}", simulation.plan().dt)},
              {"the precision", simulation.float64() ? "float64" : "float32"},
              {"the pusher", pusherNames[std::size_t(simulation.plan().pusher) + 1]},
-             {"--steps-per-launch", std::to_string(simulation.stepsPerLaunch())},
              {"-o", text(std::filesystem::path(options.output).filename())},
              {"--every", count(options.every)},
              {"--only-lost", flag(options.choice.onlyLost)},

@@ -126,6 +126,34 @@ private Q_SLOTS:
         }
     }
 
+    /// Each was left by `larmor run NAME --particles 12 --steps 300`.
+    void checkpointsOfTheGalleryGoOn() {
+        const QFileInfoList files = QDir(shell_->pathOf("gallery")).entryInfoList(QDir::Files);
+        QCOMPARE(files.size(), 19);
+        for (const QFileInfo& file : files) {
+            const Outcome outcome = shell_->run("larmor-cli", {"run", file.baseName(), "--particles", "12", "--steps",
+                                                               "310", "--checkpoint", file.filePath(), "--resume"});
+            QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+            LARMOR_CONTAINS(outcome.errors, "going on from step 300");
+        }
+    }
+
+    /// 0.1.0 induced no E, and so chose another dt. A long formula also had longer launches.
+    void aCheckpointOutlivesItsAutomaticChoices() {
+        const auto run = [&](const QString& command) {
+            return shell_->run("larmor-cli", QProcess::splitCommand("run --particles 6 --resume --json " + command));
+        };
+        // From format 1, and then from the format 2 that this leaves.
+        for (const int microseconds : {30, 40}) {
+            const Outcome outcome =
+                run(QString("ramp.toml --checkpoint ramp.ckpt --set run.duration=%1us").arg(microseconds));
+            LARMOR_CONTAINS(outcome.errors, "going on from step");
+            LARMOR_NEAR(outcome.json()["dt"].toDouble(), 20e-6 / 5749, 1e-22);
+            LARMOR_NEAR(outcome.json()["time"].toDouble(), microseconds * 1e-6, 1e-15);
+        }
+        LARMOR_CONTAINS(run("every-key.toml --checkpoint every-key.ckpt --steps 60").errors, "going on from step 50");
+    }
+
     void labResultsOpenWhole() {
         const QJsonObject saved = QJsonDocument::fromJson(shell_->read("results.json").toUtf8()).object();
         const QJsonObject again =
