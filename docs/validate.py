@@ -309,7 +309,8 @@ def drift(larmor: Larmor) -> Result:
 def tokamak(larmor: Larmor) -> Result:
     worst = larmor.measure("""
         run = {duration = 1e-3, pusher = "guiding-centre"}
-        field = [{type = "file", path = "builtin:double-null.geqdsk"}]
+        # With a second field, however weak, the momentum is not corrected.
+        field = [{type = "file", path = "builtin:double-null.geqdsk"}, {type = "uniform", B = [0, 0, 1e-20]}]
         measure = [{name = "result", statistic = "least", of = "-abs(momentum/momentum_0 - 1)"}]
         [[source]]
         species = "deuteron"

@@ -54,8 +54,8 @@ public:
         std::ranges::sort(sum_.files, {}, &PlacedFile::field);
         Potentials& potentials = sum_.potentials;
         if (!potentials.complete) potentials.electric = potentials.gravity = Graph::zero;
-        if (axialB_ && std::ranges::equal(*axialB_, std::span(sum_.field.components).last<3>()))
-            potentials.axialFlux = cross(graph_, {Graph::x, Graph::y, Graph::z}, potentials.vector)[2];
+        if (tokamak_ && std::ranges::equal(tokamak_->first, std::span(sum_.field.components).last<3>()))
+            potentials.axialFlux = cross(graph_, {Graph::x, Graph::y, Graph::z}, tokamak_->second)[2];
         // A turn says more than a shift, so turns are tried first.
         std::ranges::stable_partition(potentials.candidates, [](const auto& each) { return each.spin != Vec3d{}; });
         return std::move(sum_);
@@ -237,7 +237,7 @@ private:
         const auto& [x, y, z] = placement.axes();
         if (read.file->equilibrium && !graph_[read.scale].usesPosition && where == Graph::one &&
             across(valueOf(placement.center()), Vec3d{0, 0, 1}) == Vec3d{} && std::abs(valueOf(z).z) == 1)
-            axialB_ = placed(own.magnetic);
+            tokamak_ = {placed(own.magnetic), placed(own.potential)};
         sum_.files.push_back({read.index,
                               read.file,
                               valueOf(placement.center()),
@@ -412,7 +412,7 @@ private:
     const Quantities& quantities_;
     std::vector<FileField> plasmas_, coils_, radio_;  ///< which wait until all fields are known
     SummedFields sum_;
-    std::optional<VectorNode> axialB_;  ///< of a tokamak about the z axis
+    std::optional<std::pair<VectorNode, VectorNode>> tokamak_;  ///< B and A of one about the z axis
     Graph& graph_ = sum_.field.graph;
 };
 

@@ -84,7 +84,7 @@ void LiveScene::apply(const Request& request) {
             ++status_.generation;
         }
         // Playback starts again from one step a frame, which a slider, changing no cost, must not bring about.
-        if ((otherKernel || relaunched_) && !stage_->dragging) playback_ = {};
+        if (((otherKernel || relaunched_) && !stage_->dragging) || simulation_->kernel().interpreted) playback_ = {};
     };
     try {
         simulation_->setLaunch(request.launch);
@@ -222,7 +222,6 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     std::unique_lock turn(meter_.cpuTurn(), std::defer_lock);
     if (!simulation_->backend().isCuda()) turn.lock();
     const double elapsed = sinceFrame_.lap();
-    if (simulation_->kernel().interpreted) simulation_->setLaunch(launch_);
     if (changed_) diagnostics_->follow();
     // A history starts from the launch itself.
     if (relaunched_) diagnostics_->update(false, status_);
@@ -269,6 +268,7 @@ void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWa
     status_.pushSeconds = 0;
     const double pushesBefore = simulation_->pushes();
     while (status_.steps < due && !(status_.pushSeconds > patience && somethingWaits())) {
+        if (simulation_->kernel().interpreted) simulation_->setLaunch(launch_);
         const Count steps = std::min(due - status_.steps, playback_.affordable(patience));
         const Stopwatch stopwatch;
         stage_->advance(steps);

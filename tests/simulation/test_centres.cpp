@@ -144,7 +144,8 @@ private Q_SLOTS:
     }
 
     void keepingTheMomentumLeavesACentreWhereShortStepsTakeIt() {
-        const Scene scene = deuterons("duration=2e-3", false);
+        Scene scene = deuterons("duration=2e-3", false);
+        scene.fields.push_back(protonScene({"field=[{type='formula', A=[1, 0, 0]}]"}).fields[0]);  // which has no curl
         QVERIFY(buildModel(scene).centresKeepMomentum());
         Simulation kept = start(scene), exact = start(deuterons("duration=2e-3, tolerance=1e-6", true));
         for (Simulation* each : {&kept, &exact}) each->advance(each->plan().steps);
