@@ -5,6 +5,7 @@ find_package(ZLIB REQUIRED)
 add_library(larmor_fuzz_targets STATIC hdf5_outline.cpp targets.cpp)
 target_link_libraries(larmor_fuzz_targets PUBLIC larmor_cli netCDF::netcdf ZLIB::ZLIB PRIVATE HDF5::HDF5)
 target_compile_options(larmor_fuzz_targets PRIVATE -O0)
+target_compile_definitions(larmor_fuzz_targets PRIVATE LARMOR_FUZZ=$<BOOL:${LARMOR_FUZZ}>)
 
 if(LARMOR_FUZZ)
   add_executable(larmor-fuzz fuzzer.cpp)

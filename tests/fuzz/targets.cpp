@@ -31,6 +31,7 @@ namespace {
 namespace fs = std::filesystem;
 using Seeds = std::vector<std::string>;
 
+constexpr bool sanitized = LARMOR_FUZZ != 0;
 const LaunchSettings onOneCore{.backend = BackendChoice::Cpu, .shape = {.threads = 1}};
 
 void require(bool holds, const std::string& what) {
@@ -121,8 +122,10 @@ void readSceneText(std::string_view bytes) {
 /// Hundreds of times slower than reading, so it has a target apart.
 void runSceneText(std::string_view bytes) {
     Scene scene = readScene(bytes, "/scene.toml");
-    // Data files have targets of their own.
-    if (writeScene(scene).find("path") == std::string::npos) runBriefly(std::move(scene));
+    const auto names = [saved = writeScene(scene)](const char* key) { return saved.find(key) != std::string::npos; };
+    // Data files have targets of their own. Under the sanitizers, solving for electrodes can take minutes.
+    if (names("path") || (sanitized && names("\nvoltage ="))) return;
+    runBriefly(std::move(scene));
 }
 
 Seeds scenes() {
