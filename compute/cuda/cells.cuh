@@ -226,6 +226,8 @@ private:
     Vec3<Real> kept_[keeps ? 4 * rows : 1]{};
 };
 
+// A guiding centre leaps cells, so its kernel has no use for this.
+#ifndef LARMOR_OF_CENTRES
 /// In three dimensions, a step along y or z keeps 12 of the 16 rows of nodes. So each row has a fixed slot, which is
 /// its indices modulo 4. A thread fetches only the slots whose row has changed, and turns its weights to match.
 template <>
@@ -278,6 +280,7 @@ private:
     Vec3<int> cell_{-1, 0, 0};
     Vec3<float> kept_[64]{};
 };
+#endif
 
 /// Series of solid harmonics, which are looked up as a grid is. `Degree` is that of their second derivatives.
 template <class Real, int Degree>

@@ -172,6 +172,7 @@ KernelSource pushKernelSource(const KernelSpec& kernel) {
     std::string source = sceneSource(kernel), parameters = pushParameters(kernel);
     if (!kernel.loads && std::ranges::count(kernel.walls, WallShape::Mesh) == 0)
         source.insert(0, "#define LARMOR_WITHOUT_MESHES\n");
+    if (kernel.ofCentres) source.insert(0, "#define LARMOR_OF_CENTRES\n");
     if (!kernel.walls.empty()) parameters += ", const __grid_constant__ SceneWalls walls";
     if (kernel.observer.isPresent()) {
         source += observerSource(kernel.observer);

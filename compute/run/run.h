@@ -49,6 +49,7 @@ private:
         double pushSeconds = 0;
         OutputProgress output;
         Checksum hits;
+        bool begunInFormat1 = false;
 
         void transfer(Archive& archive);
     };
@@ -58,6 +59,8 @@ private:
     void saveTables();
 
     void startFromCheckpoint();
+    void startAgainWith(const Scene& scene);
+    void keepMadeUpScene(const RunIdentity& earlier);
     void keepAutomaticDt(const RunIdentity& earlier);
     void transferState(Archive& archive);
     Count checkpointPeriod() const;

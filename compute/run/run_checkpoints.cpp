@@ -3,6 +3,8 @@
 
 #include "output/checkpoint.h"
 #include "run/run.h"
+#include "scene/file_keys.h"
+#include "scene/reader.h"
 #include "support/interrupt.h"
 #include "support/text.h"
 
@@ -10,6 +12,7 @@ namespace larmor {
 
 void Run::Saved::transfer(Archive& archive) {
     identity.transfer(archive);
+    archive("run/begun_in_format_1", begunInFormat1);
     archive("run/backend", backend);
     archive("run/step", step);
     archive("run/finished", finished);
@@ -35,7 +38,7 @@ void Run::startFromCheckpoint() {
     const RunShape shape{std::size_t(simulation_.model().particles()), simulation_.float64(),
                          simulation_.scene().measures.size()};
     restoreCheckpoint(path, shape, [&](Archive& archive) {
-        Saved earlier{.identity = saved_.identity, .step = -1};
+        Saved earlier{.identity = saved_.identity, .step = -1, .begunInFormat1 = true};  // as that format says nothing
         earlier.transfer(archive);
         archive.expect(earlier.step >= 0 && earlier.output.rows >= 0 && earlier.output.rows < Count(1) << 62);
         if (!options_.resume) {
@@ -45,6 +48,7 @@ void Run::startFromCheckpoint() {
                 fmt::format("this holds an unfinished run at step {}; add --resume to go on with it, or delete it",
                             withSeparators(earlier.step)));
         }
+        if (earlier.begunInFormat1 && isDataFile(options_.scene)) keepMadeUpScene(earlier.identity);
         keepAutomaticDt(earlier.identity);
         saved_.identity.requireSameAs(earlier.identity, path);
         if (earlier.step > simulation_.plan().steps)
@@ -62,15 +66,39 @@ void Run::startFromCheckpoint() {
     });
 }
 
+void Run::startAgainWith(const Scene& scene) {
+    const LaunchSettings launch = simulation_.launch();
+    own_.emplace(scene, launch, Purpose::Numbers);
+    saved_.identity = RunIdentity::of(simulation_, options_);
+}
+
+/// A data file that is run by itself gets a scene made up for it, and 0.1.0 made up slightly other ones.
+void Run::keepMadeUpScene(const RunIdentity& earlier) {
+    const std::string& path = options_.checkpoint;
+    Scene then = readScene(earlier.scene, path), now = readScene(saved_.identity.scene, path),
+          scene = simulation_.scene();
+    const auto fileOf = [](Scene own) {
+        std::string file;
+        changePaths(own, [&](const std::string& each) { return file = each; });
+        return file;
+    };
+    if (then == now || fileOf(then) != fileOf(now) ||
+        !std::ranges::equal(then.sources, now.sources, {}, &Source::count, &Source::count))
+        return;
+    changePaths(then, [&](const std::string& /*checksum*/) { return fileOf(scene); });
+    std::tie(scene.parameters, scene.fields, scene.sources, scene.walls) =
+        std::tie(then.parameters, then.fields, then.sources, then.walls);
+    tell(simulation_.ranks(), "note: the run keeps the fields, sources and walls that are in the checkpoint");
+    startAgainWith(scene);
+}
+
 /// Another release may choose a slightly different dt for the same scene. One that is far off was set by a flag.
 void Run::keepAutomaticDt(const RunIdentity& earlier) {
     const double dt = plainNumber(earlier.settings.at("dt")).value_or(0), ratio = dt / simulation_.plan().dt;
     if (simulation_.scene().run.hasSetDt() || ratio == 1 || ratio < 0.5 || ratio > 2) return;
     Scene scene = simulation_.scene();
     scene.run.trial = {.dt = dt};
-    const LaunchSettings launch = simulation_.launch();
-    own_.emplace(scene, launch, Purpose::Numbers);
-    saved_.identity = RunIdentity::of(simulation_, options_);
+    startAgainWith(scene);
 }
 
 void Run::transferState(Archive& archive) {

@@ -154,6 +154,20 @@ private Q_SLOTS:
         LARMOR_CONTAINS(run("every-key.toml --checkpoint every-key.ckpt --steps 60").errors, "going on from step 50");
     }
 
+    void aCheckpointOfADataFileOutlivesItsMadeUpScene() {
+        for (const QString name : {"modular.coils", "double-null.geqdsk"}) {
+            const auto resume = [&](const QString& count) {
+                return shell_
+                    ->run("larmor-cli", {"run", QDir("resources/data").absoluteFilePath(name), "--particles", count,
+                                         "--steps", "20", "--checkpoint", name + ".ckpt", "--resume"})
+                    .errors;
+            };
+            QVERIFY(!resume("9").contains("going on"));
+            LARMOR_CONTAINS(resume("8"), "going on from step 10");
+            LARMOR_CONTAINS(resume("8"), "going on from step 20");
+        }
+    }
+
     void labResultsOpenWhole() {
         const QJsonObject saved = QJsonDocument::fromJson(shell_->read("results.json").toUtf8()).object();
         const QJsonObject again =
