@@ -100,10 +100,10 @@ std::string speedUpOf(const Sheet::Line& line) {
 
 }  // namespace
 
-const Report& recordedReport() {
-    constexpr const char* path = "resources/lab/recorded.json";
-    static const Report report = parseReport(resourceText(path), path);
-    return report;
+std::span<const Report> recordings() {
+    const auto read = [](const char* path) { return parseReport(resourceText(path), path); };
+    static const std::array reports{read("resources/lab/recorded.json"), read("resources/lab/recorded-jobs.json")};
+    return reports;
 }
 
 Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report> opened) {
@@ -123,22 +123,22 @@ Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report
             sheet.caveat += report.file + " does not have this study. ";
         }
     }
-    const Report& recorded = recordedReport();
-    const bool isRecorded = std::ranges::any_of(Results(recorded, study.name).rows(),
-                                                [&](const Row* row) { return study.variant(row->variant) != nullptr; });
-    if (sheet.lines.empty()) {
-        add(recorded, Origin::Recorded, "Recorded");
-        sheet.caveat +=
-            fmt::format("This study has not run on this machine yet: these rows were recorded on an {} and its host.",
-                        recorded.machine.gpu);
-    } else if (isRecorded && std::ranges::none_of(sheet.lines, [](const Sheet::Line& line) {
-                   return line.row->cuda && line.row->part != ownPart;
-               })) {
+    const bool hasRun = !sheet.lines.empty(), hasGpu = std::ranges::any_of(sheet.lines, [](const Sheet::Line& line) {
+                                                  return line.row->cuda && line.row->part != ownPart;
+                                              });
+    std::string cards;
+    for (const Report& recorded : recordings()) {
+        const auto isOfStudy = [&](const Row* row) { return study.variant(row->variant) != nullptr; };
+        if (hasGpu || std::ranges::none_of(Results(recorded, study.name).rows(), isOfStudy)) continue;
         // The plots keep the recorded CPU rows, since the recorded speed-ups and verdicts rest on them.
-        add(recorded, Origin::Recorded, "Recorded", true);
-        sheet.caveat += fmt::format(
-            "No GPU was measured. The GPU rows were recorded on an {}, and their speed-ups are over its own host.",
-            recorded.machine.gpu);
+        add(recorded, Origin::Recorded, "Recorded", hasRun);
+        cards += (cards.empty() ? "an " : " or an ") + recorded.machine.gpu;
+    }
+    if (!cards.empty()) {
+        sheet.caveat += hasRun ? "No GPU was measured. The GPU rows were recorded on " + cards +
+                                     ", and their speed-ups are over its own host."
+                               : "This study has not run on this machine yet: these rows were recorded on " + cards +
+                                     " and its host.";
     }
     addLines(sheet, study, Results(study.reported, study.name), Origin::Reported);
     std::erase_if(sheet.charts, [](const Chart& chart) { return chart.empty(); });

@@ -6,8 +6,12 @@
 
 namespace larmor::lab {
 
-/// The run on an H100 that is built in.
-const Report& recordedReport();
+/// The runs that are built in: the main one, and one of the whole jobs and the costly steps.
+std::span<const Report> recordings();
+
+inline const Report& recordedReport() {
+    return recordings().front();
+}
 
 enum class Origin { Measured, Recorded, Opened, Reported };
 

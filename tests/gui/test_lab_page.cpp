@@ -98,7 +98,9 @@ private Q_SLOTS:
         auto* tabs = driver.find<QTabBar>("lab.tabs");
         for (int study = 0; study < std::ssize(lab::allStudies()); ++study) {
             driver.pickStudy(study);
-            LARMOR_CONTAINS(driver.find<QLabel>("lab.caveat")->text(), "recorded on an NVIDIA H100");
+            LARMOR_CONTAINS(driver.find<QLabel>("lab.caveat")->text(), lab::allStudies()[study]->name == "jobs"
+                                                                           ? "recorded on an NVIDIA H200"
+                                                                           : "recorded on an NVIDIA H100");
             QVERIFY(driver.rows().filter("|measured|").empty() && tabs->count() >= 4);
             for (int tab = 0; tab + 1 < tabs->count(); ++tab) {
                 tabs->setCurrentIndex(tab);

@@ -40,6 +40,13 @@ std::string replaced(std::string text, const std::string& from, const std::strin
     return text.replace(text.find(from), from.size(), to);
 }
 
+Report allRecorded() {
+    Report all = recordedReport();
+    for (const Report& other : recordings().subspan(1))
+        all.rows.insert(all.rows.end(), other.rows.begin(), other.rows.end());
+    return all;
+}
+
 }  // namespace
 
 /// All that the lab works out without measuring.
@@ -240,8 +247,9 @@ private Q_SLOTS:
     }
 
     void theRecordingHasEveryVariantAndAnAnswerToEachQuestion() {
+        const Report all = allRecorded();
         for (const Study* study : allStudies()) {
-            const Results results(recordedReport(), study->name);
+            const Results results(all, study->name);
             for (const Variant& variant : study->variants) {
                 QVERIFY2(
                     std::ranges::any_of(results.rows(),
@@ -291,7 +299,7 @@ private Q_SLOTS:
     void anySubsetOfRowsMakesASheet() {
         std::mt19937 random(3);
         for (int trial = 0; trial < 60; ++trial) {
-            Report report = recordedReport();
+            Report report = allRecorded();
             const unsigned oneIn = 2 + trial;
             std::erase_if(report.rows, [&](const Row&) { return random() % oneIn == 0; });
             for (Row& row : report.rows) row.correct = random() % oneIn != 0;
