@@ -97,7 +97,7 @@ CentreRules centreRulesFor(const Model& model, const Population& source, double 
     const double unevenness = 0.7 / std::log(1 / std::min(model.tolerance, 0.01));
     // Without the circle round the axis, more of a step's error is of the kind that adds up. With both invariants kept,
     // none of it is.
-    const double leeway = model.centresKeepMomentum() ? 2 : turns ? 0.25 : 1;
+    const double leeway = model.centresKeepMomentum() ? 2 : turns ? 0.125 : 1;
     const double error = leeway * std::max(0.006 * model.tolerance, float64 ? 1e-12 : 6e-6);
     return {.allowed = !source.fullOrbit,
             .error = float(error),
