@@ -5,6 +5,7 @@
 
 #include "formats/fixtures.h"
 #include "formula/program_listing.h"
+#include "scene/loader.h"
 #include "testing.h"
 
 using namespace larmor;
@@ -218,7 +219,7 @@ private Q_SLOTS:
         // Each edit waits for its own kernel, until the stand-in has compiled beside them.
         for (int edits = 0; !live.kernel().interpreted; ++edits) {
             QVERIFY(edits < 100);
-            formula = "sqrt(1 + (" + formula + ")^2)/1.4";
+            formula = fmt::format("sqrt(1 + ({})^2)/1.4", formula);
             live.restart(sceneWith(formula));
         }
         Simulation compiled = start(sceneWith(formula));
