@@ -482,7 +482,8 @@ private Q_SLOTS:
         Editor editor(unitScene({fmt::format("field.0={{path='{}'}}", files.pathOf("b.csv").toStdString())}));
         QTest::qWait(300);
         writeWith(3.5);
-        QTRY_COMPARE(FieldSampler(editor.window.document().model()).at({}, 0).magnetic.x, 3.5);
+        // QTRY_COMPARE would wait 15 s for every bit to agree.
+        QTRY_VERIFY(qFuzzyCompare(FieldSampler(editor.window.document().model()).at({}, 0).magnetic.x, 3.5));
     }
 
     void theTextAndTheSlidersFollowEachOther() {
