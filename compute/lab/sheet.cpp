@@ -123,9 +123,8 @@ Sheet sheetOf(const Study& study, const Report& measured, std::span<const Report
             sheet.caveat += report.file + " does not have this study. ";
         }
     }
-    const bool hasRun = !sheet.lines.empty(), hasGpu = std::ranges::any_of(sheet.lines, [](const Sheet::Line& line) {
-                                                  return line.row->cuda && line.row->part != ownPart;
-                                              });
+    const auto isOnGpu = [](const Sheet::Line& line) { return line.row->cuda && line.row->part != ownPart; };
+    const bool hasRun = !sheet.lines.empty(), hasGpu = std::ranges::any_of(sheet.lines, isOnGpu);
     std::string cards;
     for (const Report& recorded : recordings()) {
         const auto isOfStudy = [&](const Row* row) { return study.variant(row->variant) != nullptr; };

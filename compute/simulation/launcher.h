@@ -16,7 +16,8 @@ struct StepPrograms {
     std::shared_ptr<const Program> centres, glance;  ///< null unless they are guiding centres
 };
 
-/// The steps that a guiding centre takes in one pass, and a full orbit among those. The two take about as long.
+/// The usual steps in one pass of a guiding centre, and of a full orbit among those. A centre's passes are short, since
+/// a GPU's side lane can start only as one of their blocks ends.
 constexpr int centreWork = 128, orbitWork = 2048;
 
 /// Works out the numbers that the launches of one source need.

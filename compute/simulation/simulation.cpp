@@ -88,8 +88,6 @@ KernelSpec Simulation::Setup::kernel() const {
     spec.events = model.guidingCentres || !spec.walls.empty() || observer ||
                   std::ranges::any_of(model.sources, &Population::bearsLate);
     spec.ownTimes = plan.ownTimes;
-    spec.mayPaint =
-        model.particles() >= Splatter::usualFewest && !spec.events && model.processes.empty() && !spaceCharge;
     if (programs.outlook) spec.outlook = programs.outlook->code();
     if (programs.centres) {
         spec.centres = programs.centres->code();
@@ -105,6 +103,7 @@ KernelSpec Simulation::Setup::kernel() const {
         plan.choosesSteps && std::ranges::any_of(model.walls, turnsOrMoves) &&
         std::ranges::any_of(model.field.roots(), [&](NodeId id) { return model.field.graph[id].usesPosition; });
     spec.processes = model.processes;
+    spec.mayPaint = model.particles() >= Splatter::usualFewest && !spec.isWatched() && !spaceCharge;
     spec.loads = !spec.walls.empty() && givesFlow(model);
     return spec;
 }
