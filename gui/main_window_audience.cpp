@@ -107,7 +107,7 @@ void MainWindow::showParticlesDialog() {
 }
 
 void MainWindow::saveScreenshot() {
-    const QImage picture = view_->grabFramebuffer();
+    const QImage picture = view_->picture();
     const Scene scene = withCamera(document_.scene(), view_->status().camera);
     const QString path = askWhereToSave(this, "Save a picture of the view", "larmor.png", {"png"});
     if (path.isEmpty()) return;
@@ -116,7 +116,7 @@ void MainWindow::saveScreenshot() {
 }
 
 void MainWindow::copyPicture() {
-    QApplication::clipboard()->setImage(view_->grabFramebuffer());
+    QApplication::clipboard()->setImage(view_->picture());
     status_->showMessage("The view is on the clipboard", 3000);
 }
 

@@ -1,8 +1,10 @@
 #include "view_widget.h"
 
 #include <QMouseEvent>
+#include <QPainter>
 #include <cmath>
 
+#include "texture_view.h"
 #include "widgets/theme.h"
 
 namespace larmor {
@@ -12,50 +14,42 @@ ViewWidget::ViewWidget(Engine& engine) : engine_(engine) {
     setMinimumSize(320, 240);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    connect(&engine_, &Engine::frameReady, this, qOverload<>(&QWidget::update));
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    QWidget* painted = this;
+    if (!engine_.givesImages()) {
+        painted = textures_ =
+            new TextureView(*this, [this] { showFrame(std::bind_front(&TextureView::draw, textures_)); });
+    }
+    connect(&engine_, &Engine::frameReady, painted, qOverload<>(&QWidget::update));
 }
 
-ViewWidget::~ViewWidget() {
-    if (context() != nullptr) context()->disconnect(this);
-    releaseGl();
+QImage ViewWidget::picture() {
+    return textures_ != nullptr ? textures_->grabFramebuffer() : image_;
 }
 
-void ViewWidget::initializeGL() {
-    source_.emplace();
-    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &ViewWidget::releaseGl);
-}
-
-void ViewWidget::releaseGl() {
-    makeCurrent();
-    source_.reset();
-    doneCurrent();
-}
-
-void ViewWidget::resizeGL(int /*width*/, int /*height*/) {
+void ViewWidget::resizeEvent(QResizeEvent* /*event*/) {
     tellSize();
 }
 
 void ViewWidget::tellSize() {
     toldRatio_ = devicePixelRatioF();
-    engine_.post([size = pixels(), ratio = devicePixelRatioF()](LiveScene& live) { live.resize(size, ratio); });
+    engine_.post([size = size() * toldRatio_, ratio = toldRatio_](LiveScene& live) { live.resize(size, ratio); });
 }
 
-void ViewWidget::paintGL() {
+void ViewWidget::paintEvent(QPaintEvent* /*event*/) {
+    if (textures_ != nullptr) return;
+    showFrame([this](const Frame& frame, const QColor& blank) {
+        image_ = frame.image;
+        QPainter painter(this);
+        image_.isNull() ? painter.fillRect(rect(), blank) : painter.drawImage(rect(), image_);
+    });
+}
+
+void ViewWidget::showFrame(const std::function<void(const Frame&, const QColor& blank)>& draw) {
     if (devicePixelRatioF() != toldRatio_) tellSize();  // a change of screen scale brings no resize
     const bool fresh = engine_.frames().show(!frozen_, [&](const Frame& frame) {
         status_ = frame.status;
-        if (frame.texture == 0) {
-            const QColor background = Palette{theme::light}.background();
-            gl().glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
-            gl().glClear(GL_COLOR_BUFFER_BIT);
-            return;
-        }
-        gl().glBindFramebuffer(GL_READ_FRAMEBUFFER, source_->name());
-        gl().glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, frame.texture, 0);
-        gl().glBlitFramebuffer(0, 0, frame.pixels.width(), frame.pixels.height(), 0, 0, pixels().width(),
-                               pixels().height(), GL_COLOR_BUFFER_BIT, GL_NEAREST);
-        gl().glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
-        gl().glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
+        draw(frame, Palette{theme::light}.background());
     });
     if (!fresh) return;
     engine_.wake();
@@ -82,7 +76,7 @@ void ViewWidget::keyPressEvent(QKeyEvent* event) {
     const QPointF drag(int(key == Qt::Key_Right) - int(key == Qt::Key_Left),
                        int(key == Qt::Key_Down) - int(key == Qt::Key_Up));
     if (!drag.isNull()) return steer(stride * drag, event->modifiers().testFlag(Qt::ShiftModifier));
-    if (key != Qt::Key_Plus && key != Qt::Key_Equal && key != Qt::Key_Minus) return QOpenGLWidget::keyPressEvent(event);
+    if (key != Qt::Key_Plus && key != Qt::Key_Equal && key != Qt::Key_Minus) return QWidget::keyPressEvent(event);
     engine_.post([key](LiveScene& live) { live.stage().rig.take().zoom(key == Qt::Key_Minus ? 1 / 1.15 : 1.15); });
 }
 

@@ -1,23 +1,26 @@
 #pragma once
 
-#include <QOpenGLWidget>
+#include <QWidget>
 #include <optional>
 
 #include "engine/engine.h"
-#include "view/gl.h"
 
 namespace larmor {
 
+class TextureView;
+
 /// Shows the engine's newest picture, and turns the mouse into camera moves and picks.
-class ViewWidget : public QOpenGLWidget {
+class ViewWidget : public QWidget {
     Q_OBJECT
 
 public:
     explicit ViewWidget(Engine& engine);
-    ~ViewWidget() override;
 
     /// What went with the picture on screen.
     const EngineStatus& status() const { return status_; }
+
+    /// The picture on screen, without the handles that lie over it.
+    QImage picture();
 
     /// Keeps the present picture from now on.
     void freeze() { frozen_ = true; }
@@ -30,9 +33,8 @@ Q_SIGNALS:
     void hovered(std::optional<QPointF> place);
 
 protected:
-    void initializeGL() override;
-    void resizeGL(int width, int height) override;
-    void paintGL() override;
+    void resizeEvent(QResizeEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -42,13 +44,13 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    QSize pixels() const { return size() * devicePixelRatioF(); }
-    void releaseGl();
+    void showFrame(const std::function<void(const Frame&, const QColor& blank)>& draw);
     void tellSize();
     void steer(QPointF drag, bool pans);
 
     Engine& engine_;
-    std::optional<GlFramebuffer> source_;
+    TextureView* textures_ = nullptr;  ///< null if frames come as images
+    QImage image_;
     EngineStatus status_;
     QPointF lastMouse_;
     std::optional<QPointF> pressed_;  ///< for as long as the press may yet be a click

@@ -170,11 +170,15 @@ if(LARMOR_GUI)
       gui/test_editing.cpp
       gui/test_exploring.cpp
       gui/test_failures.cpp
+      gui/test_frames.cpp
       gui/test_lab_page.cpp
+      gui/test_layout.cpp
       gui/test_lecture.cpp
       gui/test_physics_panels.cpp
+      gui/test_plots.cpp
       gui/test_random_actions.cpp
       gui/test_render.cpp
+      gui/test_saving.cpp
       gui/test_view.cpp
       gui/test_window.cpp)
   target_compile_definitions(tests-window PRIVATE LARMOR_HAS_CUDA=$<BOOL:${LARMOR_HAS_CUDA}>)
@@ -183,8 +187,11 @@ if(LARMOR_GUI)
   set_property(TEST test_random_actions.cpu test_random_actions.cuda APPEND PROPERTY ENVIRONMENT QTEST_FUNCTION_TIMEOUT=1800000)
   set_property(TEST test_random_actions.cpu APPEND PROPERTY ENVIRONMENT LARMOR_TEST_ACTIONS=300)
   # These read no pixel of the view, and Mesa would spend half their time on filling it.
-  set_property(TEST test_data_files.cpu test_document.cpu test_failures.cpu test_lab_page.cpu test_lecture.cpu test_physics_panels.cpu
-    test_random_actions.cpu test_window.cpu APPEND PROPERTY ENVIRONMENT LP_NO_RAST=1)
+  set_property(TEST test_data_files.cpu test_document.cpu test_failures.cpu test_lab_page.cpu test_layout.cpu test_lecture.cpu
+    test_physics_panels.cpu test_random_actions.cpu test_saving.cpu test_window.cpu APPEND PROPERTY ENVIRONMENT LP_NO_RAST=1)
+  # Under another name, Mesa passes for a card, so the view shows textures.
+  add_test(NAME test_frames.textures COMMAND xvfb-run -n 90 -a -s "-screen 0 1920x1080x24" $<TARGET_FILE:tests-window> test_frames)
+  set_tests_properties(test_frames.textures PROPERTIES ENVIRONMENT "LARMOR_TEST_BACKEND=cpu;force_gl_renderer=card")
   # One fills the card, and the other watches its free memory.
   set_tests_properties(test_failures.cuda test_random_actions.cuda PROPERTIES RUN_SERIAL ON)
   # The longest start first, so that no core waits at the end.

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "support/error.h"
+#include "view/gl.h"
 
 namespace larmor {
 
@@ -61,6 +62,7 @@ void Engine::work(const Request& first, std::promise<void> started) {
         return;
     }
     started_ = live->running();
+    givesImages_ = isSoftwareOpenGl();
     started.set_value();
     loop(*live);
     frames_.clear();
@@ -111,7 +113,7 @@ void Engine::loop(LiveScene& live) {
         stale = false;
         attempt(live, [&](LiveScene& scene) {
             frames_.waitForOldTexture();
-            frames_.publish(scene.nextFrame(interrupted));
+            frames_.publish(scene.nextFrame(interrupted, givesImages_));
             Q_EMIT frameReady();
         });
         std::this_thread::sleep_until(frameStart + shortestFrame);

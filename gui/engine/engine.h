@@ -57,6 +57,10 @@ public:
     /// The first scene as it really started.
     const Request& started() const { return started_; }
 
+    /// Frames are images where OpenGL is software, so that only the worker uses it. Mesa's llvmpipe, as of 22.3, reads
+    /// the lists of every context with no lock, and now and then crashes if two threads draw.
+    bool givesImages() const { return givesImages_; }
+
     FrameExchange& frames() { return frames_; }
 
 Q_SIGNALS:
@@ -81,6 +85,7 @@ private:
 
     QOffscreenSurface surface_;
     Request started_;
+    bool givesImages_ = false;
     FrameExchange frames_;
     std::mutex mutex_;
     std::condition_variable wake_;

@@ -31,12 +31,12 @@ void FrameExchange::clear() {
 bool FrameExchange::show(bool takeNew, const std::function<void(const Frame&)>& draw) {
     std::unique_lock lock(mutex_);
     const bool fresh = takeNew && waiting_.has_value();
-    if (fresh) {
+    if (fresh && shown_.texture != 0) {
         // Every read of the last frame's texture was issued before this.
         oldTextureRead_ = gl().glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
         gl().glFlush();
-        shown_ = *std::exchange(waiting_, std::nullopt);
     }
+    if (fresh) shown_ = *std::exchange(waiting_, std::nullopt);
     const Frame frame = shown_;
     lock.unlock();
     draw(frame);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QImage>
 #include <QOpenGLExtraFunctions>
 #include <QSize>
 #include <functional>
@@ -10,8 +11,10 @@
 
 namespace larmor {
 
+/// A texture or an image; see Engine::givesImages.
 struct Frame {
     GLuint texture = 0;
+    QImage image;
     QSize pixels;
     EngineStatus status;
 };
@@ -26,7 +29,7 @@ public:
     void publish(Frame frame);
     void clear();
 
-    /// For the widget, with its context current: calls `draw` with the frame to show, and returns whether it is new.
+    /// For the widget: calls `draw` with the frame to show, and returns whether it is new. Textures need its context.
     bool show(bool takeNew, const std::function<void(const Frame&)>& draw);
 
 private:

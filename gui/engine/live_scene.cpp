@@ -218,7 +218,7 @@ void LiveScene::setPlaying(bool playing) {
     sinceFrame_.lap();
 }
 
-Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
+Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits, bool asImage) {
     std::unique_lock turn(meter_.cpuTurn(), std::defer_lock);
     if (!simulation_->backend().isCuda()) turn.lock();
     const double elapsed = sinceFrame_.lap();
@@ -242,6 +242,7 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
     renderer_->draw(viewPicture(), target.framebuffer(), playing_ && !relaunched_ ? adaptationIn(elapsed) : 1);
     record(target.framebuffer());
     gl().glFinish();
+    const QImage image = asImage ? target.opaqueImage() : QImage();
     simulation_->store().memory().data();  // taking the buffer back from OpenGL is a cost of drawing, not of pushing
     simulation_->backend().finish();
     std::swap(targets_[0], targets_[1]);
@@ -249,7 +250,7 @@ Frame LiveScene::nextFrame(const std::function<bool()>& somethingWaits) {
 
     describe();
     changed_ = relaunched_ = false;
-    return {target.texture().name(), canvas_.pixels, status_};
+    return {asImage ? 0 : target.texture().name(), image, canvas_.pixels, status_};
 }
 
 void LiveScene::advance(double elapsed, const std::function<bool()>& somethingWaits) {

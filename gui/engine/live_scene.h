@@ -82,7 +82,7 @@ public:
     Simulation& simulation() { return *simulation_; }
 
     /// Takes the frame's steps and draws. A long frame is cut short once `somethingWaits`.
-    Frame nextFrame(const std::function<bool()>& somethingWaits);
+    Frame nextFrame(const std::function<bool()>& somethingWaits, bool asImage);
 
 private:
     void adaptCount(const Scene& scene);

@@ -105,6 +105,15 @@ void RenderTarget::bind(QSize size) {
     gl().glViewport(0, 0, size.width(), size.height());
 }
 
+QImage RenderTarget::opaqueImage() const {
+    QImage image(size_, QImage::Format_RGBA8888);
+    if (image.isNull()) throw noRoomForPicture(size_);
+    gl().glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+    gl().glReadPixels(0, 0, size_.width(), size_.height(), GL_RGBA, GL_UNSIGNED_BYTE, image.bits());
+    checkGl("read the picture");
+    return std::move(image).mirrored().convertToFormat(QImage::Format_RGB32);
+}
+
 std::unique_ptr<QOpenGLShaderProgram> linkProgram(const char* vertex, const char* fragment, const char* macro) {
     const auto source = [](const char* name) { return std::string(resourceText(fmt::format("shaders/{}", name))); };
     std::string fragmentSource = source(fragment);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QImage>
 #include <QOpenGLExtraFunctions>
 #include <QOpenGLShaderProgram>
 #include <QSize>
@@ -82,6 +83,9 @@ public:
 
     /// Binds the framebuffer, at this size, and sets the viewport.
     void bind(QSize size);
+
+    /// For software OpenGL, where turning the rows over on the host costs least.
+    QImage opaqueImage() const;
 
     QSize size() const { return size_; }
     const GlTexture& texture() const { return texture_; }

@@ -228,7 +228,7 @@ private Q_SLOTS:
         second.window.resumeSession();
         second.settle();
         QVERIFY(std::abs(second.find("side")->width() - 411) < 5 && theme::light);
-        QCOMPARE(second.window.view().grabFramebuffer().pixelColor(2, 2), Qt::white);
+        QCOMPARE(second.window.view().picture().pixelColor(2, 2), Qt::white);
         Q_EMIT second.find<QMenu>("Recent")->aboutToShow();
         second.find<QMenu>("Recent")->actions().at(0)->trigger();
         QCOMPARE(second.k(), "5");
