@@ -92,7 +92,7 @@ KernelSpec Simulation::Setup::kernel() const {
     if (programs.centres) {
         spec.centres = programs.centres->code();
         spec.glance = programs.glance->code();
-        spec.wallsMeetCentres = std::ranges::any_of(model.walls, meetsCentres<double>);
+        spec.wallsMeetCentres = std::ranges::any_of(model.walls, [](const auto& wall) { return meetsCentres(wall); });
         spec.centresTurn = plan.centresTurn;
         spec.centresKeepMomentum = model.centresKeepMomentum();
     }
