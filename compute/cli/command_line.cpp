@@ -147,8 +147,7 @@ void addBenchOptions(CLI::App& command, BenchOptions& options) {
     std::map<std::string, std::vector<std::string>> meanings;
     for (const lab::Study* study : lab::allStudies()) {
         for (const lab::Knob& knob : study->knobs)
-            meanings[knob.name].push_back(
-                fmt::format("{}: {} ({})", study->name, knob.label, withSeparators(knob.usual)));
+            meanings[knob.name].push_back(fmt::format("{}: {} ({})", study->name, knob.label, knob.usualInWords()));
     }
     // Each study checks its own range.
     for (const auto& [name, lines] : meanings)

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "support/text.h"
+
 namespace larmor::lab {
 namespace {
 
@@ -54,6 +56,14 @@ Series& Chart::seriesNamed(const std::string& seriesName) {
 void Chart::addBar(const std::string& seriesName, const std::string& category, const Row* row, double work) {
     include(categories, category);
     if (row != nullptr) seriesNamed(seriesName).points.emplace_back(pointOf(*row, work)).category = category;
+}
+
+void Chart::addBarOfOne(const std::string& seriesName, const std::string& category, const Row& row) {
+    addBar(seriesName, category, &row);
+    Point& bar = seriesNamed(seriesName).points.back();
+    for (double* seconds : {&bar.value, &bar.low, &bar.high}) *seconds /= double(std::max<Count>(1, row.size));
+    bar.words = fmt::format("{}  ·  {} for {}", withPrefix(bar.value, "s"), withPrefix(row.seconds(), "s"),
+                            withSeparators(row.size));
 }
 
 void Chart::addPoint(const std::string& seriesName, const Row& row, double at, double work) {

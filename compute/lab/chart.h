@@ -39,6 +39,7 @@ struct Point {
     double low = 0;
     double high = 0;
     const Row* row = nullptr;
+    std::string words;  ///< beside a bar, if its row's time is not what it shows
 };
 
 /// The rate at which `work` is done in that time.
@@ -99,7 +100,10 @@ struct Chart {
     /// Adds the row's time, or with `work`, its rate. A null row leaves room for another machine's.
     void addBar(const std::string& seriesName, const std::string& category, const Row* row, double work = 0);
 
-    /// The same on a line, if the row counts.
+    /// Adds the row's time over its size, so that rows of different sizes can share an axis.
+    void addBarOfOne(const std::string& seriesName, const std::string& category, const Row& row);
+
+    /// As addBar, but on a line, and only if the row counts.
     void addPoint(const std::string& seriesName, const Row& row, double at, double work = 0);
 
     /// For a roofline. A row that is null or moves no bytes is left out.

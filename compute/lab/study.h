@@ -7,6 +7,7 @@
 
 #include "lab/chart.h"
 #include "lab/workbench.h"
+#include "support/text.h"
 
 namespace larmor::lab {
 
@@ -20,6 +21,8 @@ struct Knob {
     bool takesMemory = false;
     bool gpuOnly = false;
     double memoryShare = 1;  ///< of the study's bytes for each unit
+
+    std::string usualInWords() const { return usual == 0 ? "the scene's own" : withSeparators(usual); }
 };
 
 using KnobValues = std::map<std::string, Count>;

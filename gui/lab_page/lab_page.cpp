@@ -179,8 +179,9 @@ void LabPage::present() {
     lab::Sheet sheet = lab::sheetOf(chosen(), measured_, opened_);
     if (!machineGpus().available())
         sheet.caveat += " CUDA cannot run here, because " + machineGpus().whyUnavailable + ".";
+    const auto shown = std::ranges::find(sheet.lines, lab::Origin::Recorded, &lab::Sheet::Line::origin);
+    const lab::Report& recorded = shown != sheet.lines.end() ? *shown->report : lab::recordedReport();
     sheet_->present(chosen(), std::move(sheet));
-    const lab::Report& recorded = lab::recordedReport();
     QStringList ceilings;
     if (!measured_.rows.empty()) ceilings << ceilingsOf(measured_, measured_.machine.description());
     if (measured_.machine.gpu.empty()) ceilings << ceilingsOf(recorded, "Recorded on " + recorded.machine.name());

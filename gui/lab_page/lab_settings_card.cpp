@@ -16,7 +16,7 @@ LabSettingsCard::LabSettingsCard(const LaunchSettings& launch) {
         for (const lab::Knob& knob : study->knobs) {
             auto* edit = new QLineEdit;
             edit->setObjectName(QString::fromStdString("lab." + study->name + "." + knob.name));
-            edit->setPlaceholderText(QString::fromStdString(withSeparators(knob.usual)));
+            edit->setPlaceholderText(QString::fromStdString(knob.usualInWords()));
             edit->setToolTip(
                 QString::fromStdString("From " + withSeparators(knob.least) + " to " + withSeparators(knob.limit) +
                                        (knob.takesMemory ? ". Left empty, it shrinks to the free memory" : "")));

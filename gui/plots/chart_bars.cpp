@@ -8,6 +8,7 @@ QString textOf(const lab::Point& point, bool rate) {
     const lab::Row& row = *point.row;
     if (!row.skipped.empty()) return "not run";
     if (row.wrong()) return QString::fromStdString(lab::timeOf(row) + "  WRONG RESULT");
+    if (!point.words.empty()) return QString::fromStdString(point.words);
     if (rate) {
         return QString::fromStdString(lab::ratio(point.value / 1e9) + " G" +
                                       (row.share > 0 ? "  ·  " + lab::percent(row.share) + " of peak" : ""));
@@ -51,7 +52,7 @@ void drawBar(Drawing& drawing, const Bar& bar, double start, const lab::Chart& c
 void addBars(Figure& figure, const lab::Chart& chart) {
     constexpr double gap = 0.55;  // after each category
     std::vector<Bar> bars;
-    double least = HUGE_VAL, most = 0, next = 0;
+    double least = HUGE_VAL, most = 0, next = 0, longestLabel = 170;  // the last in pixels
     for (const std::string& category : chart.categories) {
         const double first = next;
         for (const lab::Series& series : chart.series) {
@@ -60,6 +61,7 @@ void addBars(Figure& figure, const lab::Chart& chart) {
             bars.push_back({next++, &series, &*point});
             if (point->value > 0) least = std::min(least, point->low);
             most = std::max(most, point->high);
+            longestLabel = std::max(longestLabel, 7.5 * double(point->words.size()));
         }
         if (next == first) continue;
         figure.y.named.push_back({(first + next - 1) / 2, QString::fromStdString(category)});
@@ -75,8 +77,8 @@ void addBars(Figure& figure, const lab::Chart& chart) {
                 .prefixed = chart.value.unit};
     figure.y.range = {next, -1};
     figure.y.grid = false;
-    figure.fit = [next](PlotArea& area) {
-        constexpr double tallestBar = 44, longestLabel = 170;  // pixels
+    figure.fit = [next, longestLabel](PlotArea& area) {
+        constexpr double tallestBar = 44;  // pixels
         const double middle = (next - gap - 1) / 2,
                      half = (std::max(next, area.box.height() / tallestBar) + gap / 2) / 2;
         area.y.range = {middle + half, middle - half};

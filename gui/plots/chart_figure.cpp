@@ -33,7 +33,11 @@ QString legendOf(const lab::Chart& chart, const PlotColors& colors) {
 QString footerOf(const lab::Chart& chart) {
     QStringList sentences;
     if (!chart.note.empty()) sentences << escaped(chart.note);
-    if (chart.kind == lab::ChartKind::Bars) sentences << "Error bars span the interval of each time.";
+    const auto hasInterval = [](const lab::Series& series) {
+        return std::ranges::any_of(series.points, [](const lab::Point& point) { return point.low < point.high; });
+    };
+    if (chart.kind == lab::ChartKind::Bars && std::ranges::any_of(chart.series, hasInterval))
+        sentences << "Error bars span the interval of each time.";
     const QStringList styles =
         chart.kind == lab::ChartKind::Bars
             ? QStringList{"solid", "hatched", "crossed", "dotted"}

@@ -134,6 +134,19 @@ private Q_SLOTS:
         }
     }
 
+    void jobsOfDifferentSizesAreComparedParticleForParticle() {
+        Report report;
+        for (const auto& [variant, size, seconds] :
+             {std::tuple("belt-float64", 1000, 4.0), {"cpu-belt-float64", 10, 2.0}}) {
+            Row& row = report.rows.emplace_back(jobsStudy().row("belt", variant, size));
+            row.timing = {.median = seconds, .low = seconds, .high = seconds};
+        }
+        const Chart chart = jobsStudy().charts(Results(report, "jobs")).back();
+        QCOMPARE(chart.series.at(0).points.at(0).value, 0.004);
+        QCOMPARE(chart.series.at(1).points.at(0).value, 0.2);
+        QCOMPARE(chart.series[1].points[0].words, "200 ms  ·  2 s for 10");
+    }
+
     void aChartsSentenceFollowsItsRowsAndNamesTheirMachine() {
         Report own{.machine = {.gpu = "A card"}};
         for (const auto& [variant, seconds] :

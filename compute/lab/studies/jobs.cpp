@@ -26,7 +26,7 @@ std::vector<Variant> jobVariants(const std::vector<WholeJob>& jobs) {
             }
         };
         add("", job.builtIn() ? "GPU" : job.file, Runs::Gpu);
-        job.builtIn() ? add("cpu-", "One core, fewer particles", Runs::Simd) : add("cpu-", job.file, Runs::AllCores);
+        job.builtIn() ? add("cpu-", "One core", Runs::Simd) : add("cpu-", job.file, Runs::AllCores);
     }
     return variants;
 }
@@ -59,14 +59,15 @@ std::vector<Chart> jobsCharts(const std::vector<WholeJob>& jobs, const Results& 
             "float32.",
             job.name);
         const Row* last = results.last(job.name);
-        Chart& chart = charts.emplace_back(Chart{.kind = ChartKind::Bars,
-                                                 .name = job.title,
-                                                 .title = job.title + ", from start to end",
-                                                 .size = last != nullptr ? sizeInWords(*last) : "",
-                                                 .note = "Each bar names its number of particles.",
-                                                 .finding = Answer(results, job.name).filled(finding)});
-        for (const Row* row : results.all(job.name))
-            chart.addBar(row->cuda ? "GPU" : "CPU", row->label + ": " + withSeparators(row->size), row);
+        Chart& chart =
+            charts.emplace_back(Chart{.kind = ChartKind::Bars,
+                                      .name = job.title,
+                                      .title = job.title + ": the pushing of each particle",
+                                      .size = last != nullptr && last->steps > 0 ? counted(last->steps, "step") : "",
+                                      .value = {"time a particle", "s"},
+                                      .note = " Each bar is one run; starting is left out.",
+                                      .finding = Answer(results, job.name).filled(finding)});
+        for (const Row* row : results.all(job.name)) chart.addBarOfOne(row->cuda ? "GPU" : "CPU", row->label, *row);
     }
     return charts;
 }
@@ -98,8 +99,7 @@ Study studyOfJobs(const std::vector<WholeJob>& jobs) {
                 .title = "Whole jobs",
                 .question = "How long does a whole job take?",
                 .summary = "Each scene runs once to its end, with its own settings, in float64 and then in float32.",
-                .knobs = {{"size", "Particles, if not 0", 0, 0, 2'000'000'000, true},
-                          {"steps", "Steps, if not 0", 0, 0, 1'000'000'000}},
+                .knobs = {{"size", "Particles", 0, 0, 2'000'000'000, true}, {"steps", "Steps", 0, 0, 1'000'000'000}},
                 .variants = jobVariants(jobs),
                 .bytesEach = [](const KnobValues&) { return 70.0; },  // of a guiding centre in float64
                 .plan = std::bind_front(jobsPlan, jobs),
