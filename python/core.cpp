@@ -215,9 +215,10 @@ void defineScene(nb::module_& module) {
         .def("text", [](const EditedScene& scene) { return writeScene(scene.scene()); })
         .def("set_particles",
              [](EditedScene& scene, std::size_t source, const Numbers& position, const Numbers& velocity,
-                const std::optional<Numbers>& weight, const std::optional<Numbers>& time) {
+                const std::optional<Numbers>& weight, const std::optional<Numbers>& time,
+                const std::optional<Numbers>& centre) {
                  return scene.setParticles(source, numbersOf(position), numbersOf(velocity), numbersOf(weight),
-                                           numbersOf(time));
+                                           numbersOf(time), numbersOf(centre));
              })
         .def("set_map",
              [](EditedScene& scene, std::optional<std::size_t> field, const std::vector<Numbers>& axes,

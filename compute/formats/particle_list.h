@@ -15,8 +15,9 @@ struct ParticleList {
 
     std::vector<Particle<double>> states;  ///< each `u` holds what `motion` says, of one real particle
     Motion motion = Motion::Velocity;
-    std::vector<double> weights;  ///< empty if the file has none; none is negative, and not all are 0
-    std::vector<double> times;    ///< empty if the file has none
+    std::vector<double> weights;         ///< empty if the file has none; none is negative, and not all are 0
+    std::vector<double> times;           ///< empty if the file has none
+    std::vector<unsigned char> centres;  ///< 1 where a row is a guiding centre; may be empty if none is
     std::optional<double> charge, mass;
     std::string species;  ///< where the file names one in their place
     ImportReport report;

@@ -85,7 +85,7 @@ void Tracer::setParticles(int source, const Vectors& position, const Vectors& ve
                           const std::vector<double>& weight) {
     state_->edit(true, [&](EditedScene& scene) {
         scene.setParticles(source, numbersOf(position), numbersOf(velocity),
-                           weight.empty() ? std::nullopt : std::optional(numbersOf(weight)), {});
+                           weight.empty() ? std::nullopt : std::optional(numbersOf(weight)), {}, {});
     });
 }
 

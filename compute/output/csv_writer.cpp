@@ -19,9 +19,9 @@ void appendCell(fmt::memory_buffer& text, double value) {
 
 }  // namespace
 
-CsvWriter::CsvWriter(const std::filesystem::path& path, const Simulation& simulation, bool details,
+CsvWriter::CsvWriter(const std::filesystem::path& path, const Simulation& simulation, RowValues values,
                      std::optional<Checksum> earlier)
-    : file_(path, earlier), simulation_(simulation), values_(simulation, details) {
+    : file_(path, earlier), simulation_(simulation), values_(std::move(values)) {
     if (!earlier || earlier->bytes == 0)
         file_.write(fmt::format("id,source,status,{}\n", fmt::join(values_.names(), ",")));
 }

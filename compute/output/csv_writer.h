@@ -13,8 +13,8 @@ namespace larmor {
 /// Streams particles to a CSV file. Their weights, if they have any, are the last column.
 class CsvWriter final : public SeriesWriter {
 public:
-    /// `details` adds the wall, the magnetic moment and the birth. `earlier` is as for an OutputFile.
-    CsvWriter(const std::filesystem::path& path, const Simulation& simulation, bool details,
+    /// `earlier` is as for an OutputFile.
+    CsvWriter(const std::filesystem::path& path, const Simulation& simulation, RowValues values,
               std::optional<Checksum> earlier);
 
     void begin(const SnapshotMoment& /*moment*/, std::span<const Count> /*rows*/) override {}

@@ -155,6 +155,10 @@ void OpenPmdIteration::openSpecies() {
                            int(Status::Alive), int(Status::NotFinite), int(Status::Waiting), int(Status::Stopped),
                            int(Status::TooManySteps), int(Status::OffMap), int(Status::Absorbed)));
     species_ = Species{std::move(group), std::move(id), std::move(status), std::move(reals)};
+    if (header_.guidingCentres) {
+        species_->centre = asRecord(addColumn(species_->group, "centre", Type::UInt8, rows), {});
+        species_->centre->set("comment", "1: the guiding centre; 0: the particle itself.");
+    }
     species_->low.fill(HUGE_VAL);
     species_->high.fill(-HUGE_VAL);
 }
@@ -182,6 +186,7 @@ void OpenPmdIteration::append(std::span<const ParticleRow> rows) {
     std::vector<std::uint64_t> integers(rows.size());
     put(species.id, integers, &ParticleRow::id);
     put(species.status, integers, [](const ParticleRow& row) { return std::uint64_t(row.statusCode()); });
+    if (species.centre) put(*species.centre, integers, &ParticleRow::centre);
     species.written += std::ssize(rows);
 }
 

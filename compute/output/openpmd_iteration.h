@@ -15,7 +15,7 @@ hdf5::Object createOpenPmdSeries(const std::filesystem::path& path, const std::f
 /// Writes one snapshot into a series, a species at a time.
 class OpenPmdIteration {
 public:
-    static constexpr double bytesPerRow = 9 * 8 + 1;
+    static constexpr double bytesPerRow = 9 * 8 + 2;
 
     OpenPmdIteration(const hdf5::Object& root, const SeriesHeader& header, const SnapshotMoment& moment,
                      std::span<const Count> rows);
@@ -28,6 +28,7 @@ private:
         hdf5::Object group;
         hdf5::Object id, status;
         std::vector<hdf5::Object> reals;  ///< position, momentum, weighting and time
+        std::optional<hdf5::Object> centre;
         std::array<double, 3> low, high;
         Count written = 0;
     };

@@ -49,6 +49,7 @@ SeriesHeader headerOf(const Simulation& simulation, const std::optional<OutputPr
         const Source& typed = simulation.scene().sources[source.spec.index];
         header.sources.push_back({typed.name.empty() ? typed.species.text : typed.name, source.charge, source.mass});
     }
+    header.guidingCentres = model.guidingCentres;
     if (earlier) header.earlier = earlier->snapshots;
     return header;
 }
@@ -100,7 +101,7 @@ ParticleOutput::ParticleOutput(Simulation& simulation, const std::string& path, 
     if (!simulation.ranks().leads()) return;
     checkRoom(snapshots - std::ssize(progress_.snapshots), earlier.has_value());
     if (format_ == SeriesFormat::Csv) {
-        writer_ = std::make_unique<CsvWriter>(path, simulation, choice.details,
+        writer_ = std::make_unique<CsvWriter>(path, simulation, RowValues(simulation, choice.details),
                                               earlier ? std::optional(earlier->text) : std::nullopt);
     } else {
         writer_ =
@@ -157,7 +158,7 @@ void ParticleOutput::forEachChunk(const std::function<void(double)>& progress,
                 const Count id = ids[done + i];
                 const Population& source = simulation_.sourceOf(id);
                 rows.push_back({id, source.spec.index, status, hasEnded(status) ? lossTime : simulation_.time(), state,
-                                source.weightOf(id), life, wall});
+                                source.weightOf(id), life, wall, centreStep > 0});
             }
             take(rows);
         }

@@ -7,9 +7,10 @@ namespace larmor {
 std::vector<TableRow> tableRowsOf(std::span<const ParticleRow> particles) {
     std::vector<TableRow> rows(particles.size());
     std::ranges::transform(particles, rows.begin(), [](const ParticleRow& row) {
-        return TableRow{row.id,   std::size_t(row.status),
-                        row.time, row.state,
-                        row.wall, isLost(row.status) ? std::nullopt : std::optional(row.life)};
+        return TableRow{row.id,    std::size_t(row.status),
+                        row.time,  row.state,
+                        row.wall,  isLost(row.status) ? std::nullopt : std::optional(row.life),
+                        row.centre};
     });
     return rows;
 }
@@ -25,8 +26,11 @@ std::vector<TableRow> tableRowsOf(std::span<const Hit> hits, const Model& model)
     return rows;
 }
 
-RowValues::RowValues(const Simulation& simulation, bool details, bool wall)
-    : simulation_(&simulation), wall_(details || wall), weighted_(simulation.model().weighted()) {
+RowValues::RowValues(const Simulation& simulation, bool details, bool ofHits)
+    : simulation_(&simulation),
+      wall_(details || ofHits),
+      centres_(simulation.model().guidingCentres && !ofHits),
+      weighted_(simulation.model().weighted()) {
     if (details) observatory_.emplace(simulation.model(), simulation.plan());
 }
 
@@ -34,6 +38,7 @@ std::vector<std::string> RowValues::names() const {
     std::vector<std::string> all{"t", "x", "y", "z", "vx", "vy", "vz", "energy"};
     if (wall_) all.emplace_back("wall");
     if (observatory_) all.insert(all.end(), {"mu", "t0", "x0", "y0", "z0", "energy0", "pitch0"});
+    if (centres_) all.emplace_back("centre");
     if (weighted_) all.emplace_back("weight");
     return all;
 }
@@ -54,6 +59,7 @@ std::span<const double> RowValues::of(const TableRow& row) {
         for (const Observable what : {X, Y, Z, Energy, Pitch})
             values_.push_back(observatory_->toShown(what) * born[what]);
     }
+    if (centres_) values_.push_back(row.centre ? 1 : 0);
     if (weighted_) values_.push_back(source.weightOf(row.id));
     return values_;
 }

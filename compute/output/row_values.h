@@ -15,6 +15,7 @@ struct TableRow {
     Particle<double> state;
     int wall;
     std::optional<Life> life;
+    bool centre = false;
 };
 
 std::vector<TableRow> tableRowsOf(std::span<const ParticleRow> particles);
@@ -26,7 +27,7 @@ std::vector<TableRow> tableRowsOf(std::span<const Hit> hits, const Model& model)
 class RowValues {
 public:
     /// `details` adds the wall, the magnetic moment and the birth. Weights, if there are any, come last.
-    RowValues(const Simulation& simulation, bool details, bool wall = false);
+    RowValues(const Simulation& simulation, bool details, bool ofHits = false);
 
     std::vector<std::string> names() const;
 
@@ -36,7 +37,7 @@ public:
 private:
     const Simulation* simulation_;
     std::optional<Observatory> observatory_;  ///< for the details
-    bool wall_, weighted_;
+    bool wall_, centres_, weighted_;
     std::vector<double> values_;
 };
 

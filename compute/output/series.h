@@ -33,6 +33,7 @@ struct SeriesHeader {
     bool resumable = false;
     /// The snapshots that a resumable run to the same file has finished, whether or not it went on to commit them.
     std::vector<SnapshotMoment> earlier;
+    bool guidingCentres = false;
 };
 
 struct ParticleRow {
@@ -43,7 +44,8 @@ struct ParticleRow {
     Particle<double> state;
     double weight;
     Life life;
-    int wall = -1;  ///< that absorbed it
+    int wall = -1;        ///< that absorbed it
+    bool centre = false;  ///< the state is that of its guiding centre
 
     /// As openPMD and VTK files give it: each wall has a status of its own.
     int statusCode() const { return int(status) + (wall > 0 ? wall : 0); }

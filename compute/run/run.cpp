@@ -71,7 +71,8 @@ void Run::openFiles() {
         std::error_code error;
         std::filesystem::create_directories(options_.tables, error);
         if (error) throw InputError({options_.tables}, "cannot make this folder: " + error.message());
-        hits_.emplace(files_.hitsTable(), simulation_, true, resumable ? std::optional(saved_.hits) : std::nullopt);
+        hits_.emplace(files_.hitsTable(), simulation_, RowValues(simulation_, true, true),
+                      resumable ? std::optional(saved_.hits) : std::nullopt);
     }
     if (!tables && !options_.measure) return;
     const auto writeHits = [this](std::span<const Hit> hits) {

@@ -98,6 +98,11 @@ Model buildModel(const Scene& scene, std::optional<std::size_t> movable) {
         population.spec.seed = scene.run.seed;
         population.spec.index = unsigned(model.sources.size());
         population.fullOrbit = source.fullOrbit;
+        if (source.enabled && population.spec.listing.centres != nullptr && !model.guidingCentres) {
+            throw InputError(entryIn(source.file, "path").place,
+                             "these are guiding centres, so run.pusher must be \"guiding-centre\"; to follow their "
+                             "gyration, also set the source's full_orbit = true");
+        }
         model.sources.push_back(population);
         for (const double time : population.file&& source.enabled ? std::span<const double>(population.file->times)
                                                                   : std::span<const double>()) {

@@ -67,8 +67,12 @@ Population listedBy(const Source& source, const Quantities& quantities, bool rel
     if (topSpeed >= c && (relativistic || !quantities.normalized()))
         throw InputError(
             place, fmt::format("the file's fastest particle moves at {:.4g} times the speed of light", topSpeed / c));
-    const Listing listing{file->states.data(), rows, perMass, relativistic ? 1 / (c * c) : 0,
-                          file->times.empty() ? nullptr : file->times.data()};
+    const Listing listing{file->states.data(),
+                          rows,
+                          perMass,
+                          relativistic ? 1 / (c * c) : 0,
+                          file->times.empty() ? nullptr : file->times.data(),
+                          file->centres.empty() ? nullptr : file->centres.data()};
     return {.spec = {.range = {0, count}, .listing = listing},
             .charge = species.charge,
             .mass = species.mass,

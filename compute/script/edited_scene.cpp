@@ -123,8 +123,8 @@ void EditedScene::dropUnusedArrays() {
 }
 
 std::string EditedScene::setParticles(std::size_t source, const NumberArray& position, const NumberArray& velocity,
-                                      const std::optional<NumberArray>& weight,
-                                      const std::optional<NumberArray>& time) {
+                                      const std::optional<NumberArray>& weight, const std::optional<NumberArray>& time,
+                                      const std::optional<NumberArray>& centre) {
     checkIndex({std::to_string(source)}, scene_.sources.size(), "source");
     const std::size_t rows =
         position.shape.size() == 2 ? position.shape[0] : std::max<std::size_t>(position.values.size() / 3, 1);
@@ -149,6 +149,11 @@ std::string EditedScene::setParticles(std::size_t source, const NumberArray& pos
     };
     list.weights = take("weight", weight);
     list.times = take("time", time);
+    for (const double flag : take("centre", centre)) {
+        if (flag != 0 && flag != 1)
+            throw InputError({"centre"}, fmt::format("row {} is neither 0 nor 1", list.centres.size()));
+        list.centres.push_back(flag == 1 ? 1 : 0);
+    }
     if (const auto negative = std::ranges::find_if(list.weights, [](double value) { return value < 0; });
         negative != list.weights.end())
         throw InputError({"weight"}, fmt::format("row {} is negative", negative - list.weights.begin()));

@@ -29,7 +29,8 @@ public:
 
     /// In place of a source's draws. Returns the path that the scene now names them by.
     std::string setParticles(std::size_t source, const NumberArray& position, const NumberArray& velocity,
-                             const std::optional<NumberArray>& weight, const std::optional<NumberArray>& time);
+                             const std::optional<NumberArray>& weight, const std::optional<NumberArray>& time,
+                             const std::optional<NumberArray>& centre);
 
     /// Adds a field over x, y and z, or over r and z, or gives them to the field of that number. Returns its path
     /// likewise.

@@ -67,13 +67,13 @@ void Simulation::giveBirth(const Population& source, ParticleRange range, bool a
     const FrozenProgram* field = setup_.births->fieldOf(source.spec.index);
     const double tries = field == nullptr ? 0 : (field->code.stepCost() + creationCost / 4) / source.density.acceptance;
     SourceSpec spec = specs_[source.spec.index];
-    if (source.file) {
-        spec.listing.states = static_cast<const Particle<double>*>(
-            backend().mirror({source.file, source.file->states.data()}, spec.listing.rows * sizeof(Particle<double>)));
-        if (const double* starts = spec.listing.starts)
-            spec.listing.starts =
-                static_cast<const double*>(backend().mirror({source.file, starts}, spec.listing.rows * sizeof(double)));
-    }
+    const auto mirror = [&]<class Row>(const Row*& column) {
+        if (column != nullptr)
+            column = static_cast<const Row*>(backend().mirror({source.file, column}, spec.listing.rows * sizeof(Row)));
+    };
+    mirror(spec.listing.states);
+    mirror(spec.listing.starts);
+    mirror(spec.listing.centres);
     Pacer(backend(), true).run(range, creationCost + tries, [&](ParticleRange part) {
         backend().create(store_, {spec, part, field, again});
     });

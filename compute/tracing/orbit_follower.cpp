@@ -89,8 +89,9 @@ private:
     void beBornAgain(double dt) {
         giveHits(own_.life.start, dt);
         own_.state = simulation_.birthOf(id_, own_.life).state;
-        own_.status = simulation_.sourceOf(id_).spec.keepsTurns ? Status::Waiting : Status::Alive;
-        own_.centreStep = simulation_.sourceOf(id_).file ? CentreSteps::listed : CentreSteps::first;
+        const SourceSpec& source = simulation_.sourceOf(id_).spec;
+        own_.status = source.keepsTurns ? Status::Waiting : Status::Alive;
+        own_.centreStep = source.listing.firstCentreStep(id_, source.range);
         if (own_.status == Status::Alive) sink_({own_.life.start, own_.state, false});
         starting_ = true;
     }

@@ -23,9 +23,10 @@ class Particles:
     velocity: Numbers
     weight: Numbers | None
     time: Numbers | None
+    centre: Numbers | None
 
     def give_to(self, core: _core.Scene, source: int) -> str:
-        return core.set_particles(source, self.position, self.velocity, self.weight, self.time)
+        return core.set_particles(source, self.position, self.velocity, self.weight, self.time, self.centre)
 
 
 @dataclass(frozen=True)
@@ -131,18 +132,20 @@ class Scene:
         velocity: ArrayLike = (0, 0, 0),
         weight: ArrayLike | None = None,
         time: ArrayLike | None = None,
+        centre: ArrayLike | None = None,
     ) -> None:
         """Puts arrays in place of a source's draws. The source keeps its species.
 
         Position and velocity have the shape (n, 3), in m and m/s; one vector serves for all. The weights, and the
-        times at which the particles start, have the shape (n,).
+        times at which the particles start, have the shape (n,). So has `centre`, which is 1 for a guiding centre.
         """
         if operator.index(source) < 0:
             raise ValueError(f"there is no source {source}: they are numbered from 0")
         x, v = numbers_of("position", position), numbers_of("velocity", velocity)
         rows = len(x) if x.ndim == 2 else len(v) if v.ndim == 2 else 1
         x, v = (np.tile(each, (rows, 1)) if each.shape == (3,) else each for each in (x, v))
-        particles = Particles(x, v, optional_numbers("weight", weight), optional_numbers("time", time))
+        given = {"weight": weight, "time": time, "centre": centre}
+        particles = Particles(x, v, **{name: optional_numbers(name, values) for name, values in given.items()})
         self._keep(particles.give_to(self._core, source), particles)
 
     def add_map(

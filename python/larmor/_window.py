@@ -13,7 +13,7 @@ from ._scene import Map, Numbers, Particles, Scene, SceneLike
 def columns_of(arrays: Particles | Map) -> dict[str, Numbers]:
     if isinstance(arrays, Particles):
         states = np.hstack([arrays.position, arrays.velocity]).T
-        extras = {"weight": arrays.weight, "t": arrays.time}
+        extras = {"weight": arrays.weight, "t": arrays.time, "centre": arrays.centre}
         columns = dict(zip(("x", "y", "z", "vx", "vy", "vz"), states, strict=True))
         return columns | {name: values for name, values in extras.items() if values is not None}
     axes, parts = ("xyz", ("x", "y", "z")) if len(arrays.axes) == 3 else ("rz", ("r", "phi", "z"))

@@ -50,6 +50,19 @@ def test_arrays_equal_files_of_the_same_numbers(cli, same_as_csv, backend, tmp_p
     same_as_csv(larmor.run(scene, backend).particles, "end.csv")
 
 
+def test_a_run_of_centres_goes_on_from_its_arrays(circle, backend):
+    # With v = x in B = z, the particle circles a centre one unit along -y.
+    circle["run"] = {"pusher": "guiding-centre", "duration": 10}
+    circle.set_particles(0, [0, 0, 0], [1, 0, 0.5])
+    end = larmor.run(circle, backend).particles
+    x, v = (np.stack([end[prefix + axis] for axis in "xyz"], axis=-1) for prefix in ("", "v"))
+    circle.set_particles(0, x, v, centre=end["centre"])
+    again = larmor.run(circle, backend).particles
+    assert [again[axis][0] for axis in "xyz"] == pytest.approx([0, -1, 10], abs=1e-5)
+    with pytest.raises(ValueError, match="neither 0 nor 1"):
+        circle.set_particles(0, x, v, centre=[2])
+
+
 def test_a_scene_is_pickled_with_its_arrays(backend):
     scene = scene_of_arrays(2)
     scene["source.0.count"] = 20

@@ -4,6 +4,7 @@
 #include "formats/vtk_fixtures.h"
 #include "formula/evaluator.h"
 #include "scene/loader.h"
+#include "scene/writer.h"
 #include "simulation/observatory.h"
 #include "testing.h"
 #include "tracing/trails.h"
@@ -370,6 +371,37 @@ private Q_SLOTS:
         const Particle<double> end = endOf(unitScene(asCentres(
             {"source.0={charge=1, mass=1, path='" + shell.pathOf("p.csv").toStdString() + "'}", "run={duration=10}"})));
         LARMOR_NEAR(end.x, (Vec3d{0, -1, 5}), 1e-12);
+    }
+
+    void aRunGoesOnFromItsOutput() {
+        // As above. The second source stays a full orbit, so the output has both kinds of row.
+        const Shell shell;
+        shell.write("p.csv", "x,y,z,vx,vy,vz\n0,0,0,1,0,0.5\n");
+        const auto sceneFrom = [&](const QString& file, const std::string& first, const std::string& second) {
+            const std::string source = "charge=1, mass=1, path='" + shell.pathOf(file).toStdString() + "'";
+            return unitScene(
+                asCentres({fmt::format("source=[{{{0}{1}}}, {{{0}{2}, full_orbit=true}}]", source, first, second),
+                           "run={duration=10, tolerance=1e-5, precision='float64'}"}));
+        };
+        shell.write("first.toml", writeScene(sceneFrom("p.csv", "", "")));
+        for (const QString output : {"end.csv", "end.h5"}) {
+            QCOMPARE(shell.run("larmor-cli", {"run", "first.toml", "-o", output}).status, 0);
+            const bool text = output.endsWith("csv");
+            const std::string centre = text ? ", group='0'" : ", group='source'",
+                              orbit = text ? ", group='1'" : ", group='source_2'";
+            const std::vector<ParticleRecord> ends = recordsAtEnd(sceneFrom(output, centre, orbit));
+            LARMOR_NEAR(ends[0].state.x, (Vec3d{0, -1, 10}), 1e-9);
+            LARMOR_NEAR(ends[1].state.x, (Vec3d{std::sin(20.0), std::cos(20.0) - 1, 10}), 1e-3);
+
+            Scene swapped = sceneFrom(output, orbit, centre);
+            const std::vector<ParticleRecord> others = recordsAtEnd(swapped);
+            LARMOR_NEAR(others[0].state.x, (Vec3d{0, -1, 10}), 1e-3);
+            LARMOR_NEAR(length(others[1].state.x - Vec3d{0, -1, 10}), 1.0, 1e-3);
+            swapped.run.guidingCentres = false;
+            LARMOR_CONTAINS(inputErrorOf([&] { buildModel(swapped); }), "these are guiding centres");
+        }
+        shell.write("bad.csv", "x,y,z,vx,vy,vz,centre\n0,0,0,1,0,0,2\n");
+        LARMOR_CONTAINS(inputErrorOf([&] { buildModel(sceneFrom("bad.csv", "", "")); }), "line 2");
     }
 
     void aTrailFollowsItsCentre() {

@@ -71,6 +71,7 @@ public:
         charge_ = openScalar("charge");
         mass_ = openScalar("mass");
         status_ = openScalar(fromLarmor ? "status" : "particleStatus");
+        if (fromLarmor) centre_ = openScalar("centre");
         if (!anyStored_ && count_ > unstoredLimit)
             species.fail(fmt::format("it claims {}, but stores none", counted(count_, "particle")));
         noteConventions();
@@ -97,6 +98,9 @@ public:
                 if (!std::isfinite(list_.times[i]))
                     time.data.object.fail(fmt::format("the value of particle {} is too large", i));
             });
+        }
+        if (centre_) {
+            forEachKept(*centre_, meter, [&](Count, double flag) { list_.centres.push_back(flag != 0 ? 1 : 0); });
         }
         if (charge_) list_.charge = commonValue(*charge_, meter);
         if (mass_) list_.mass = commonValue(*mass_, meter);
@@ -254,7 +258,7 @@ private:
     bool fromLarmor_;
     std::vector<StateColumn> states_;
     std::vector<Column> times_;  ///< which add up
-    std::optional<Column> weighting_, charge_, mass_, status_;
+    std::optional<Column> weighting_, charge_, mass_, status_, centre_;
     Count count_ = 0;
     int columns_ = 0;
     bool anyStored_ = false;

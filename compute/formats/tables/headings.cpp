@@ -29,6 +29,7 @@ bool recognise(std::string_view written, Heading& heading) {
                                                           {"status", Status},
                                                           {"t", Time},
                                                           {"energy", Energy},
+                                                          {"centre", Centre},
                                                           {"q", Charge},
                                                           {"m", Mass},
                                                           {"v", Voltage},

@@ -22,6 +22,7 @@ enum class ColumnKind {
     Status,
     Time,
     Energy,
+    Centre,
     Charge,
     Mass
 };

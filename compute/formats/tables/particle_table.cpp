@@ -18,13 +18,14 @@ namespace {
 struct ParticleColumns {
     VectorColumns position, motion;
     std::optional<ColumnWithUnit> time;
-    std::optional<std::size_t> weight, id, source, status, energy, charge, mass;
+    std::optional<std::size_t> weight, id, source, status, energy, charge, mass, centre;
 };
 
 /// What one snapshot's rows hold.
 struct Snapshot {
     std::vector<Particle<double>> states;
     std::vector<double> weights, times;
+    std::vector<unsigned char> centres;
     std::vector<std::string_view> sources;  ///< the first few
     Count notAlive = 0;
     std::optional<std::pair<double, double>> chargeAndMass;
@@ -59,6 +60,7 @@ ParticleColumns chooseColumns(const TableLayout& layout, const ImportOptions& op
                   : motion == GammaBeta || chosen.energy ? ParticleList::Motion::ProperVelocity
                                                          : ParticleList::Motion::Velocity;
     chosen.weight = columns.take(Weight);
+    chosen.centre = columns.take(Centre);
     chosen.source = columns.take(Source);
     chosen.status = columns.take(ColumnKind::Status);
     chosen.time = columns.takeVector(Time, std::string(1, 0))[0];
@@ -107,6 +109,12 @@ void addRow(TableRows& rows, const ParticleColumns& columns, const ImportOptions
                              "this row is of another species; give each a file of its own");
     }
     if (columns.time) snapshot.times.push_back(columns.time->inSi * rows.finiteNumber(columns.time->index));
+    if (columns.centre) {
+        const double flag = rows.finiteNumber(*columns.centre);
+        if (flag != 0 && flag != 1)
+            throw InputError(rows.placeOf(*columns.centre), "expected 1 for a guiding centre, or 0 for a particle");
+        snapshot.centres.push_back(flag == 1 ? 1 : 0);
+    }
     if (!columns.weight) return;
     snapshot.weights.push_back(rows.finiteNumber(*columns.weight));
     if (snapshot.weights.back() < 0) throw InputError(rows.placeOf(*columns.weight), "a weight cannot be negative");
@@ -181,6 +189,7 @@ ParticleList readParticleTable(std::string_view text, const std::string& name, c
     list.states = std::move(snapshot.states);
     list.weights = std::move(snapshot.weights);
     list.times = std::move(snapshot.times);
+    list.centres = std::move(snapshot.centres);
     if (progress) progress(1);
     return list;
 }

@@ -62,8 +62,7 @@ LARMOR_INLINE void createParticle(const ParticleArrays<Real>& arrays, const Sour
     arrays.store(id, {convert<Real>(p.x), convert<Real>(p.u)});
     arrays.status[id] = (again ? source.keepsTurns : life.start != source.runStart) ? Status::Waiting : Status::Alive;
     if (arrays.wall != nullptr) arrays.wall[id] = 0;
-    if (arrays.centreStep != nullptr)
-        arrays.centreStep[id] = source.listing.states != nullptr ? CentreSteps::listed : CentreSteps::first;
+    if (arrays.centreStep != nullptr) arrays.centreStep[id] = source.listing.firstCentreStep(id, source.range);
     if (again) return;
     arrays.lossTime[id] = 0;
     arrays.pace[id] = {};

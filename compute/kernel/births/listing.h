@@ -19,10 +19,17 @@ struct Listing {
     Count rows;
     double perMass;  ///< 1/m if the states hold momenta, 1 if they hold γv, or 0 if they hold velocities
     double inverseC2;
-    const double* starts;  ///< null if all start at time 0
+    const double* starts;          ///< null if all start at time 0
+    const unsigned char* centres;  ///< 1 for a row that is a guiding centre; null if none is
 
     LARMOR_INLINE double startOf(Count id, const ParticleRange& range) const {
         return starts != nullptr ? starts[RowChoice{range, rows}(id)] : 0;
+    }
+
+    /// For the column of centres' steps. What a source draws is a centre.
+    LARMOR_INLINE float firstCentreStep(Count id, const ParticleRange& range) const {
+        const bool isCentre = states == nullptr || (centres != nullptr && centres[RowChoice{range, rows}(id)] != 0);
+        return isCentre ? CentreSteps::first : CentreSteps::listed;
     }
 
     LARMOR_INLINE Particle<double> stateOf(Count id, const ParticleRange& range) const {
