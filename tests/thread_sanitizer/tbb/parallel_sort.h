@@ -5,9 +5,9 @@
 // See parallel_for.h.
 namespace tbb {
 
-template <class Iterator>
-void parallel_sort(Iterator first, Iterator end) {
-    std::sort(first, end);
+template <class Iterator, class... Order>
+void parallel_sort(Iterator first, Iterator end, Order... order) {
+    std::sort(first, end, order...);
 }
 
 }  // namespace tbb
