@@ -50,14 +50,17 @@ void BaselineMeter::run(const std::stop_token& stop) {
     while (jobArrived_.wait(lock, stop, [&] { return job_.has_value(); })) {
         Job job = *std::exchange(job_, std::nullopt);
         lock.unlock();
+        // The live scene waits while this measures. Where a step is slow, it should lose no more than a tenth.
+        double rest = 1;  // seconds
         try {
-            measure(job);
+            rest = std::max(rest, 10 * measure(job));
+            if (rest > 1) sample_.reset();
         } catch (const std::exception&) {
             sample_.reset();  // the plot shows a gap; the live simulation reports its own errors
         }
         lock.lock();
         latest_ = job.baseline;
-        jobArrived_.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+        jobArrived_.wait_for(lock, stop, std::chrono::duration<double>(rest), [] { return false; });
         wantsJob_ = true;
         // While nothing plays, the sample would keep the maps of a scene that may have been closed.
         if (!jobArrived_.wait_for(lock, stop, std::chrono::seconds(1), [&] { return job_.has_value(); }))
@@ -65,7 +68,7 @@ void BaselineMeter::run(const std::stop_token& stop) {
     }
 }
 
-void BaselineMeter::measure(Job& job) {
+double BaselineMeter::measure(Job& job) {
     if (!sample_ || sample_->launch().backend != job.launch.backend) {
         sample_.emplace(job.scene, job.launch, Purpose::Pictures);
     } else if (sample_->ended() > 0) {
@@ -74,18 +77,22 @@ void BaselineMeter::measure(Job& job) {
         sample_->update(job.scene);
     }
     const std::scoped_lock turn(cpuTurn_);
+    const Stopwatch held;
     job.baseline.pushesPerSecond = bestRate(job.launch, job.baseline.stepsPerLaunch);
-    if (job.liveThreads == 0) return;
-    job.launch.shape.threads = job.liveThreads;
-    job.baseline.onLiveThreads = bestRate(job.launch, job.baseline.stepsPerLaunch);
+    if (job.liveThreads > 0) {
+        job.launch.shape.threads = job.liveThreads;
+        job.baseline.onLiveThreads = bestRate(job.launch, job.baseline.stepsPerLaunch);
+    }
+    return held.seconds();
 }
 
 /// The best of several launches: the others have woken threads, filled caches or shared a core with the window.
+/// One long launch is enough.
 double BaselineMeter::bestRate(const LaunchSettings& launch, int steps) {
     sample_->setLaunch(launch);
     double best = 0;
     const Stopwatch total;
-    for (int launches = 0; launches < 2 || total.seconds() < 0.015; ++launches) {
+    for (int launches = 0; total.seconds() < (launches < 2 ? 0.1 : 0.015); ++launches) {
         const double before = sample_->pushes();
         const Stopwatch stopwatch;
         sample_->advance(steps);

@@ -31,7 +31,9 @@ private:
     };
 
     void run(const std::stop_token& stop);
-    void measure(Job& job);
+
+    /// Returns for how many seconds it held the turn.
+    double measure(Job& job);
     double bestRate(const LaunchSettings& launch, int steps);
 
     mutable std::mutex mutex_;
