@@ -15,15 +15,26 @@ std::vector<Interval> rangesRound(const model::Tally& tally, std::span<const Int
     return ranges;
 }
 
+constexpr Count briefParticles = 512;
+
+/// Some 10⁹ operations. With space charge, most go on the grid, however few the particles are.
+Count briefStepsOf(const Simulation& simulation) {
+    constexpr double operations = 1 << 30, forEachNode = 800;
+    double step = double(briefParticles) * simulation.stepCost();
+    if (const auto& own = simulation.model().spaceCharge)
+        step += forEachNode * own->nodes[0] * own->nodes[1] * own->nodes[2];
+    return std::max<Count>(1, Count(operations / step));
+}
+
 }  // namespace
 
 void chooseTallyRanges(Simulation& simulation, const std::function<void()>& meanwhile) {
     const std::vector<model::Tally>& tallies = simulation.model().tallies;
     if (std::ranges::none_of(tallies, lacksRange)) return;
-    constexpr Count enoughHits = 1000, largestTrial = 1 << 24, briefWork = 1 << 21;
+    constexpr Count enoughHits = 1000, largestTrial = 1 << 24;
     const bool brief = simulation.purpose() == Purpose::Pictures;
-    const Count most = std::min(simulation.model().particles(), brief ? 512 : largestTrial);
-    const Count steps = std::min(simulation.plan().steps, brief ? briefWork / simulation.stepCost() : stepLimit);
+    const Count most = std::min(simulation.model().particles(), brief ? briefParticles : largestTrial);
+    const Count steps = std::min(simulation.plan().steps, brief ? briefStepsOf(simulation) : stepLimit);
     LaunchSettings launch = simulation.launch();
     launch.ranks = &alone;
     if (brief) launch.backend = BackendChoice::Cpu;

@@ -10,6 +10,7 @@ Polyline orbitOf(const Source& source, Scene scene, std::optional<double> playba
     scene.measures.clear();
     scene.tallies.clear();
     scene.diagnostics = {};
+    scene.run.spaceCharge = false;  // one particle has none
     Simulation simulation(scene, {.backend = BackendChoice::Cpu, .shape = {.threads = 1}}, Purpose::Pictures);
     const double dt = std::abs(simulation.plan().dt);
     const auto steps =

@@ -11,7 +11,9 @@ namespace larmor {
 
 void BaselineMeter::follow(Simulation& live, Count stepsInFrame) {
     const std::scoped_lock lock(mutex_);
-    if (!wantsJob_ || stepsInFrame == 0) return;
+    if (const bool coupled = live.model().spaceCharge.has_value(); coupled || latest_.impossible)
+        latest_ = {.impossible = coupled};
+    if (!wantsJob_ || stepsInFrame == 0 || latest_.impossible) return;
 
     Job job{live.scene(), live.launch()};
     Baseline& baseline = job.baseline;

@@ -22,6 +22,7 @@ struct Baseline {
     double pushesPerSecond = 0;  ///< 0 until it has been measured
     /// With no GPU, the same on the live threads. The live push shares its cores with the drawing, and would lose.
     double onLiveThreads = 0;
+    bool impossible = false;  ///< with space charge, a sample would time the grid and little else
 };
 
 struct DiagnosticsReport {

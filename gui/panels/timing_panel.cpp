@@ -64,7 +64,8 @@ double TimingPanel::rate() const {
 }
 
 void TimingPanel::record(const EngineStatus& status) {
-    if (status.cuda != latest_.cuda) {
+    if (status.cuda != latest_.cuda || status.baseline.impossible != latest_.baseline.impossible) {
+        for (QLabel* label : {baselineLegend_, speedUp_, method_}) label->clear();
         totals_ = {};
         rates_ = {};
     }
@@ -123,6 +124,8 @@ void TimingPanel::describe() {
     const std::string live = nameOf(latest_.cuda, latest_.kernel.threads);
     const std::string other = nameOf(baseline.cuda, baseline.threads);
     liveLegend_->setText(swatch(theme::accent, QString::fromStdString(live) + ": " + prefixed(liveRate.median)));
+    if (baseline.impossible)
+        method_->setText("With space charge there is no second line: a few particles cost almost as much as all.");
     if (baselineRate.samples < 8) return;  // the baseline is measured anew only at every few points
     baselineLegend_->setText(
         swatch(theme::contrast, QString::fromStdString(other) + ": " + prefixed(baselineRate.median)));

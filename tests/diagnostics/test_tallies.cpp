@@ -219,6 +219,15 @@ private Q_SLOTS:
         LARMOR_CONTAINS(errorOf("run.stop=100 keV"), "must be a condition");
         LARMOR_CONTAINS(errorOf("run.stop=energy < 3 mm"), "run.stop");
     }
+
+    void theWindowsTrialOfRangesSolvesForSpaceChargeOnlyAFewTimes() {
+        Simulation simulation(loadBuiltInScene("space-charge-beam", {"tally=[{name='a', axes=[{of='x'}]}]"}),
+                              launchUnderTest(), Purpose::Pictures);
+        chooseTallyRanges(simulation);
+        // The range shows how far the trial went. An electron of 100 keV moves at 0.548 c.
+        const double steps = simulation.tallies()->rangesOf(0)[0].high / (0.548 * 3e8 * simulation.plan().dt);
+        QVERIFY2(steps > 1 && steps < 20 && simulation.plan().steps > 100, qPrintable(QString::number(steps)));
+    }
 };
 
 LARMOR_TEST(TestTallies, QCoreApplication)

@@ -1,3 +1,4 @@
+#include "editing/aimed_orbit.h"
 #include "gui/editor.h"
 
 using namespace larmor;
@@ -159,6 +160,15 @@ private Q_SLOTS:
         });
         QCOMPARE(editor.status().particles, 2);
         QCOMPARE(editor.scene().sources[1].velocity.values.at("energy")[0].text, "2");
+    }
+
+    void anAimedParticleFeelsNoSpaceChargeOfItsOwn() {
+        const Scene scene = protonScene(
+            {"run.space_charge=true", "source.0.count=100", "source.0.current='1 kA'", "run.duration='1 us'"});
+        const double radius = 0.010439685;  // of a proton at 1e6 m/s in 1 T
+        const Polyline orbit = orbitOf(protonScene().sources[0], scene, 1e-7);
+        QVERIFY(orbit.size() > 10);
+        for (const Vec3d& point : orbit) LARMOR_NEAR(length(point - Vec3d{0, -radius, 0}), radius, 0.01 * radius);
     }
 
     void theListRenamesHidesAndSwitchesOff() {

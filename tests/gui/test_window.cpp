@@ -202,6 +202,14 @@ private Q_SLOTS:
             LARMOR_CONTAINS(driver.find<QLabel>("timing.method")->text(), "No GPU line: ");
     }
 
+    void spaceChargeIsNotTimedOnASample() {
+        WindowDriver driver(loadBuiltInScene("space-charge-beam", {"source.0.count=1000"}));
+        QTRY_VERIFY(driver.find<QLabel>("timing.method")->text().contains("no second line"));
+        QCOMPARE(driver.status().baseline.onLiveThreads, 0.0);
+        driver.window.document().open(fallingScene());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.status().baseline.pushesPerSecond > 0, 30000);
+    }
+
     void theMouseMovesTheCamera() {
         WindowDriver driver(fallingScene());
         pauseAtStart(driver);
