@@ -115,7 +115,11 @@ void MainWindow::addRunActions() {
     QMenu& run = *menuBar()->addMenu("&Run");
     QToolBar& toolbar = transport_->buttons();
     play_ = addCommand(run, &toolbar, "Pause", Icon::Pause, Qt::Key_Space, [this] { setPlaying(!playing_); });
-    toolbar.widgetForAction(play_)->setMinimumWidth(84);
+    // With its word, as wide for Play as for Pause.
+    connect(&toolbar, &QToolBar::toolButtonStyleChanged, this,
+            [button = toolbar.widgetForAction(play_)](Qt::ToolButtonStyle style) {
+                button->setMinimumWidth(style == Qt::ToolButtonIconOnly ? 0 : 84);
+            });
     addCommand(run, &toolbar, "Step", Icon::Step, Qt::Key_Period, [this] {
         setPlaying(false);
         engine_.post(&LiveScene::requestStep);

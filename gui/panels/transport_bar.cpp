@@ -7,7 +7,7 @@ namespace larmor {
 TransportBar::TransportBar(Document& document) : document_(document) {
     setObjectName("transport");
     buttons_->setIconSize({18, 18});
-    buttons_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    buttons_->setToolButtonStyle(Qt::ToolButtonIconOnly);
     buttons_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     time_->setObjectName("transport.time");
     time_->setProperty("role", "heading");
@@ -17,6 +17,12 @@ TransportBar::TransportBar(Document& document) : document_(document) {
     layout()->setContentsMargins(0, 0, 10, 0);
     connect(&document, &Document::reloaded, this, &TransportBar::rebuild);
     rebuild();
+}
+
+/// Or the buttons would fold away into a menu.
+void TransportBar::resizeEvent(QResizeEvent* /*event*/) {
+    constexpr int roomForWords = 760;
+    buttons_->setToolButtonStyle(width() < roomForWords ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
 }
 
 void TransportBar::rebuild() {

@@ -17,6 +17,9 @@ public:
 
     void present(const EngineStatus& status);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void rebuild();
     void addSpeed(QHBoxLayout& line);

@@ -85,6 +85,8 @@ private:
     void answer() {
         QWidget* modal = QApplication::activeModalWidget();
         if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
+            // A toolbar disables its open menu of extras once they fit. That takes no keys, and any click closes it.
+            if (!menu->isEnabled()) return menu->hide();
             menu->setActiveAction(anyOf(menu->actions()));
             QTest::keyClick(menu, below(4) == 0 ? Qt::Key_Escape : Qt::Key_Return);
         } else if (auto* box = qobject_cast<QMessageBox*>(modal)) {

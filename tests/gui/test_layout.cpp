@@ -1,9 +1,21 @@
 #include <QStyleOption>
+#include <QToolBar>
 
 #include "gui/editor.h"
 
 using namespace larmor;
 using namespace larmor::testing;
+
+namespace {
+
+bool showsItsChoice(const QComboBox& box) {
+    QStyleOptionComboBox option;
+    option.initFrom(&box);
+    const QRect room = box.style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, &box);
+    return box.fontMetrics().horizontalAdvance(box.currentText()) + 2 <= room.width();
+}
+
+}  // namespace
 
 class TestLayout : public WindowTest {
     Q_OBJECT
@@ -38,11 +50,7 @@ private Q_SLOTS:
         for (const char* name : {"view.draw", "view.field_lines", "view.slice", "view.slice_axis", "view.cut"}) {
             const auto* box = editor.find<QComboBox>(name);
             editor.settle();
-            QStyleOptionComboBox option;
-            option.initFrom(box);
-            const QRect room =
-                box->style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, box);
-            QVERIFY2(box->fontMetrics().horizontalAdvance(box->currentText()) + 2 <= room.width(), name);
+            QVERIFY2(showsItsChoice(*box), name);
         }
     }
 
@@ -85,6 +93,15 @@ private Q_SLOTS:
         driver.click("status.rate");
         QVERIFY(driver.window.findChild<QWidget*>("timing.plot")->isVisible() &&
                 driver.window.findChild<QWidget*>("launch.steps")->isVisible());
+    }
+
+    void theSmallestWindowKeepsItsPlaybackControlsWhole() {
+        WindowDriver driver(protonScene(), {}, {960, 540});
+        QTest::qWait(50);
+        const QWidget* bar = driver.find("transport");
+        for (const char* name : {"Pause", "Step", "Reset"})
+            QVERIFY2(bar->findChild<QToolBar*>()->widgetForAction(driver.find<QAction>(name))->isVisible(), name);
+        QVERIFY(showsItsChoice(*driver.find<QComboBox>("view.playback")));
     }
 
     void keysOrbitAndTheFocusShows() {
