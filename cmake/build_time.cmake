@@ -8,6 +8,9 @@ if(LARMOR_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${ccache} ${LARMOR_CCACHE})
 endif()
 
+# GCC spends a tenth of its time on a unit collecting garbage, unless it may first fill 1 GB.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1048576>)
+
 # For code that no timed loop runs through. Not -O0: the linker keeps one copy of each inline function for the whole
 # program, and may give this one to hot code.
 set(LARMOR_COLD -O1)

@@ -132,6 +132,9 @@ larmor_tests(tests-commands USES larmor_testing larmor_output larmor_lab HDF5::H
 target_compile_definitions(tests-commands PRIVATE LARMOR_HAS_MPI=$<BOOL:${MPI_C_FOUND}>)
 add_dependencies(tests-commands larmor-cli)
 
+# Ranks spin while they wait, so beside another test they take three times as long.
+set_tests_properties(test_long_runs.cpu PROPERTIES PROCESSORS 2)
+
 larmor_tests(tests-library USES larmor_test_main Larmor::compute ON_EACH_BACKEND larmor/test_tracer.cpp)
 add_executable(example_trace ${PROJECT_SOURCE_DIR}/examples/trace/trace.cpp)
 set_target_properties(example_trace PROPERTIES CXX_STANDARD 17)

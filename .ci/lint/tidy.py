@@ -23,10 +23,10 @@ MAIN_FILE_CHECKS = "-*,misc-unused-using-decls,misc-unused-alias-decls,readabili
 
 
 def build_flags() -> dict[str, list[str]]:
-    """Of each C++ file, without the precompiled header: clang cannot read GCC's."""
+    """Of each C++ file, without what only GCC can use, such as its precompiled header."""
     flags = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        command = re.sub(r" -Winvalid-pch -include .*?cmake_pch.hxx\S*| -o \S* -c .*", "", entry["command"])
+        command = re.sub(r" -Winvalid-pch -include .*?cmake_pch.hxx\S*| --param=\S*| -o \S* -c .*", "", entry["command"])
         if entry["file"].endswith(".cpp"):
             flags[real_path(entry["file"])] = shlex.split(command)[1:]
     return flags

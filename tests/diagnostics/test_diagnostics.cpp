@@ -299,6 +299,7 @@ private Q_SLOTS:
         QFETCH(double, tolerance);
         Scene scene = loadBuiltInScene(QTest::currentDataTag());
         QVERIFY(!scene.guide.empty() && !scene.measures.empty());
+        QVERIFY(!Simulation(scene, {.backend = BackendChoice::Cpu}, Purpose::Pictures).float64());
         const bool slow = scene.title == "Stellarator";  // a few turns round it are enough
         if (slow) scene.run.duration = {"40 µs"};
         // Of the hour, a hundred bounces are enough too.

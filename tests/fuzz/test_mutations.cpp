@@ -40,17 +40,19 @@ private Q_SLOTS:
         QFETCH(const std::size_t, index);
         const fuzz::Target& target = fuzz::targets()[index];
         const std::vector<std::string> seeds = target.seeds();
-        for (const std::string& seed : seeds) QCOMPARE(asQString(inputErrorOf([&] { target.read(seed); })), "");
-
         std::mt19937 random(1);
         int refused = 0;
         constexpr int trials = 200;
-        for (int trial = 0; trial < trials; ++trial) {
-            const std::string input = damaged(seeds[trial % seeds.size()], random);
-            try {
-                refused += int(!target.accepts(input));
-            } catch (const std::exception& fault) {
-                QFAIL(fmt::format("{} on:\n{}", fault.what(), input).c_str());
+        // Each seed's trials come together, while its maps and electrodes are still in the cache.
+        for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
+            QCOMPARE(asQString(inputErrorOf([&] { target.read(seeds[seed]); })), "");
+            for (std::size_t trial = seed; trial < trials; trial += seeds.size()) {
+                const std::string input = damaged(seeds[seed], random);
+                try {
+                    refused += int(!target.accepts(input));
+                } catch (const std::exception& fault) {
+                    QFAIL(fmt::format("{} on:\n{}", fault.what(), input).c_str());
+                }
             }
         }
         QVERIFY(refused > 0 && refused < trials);

@@ -149,7 +149,7 @@ private Q_SLOTS:
         const auto float64 = [](const Scene& scene) {
             return Simulation(scene, launchUnderTest(), Purpose::Pictures).float64();
         };
-        for (const std::string& name : builtInSceneNames()) QVERIFY2(!float64(loadBuiltInScene(name)), name.c_str());
+        QVERIFY(!float64(unitScene()));  // test_diagnostics asks this of the gallery, whose electrodes it solves anyway
         QVERIFY(start(unitScene()).float64());
         QVERIFY(float64(unitScene({"source.0.position=[1e9, 0, 0]"})));
         QVERIFY(float64(unitScene({"field.0.B.2=exp(x+200)/exp(y+200)"})));
