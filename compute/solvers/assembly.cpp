@@ -3,8 +3,34 @@
 #include <algorithm>
 #include <numeric>
 
+#include "support/error.h"
+
 namespace larmor {
 namespace {
+
+/// The grid takes faces that are closer than this share of the whole for one, and far past it the patches are lost in
+/// rounding.
+void requireResolvable(const Assembly& assembly) {
+    constexpr double finest = 1e-9;
+    double whole = assembly.size, least = HUGE_VAL;
+    for (const Conductor& conductor : assembly.conductors) {
+        const model::Wall& shape = conductor.shape;
+        if (conductor.isEndless()) {
+            whole = std::max(whole, length(shape.center - assembly.origin));
+            continue;
+        }
+        least = std::min(least, conductor.scale());
+        if (conductor.mesh) continue;
+        if (shape.bore > 0) least = std::min(least, shape.radius - shape.bore);
+        const double thickness =
+            shape.shape == WallShape::Box ? std::min({shape.half.x, shape.half.y, shape.half.z}) : shape.extent;
+        if (thickness > 0) least = std::min(least, thickness);
+    }
+    if (std::isnormal(whole * whole) && least >= finest * whole) return;
+    throw InputError({.key = "wall"},
+                     "the electrodes' sizes and distances are past the limit of a factor of 1e9 apart, or out of "
+                     "range; check their units");
+}
 
 /// Goes down wherever a part might reach other metal, until one does.
 class WalkToContact final : public PatchWalk {
@@ -44,6 +70,7 @@ bool liesAlong(const Vec3d& direction, const Vec3d& axis) {
 Assembly::Assembly(std::vector<Conductor> inScene, bool useSymmetry, const Vec3d& middle, double extent)
     : origin(middle), size(extent), conductors(std::move(inScene)) {
     chooseFrame(useSymmetry);
+    requireResolvable(*this);
     for (Conductor& conductor : conductors) {
         const Vec3d axis = conductor.shape.axis, center = toOwn(conductor.shape.center);
         model::Wall& shape = conductor.shape = scaled<double>(conductor.shape, 1 / size);

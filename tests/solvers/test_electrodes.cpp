@@ -178,6 +178,21 @@ private Q_SLOTS:
         }
     }
 
+    void sizesThatRoundingWouldLoseAreRefused() {
+        for (const char* shape :
+             {"shape='sphere', radius={}", "shape='cylinder', role='obstacle', radius={}, length=0.01",
+              "shape='cylinder', role='obstacle', radius=0.01, length={}", "shape='plane', radius={}",
+              "shape='tube', radius={}, length=0.01, thickness=1e-4",
+              "shape='tube', radius=0.01, length=0.01, thickness={}",
+              "shape='box', role='obstacle', min=[0, 0, 0], max=[0.01, 0.01, {}]"}) {
+            for (const char* size : {"1e-320", "1e-20", "1e20", "1e308"}) {
+                const std::string wall = "{" + fmt::format(fmt::runtime(shape), size) + ", voltage=1}";
+                LARMOR_CONTAINS(inputErrorOf([&] { buildModel(among(tube(-0.1, "0") + wall)); }), "a factor of 1e9");
+            }
+        }
+        LARMOR_CONTAINS(inputErrorOf([] { buildModel(among(tube(0, "0") + tube(1e20, "1"))); }), "a factor of 1e9");
+    }
+
     void electrodesThatTouchNeedOneVoltage() {
         LARMOR_CONTAINS(inputErrorOf([] { buildModel(among(tube(-0.04, "100") + tube(0.04, "500"))); }), "touch");
         LARMOR_NEAR(potentialAt(buildModel(among(tube(-0.04, "100") + tube(0.04, "100"))), {}), 100, 0.05);
