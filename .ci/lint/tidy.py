@@ -18,6 +18,7 @@ from jobs import CORES, ROOT, Job, find_includes, passes, real_path
 
 BUILD = ROOT / "build"
 PLAIN = ["-std=c++20", f"-I{ROOT}/compute"]
+GCC_ONLY = r" -Winvalid-pch -include .*?cmake_pch.hxx\S*| --param=\S*| -o \S* -c .*"
 # These look at no file but the one that clang-tidy is given.
 MAIN_FILE_CHECKS = "-*,misc-unused-using-decls,misc-unused-alias-decls,readability-duplicate-include"
 
@@ -26,7 +27,7 @@ def build_flags() -> dict[str, list[str]]:
     """Of each C++ file, without what only GCC can use, such as its precompiled header."""
     flags = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        command = re.sub(r" -Winvalid-pch -include .*?cmake_pch.hxx\S*| --param=\S*| -o \S* -c .*", "", entry["command"])
+        command = re.sub(GCC_ONLY, "", entry["command"])
         if entry["file"].endswith(".cpp"):
             flags[real_path(entry["file"])] = shlex.split(command)[1:]
     return flags
