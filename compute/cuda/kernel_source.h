@@ -13,6 +13,7 @@ struct KernelSource {
     std::string name;  ///< a C++ expression, so it may have template arguments
     /// Approximate division and square roots, and no denormals. Otherwise the arithmetic is nvcc's default.
     bool fastFloat32 = false;
+    bool checked = false;  ///< for `compileChecked`, which needs the PTX to name the source's lines
 };
 
 enum class ProgramRole { Field, Observer, Outlook };

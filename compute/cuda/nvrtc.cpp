@@ -98,6 +98,7 @@ CompiledKernel compileWith(const Nvrtc& api, const KernelSource& source, int arc
     const std::string target = targetFor(api, architecture);
     std::vector options{target.c_str(), "--std=c++20", "-default-device", "-minimal"};
     if (source.fastFloat32) options.insert(options.end(), {"--ftz=true", "--prec-div=false", "--prec-sqrt=false"});
+    if (source.checked) options.push_back("-lineinfo");
     if (api.compile(program, int(options.size()), options.data()) != NVRTC_SUCCESS) {
         throw Error(fmt::format("NVRTC could not compile the kernel for sm_{}: {}", architecture,
                                 api.read(program, api.logSize, api.log).data()));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cuda/buffers.h"
+#include "cuda/checked_kernel.h"
 #include "cuda/cuda_backend.h"
 #include "cuda/loaded_kernel.h"
 #include "lab/cub.h"
@@ -21,8 +22,11 @@ void describeKernel(const Queue& queue, const KernelTraits& kernel, Row& row) {
 
 class CudaKernel final : public Kernel {
 public:
-    CudaKernel(const Queue& queue, const KernelSource& source, int architecture)
-        : queue_(queue), stream_(queue.use()), loaded_(source, architecture) {}
+    CudaKernel(const Queue& queue, const KernelSource& source, int architecture, const AccessLedger& arrays)
+        : queue_(queue),
+          stream_(queue.use()),
+          loaded_((source.checked ? compileChecked : compileKernel)(source, architecture)),
+          arrays_(source.checked ? &arrays : nullptr) {}
 
     std::string whyNot(const Launch& shape) const override {
         const auto past = [](Count asked, const char* what, Count limit) {
@@ -51,6 +55,17 @@ public:
 
 private:
     void launchWith(const Launch& shape, void** arguments) const override {
+        if (arrays_ == nullptr) return enqueue(shape, arguments);
+        AccessLedger ledger = *arrays_;
+        void* onDevice = variable("accessLedger");
+        check(cudaMemcpyAsync(onDevice, &ledger, sizeof ledger, cudaMemcpyDefault, stream_), "copy");
+        enqueue(shape, arguments);
+        check(cudaMemcpyAsync(&ledger, onDevice, sizeof ledger, cudaMemcpyDefault, stream_), "run the kernel");
+        queue_.wait();
+        if (const std::string fault = faultIn(ledger); !fault.empty()) throw Error(fault);
+    }
+
+    void enqueue(const Launch& shape, void** arguments) const {
         const auto dimensions = [](const Triple& extent) { return dim3(extent.x, extent.y, extent.z); };
         check(cudaLaunchKernel(loaded_.traits().function(), dimensions(shape.grid), dimensions(shape.block), arguments,
                                0, stream_),
@@ -60,11 +75,13 @@ private:
     const Queue& queue_;
     cudaStream_t stream_;  ///< kept, so that a timed launch is one call
     LoadedKernel loaded_;
+    const AccessLedger* arrays_;  ///< null unless it is checked
 };
 
 class CudaGpu final : public Gpu {
 public:
-    explicit CudaGpu(int device) : device_(cudaStatus().devices.at(device)), queue_(device) {}
+    CudaGpu(int device, bool spaced)
+        : device_(cudaStatus().devices.at(device)), queue_(device), spacing_(spaced ? AccessLedger::spacing : 0) {}
 
     void describe(Machine& machine) const override {
         machine.gpu = device_.name;
@@ -76,7 +93,12 @@ public:
     }
 
     double freeBytes() const override { return queue_.freeBytes(); }
-    std::unique_ptr<Buffer> allocate(std::size_t bytes) override { return makeDeviceBuffer(queue_, bytes); }
+    std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
+        std::unique_ptr<Buffer> buffer = makeDeviceBuffer(queue_, bytes + spacing_);
+        newest_.arrays[allocations_++ % AccessLedger::capacity] = {reinterpret_cast<std::uintptr_t>(buffer->data()),
+                                                                   bytes};
+        return buffer;
+    }
 
     std::shared_ptr<void> pin(void* memory, std::size_t bytes) override {
         if (bytes == 0) return nullptr;
@@ -96,7 +118,8 @@ public:
     double secondsOf(const std::function<void()>& work) override { return queue_.secondsOf(work); }
 
     const Kernel& kernel(const KernelSource& source) override {
-        return kernels_.try_emplace(source.text + source.name, queue_, source, device_.architecture).first->second;
+        const std::pair key(source.text + source.name, source.checked);
+        return kernels_.try_emplace(key, queue_, source, device_.architecture, newest_).first->second;
     }
 
     std::function<void()> cubColumnSum(const Matrix& matrix, float* sums, Row& row) override {
@@ -136,7 +159,10 @@ private:
 
     CudaDevice device_;
     Queue queue_;
-    std::map<std::string, CudaKernel> kernels_;
+    std::size_t spacing_;
+    AccessLedger newest_{};  ///< no study has more arrays at once than this holds
+    std::size_t allocations_ = 0;
+    std::map<std::pair<std::string, bool>, CudaKernel> kernels_;
 };
 
 }  // namespace
@@ -146,8 +172,8 @@ void checkCompiles(const KernelSource& source) {
     compileKernel(source, cudaStatus().devices.empty() ? withNoCard : cudaStatus().devices[0].architecture);
 }
 
-std::unique_ptr<Gpu> openGpu(int device) {
-    return std::make_unique<CudaGpu>(device);
+std::unique_ptr<Gpu> openGpu(int device, bool spaced) {
+    return std::make_unique<CudaGpu>(device, spaced);
 }
 
 }  // namespace larmor::lab

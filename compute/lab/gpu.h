@@ -70,8 +70,8 @@ public:
     virtual std::function<void()> cubColumnSum(const Matrix& matrix, float* sums, Row& row) = 0;
 };
 
-/// Throws if CUDA is unavailable.
-std::unique_ptr<Gpu> openGpu(int device);
+/// Throws if CUDA is unavailable. A checked kernel needs its arrays `spaced` apart.
+std::unique_ptr<Gpu> openGpu(int device, bool spaced = false);
 
 /// Throws, with the compiler's message, unless it compiles. This needs no GPU.
 void checkCompiles(const KernelSource& source);

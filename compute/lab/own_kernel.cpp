@@ -118,9 +118,14 @@ std::string answerTrial(const std::string& request, const LabSettings& settings)
     Report report = parseReport(request, "the trial");
     Row& row = report.rows.at(0);
     try {
-        const Workbench bench{openGpu(settings.device), settings.device};
+        const Workbench bench{openGpu(settings.device, true), settings.device};
         const Variant variant = variantOf(report.kernels.at(0));
         const std::unique_ptr<Problem> problem = studyNamed(row.study).prepare(bench, row);
+        Variant checked = variant;
+        checked.own.checked = true;
+        Row rehearsal = row;
+        RowMeter(bench, report.machine, {.once = true}, [] {
+        }).measure(rehearsal, checked, problem->job(checked, rehearsal));
         RowMeter(bench, report.machine, settings.method, [] {}).measure(row, variant, problem->job(variant, row));
     } catch (const Error& error) {
         row.skipped = std::string(error.what()).substr(0, 250);

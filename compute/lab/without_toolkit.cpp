@@ -7,7 +7,7 @@ void checkCompiles(const KernelSource& /*source*/) {
     throw Error(cudaStatus().whyUnavailable);
 }
 
-std::unique_ptr<Gpu> openGpu(int /*device*/) {
+std::unique_ptr<Gpu> openGpu(int /*device*/, bool /*spaced*/) {
     throw Error(cudaStatus().whyUnavailable);
 }
 

@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "cpu/host.h"
-#include "support/error.h"
 
 namespace larmor::lab {
 
@@ -32,22 +31,11 @@ Array::Array(const Workbench& bench, Count count)
     : bench_(bench),
       count_(count),
       host_(makeHostBuffer(bytes())),
-      device_(bench.gpu ? bench.gpu->allocate(bytes() + 2 * guardBytes) : nullptr) {
-    if (bench.gpu) bench.gpu->fill(device_->data(), guardByte, bytes() + 2 * guardBytes);
-}
+      device_(bench.gpu ? bench.gpu->allocate(bytes()) : nullptr) {}
 
 void Array::download() const {
     bench_.gpu->copy(host(), device(), bytes());
-    std::vector<unsigned char> guards(2 * guardBytes);
-    bench_.gpu->copy(guards.data(), device_->data(), guardBytes);
-    bench_.gpu->copy(guards.data() + guardBytes, device() + count_, guardBytes);
     bench_.gpu->wait();
-    const auto touched =
-        std::ranges::find_if(guards, [](unsigned char byte) { return byte != guardByte; }) - guards.begin();
-    const Count element = touched / Count(sizeof(float)) - Count(guardBytes / sizeof(float));
-    if (touched < std::ssize(guards))
-        throw Error(fmt::format("it wrote out of bounds, to element {} of {}", element < 0 ? element : count_ + element,
-                                count_));
 }
 
 void Array::fill(int byte, bool onDevice) const {

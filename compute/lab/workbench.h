@@ -60,12 +60,12 @@ public:
     Array(const Workbench& bench, Count count);
 
     float* host() const { return reinterpret_cast<float*>(host_->data()); }
-    float* device() const { return reinterpret_cast<float*>(device_->data() + guardBytes); }
+    float* device() const { return reinterpret_cast<float*>(device_->data()); }
     std::size_t bytes() const { return count_ * sizeof(float); }
 
     void upload() const { bench_.gpu->copy(device(), host(), bytes()); }
 
-    /// Waits for the copy. Throws if a kernel has written just before or after the array.
+    /// Waits for the copy.
     void download() const;
 
     /// Sets each byte, on one side.
@@ -91,9 +91,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t guardBytes = 1 << 14;
-    static constexpr unsigned char guardByte = 0xa5;
-
     const Workbench& bench_;
     Count count_;
     std::unique_ptr<Buffer> host_;

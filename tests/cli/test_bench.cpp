@@ -74,18 +74,38 @@ wall = [{ shape = "sphere", role = "obstacle", center = [1000.0001, 0, 0], radiu
         const QString sum = "c[i] = a[i] + b[i];";
         for (const auto& [name, body] : {std::pair("good", "c[i] = __ldg(b + i) + __ldg(a + i);"),
                                          {"wrong", "c[i] = i == 77 ? 0 : a[i] + b[i];"},
-                                         {"over", "c[i] = c[i + 1 == n ? n : i] = a[i] + b[i];"},
-                                         {"wild", "c[i + (1LL << 40)] = 1;"},
                                          {"endless", "while (*(volatile const float*)a > 0) c[i] = 1;"}})
             shell_->write(name + QString(".cu"), QString(plain).replace(sum, body).toStdString());
         const Outcome outcome = bench(
-            "vector-add --size 1e5 --kernel wild.cu --kernel endless.cu --kernel over.cu --kernel wrong.cu --kernel "
+            "vector-add --size 1e5 --kernel endless.cu --kernel wrong.cu --kernel "
             "good.cu -o r.json");
         QCOMPARE(outcome.status, 1);
-        for (const char* said : {"good.cu is correct", "wrong.cu is not ranked: element 77 is 0",
-                                 "out of bounds, to element 100000 of 100000", "illegal memory access", "endless loop"})
+        for (const char* said : {"good.cu is correct", "wrong.cu is not ranked: element 77 is 0", "endless loop"})
             LARMOR_CONTAINS(outcome.output.simplified(), said);
         LARMOR_CONTAINS(shell_->read("r.json"), "__ldg(b + i)");
+    }
+
+    void aStrayAccessIsNamedAndNeverMade() {
+        if (!onCuda()) QSKIP("this needs a GPU");
+        const QString plain = bench("vector-add --template full-grid").output;
+        const QString sum = "c[i] = a[i] + b[i];";
+        const QString line = QString("line %1 ").arg(plain.first(plain.indexOf(sum)).count('\n') + 1);
+        const QString variables = "__shared__ float s[1024]; static __device__ float g[4]; float l[9] = {}; ";
+        const QList<std::pair<QString, QString>> cases{
+            {"c[i] = c[i + 1 == n ? n : i] = a[i] + b[i];", line + "writes out of bounds, at element 100000 of 100000"},
+            {"c[i] = a[i - 1];", line + "reads out of bounds, at element -1 of 100000"},
+            {"c[i + (1LL << 40)] = 1;", line + "writes out of bounds, far from any array"},
+            {"atomicAdd((float*)0, 1);", line + "writes out of bounds, far from any array"},
+            {"*(float4*)(c + i / 2) = {1, 2, 3, 4};", line + "writes 16 bytes at an address that is not a multiple"},
+            {"s[i] = a[i]; __syncwarp(); c[i] = s[0];", line + "writes out of the bounds of its shared memory"},
+            {"l[i % 9] = a[i]; c[i] = l[i];", line + "reads out of the bounds of a local array"},
+            {"l[i % 9] = a[i], s[threadIdx.x] = b[i], g[i % 4] = 0; volatile float* p = n > 9 ? s + threadIdx.x : l; "
+             "c[i] = l[(i + n - 1) % 9] + *p + g[n % 4] * sinf(a[i]);",
+             "is correct"}};
+        for (const auto& [body, said] : cases) {
+            shell_->write("k.cu", QString(plain).replace(sum, "{ " + variables + body + " }").toStdString());
+            LARMOR_CONTAINS(bench("vector-add --once --size 1e5 --kernel k.cu").output.simplified(), said);
+        }
     }
 
     void everyTemplateIsCorrectAsItStands() {

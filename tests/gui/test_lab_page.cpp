@@ -225,7 +225,7 @@ private Q_SLOTS:
         driver.enter("lab.vector-add.size", "1000");
         LARMOR_CONTAINS(runWith("Full grid", "a[i] + b[i]", "b[i] + a[i]"), "It ranks");
         LARMOR_CONTAINS(runWith("my full-grid", "b[i] + a[i]", "b[i] - a[i]"), "element 0 is");
-        LARMOR_CONTAINS(runWith("my full-grid", "c[i] =", "c[i + 1] ="), "is not ranked");
+        LARMOR_CONTAINS(runWith("my full-grid", "c[i] =", "c[i + (1LL << 40)] ="), "writes out of bounds");
         driver.clickRow("Full grid");
         driver.push("lab.copy");
         LARMOR_CONTAINS(driver.find<QPlainTextEdit>("lab.source")->toPlainText(), "b[i] + a[i]");

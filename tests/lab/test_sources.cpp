@@ -3,7 +3,7 @@
 #include <deque>
 #include <set>
 
-#include "cuda/nvrtc.h"
+#include "cuda/checked_kernel.h"
 #include "lab/handout.h"
 #include "lab/own_kernel.h"
 #include "lab/small_runs.h"
@@ -67,6 +67,26 @@ private Q_SLOTS:
                 QVERIFY2(accessesIn(asQString(compileKernel({text, "mine"}, 90).ptx)) == accessesIn(ptxOf(variant)),
                          text.c_str());
             }
+        }
+    }
+
+    void aCheckedKernelTestsEachAccess() {
+        const KernelSource source{R"(__device__ float table[4];
+            __global__ void mine(const float4* a, float* c, int k) {
+                __shared__ float tile[32];
+                float own[8] = {};
+                own[k] = a[k].x, tile[k] = table[k];
+                __syncthreads();
+                atomicAdd(c - 1, own[k + 1] + tile[3]);
+            })",
+                                  "mine", false, true};
+        for (const int architecture : {75, 90, 120}) {
+            const CompiledKernel checked = compileChecked(source, architecture);
+            const QString plain = asQString(compileKernel(source, architecture).ptx);
+            const qsizetype accesses = plain.count(QRegularExpression(R"(\b(ld|st|atom|red)\.(global|shared|local))"));
+            QVERIFY(accesses >= 7);
+            QCOMPARE(asQString(checked.ptx).count("call checkAccess"), accesses);
+            LARMOR_CONTAINS(checked.ptx, "st.param.b32 [line], 7;");
         }
     }
 
