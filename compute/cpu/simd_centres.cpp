@@ -1,4 +1,4 @@
-// Guiding centres on the CPU. The programs run for a whole block at once, and the rest for one centre at a time.
+// Guiding centres on the CPU. The programs and the stages run for a whole block, and the rest for one centre at a time.
 #include "cpu/simd_centres.h"
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cpu/block_stages.h"
+#include "cpu/simd_stages.h"
 #include "kernel/centres/centre.h"
 
 namespace larmor {
@@ -94,20 +95,18 @@ private:
 
     void tryStep() {
         const int count = int(travellers_.size());
-        const Real inverseC2 = world_.inverseC2();
         evaluate(glances_, push_.outlookTable, count,
                  [&](int i) { return std::pair(travellers_[i].centre.place(), travellers_[i].centre.passage(push_)); });
         for (int i = 0; Traveller& traveller : travellers_) {
             if (!traveller.centre.plan(world_, named<Glance<Real>>(OutputsOfLane<Real>{glances_.outputs(), i++})))
                 traveller.verdict = Verdict::Left;
         }
-        for (int stage = 1; stage < Centre<Real, Electric>::stages; ++stage) {
-            evaluate(fields_, push_.timeTable, count, [&](int i) {
-                const auto [place, time] = travellers_[i].centre.aim(stage);
-                return std::pair(place, Passage<Real>{.delay = time});
-            });
-            for (int i = 0; i < count; ++i) travellers_[i].centre.take(fieldOf(i), inverseC2);
-        }
+        CentreStep<Real, Electric>* steps[Row<Real>::size];
+        Real starts[Row<Real>::size];
+        for (int i = 0; i < count; ++i)
+            steps[i] = &travellers_[i].centre.step(), starts[i] = Real(travellers_[i].centre.time());
+        takeStages(PlannedSteps<Real>{typename PlannedSteps<Real>::template List<Electric>(steps, count), starts,
+                                      world_.turns, fields_, push_.timeTable, world_.inverseC2()});
         for (int i = 0; i < count; ++i) {
             Traveller& traveller = travellers_[i];
             if (traveller.verdict == Verdict::Left) continue;

@@ -106,6 +106,9 @@ public:
 
     LARMOR_INLINE void take(const Field& field, Real inverseC2) { step_.take(field, inverseC2); }
 
+    /// For a back end that aims and takes the stages of many centres at once.
+    LARMOR_INLINE CentreStep<Real, Electric>& step() { return step_; }
+
     /// `field` is the last stage's. `collide(u, time, dice)` lets the processes act; without `collides` there are none.
     template <class World, class Collide>
     LARMOR_INLINE Verdict judge(const World& world, Field field, bool collides, const Collide& collide) {

@@ -76,14 +76,17 @@ struct CentreStep {
     /// Sets `trial`, where the field is wanted for a stage from 1 to 6, and returns its share of the step. Each case
     /// has fixed indices, so that a GPU can keep the rates in registers without a copy of the field's code for each
     /// stage.
-    LARMOR_INLINE Real aim(int stage) {
+    LARMOR_INLINE Real aim(int stage) { return aim(stage, spin != 0); }
+
+    /// `turns` may be true with no spin, so `Real` may be a SIMD vector of centres.
+    LARMOR_INLINE Real aim(int stage, bool turns) {
         switch (stage) {
-            case 1: return aimAt<1>(Real(0.161));
-            case 2: return aimAt<2>(Real(0.327));
-            case 3: return aimAt<3>(Real(0.9));
-            case 4: return aimAt<4>(Real(0.9800255409045097));
-            case 5: return aimAt<5>(1);
-            default: return aimAt<6>(1);
+            case 1: return aimAt<1>(Real(0.161), turns);
+            case 2: return aimAt<2>(Real(0.327), turns);
+            case 3: return aimAt<3>(Real(0.9), turns);
+            case 4: return aimAt<4>(Real(0.9800255409045097), turns);
+            case 5: return aimAt<5>(1, turns);
+            default: return aimAt<6>(1, turns);
         }
     }
 
@@ -100,7 +103,7 @@ struct CentreStep {
     }
 
     /// The square of its error, measured in the same way.
-    LARMOR_INLINE Real error2() const { return span * span * sizeOf(weighted<stages, stages - 1>()); }
+    LARMOR_INLINE Real error2() const { return span * span * sizeOf(weighted<stages, stages - 1>(spin != 0)); }
 
     /// Errors in energy would add up over millions of steps. So the end moves to the nearest state whose energy is what
     /// the work done makes it, but no farther than an error could be. Where no work is done, later steps make up the
@@ -150,10 +153,10 @@ private:
     }
 
     template <int Stage>
-    LARMOR_INLINE Real aimAt(Real share) {
-        if constexpr (Stage > 1) rates[Stage - 1] = inFrame<stages - 1>();
-        trial = start.plus(span, weighted<Stage, Stage - 1>());
-        if (spin != 0) {
+    LARMOR_INLINE Real aimAt(Real share, bool turns) {
+        if constexpr (Stage > 1) rates[Stage - 1] = inFrame<stages - 1>(turns);
+        trial = start.plus(span, weighted<Stage, Stage - 1>(turns));
+        if (turns) {
             if constexpr (Stage < stages - 1) turn = Turn<Real>::by(share * span * spin);
             trial.x = turn.of(trial.x);
         }
@@ -162,12 +165,12 @@ private:
     }
 
     template <int Stage>
-    LARMOR_INLINE CentreState<Real> inFrame() const {
+    LARMOR_INLINE CentreState<Real> inFrame(bool turns) const {
         CentreState<Real> rate = rates[Stage];
         if constexpr (Stage == 0) {
-            if (spin != 0) rate.x = lessSpin(rate.x, start.x, spin);
+            if (turns) rate.x = lessSpin(rate.x, start.x, spin);
         } else if constexpr (Stage == stages - 1) {
-            if (spin != 0) rate.x = turn.undone(lessSpin(rate.x, trial.x, spin));
+            if (turns) rate.x = turn.undone(lessSpin(rate.x, trial.x, spin));
         }
         return rate;
     }
@@ -187,12 +190,12 @@ private:
     }
 
     template <int Row, int Last>
-    LARMOR_INLINE CentreState<Real> weighted() const {
+    LARMOR_INLINE CentreState<Real> weighted(bool turns) const {
         constexpr Real weight = Real(weightOf(Row, Last));
         if constexpr (Last == 0) {
-            return {weight * inFrame<0>().x, weight * rates[0].along, weight * rates[0].speed2};
+            return {weight * inFrame<0>(turns).x, weight * rates[0].along, weight * rates[0].speed2};
         } else {
-            return weighted<Row, Last - 1>().plus(weight, inFrame<Last>());
+            return weighted<Row, Last - 1>(turns).plus(weight, inFrame<Last>(turns));
         }
     }
 
