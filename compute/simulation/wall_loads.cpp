@@ -14,7 +14,10 @@
 namespace larmor {
 namespace {
 
-constexpr std::size_t facesPerTransfer = 1 << 16;
+constexpr std::size_t sumsPerTransfer = 1 << 16;
+
+/// A particle that goes on may hit a face again, so hits are not independent. These groups of particles are.
+constexpr int groupsIfTheyGoOn = 16;
 
 template <class Sum>
 void addSum(Sum& total, const Sum& term) {
@@ -56,6 +59,8 @@ Sums totalOf(const std::vector<Sums>& copies, std::initializer_list<ExactSum Sum
 WallLoads::WallLoads(const Model& model, std::span<const Probe> births, Backend& backend, const Communicator& ranks,
                      double now)
     : backend_(backend), ranks_(ranks), energyUnit_(model.energyUnit()), faces_(model.walls.size()) {
+    for (const model::Wall& wall : model.walls)
+        groups_.push_back(wall.action == WallAction::Absorb ? 1 : groupsIfTheyGoOn);
     for (std::size_t i = 0; i < faces_.size() && givesFlow(model); ++i) {
         const model::Wall& wall = model.walls[i];
         double size = 0;
@@ -74,9 +79,10 @@ WallLoads::WallLoads(const Model& model, std::span<const Probe> births, Backend&
         bytes_ = faceSumsAt(stream, faces_.size());
     }
     if (givesFlow(model) && double(bytes_) > backend.freeBytes())
-        throw InputError(fmt::format(
-            "the walls' loads need {}, past the limit of free memory; each face takes {} bytes for each source's flow",
-            withPrefix(double(bytes_), "B"), sizeof(FaceSums)));
+        throw InputError(
+            fmt::format("the walls' loads need {}, past the limit of free memory; each face takes {} bytes for each "
+                        "source's flow, or {} if its wall does not absorb",
+                        withPrefix(double(bytes_), "B"), sizeof(FaceSums), groupsIfTheyGoOn * sizeof(FaceSums)));
     memory_ = backend.allocate(bytes_);
     clear(now);
 }
@@ -87,7 +93,7 @@ std::size_t WallLoads::sumsAt(std::size_t source, std::size_t wall) const {
 
 std::size_t WallLoads::faceSumsAt(const Stream& stream, std::size_t wall) const {
     std::size_t offset = stream.facesAt + faces_.size() * sizeof(WallFaces);
-    for (std::size_t i = 0; i < wall; ++i) offset += faceCount(i) * sizeof(FaceSums);
+    for (std::size_t i = 0; i < wall; ++i) offset += sumCount(i) * sizeof(FaceSums);
     return offset;
 }
 
@@ -99,7 +105,7 @@ void WallLoads::clear(double now) {
             const auto& [mesh, origin, unit] = faces_[wall];
             if (!mesh) continue;
             const WallFaces own{mesh->mirrored(std::bind_front(&Backend::mirror, &backend_)), origin, unit,
-                                reinterpret_cast<FaceSums*>(memory_->data() + faceSumsAt(stream, wall))};
+                                reinterpret_cast<FaceSums*>(memory_->data() + faceSumsAt(stream, wall)), groups_[wall]};
             memory_->copyIn(&own, stream.facesAt + wall * sizeof own, sizeof own);
         }
     }
@@ -147,7 +153,7 @@ double WallLoads::livesFor(const Stream& stream, std::size_t wall) const {
 
 /// As many from `first` on as one transfer takes.
 std::vector<FaceSums> WallLoads::faceSumsOf(const Stream& stream, std::size_t wall, std::size_t first) const {
-    std::vector<FaceSums> sums(std::min(facesPerTransfer, faceCount(wall) - first));
+    std::vector<FaceSums> sums(std::min(sumsPerTransfer, sumCount(wall) - first));
     memory_->copyOut(sums.data(), faceSumsAt(stream, wall) + first * sizeof(FaceSums), std::span(sums).size_bytes());
     addUpMember(std::span(sums), &FaceSums::energy, ranks_);
     addUpMember(std::span(sums), &FaceSums::squares, ranks_);
@@ -157,11 +163,22 @@ std::vector<FaceSums> WallLoads::faceSumsOf(const Stream& stream, std::size_t wa
 /// Adds watts to `density`, and their variance to `error`.
 void WallLoads::addFaces(const Stream& stream, std::size_t wall, double lives, WallLoad& load) const {
     const double watts = stream.rate / lives * energyUnit_;
-    for (std::size_t first = 0; first < faceCount(wall); first += facesPerTransfer) {
-        for (std::size_t face = first; const FaceSums& sums : faceSumsOf(stream, wall, first)) {
-            const double energy = sums.energy.value();
+    const std::size_t groups = groups_[wall];
+    // The samples whose spread gives the error: lives, or groups.
+    const double samples = groups == 1 ? lives : double(std::min(Count(groups), stream.particles));
+    const double bessel = groups > 1 && samples > 1 ? samples / (samples - 1) : 1;
+    for (std::size_t first = 0; first < sumCount(wall); first += sumsPerTransfer) {
+        const std::vector<FaceSums> sums = faceSumsOf(stream, wall, first);
+        for (std::size_t i = 0; i < sums.size(); i += groups) {
+            double energy = 0, squares = 0;
+            for (const FaceSums& group : std::span(sums).subspan(i, groups)) {
+                const double own = group.energy.value();
+                energy += own;
+                squares += groups == 1 ? group.squares.value() : own * own;
+            }
+            const std::size_t face = (first + i) / groups;
             load.density[face] += watts * energy;
-            load.error[face++] += watts * watts * std::max(sums.squares.value() - energy * energy / lives, 0.0);
+            load.error[face] += watts * watts * bessel * std::max(squares - energy * energy / samples, 0.0);
         }
     }
 }
@@ -196,9 +213,9 @@ WallLoad WallLoads::read(std::size_t wall) const {
 
 void WallLoads::transferFaces(Archive& archive, const std::string& name, const Stream& stream, std::size_t wall) {
     constexpr std::size_t words = sizeof(FaceSums) / sizeof(Count);
-    for (std::size_t first = 0; first < faceCount(wall); first += facesPerTransfer) {
+    for (std::size_t first = 0; first < sumCount(wall); first += sumsPerTransfer) {
         std::vector<FaceSums> sums = faceSumsOf(stream, wall, first);
-        archive.transfer({name, NumberType::Int64, faceCount(wall) * words, first * words, sums.size() * words},
+        archive.transfer({name, NumberType::Int64, sumCount(wall) * words, first * words, sums.size() * words},
                          sums.data());
         if (archive.restoring() && ranks_.leads())
             memory_->copyIn(sums.data(), faceSumsAt(stream, wall) + first * sizeof(FaceSums),

@@ -72,6 +72,7 @@ private:
     std::size_t sumsAt(std::size_t source, std::size_t wall) const;
     std::size_t faceSumsAt(const Stream& stream, std::size_t wall) const;
     std::size_t faceCount(std::size_t wall) const { return faces_[wall].mesh ? faces_[wall].mesh->count : 0; }
+    std::size_t sumCount(std::size_t wall) const { return faceCount(wall) * groups_[wall]; }
     WallSums wallSumsOf(std::size_t source, std::size_t wall) const;
     AgeSums ageSumsOf(const Stream& stream, std::size_t row) const;
     double livesFor(const Stream& stream, std::size_t wall) const;
@@ -86,6 +87,7 @@ private:
     double since_ = 0;
     std::vector<Stream> streams_;
     std::vector<PlacedMesh> faces_;  ///< for each wall
+    std::vector<int> groups_;        ///< for each wall; see WallFaces
     std::size_t bytes_ = 0;
     std::unique_ptr<Buffer> memory_;
 };

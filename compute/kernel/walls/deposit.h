@@ -34,8 +34,9 @@ struct FaceSums {
 struct WallFaces {
     Mesh mesh;  ///< with no triangles if the wall takes no load
     Vec3d origin;
-    double unit;  ///< the mesh's, in the scene's
-    FaceSums* sums;
+    double unit;     ///< the mesh's, in the scene's
+    FaceSums* sums;  ///< by face, and then by group
+    int groups;      ///< of particles, by their ids; a power of two
 };
 
 /// Where the hits of one source go.
@@ -83,7 +84,8 @@ LARMOR_OUT_OF_LINE void depositHit(const Deposit& deposit, Count id, int wall, c
         if (deposit.faces == nullptr || deposit.faces[wall].mesh.count == 0) return;
         const WallFaces& faces = deposit.faces[wall];
         const Vec3f own = convert<float>((1 / faces.unit) * (convert<double>(p.x) - faces.origin));
-        FaceSums& face = faces.sums[nearestTriangle(faces.mesh, own, 1.0F).triangle];
+        const Count triangle = nearestTriangle(faces.mesh, own, 1.0F).triangle;
+        FaceSums& face = faces.sums[triangle * faces.groups + (id & (faces.groups - 1))];
         face.energy.add(energy);
         face.squares.add(energy * energy);
     }
