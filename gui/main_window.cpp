@@ -55,20 +55,20 @@ MainWindow::MainWindow(const Scene& scene, const LaunchSettings& launch, const Q
         bar->toggleViewAction()->setVisible(false);
         return bar;
     };
-    QToolBar* pageBar = addBar("Pages");
-    QToolBar* toolbar = addBar("Toolbar");
-    toolbar->addSeparator();
-    addFileActions(*toolbar);
-    addEditActions(*toolbar);
+    pageBar_ = addBar("Pages");
+    toolbar_ = addBar("Toolbar");
+    toolbar_->addSeparator();
+    addFileActions(*toolbar_);
+    addEditActions(*toolbar_);
     addRunActions();
-    addViewActions(*toolbar);
-    addShareActions(*toolbar);
+    addViewActions(*toolbar_);
+    addShareActions(*toolbar_);
     for (QMenu* menu : menuBar()->findChildren<QMenu*>()) {
         for (QAction* action : menu->actions()) {
             if (action->objectName() != "Quit") simulationActions_ << action;
         }
     }
-    addPageActions(*pageBar);
+    addPageActions(*pageBar_);
     addHelp();
     view_->setFocus();
     connectParts();
@@ -237,10 +237,19 @@ void MainWindow::showEvent(QShowEvent* event) {
     if (!event->spontaneous()) QTimer::singleShot(0, this, &MainWindow::shareSide);
 }
 
+void MainWindow::resizeEvent(QResizeEvent* event) {
+    // The words go before any command would fold away into a menu.
+    if (toolbar_->toolButtonStyle() != Qt::ToolButtonIconOnly) toolbarWithWords_ = toolbar_->sizeHint().width();
+    const bool fits = width() >= pageBar_->sizeHint().width() + toolbarWithWords_;
+    toolbar_->setToolButtonStyle(fits ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
+    if (event->size().height() != event->oldSize().height() && !sideWasDragged_)
+        QTimer::singleShot(0, this, &MainWindow::shareSide);
+}
+
 /// The list and the sliders get what they need, within bounds, and the keys and the guide share the rest.
 void MainWindow::shareSide() {
     const int all = side_->height() - side_->tabBar()->height();
-    const int list = guide_->isHidden() ? list_->heightFor(8, 10) : list_->heightFor(4, std::max(7, all / 90)),
+    const int list = guide_->isHidden() ? list_->heightFor(8, 10) : list_->heightFor(4, std::max(4, (all - 350) / 55)),
               sliders = slidersHeight();
     const int rest = all - list - sliders,
               keys = guide_->isHidden()
@@ -328,6 +337,7 @@ void MainWindow::addCenter() {
 QWidget* MainWindow::makeSide() {
     sceneTab_ = new QSplitter(Qt::Vertical);
     sceneTab_->setChildrenCollapsible(false);
+    connect(sceneTab_, &QSplitter::splitterMoved, this, [this] { sideWasDragged_ = true; });
     sceneTab_->setHandleWidth(3);
     sceneTab_->addWidget(list_ = new ThingList(document_, engine_, view_->status()));
     sceneTab_->addWidget(keys_ = new ThingPanel(document_));

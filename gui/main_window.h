@@ -65,6 +65,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -138,6 +139,9 @@ private:
     QSplitter* columns_ = nullptr;  ///< the side, and the view
     QTabWidget* side_ = nullptr;
     QSplitter* sceneTab_ = nullptr;
+    bool sideWasDragged_ = false;
+    QToolBar *pageBar_ = nullptr, *toolbar_ = nullptr;
+    int toolbarWithWords_ = 0;  ///< its width, in pixels
     ThingList* list_ = nullptr;
     ThingPanel* keys_ = nullptr;
     SlidersPanel* sliders_ = nullptr;

@@ -13,10 +13,8 @@ StatusBar::StatusBar(const std::function<void()>& showTiming)
     : rate_(smallButton("status.rate", "", "Show the CPU against the GPU, and the launch settings", showTiming)) {
     setSizeGripEnabled(false);
     backend_->setObjectName("status.backend");
-    backend_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(backend_, 1);
     field_->setObjectName("status.field");
-    field_->setSizePolicy(backend_->sizePolicy());
     addWidget(field_, 1);
     field_->hide();
     // Wide enough that changing digits do not lay the window out again.

@@ -5,6 +5,7 @@
 #include <QToolButton>
 
 #include "engine/engine_status.h"
+#include "widgets/elided_label.h"
 
 namespace larmor {
 
@@ -19,8 +20,8 @@ public:
     void presentField(const Model& model, const std::optional<Vec3d>& point, double time);
 
 private:
-    QLabel* backend_ = new QLabel;
-    QLabel* field_ = new QLabel;
+    QLabel* backend_ = new ElidedLabel;
+    QLabel* field_ = new ElidedLabel;
     QLabel* particles_ = new QLabel;
     QToolButton* rate_;
     QLabel* frames_ = new QLabel;

@@ -2,24 +2,9 @@
 
 #include <QFileDialog>
 
+#include "widgets/elided_label.h"
+
 namespace larmor {
-namespace {
-
-/// Shortens its text in the middle, since the names of shots differ at their ends.
-class NameLabel : public QLabel {
-public:
-    explicit NameLabel(const QString& name) : QLabel(name), name_(name) { setProperty("role", "note"); }
-
-protected:
-    void resizeEvent(QResizeEvent* /*event*/) override {
-        setText(fontMetrics().elidedText(name_, Qt::ElideMiddle, width()));
-    }
-
-private:
-    QString name_;
-};
-
-}  // namespace
 
 FileKeys askForFile(QWidget* parent, const QString& title) {
     const QString path = QFileDialog::getOpenFileName(parent, title);
@@ -28,9 +13,9 @@ FileKeys askForFile(QWidget* parent, const QString& title) {
 
 QLabel* fileHeading(const FileKeys& keys) {
     const QString path = QString::fromStdString(entryIn(keys, "path").text);
-    auto* title = new NameLabel(path);
-    title->setTextFormat(Qt::PlainText);
-    title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* title = new ElidedLabel(Qt::ElideMiddle);  // the names of shots differ at their ends
+    title->setText(path);
+    title->setProperty("role", "note");
     title->setToolTip("<p>" + path.toHtmlEscaped() + "</p>");
     return title;
 }

@@ -104,6 +104,19 @@ private Q_SLOTS:
         QVERIFY(showsItsChoice(*driver.find<QComboBox>("view.playback")));
     }
 
+    void aWindowThatIsMadeSmallKeepsItsFormulasAndCommands() {
+        WindowDriver driver(
+            loadBuiltInScene(openingScene, {"view.adapt_count=false", "source.0.count=30", "source.1.count=70"}), {},
+            {1600, 900});
+        auto* toolbar = driver.find<QToolBar>("Toolbar");
+        driver.window.resize(960, 600);
+        QTRY_VERIFY(toolbar->widgetForAction(driver.find<QAction>("Present"))->isVisible() && toolbar->width() < 960);
+        const QWidget* formula = driver.find("field.0.B.2");
+        QTRY_COMPARE(formula->visibleRegion().boundingRect(), formula->rect());
+        driver.window.resize(1600, 900);
+        QTRY_COMPARE(toolbar->toolButtonStyle(), Qt::ToolButtonTextBesideIcon);
+    }
+
     void keysOrbitAndTheFocusShows() {
         Editor editor(seenFromTheFront({}));
         const Camera before = editor.status().camera;
