@@ -35,6 +35,7 @@ constexpr std::array arrays{
     Array{"", "velocity", "Float64", 3, 24},
     Array{"", "energy", "Float64", 1, 8},
     Array{"", "weight", "Float64", 1, 8},
+    Array{"", "centre", "UInt8", 1, 1},
     Array{"</PointData>\n<Points>\n", "position", "Float64", 3, 24},
     Array{"</Points>\n<Verts>\n", "connectivity", "Int64", 1, 8},
     Array{"", "offsets", "Int64", 1, 8},
@@ -131,6 +132,7 @@ void VtkSnapshot::append(std::span<const ParticleRow> rows) {
         return header_.sources.at(row.source).mass / header_.energyUnit * kineticEnergyPerMass(row.state.u, inverseC2);
     });
     next([](const ParticleRow& row) { return row.weight; });
+    next([](const ParticleRow& row) { return std::uint8_t(row.centre); });
     next([](const ParticleRow& row) { return row.state.x; });
     // A vertex for each point: ParaView draws cells, and its filters keep or drop whole ones.
     next([&](const ParticleRow& row) { return std::int64_t(written_ + (&row - rows.data())); });

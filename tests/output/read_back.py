@@ -83,6 +83,7 @@ def check_snapshot(data: Any, step: int) -> None:
         "velocity": u / gamma[:, None],
         "energy": (gamma - 1) * MASSES * LIGHT_SPEED**2 / ELECTRON_VOLT,
         "weight": 1.0 + IDS,
+        "centre": 1 * (IDS % 3 == 0),
     }
     for name, values in expected.items():
         same(vtk_numpy.vtk_to_numpy(data.GetPointData().GetArray(name)), values)

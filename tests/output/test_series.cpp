@@ -63,7 +63,8 @@ void writeSnapshot(SeriesWriter& writer, Count step, const std::vector<Count>& c
                             state,
                             1 + n,
                             {},
-                            isLost(status) ? 2 : -1});
+                            isLost(status) ? 2 : -1,
+                            id % 3 == 0});
         }
     }
     writer.begin(momentOf(step), counts);
