@@ -85,6 +85,7 @@ void addImagePotential(const ImageCharges& images, const ChargeFrame& frame, con
         return Vec3d{cells.x * problem.cell.x, cells.y * problem.cell.y, cells.z * problem.cell.z};
     };
     std::vector<double> values(fine.size());
+    // At -O1, GCC cannot inline this function through a pointer.
     std::ranges::transform(sums.first(values.size()), values.begin(), [](auto sum) { return chargeOf(sum); });
     Charges charges{.values = between(fine, coarse, true, std::move(values))};
     std::vector<Vec3d> lattice;

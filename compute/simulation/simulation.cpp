@@ -92,6 +92,7 @@ KernelSpec Simulation::Setup::kernel() const {
     if (programs.centres) {
         spec.centres = programs.centres->code();
         spec.glance = programs.glance->code();
+        // At -O1, GCC cannot inline this function through a pointer.
         spec.wallsMeetCentres = std::ranges::any_of(model.walls, [](const auto& wall) { return meetsCentres(wall); });
         spec.centresTurn = plan.centresTurn;
         spec.centresKeepMomentum = model.centresKeepMomentum();

@@ -26,8 +26,9 @@ void displaceKeptMaps() {
         const QString name = QString("%1.csv").arg(i);
         files.write(name, "z,Bz\n0,1\n1,1\n2,1\n");
         importField({files.pathOf(name).toStdString()});
-        buildModel(
-            unitScene({fmt::format("wall=[{{shape='sphere', radius={}, center=[0, 0, 20], voltage=1}}]", 1 + i)}));
+        // With space charge, the images of the charges are kept too, and they keep their electrodes.
+        buildModel(unitScene({fmt::format("wall=[{{shape='sphere', radius={}, center=[0, 0, 20], voltage=1}}]", 1 + i),
+                              "run.space_charge=true", "source.0.total_charge=1"}));
     }
 }
 
