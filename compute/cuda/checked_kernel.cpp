@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <regex>
 #include <sstream>
 
@@ -67,18 +68,19 @@ std::string withTests(const CompiledKernel& kernel) {
     std::istringstream lines(kernel.ptx.substr(kernel.ptx.find('\n', kernel.ptx.find(".address_size"))));
     std::vector<Variable> variables;
     std::string result, file;
-    bool inKernel = false, inBody = false;
-    int sourceLine = 0;
+    bool inKernel = false;
+    int sourceLine = 0, depth = 0;
     std::smatch match;
     for (std::string line; std::getline(lines, line) && !line.starts_with("\t.file");) {
-        if (line == "{" || line == "}") inBody = line == "{";
-        inKernel = line != "}" && (inKernel || line.find(".entry " + kernel.symbol + "(") != std::string::npos);
+        depth += int(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
+        if (depth == 0 && line == "}") inKernel = false;
+        if (line.find(".entry " + kernel.symbol + "(") != std::string::npos) inKernel = true;
         if (startsWith(line, place, match)) {
             if (inKernel && file.empty()) file = match.str(1);
             if (match.str(1) == file && match.str(2) != "0") sourceLine = std::stoi(match.str(2));
             continue;
         }
-        if ((inKernel || !inBody) && startsWith(line, declaration, match)) {
+        if ((inKernel || depth == 0) && startsWith(line, declaration, match)) {
             const long long count = match[4].matched ? std::stoll(match.str(4)) : 1;
             variables.push_back({match.str(1), match.str(3), count * bytesOf(match.str(2))});
         }
@@ -93,8 +95,8 @@ std::string withTests(const CompiledKernel& kernel) {
 
 CompiledKernel compileChecked(const KernelSource& source, int architecture) {
     const CompiledKernel plain = compileKernel(source, architecture);
-    // The PTX rides in an asm statement, between two empty functions. So NVRTC assembles it: a driver may be too old
-    // to.
+    // The PTX rides in an asm statement between two empty functions, so that NVRTC assembles it.
+    // A driver that is older than NVRTC could not.
     const std::string carrier = fmt::format(
         "#include \"cuda/access_check.cuh\"\n"
         "__global__ void carrier(unsigned long long at, unsigned bytes, unsigned line, unsigned flags) {{\n"

@@ -7,6 +7,7 @@
 #include "lab/handout.h"
 #include "lab/own_kernel.h"
 #include "lab/small_runs.h"
+#include "messages.h"
 
 using namespace larmor;
 using namespace larmor::lab;
@@ -88,6 +89,37 @@ private Q_SLOTS:
             QCOMPARE(asQString(checked.ptx).count("call checkAccess"), accesses);
             LARMOR_CONTAINS(checked.ptx, "st.param.b32 [line], 7;");
         }
+    }
+
+    void whateverCompilesCanBeChecked_data() {
+        QTest::addColumn<QString>("before");
+        QTest::addColumn<QString>("body");
+        QTest::newRow("printf") << "" << R"(printf("%d%% {}\n", k); assert(k > 0);)";
+        QTest::newRow("names") << "__device__ int at[4], bytes, line[2]; __constant__ int flags[3];"
+                               << "c[k] = at[k] + bytes + line[k] + flags[k];";
+        QTest::newRow("recursion") << "__device__ int f(int n, float* p) { float l[4] = {*p}; return n < 2 ? l[n] : "
+                                      "f(n - 1, l) + f(n - 2, p); }"
+                                   << "c[k] = f(k, c) + sin(double(c[0]));";
+        QTest::newRow("asm")
+            << ""
+            << R"(asm volatile("{\n.reg .pred p;\nsetp.gt.s32 p, %1, 0;\n@p st.global.u32 [%0], %1;\n}\n" :: "l"(c), "r"(k)); c[9] = 1;)";
+        QTest::newRow("dynamic") << "extern __shared__ float s[];"
+                                 << "s[k] = 1; __syncthreads(); c[0] = __shfl_down_sync(~0U, s[0], 1);";
+        QTest::newRow("two kernels")
+            << "__global__ void other(float* c) { __shared__ float s[2]; s[int(*c)] = 1; *c = s[1]; }" << "c[k] = 1;";
+        QTest::newRow("heap") << "" << "auto* p = (volatile float*)malloc(4 * k); p[k - 1] = 1;";
+    }
+
+    void whateverCompilesCanBeChecked() {
+        QFETCH(QString, before);
+        QFETCH(QString, body);
+        const std::string text = (before + "\n__global__ void mine(float* c, int k) { " + body + " }").toStdString();
+        CompiledKernel checked;
+        QCOMPARE(errorOf([&] { checked = compileChecked({text, "mine", false, true}, 90); }), "");
+        // The kernel's last access is tested, unless it may be of memory that no ledger lists.
+        const QString ptx = asQString(checked.ptx);
+        const QRegularExpression tested(R"(call checkAccess[^\n]*\n\s*st\.[^\n]*\s*(ret;|\$L__))");
+        if (!body.contains("printf")) QCOMPARE(ptx.contains(tested), !body.contains("malloc"));
     }
 
     void aCompilerErrorNamesTheUsersLine() {
