@@ -19,7 +19,7 @@ HWY_INLINE void pairUp(Packed& packed, int lane, Plain& plain, const Move& move)
     constexpr int width = vectorBytes / sizeof(Real);
     static_assert(sizeof packed == width * sizeof plain);
 #pragma GCC unroll 5
-    for (std::size_t i = 0; i < sizeof plain / sizeof(Real); ++i)
+    for (std::size_t i = 0; i < sizeof packed / vectorBytes; ++i)
         move(reinterpret_cast<Real*>(&packed)[i * width + lane], reinterpret_cast<Real*>(&plain)[i]);
 }
 
