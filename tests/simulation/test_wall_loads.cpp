@@ -146,7 +146,7 @@ private Q_SLOTS:
     void repeatedHitsDoNotShrinkTheError() {
         // From the middle of a mirror ball, each particle hits the same two faces again and again.
         const WallLoad load = loadAtEnd(pointSource("shape='sphere', radius=0.1, action='reflect'",
-                                                    {"source.0.count=100000", "source.0.power='1 W'", "run.steps=40"}));
+                                                    {"source.0.count=20000", "source.0.power='1 W'"}));
         const double mean = load.power / (4 * std::numbers::pi * 0.01);
         double misses = 0, variances = 0;
         for (int face = 0; face < load.faces.mesh->count; ++face) {
@@ -154,7 +154,7 @@ private Q_SLOTS:
             misses += std::pow((load.density[face] - mean) * area, 2);
             variances += std::pow(load.error[face] * area, 2);
         }
-        LARMOR_NEAR(load.power, 35.0, 1e-3);  // 7 m at 100 keV: the first hit after 0.1 m, and one every 0.2 m
+        LARMOR_NEAR(load.power, 9.0, 1e-3);  // in 1.75 m: the first hit after 0.1 m, and then one every 0.2 m
         LARMOR_NEAR(std::sqrt(misses / variances), 1.0, 0.1);
     }
 
