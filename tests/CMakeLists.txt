@@ -125,6 +125,7 @@ larmor_tests(tests-commands USES larmor_testing larmor_output larmor_lab HDF5::H
     output/test_series.cpp
   ON_EACH_BACKEND
     cli/test_bench.cpp
+    cli/test_centre_files.cpp
     cli/test_commands.cpp
     cli/test_long_runs.cpp
     cli/test_loss_studies.cpp
