@@ -91,6 +91,21 @@ private Q_SLOTS:
         }
     }
 
+    void aStrayAccessIsPutInWords() {
+        constexpr unsigned long long first = 1ULL << 32;
+        const auto said = [](unsigned long long address, unsigned flags, unsigned fault = AccessLedger::OutOfBounds) {
+            return faultIn({{{first, 400}, {2 * first, 40}}, fault, 7, 16, flags, address});
+        };
+        QCOMPARE(said(first, 0, AccessLedger::None), "");
+        QCOMPARE(said(first - 16, 0), "line 7 reads out of bounds, at element -4 of 100");
+        // It starts inside, so the first element past the end is named.
+        QCOMPARE(said(2 * first + 32, AccessLedger::writes), "line 7 writes out of bounds, at element 10 of 10");
+        QCOMPARE(said(0, 0), "line 7 reads out of bounds, far from any array");
+        QCOMPARE(said(0, AccessLedger::shared), "line 7 reads out of the bounds of its shared memory");
+        QCOMPARE(said(0, AccessLedger::local), "line 7 reads out of the bounds of a local array");
+        LARMOR_CONTAINS(said(first + 4, 0, AccessLedger::Misaligned), "not a multiple of 16");
+    }
+
     void whateverCompilesCanBeChecked_data() {
         QTest::addColumn<QString>("before");
         QTest::addColumn<QString>("body");
