@@ -124,9 +124,11 @@ std::string answerTrial(const std::string& request, const LabSettings& settings)
         Variant checked = variant;
         checked.own.checked = true;
         Row rehearsal = row;
-        RowMeter(bench, report.machine, {.once = true}, [] {
-        }).measure(rehearsal, checked, problem->job(checked, rehearsal));
-        RowMeter(bench, report.machine, settings.method, [] {}).measure(row, variant, problem->job(variant, row));
+        const auto measure = [&](Row& measured, const Variant& kernel, Method method) {
+            RowMeter(bench, report.machine, method, [] {}).measure(measured, kernel, problem->job(kernel, measured));
+        };
+        measure(rehearsal, checked, {.once = true});
+        measure(row, variant, settings.method);
     } catch (const Error& error) {
         row.skipped = std::string(error.what()).substr(0, 250);
     }

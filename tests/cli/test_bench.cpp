@@ -1,6 +1,7 @@
 #include <QJsonArray>
 #include <csignal>
 
+#include "lab/studies.h"
 #include "testing.h"
 
 using namespace larmor;
@@ -74,13 +75,15 @@ wall = [{ shape = "sphere", role = "obstacle", center = [1000.0001, 0, 0], radiu
         const QString sum = "c[i] = a[i] + b[i];";
         for (const auto& [name, body] : {std::pair("good", "c[i] = __ldg(b + i) + __ldg(a + i);"),
                                          {"wrong", "c[i] = i == 77 ? 0 : a[i] + b[i];"},
+                                         {"faulty", "if (i == 77) __trap();"},
                                          {"endless", "while (*(volatile const float*)a > 0) c[i] = 1;"}})
             shell_->write(name + QString(".cu"), QString(plain).replace(sum, body).toStdString());
         const Outcome outcome = bench(
-            "vector-add --size 1e5 --kernel endless.cu --kernel wrong.cu --kernel "
-            "good.cu -o r.json");
+            "vector-add --size 1e5 --kernel endless.cu --kernel faulty.cu --kernel wrong.cu --kernel good.cu -o "
+            "r.json");
         QCOMPARE(outcome.status, 1);
-        for (const char* said : {"good.cu is correct", "wrong.cu is not ranked: element 77 is 0", "endless loop"})
+        for (const char* said :
+             {"good.cu is correct", "wrong.cu is not ranked: element 77 is 0", "endless loop", "launch failure"})
             LARMOR_CONTAINS(outcome.output.simplified(), said);
         LARMOR_CONTAINS(shell_->read("r.json"), "__ldg(b + i)");
     }
@@ -108,20 +111,23 @@ wall = [{ shape = "sphere", role = "obstacle", center = [1000.0001, 0, 0], radiu
         }
     }
 
+    // A copy has each access tested, so this also shows that the lab's own kernels stay within their arrays.
     void everyTemplateIsCorrectAsItStands() {
         if (!onCuda()) QSKIP("this needs a GPU");
-        for (const QString line :
-             {"boris aligned-double float3-float soa-double constant-pointers registers-float",
-              "indexing formula coalesced-copies", "column-sum tree-padded wide-loads", "single-thread gpu-shift"}) {
-            const QStringList words = line.split(' ');
-            QString flags = words[0] + " --once --size 1021 --json" + (words[0] == "boris" ? " --large-size 0" : "");
-            for (const QString& variant : words.mid(1)) {
-                shell_->write(variant + ".cu", bench(words[0] + " --template " + variant).output.toStdString());
-                flags += " --kernel " + variant + ".cu";
+        for (const lab::Study* study : lab::allStudies()) {
+            const QString name = QString::fromStdString(study->name);
+            QString kernels;
+            for (const lab::Variant& variant : study->variants) {
+                if (!variant.canBeCopied()) continue;
+                const QString file = QString::fromStdString(variant.name + ".cu");
+                shell_->write(file, bench(name + " --template " + file.chopped(3)).output.toStdString());
+                kernels += " --kernel " + file;
             }
-            const Outcome outcome = bench(flags);
+            if (kernels.isEmpty()) continue;
+            const Outcome outcome =
+                bench(name + " --once --size 1021 --json" + (name == "boris" ? " --large-size 0" : "") + kernels);
             QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
-            QCOMPARE(outcome.output.count(R"("part":"own")"), words.size() - 1);
+            QCOMPARE(outcome.output.count(R"("part":"own")"), kernels.count(".cu"));
         }
     }
 
