@@ -65,7 +65,7 @@ std::string wallsSource(const std::vector<WallShape>& shapes) {
 
 /// Fewer registers leave enough threads to hide the latency of memory. Left to itself, the compiler spends up to 8 more
 /// on keeping addresses.
-const char* registerLimitOf(const KernelSpec& kernel) {
+const char* registerLimitOf(const KernelSpec& kernel, bool paints = false) {
     const ProgramCode& field = kernel.field;
     // Blocks of one warp spread a few centres over the whole device.
     // A short program needs fewer registers, and one that waits for a large map needs more threads.
@@ -73,10 +73,13 @@ const char* registerLimitOf(const KernelSpec& kernel) {
         return field.stepCost() < 300 || field.stepCost() > 1500 ? "__launch_bounds__(32, 12)"
                                                                  : "__launch_bounds__(32, 8)";
     if (kernel.float64 || kernel.isWatched() || kernel.interpreted) return "";
-    if (kernel.ownTimes) return field.stepCost() < 100 ? "__maxnreg__(64)" : "";
+    // Most frames of one that paints take no look, which is the part that would spill.
+    if (kernel.ownTimes) return field.stepCost() >= 100 ? "" : paints ? "__maxnreg__(48)" : "__maxnreg__(64)";
     if (field.stepCost() < 100) return "__maxnreg__(40)";
-    // More threads than this allows would crowd each other's cells out of the L1 cache.
     const Grid* map = soleMapOf(field);
+    // Only 256 threads fit, and two blocks need not wait for each other.
+    if (map != nullptr && map->cubic && map->rank == 3) return "__launch_bounds__(128, 2)";
+    // More threads than this allows would crowd each other's cells out of the L1 cache.
     return map != nullptr && !map->cubic ? "__launch_bounds__(128, 7)" : "";
 }
 
@@ -201,7 +204,7 @@ KernelSource paintingKernelSource(const KernelSpec& kernel) {
     return {"#include \"cuda/images.cuh\"\n" + sceneSource(kernel, true) +
                 fmt::format(
                     "__global__ void {}\npushAndPaint({}, const __grid_constant__ Painter painter) {{\n    {};\n}}\n",
-                    registerLimitOf(kernel), pushParameters(kernel), pushCall(kernel, "painter")),
+                    registerLimitOf(kernel, true), pushParameters(kernel), pushCall(kernel, "painter")),
             "pushAndPaint", true};
 }
 
