@@ -89,14 +89,16 @@ private:
         }
         if (count == 0) return;
         evaluate(fields_, push_.timeTable, count,
-                 [&](int i) { return std::pair(waiting[i]->place(), waiting[i]->passage(push_)); });
+                 [&](int i) { return std::pair(waiting[i]->place(), waiting[i]->moment()); });
         for (int i = 0; i < count; ++i) waiting[i]->arrive(world_, fieldOf(i));
     }
 
     void tryStep() {
         const int count = int(travellers_.size());
-        evaluate(glances_, push_.outlookTable, count,
-                 [&](int i) { return std::pair(travellers_[i].centre.place(), travellers_[i].centre.passage(push_)); });
+        const bool collides = !job_.kernel.processes.empty();
+        evaluate(glances_, push_.outlookTable, count, [&](int i) {
+            return std::pair(travellers_[i].centre.place(), travellers_[i].centre.passage(world_, collides));
+        });
         for (int i = 0; Traveller& traveller : travellers_) {
             if (!traveller.centre.plan(world_, named<Glance<Real>>(OutputsOfLane<Real>{glances_.outputs(), i++})))
                 traveller.verdict = Verdict::Left;
@@ -111,7 +113,7 @@ private:
             Traveller& traveller = travellers_[i];
             if (traveller.verdict == Verdict::Left) continue;
             traveller.verdict =
-                traveller.centre.judge(world_, fieldOf(i), !job_.kernel.processes.empty(),
+                traveller.centre.judge(world_, fieldOf(i), collides,
                                        [&](Vec3<Real>& u, Real time, const Dice& dice) { collide(i, u, time, dice); });
         }
     }

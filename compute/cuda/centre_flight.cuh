@@ -27,7 +27,8 @@ __device__ __forceinline__ bool stepCentre(const World& world, Traveller& centre
     using Real = typename World::Real;
     using Processes = typename Scene::Processes;
     const PushArguments<Real>& push = world.push;
-    const auto glance = world.glance.at(centre.place(), push.outlookTable, centre.passage(push));
+    const auto glance =
+        world.glance.at(centre.place(), push.outlookTable, centre.passage(world, Processes::mayBePresent));
     if (!centre.plan(world, named<Glance<Real>>(glance))) return false;
     typename World::Field field;
     // Copies of a long program would be slow to compile, and would not fit in the cache of instructions.

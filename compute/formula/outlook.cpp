@@ -225,12 +225,12 @@ Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const 
     const auto symbol = [&](NodeId id) { return Symbol(graph, id); };
     const auto vector = [&](const NodeId* ids) { return Symbols{symbol(ids[0]), symbol(ids[1]), symbol(ids[2])}; };
     const Symbols e = vector(outputs.data()), b = vector(outputs.data() + 3);
-    const Symbols u = vector(std::array{Graph::ux, Graph::uy, Graph::uz}.data());
+    const Symbol u = symbol(Graph::ux);
     const Symbol angle = symbol(settings.angle), collisions = symbol(settings.collisionRate);
     // It may go any way, by its gyration, its E×B drift, and what E adds along B.
     const Symbol driven =
         (sumOf(sizesOf(e)) + 2 * abs(dot(e, b)) * symbol(Graph::span)) * dot(b, b).of(Op::InverseSqrt);
-    const Symbol own = dot(u, u).of(Op::Sqrt) * (1 + dot(u, u) * symbol(settings.inverseC2)).of(Op::InverseSqrt);
+    const Symbol own = abs(u) * (1 + u * u * symbol(settings.inverseC2)).of(Op::InverseSqrt);
     const Symbol speed = abs(symbol(settings.drift)) * (own + driven);
     const Rate anyWay{speed.like(0), speed, speed};
     const RateBounds bounds(graph, outputs, {{anyWay, anyWay, anyWay}, speed.like(1), symbol(settings.roundOff)});
@@ -239,7 +239,7 @@ Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const 
     };
     Greatest reach(graph), detail(graph);
     reach.add(collisionsAhead(collisions, bounds, outputs) / (angle * angle));
-    detail.add(collisions);
+    detail.add(5 * collisions);  // transport is wrong by the square of their rate over the gyration's
     for (const Watch& watch : bounds.watches()) {
         const Op op = graph[watch.node].op;
         const Symbol matters = bounds.matters(watch.node), most = matters * watch.rate.most();

@@ -21,8 +21,10 @@ struct OutlookSettings {
 /// factored, with time as Graph::delay in units of dt. The formulas read a particle's position and its Passage.
 Outlook<NodeId> writeOutlook(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings);
 
-/// The same for a guiding centre, whose own error control follows all that is smooth and wide. Its Passage has only the
-/// size of u. `roughMaps` says that a map may have features as small as its cells. The flux is left at 0.
+/// The same for a guiding centre, whose own error control follows all that is smooth and wide. In place of u, its
+/// Passage has three sizes of u: in the frame of the E×B drift; against a background at rest, at the gyrophase of the
+/// next collision; and the r.m.s. of that. `roughMaps` says that a map may have features as small as its cells. The
+/// flux is left at 0.
 Glance<NodeId> writeGlance(Graph& graph, std::span<const NodeId> outputs, const OutlookSettings& settings,
                            bool roughMaps);
 

@@ -83,8 +83,16 @@ Program::Program(FieldGraph field, int parameterCount, const ProcessNodes& proce
     if (bounds) add(field.edges);
     const std::size_t watched = sums.size();
     if (kind == Kind::Glance) add({&traits.flux, 1});
-    if (kind != Kind::Outlook) add(processes.inputs);
-    if (bounds) add({&processes.rate, 1}, abs(dt).id);
+    // A glance's Passage holds three speeds; see writeGlance.
+    const auto addAtSpeed = [&](NodeId id, NodeId speed, NodeId factor) {
+        if (kind == Kind::Glance)
+            id = substitute(graph_, id, {{Graph::ux, speed}, {Graph::uy, Graph::zero}, {Graph::uz, Graph::zero}});
+        add({&id, 1}, factor);
+    };
+    for (const NodeId input : processes.inputs) {
+        if (kind != Kind::Outlook) addAtSpeed(input, Graph::uy, Graph::one);
+    }
+    if (bounds) addAtSpeed(processes.rate, Graph::uz, abs(dt).id);
     const std::vector<NodeId> outputs = factorSums(graph_, sums, hidden(LengthScale).id);
     code_.electric = named<ScaledField<NodeId>>(outputs).e != Vec3<NodeId>{};
     if (!bounds) {

@@ -155,6 +155,10 @@ Program Model::programFor(Program::Kind kind, FieldGraph whole) const {
              centresKeepMomentum() ? potentials.axialFlux : Graph::zero}};
 }
 
+bool Model::observesSteps() const {
+    return stop != Graph::zero || std::ranges::count(tallies, -1, &model::Tally::wall) > 0;
+}
+
 bool Model::centresKeepMomentum() const {
     const auto isZero = [](NodeId id) { return id == Graph::zero; };
     return potentials.axialFlux != Graph::zero && !movable && !field.graph[potentials.axialFlux].usesTime &&

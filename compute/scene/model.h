@@ -59,6 +59,9 @@ struct Model {
     /// Whether nothing but an error can change a guiding centre's canonical momentum about z.
     bool centresKeepMomentum() const;
 
+    /// Whether it has a time tally, or a condition to stop on.
+    bool observesSteps() const;
+
     /// Whether a particle may count for more than another.
     bool weighted() const;
 

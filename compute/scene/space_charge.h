@@ -11,7 +11,7 @@ struct Model;
 
 /// How the particles of a scene act on each other.
 struct SpaceChargeModel {
-    static constexpr int parameterCount = 48;
+    static constexpr int parameterCount = 49;
 
     bool steady = false;  ///< some source gives a flow. Otherwise the particles are a bunch, which has a frame of rest
     std::array<int, 3> nodes{};

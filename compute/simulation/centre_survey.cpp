@@ -36,6 +36,7 @@ public:
                                       .moment = dot(across, across) * field.period / 2,
                                       .span = field.period};
         CentreSurvey found;
+        Survey::Path& path = found.paths.emplace_back(std::vector<Survey::Waypoint>{{0, probe}});
         double time = 0, settled = 0;
         for (int taken = 0, tries = 0; tries < 2 * traceSteps && taken < traceSteps; ++tries) {
             if (!rules.allowed ||
@@ -62,12 +63,17 @@ public:
             found.typicalStep = error < 1e-6       ? HUGE_VAL
                                 : taken > toSettle ? (time - settled) / (taken - toSettle)
                                                    : step.span;
-            if (time > horizon || meetsWall(model_, step.start.x, step.trial.x - step.start.x)) break;
+            const Vec3d move = step.trial.x - step.start.x;
+            const Vec3d own =
+                model_.direction() * momentumAt(last.b, step.trial.along, 2 * step.moment * last.frequency, 0);
+            const double share = std::min(shareBeforeWall(model_, step.start.x, move), 1.0);
+            path.points.push_back({time - (1 - share) * step.span, {{step.start.x + share * move, own}, probe.source}});
+            path.ends = share < 1;
+            if (time > horizon || meetsWall(model_, step.start.x, move)) break;
             step.start = step.trial;
             field = last;
             step.span *= growthAfter(float(error * error));
-            const Vec3d own = momentumAt(field.b, step.start.along, 2 * step.moment * field.frequency, 0);
-            found.waypoints.push_back({time, {{step.start.x, model_.direction() * own}, probe.source}});
+            found.waypoints.push_back(path.points.back());
         }
         return found;
     }
@@ -122,8 +128,10 @@ CentreSurvey surveyCentres(const Model& model, std::span<const Probe> probes, do
     CentreSurvey all{.turningPays = 2 * gainers > traces.size()};
     if (all.turningPays) traces = std::move(turned);
     std::erase_if(traces, [](const CentreSurvey& trace) { return trace.typicalStep == 0; });
-    for (const CentreSurvey& trace : traces)
+    for (const CentreSurvey& trace : traces) {
         all.waypoints.insert(all.waypoints.end(), trace.waypoints.begin(), trace.waypoints.end());
+        all.paths.push_back(trace.paths[0]);
+    }
     std::ranges::sort(traces, {}, &CentreSurvey::typicalStep);
     if (!traces.empty()) all.typicalStep = traces[traces.size() / 2].typicalStep;
     return all;

@@ -12,6 +12,7 @@ CentreRules centreRulesFor(const Model& model, const Population& source, double 
 struct CentreSurvey {
     double typicalStep = 0;  ///< 0 if few particles can be centres, and infinite if any step would do
     std::vector<Survey::Waypoint> waypoints;
+    std::vector<Survey::Path> paths;
     bool turningPays = false;  ///< steps in a turning frame are much longer, so the typical one is such
 };
 

@@ -48,8 +48,7 @@ Cloud::Cloud(const Model& model, std::span<const Probe> sample, std::span<const 
         drift = drift + share * v;
         meanU = meanU + share * state.u;
         if (share > 0) topSpeed = std::max(topSpeed, length(v));
-        // In open space, those with no charge of their own feel the field beyond the grid.
-        if (share > 0 || own.images) members_.push_back({state.x, v});
+        if (share > 0 || own.images) (share > 0 ? members_ : bystanders_).push_back({state.x, v});
     }
     for (const auto& [state, source] : births) {
         if (own.charges[source] != 0) members_.push_back({state.x, {}});
@@ -100,6 +99,17 @@ double Cloud::rate(const Vec3d& acceleration) const {
     return most;
 }
 
+Interval Cloud::reachAfter(double time, std::size_t axis) const {
+    Interval reach{HUGE_VAL, -HUGE_VAL};
+    for (const auto* group : {&members_, &bystanders_}) {
+        for (const Particle<double>& p : *group) {
+            const double place = dot(p.x + time * p.u, axes[axis]);
+            reach = {std::min(reach.low, place), std::max(reach.high, place)};
+        }
+    }
+    return reach;
+}
+
 std::array<Interval, 3> Cloud::extentAfter(double time) const {
     std::array<Interval, 3> extent{};
     std::array<double, 3> widths{};
@@ -107,7 +117,7 @@ std::array<Interval, 3> Cloud::extentAfter(double time) const {
     for (std::size_t i = 0; i < 3; ++i) {
         std::ranges::transform(members_, places.begin(),
                                [&](const Particle<double>& p) { return dot(p.x + time * p.u, axes[i]); });
-        const auto [least, greatest] = std::ranges::minmax(places);
+        const auto [least, greatest] = reachAfter(time, i);
         // A few strays must not make the grid coarse for all the rest.
         const auto strays = std::ptrdiff_t(places.size() / 200);
         std::ranges::nth_element(places, places.begin() + strays);

@@ -20,6 +20,9 @@ struct Cloud {
     /// That a grid must span, after each particle has drifted for a time.
     std::array<Interval, 3> extentAfter(double time) const;
 
+    /// Of the whole sample along one axis, with its strays.
+    Interval reachAfter(double time, std::size_t axis) const;
+
     std::array<Vec3d, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  ///< the last is along the beam, if it is one
     Vec3d center{}, drift{};                                       ///< the second is the mean velocity
     std::array<double, 3> sizes{}, speeds{};                       ///< r.m.s., about those
@@ -33,8 +36,9 @@ private:
     void chooseAxes(double inverseC2, const Vec3d& meanU, double scatter);
 
     bool steady_;
-    double stiffness_ = 0;                   ///< Σ |Q q/m|/ε₀, at the most
-    std::vector<Particle<double>> members_;  ///< with v in place of u
+    double stiffness_ = 0;                      ///< Σ |Q q/m|/ε₀, at the most
+    std::vector<Particle<double>> members_;     ///< with v in place of u
+    std::vector<Particle<double>> bystanders_;  ///< test particles among electrodes, which may widen the grid a little
 };
 
 double permittivityOf(const Model& model);

@@ -63,6 +63,13 @@ GridShape latticeOf(const ChargeFrame& frame) {
     }
 }
 
+/// In the cells of the fine grid, which the lattice spans.
+Vec3d cellsOfNode(int index, const GridShape& lattice, const GridShape& fine) {
+    const Vec3<int> node = lattice.nodeAt(index);
+    return {(fine.x - 1.0) * node.x / (lattice.x - 1), (fine.y - 1.0) * node.y / (lattice.y - 1),
+            (fine.z - 1.0) * node.z / (lattice.z - 1)};
+}
+
 double interpolated(std::span<const float> values, const GridShape& shape, const Vec3d& at) {
     const Vec3<int> node = convert<int>(at);
     const Vec3d share = at - convert<double>(node);
@@ -77,8 +84,9 @@ double interpolated(std::span<const float> values, const GridShape& shape, const
 
 }  // namespace
 
-void addImagePotential(const ImageCharges& images, const ChargeFrame& frame, const PoissonProblem& problem,
-                       std::span<const unsigned long long> sums, std::span<float> potential) {
+std::vector<float> addImagePotential(const ImageCharges& images, const ChargeFrame& frame, const ChargeFrame& wide,
+                                     const PoissonProblem& problem, std::span<const unsigned long long> sums,
+                                     std::span<float> potential) {
     const GridShape fine = frame.shape, coarse = latticeOf(frame);
     const Vec3d last = convert<double>(Vec3<int>{fine.x - 1, fine.y - 1, fine.z - 1});
     const auto inProblem = [&](const Vec3d& cells) {
@@ -90,9 +98,7 @@ void addImagePotential(const ImageCharges& images, const ChargeFrame& frame, con
     Charges charges{.values = between(fine, coarse, true, std::move(values))};
     std::vector<Vec3d> lattice;
     for (int i = 0; i < coarse.size(); ++i) {
-        const Vec3<int> node = coarse.nodeAt(i);
-        const Vec3d cells{last.x * node.x / (coarse.x - 1), last.y * node.y / (coarse.y - 1),
-                          last.z * node.z / (coarse.z - 1)};
+        const Vec3d cells = cellsOfNode(i, coarse, fine);
         charges.places.push_back(inProblem(cells));
         lattice.push_back(frame.toScene(cells));
     }
@@ -110,8 +116,15 @@ void addImagePotential(const ImageCharges& images, const ChargeFrame& frame, con
         if (at.x >= 0 && at.y >= 0 && at.z >= 0 && at.x < last.x && at.y < last.y && at.z < last.z)
             atNodes[i] = interpolated(potential, fine, at);
     }
-    const std::vector<double> induced = between(fine, coarse, false, images.potentialsAt(std::move(lattice), atNodes));
+    const GridShape wideLattice = latticeOf(wide);
+    for (int i = 0; i < wideLattice.size(); ++i)
+        lattice.push_back(wide.toScene(cellsOfNode(i, wideLattice, wide.shape)));
+    const std::vector<double> both = images.potentialsAt(std::move(lattice), atNodes);
+    const auto split = both.begin() + coarse.size();
+    const std::vector<double> induced = between(fine, coarse, false, {both.begin(), split});
     for (std::size_t i = 0; i < induced.size(); ++i) potential[i] += float(induced[i]);
+    const std::vector<double> around = between(wide.shape, wideLattice, false, {split, both.end()});
+    return {around.begin(), around.end()};
 }
 
 }  // namespace larmor

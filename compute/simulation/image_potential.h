@@ -26,7 +26,9 @@ struct ChargeFrame {
 
 /// Adds the potential of the charge that the grid's draws onto the electrodes. That is smooth, so it is worked out on a
 /// coarser lattice. `potential` is the solution of the `problem`, whose cells may be longer than the frame's.
-void addImagePotential(const ImageCharges& images, const ChargeFrame& frame, const PoissonProblem& problem,
-                       std::span<const unsigned long long> sums, std::span<float> potential);
+/// Returns the images' potential alone on a `wide` grid.
+std::vector<float> addImagePotential(const ImageCharges& images, const ChargeFrame& frame, const ChargeFrame& wide,
+                                     const PoissonProblem& problem, std::span<const unsigned long long> sums,
+                                     std::span<float> potential);
 
 }  // namespace larmor

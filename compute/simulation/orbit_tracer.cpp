@@ -82,12 +82,23 @@ double OrbitTracer::firstStep(const Particle<double>& p) const {
                     std::max({1e-28, 1e-9 * std::abs(startTime_), speed > 0 ? 1e-9 * length(p.x) / speed : 0}));
 }
 
-/// Moves a particle straight with `u` for a time. Returns false if a wall absorbs it.
-bool OrbitTracer::passWalls(Particle<double>& p, const Vec3d& u, double time) const {
+/// Moves a particle straight with `u` for a time. Returns the share of that after which a wall absorbs it, if one does.
+std::optional<double> OrbitTracer::passWalls(Particle<double>& p, const Vec3d& u, double time, int& hits) const {
     const WalledDrift<double> drift{model_.walls.data(), int(model_.walls.size()), time, model_.inverseC2()};
     Leg<double> leg{0, 1};
     p.u = u;
-    return drift.take(p, leg, [](const Vec3d&, double) { return ScaledField<double>{}; }, [](const auto&...) {}) < 0;
+    const int wall = drift.take(
+        p, leg, [](const Vec3d&, double) { return ScaledField<double>{}; },
+        [&](int index, const auto&...) { hits += int(model_.walls[index].action < WallAction::Detect); });
+    return wall >= 0 ? std::optional(leg.from) : std::nullopt;
+}
+
+double shareBeforeWall(const Model& model, const Vec3d& start, const Vec3d& move) {
+    double share = HUGE_VAL;
+    for (const model::Wall& wall : model.walls) {
+        if (wall.action == WallAction::Absorb) share = std::min(share, contactWith(wall, start, move).share);
+    }
+    return share;
 }
 
 bool meetsWall(const Model& model, const Vec3d& start, const Vec3d& move) {
@@ -112,7 +123,8 @@ Survey OrbitTracer::trace(Probe probe, int steps) {
     double h = firstStep(p);
     double topSpeed = length(p.u);
     double topRate = 0;
-    int bounces = 0;
+    int bounces = 0, hits = 0;
+    Survey::Path path{{{0, probe}}};
     int refusals = -30;  // the first step may be far too long
     for (int i = 0; i < steps && time < horizon_ && h < 1e30 && time + h > time; ++i) {
         const Vec3d v = velocity(p.u, inverseC2);
@@ -121,7 +133,8 @@ Survey OrbitTracer::trace(Probe probe, int steps) {
         const double kick = direction * chargeToMass * h / 2;
         const Vec3d u =
             borisKick<true>(p.u, {(direction * h / 2) * field.acceleration(source), kick * field.magnetic}, inverseC2);
-        if (!isFinite(Particle<double>{middle, u})) break;
+        path.ends = !isFinite(Particle<double>{middle, u});
+        if (path.ends) break;
 
         const Jolt jolt{length(addCross(field.acceleration(source) - last.acceleration(source), v,
                                         chargeToMass * (field.magnetic - last.magnetic))),
@@ -146,8 +159,12 @@ Survey OrbitTracer::trace(Probe probe, int steps) {
 
         const Particle<double> next{middle + (direction * h / 2) * velocity(u, inverseC2), u};
         const bool blocked = meetsWall(model_, p.x, next.x - p.x);
-        if (blocked && (++bounces > mostBounces || !passWalls(p, u, direction * h))) break;
+        if (blocked && ++bounces > mostBounces) break;
+        const std::optional<double> absorbed = blocked ? passWalls(p, u, direction * h, hits) : std::nullopt;
         if (!blocked) p = next;
+        if (model_.observesSteps()) path.points.push_back({time + absorbed.value_or(1) * h, probe});
+        path.ends = absorbed.has_value();
+        if (path.ends) break;
         orbit.demands.push_back({time, rate, frequency});
         jolts.push_back(jolt);
         last = blocked ? sampler_.at(p.x, startTime_ + direction * (time + h / 2)) : field;
@@ -162,6 +179,9 @@ Survey OrbitTracer::trace(Probe probe, int steps) {
         h = std::min({1.1 * h, traceAngle / pace, horizon_ / fewestStepsToHorizon});
     }
     addJolts(orbit.demands, jolts);
+    if (model_.observesSteps()) orbit.paths.push_back(std::move(path));
+    // The first hit says only where it started.
+    if (hits > 2 && time > 0) orbit.bounceRate = (hits - 1) / time;
     return orbit;
 }
 

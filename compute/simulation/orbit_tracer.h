@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "simulation/field_sampler.h"
@@ -9,6 +10,9 @@ namespace larmor {
 
 /// Whether a straight move meets a wall that does more than count.
 bool meetsWall(const Model& model, const Vec3d& start, const Vec3d& move);
+
+/// Of a straight move, before a wall absorbs it; more than 1 if none does.
+double shareBeforeWall(const Model& model, const Vec3d& start, const Vec3d& move);
 
 /// Follows single particles on the host with a step that adapts, to find out what they meet.
 class OrbitTracer {
@@ -31,7 +35,7 @@ private:
 
     double argumentChange() const;
     void acceptArguments();
-    bool passWalls(Particle<double>& p, const Vec3d& u, double time) const;
+    std::optional<double> passWalls(Particle<double>& p, const Vec3d& u, double time, int& hits) const;
     double firstStep(const Particle<double>& p) const;
 
     const Model& model_;

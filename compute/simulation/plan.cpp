@@ -1,10 +1,13 @@
 #include "simulation/plan.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "simulation/cautions.h"
 #include "simulation/centre_survey.h"
 #include "simulation/field_sampler.h"
+#include "simulation/observed_step.h"
 #include "simulation/omissions.h"
 #include "simulation/quantile.h"
 #include "support/text.h"
@@ -41,7 +44,7 @@ double automaticStep(const Model& model, const Survey& survey, const PlanRequest
     // A demand is met by a step that resolves it, or by one so short that the run ends first. The second way keeps a
     // distant singularity from taking the step to zero; the field at a mirror point is bounded, and needs none.
     const double steps = duration ? 100 * openEndedSteps : std::max(openEndedSteps, double(model.steps));
-    double dt = duration ? *duration / 100 : HUGE_VAL;
+    double dt = duration ? std::min(*duration / 100, request.longestDt) : HUGE_VAL;
     bool gyrates = false;
     for (const auto& [time, rate, gyrofrequency, onWayToMirror] : survey.demands) {
         if (duration && time > *duration) continue;
@@ -106,23 +109,30 @@ bool oneStepServesAll(const Model& model, const Plan& plan) {
            });
 }
 
-void planOwnSteps(const Model& model, const Program& program, Purpose purpose, Plan& plan) {
+/// `longest` is what the walls and the observer allow, in units of dt.
+void planOwnSteps(const Model& model, const Program& program, Purpose purpose, double longest, Plan& plan) {
     const int refinement = model.trial ? model.trial->refinement : 1;
-    plan.choosesSteps = model.guidingCentres || (!model.dt && (refinement > 1 || !oneStepServesAll(model, plan)));
+    plan.choosesSteps =
+        model.guidingCentres || (!model.dt && (refinement > 1 || longest < 1 || !oneStepServesAll(model, plan)));
     plan.ownTimes = plan.choosesSteps || std::ranges::any_of(model.sources, &Population::bearsLate);
     // These act, or are tested, only once in a step.
-    const bool onceAStep = program.code().hasEdge() || !model.processes.empty() || model.stop != Graph::zero ||
-                           std::ranges::any_of(model.tallies, [](const model::Tally& tally) { return tally.wall < 0; });
-    plan.longestStep = (onceAStep || (model.trial && model.trial->withinDt) ? 1 : 0x1p20) / refinement;
+    const bool onceAStep = program.code().hasEdge() || !model.processes.empty() || model.observesSteps();
+    plan.longestStep =
+        std::min(longest, (onceAStep || (model.trial && model.trial->withinDt) ? 1 : 0x1p20) / refinement);
     plan.mostStints = purpose == Purpose::Numbers ? 64'000 : 4000;
 }
 
 /// Makes the survey one of guiding centres. Returns a typical step, or 0 if they are all full orbits.
 double surveyAsCentres(const Model& model, const PlanRequest& request, double horizon, Survey& survey, Plan& plan) {
-    const auto [typicalStep, waypoints, turningPays] = surveyCentres(model, request.probes, request.startTime, horizon);
+    const auto [typicalStep, waypoints, paths, turningPays] =
+        surveyCentres(model, request.probes, request.startTime, horizon);
     plan.centresTurn = turningPays;
     if (typicalStep == 0) return 0;
     survey.waypoints.insert(survey.waypoints.end(), waypoints.begin(), waypoints.end());
+    std::erase_if(survey.paths, [&](const Survey::Path& orbit) {
+        return std::ranges::count(paths, orbit.source(), &Survey::Path::source) > 0;
+    });
+    survey.paths.insert(survey.paths.end(), paths.begin(), paths.end());
     // In a uniform field any step is exact, so one is chosen that shows a gyroradius as small.
     const double gyration =
         quantile(survey.demands, 0.5, [](const auto& d) { return d.time == 0 ? d.gyrofrequency : NAN; });
@@ -215,10 +225,20 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         plan.expected.gyroAngle = std::max(plan.expected.gyroAngle, gyrofrequency * step);
         plan.expected.changeAngle = std::max(plan.expected.changeAngle, rate * step);
     }
-    planOwnSteps(model, program, request.purpose, plan);
+    const double observed = observedStep(model, plan, survey.paths, request.startTime, horizon) / step;
+    // Each bounce rounds the time within its step.
+    constexpr double bouncesInAStep = 32, shortest = 0x1p-14;
+    const double longest = std::min(observed, bouncesInAStep / (survey.bounceRate * step));
+    if (longest < shortest && duration && !model.dt && !model.trial && std::isinf(request.longestDt)) {
+        PlanRequest finer = request;
+        finer.longestDt = std::max(step * longest / shortest, 10 * *duration / double(stepLimit));
+        return makePlan(model, program, finer);
+    }
+    planOwnSteps(model, program, request.purpose, std::max(longest, shortest), plan);
     // Error control sees the field only where a step samples it, so no step goes far beyond the usual.
     plan.longestCentreStep =
-        model.dt ? 1 : std::max(1.0, std::min(8 * centreStep, duration.value_or(HUGE_VAL) / 100) / step);
+        std::min(model.dt ? 1 : std::max(1.0, std::min(8 * centreStep, duration.value_or(HUGE_VAL) / 100) / step),
+                 std::max(observed, shortest));
     // The window runs on, but only its first minute is judged in advance: any drift outruns float32 in the end.
     const double judged = ends ? horizon : std::min(horizon, 60 * speed);
     std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) {
@@ -237,6 +257,11 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
     plan.cautions = cautionsAboutFields(model, plan, survey.waypoints, request.startTime);
     std::ranges::move(cautionsAboutOmissions(model, survey, request.startTime, judged),
                       std::back_inserter(plan.cautions));
+    if (16 * observed < (plan.choosesSteps ? shortest : 1)) {
+        plan.cautions.push_back(fmt::format(
+            "The steps are too long for the time tallies or run.stop, which are read once a step. Set run.{}.",
+            plan.choosesSteps ? "dt far shorter" : "dt shorter, or to \"auto\""));
+    }
     return plan;
 }
 

@@ -48,6 +48,7 @@ struct PlanRequest {
     Purpose purpose = Purpose::Numbers;
     /// Kept from the last plan while particles run, so that a stronger field looks faster.
     std::optional<double> playbackSpeed;
+    double longestDt = HUGE_VAL;  ///< if it is automatic, and the run has a duration
 };
 
 Plan makePlan(const Model& model, const Program& program, const PlanRequest& request);

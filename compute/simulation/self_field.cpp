@@ -21,10 +21,14 @@ SelfFieldMaps::SelfFieldMaps(const Model& model) {
     const auto [x, y, z] = model.spaceCharge->nodes;
     while (each.size() < mapsWantedBy(model))
         each.push_back(std::make_shared<Grid>(Grid{3, {x, y, z}, std::vector<Vec3d>(std::size_t(x) * y * z)}));
+    constexpr int n = wideNodes;
+    if (model.spaceCharge->images)
+        wide = std::make_shared<Grid>(Grid{3, {n, n, n}, std::vector<Vec3d>(std::size_t(n) * n * n)});
 }
 
 bool SelfFieldMaps::suit(const Model& model) const {
-    return each.size() == mapsWantedBy(model) && each[0]->nodes == model.spaceCharge->nodes;
+    return each.size() == mapsWantedBy(model) && each[0]->nodes == model.spaceCharge->nodes &&
+           bool(wide) == bool(model.spaceCharge->images);
 }
 
 FieldGraph withSelfField(const Model& model, const SelfFieldMaps& maps) {
@@ -44,11 +48,16 @@ FieldGraph withSelfField(const Model& model, const SelfFieldMaps& maps) {
     const SymbolVector cells =
         SymbolVector{dot(three(own.perCell[0]), x), dot(three(own.perCell[1]), x), dot(three(own.perCell[2]), x)} -
         (three(own.offset) + one(Graph::time) * three(own.motion));
-    Symbol inside = one(Graph::one);
-    for (int i = 0; const Symbol& cell : {cells.x, cells.y, cells.z}) {
-        const double half = (model.spaceCharge->nodes[i++] - 1) / 2.0;
-        inside = inside * (abs(cell - half) < half);
-    }
+    const auto isWithin = [&](const SymbolVector& at, const Grid& grid) {
+        Symbol within = one(Graph::one);
+        for (int i = 0; const Symbol& cell : {at.x, at.y, at.z}) {
+            const double half = (grid.nodes[i++] - 1) / 2.0;
+            within = within * (abs(cell - half) < half);
+        }
+        return within;
+    };
+    const Symbol inside = isWithin(cells, *maps.each[0]);
+    const SymbolVector wideCells = times(three(own.widening), cells) + three(own.wideOffset);
     // A line's potential is constant on the ellipsoids that have its ends for their foci.
     const SymbolVector place = times(cells - three(own.middle), three(own.cell));
     const Symbol half = one(own.halfLength), across2 = place.x * place.x + place.y * place.y + 1e-6;
@@ -63,9 +72,16 @@ FieldGraph withSelfField(const Model& model, const SelfFieldMaps& maps) {
 
     const auto add = [&](std::span<NodeId, 3> sumSoFar, const std::shared_ptr<Grid>& map, NodeId total,
                          const Vec3<NodeId>* gains) {
-        for (int i = 0; const Symbol& far : {beyond.x, beyond.y, beyond.z}) {
-            const Symbol near = one(graph.sample({map, true}, {cells.x.id, cells.y.id, cells.z.id}, {i}));
-            const SymbolVector part = inside.chooses(near, one(total) * far) * three(gains[i++]);
+        const std::array widening{own.widening.x, own.widening.y, own.widening.z};
+        for (int i = 0; const Symbol& line : {beyond.x, beyond.y, beyond.z}) {
+            const auto fallIn = [&](const std::shared_ptr<Grid>& grid, const SymbolVector& at) {
+                return one(graph.sample({grid, true}, {at.x.id, at.y.id, at.z.id}, {i}));
+            };
+            Symbol far = one(total) * line;
+            if (maps.wide && map == maps.each[0])  // there are no image currents
+                far = isWithin(wideCells, *maps.wide) * far + one(widening[i]) * fallIn(maps.wide, wideCells);
+            const SymbolVector part = inside.chooses(fallIn(map, cells), far) * three(gains[i]);
+            ++i;
             addTo(graph, sumSoFar, {part.x.id, part.y.id, part.z.id});
         }
     };

@@ -17,6 +17,9 @@ struct SelfField {
     Number halfLength;
     Number softening;
     Number charge, current;  ///< as shares of all that there may be
+
+    // With electrodes, a wider grid holds the field of the images alone, at widening·cells + wideOffset.
+    Vec3<Number> widening, wideOffset;
 };
 
 /// The maps that a back end rewrites at each step, with the falls of the potentials of the charge and the current.
@@ -24,9 +27,12 @@ struct SelfFieldMaps {
     SelfFieldMaps() = default;
     explicit SelfFieldMaps(const Model& model);
 
+    static constexpr int wideNodes = 25;  ///< along each axis
+
     bool suit(const Model& model) const;
 
     std::vector<std::shared_ptr<Grid>> each;  ///< there is one for the current only in a steady, relativistic beam
+    std::shared_ptr<Grid> wide;               ///< null without electrodes
 };
 
 /// The model's field, and the particles' own.

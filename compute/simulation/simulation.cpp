@@ -366,7 +366,7 @@ std::vector<std::string> Simulation::warnings() {
     if (total.exhausted > 0) {
         all.push_back(fmt::format(
             "Some particles would need too many steps, and have ended as too-many-steps: {} so far. Look for a "
-            "singularity in the field, and put a wall round it.",
+            "singularity in the field, and put a wall round it. Between walls that reflect or wrap, shorten run.dt.",
             withSeparators(Count(total.exhausted))));
     }
     all.insert(all.end(), setup_.birthCautions.begin(), setup_.birthCautions.end());

@@ -44,7 +44,8 @@ SpaceCharge::SpaceCharge(const Model& model, Backend& backend, const Communicato
       shape_(checkedShapeOf(model, backend)),
       maps_(model),
       sums_(backend.allocate(maps_.each.size() * shape_.size() * sizeof(Sum))),
-      potentials_(backend.allocate(maps_.each.size() * shape_.size() * sizeof(float))) {}
+      potentials_(backend.allocate(maps_.each.size() * shape_.size() * sizeof(float))),
+      widePotential_(maps_.wide ? backend.allocate(maps_.wide->values.size() * sizeof(float)) : nullptr) {}
 
 /// Cells come in steps of 6%, so that the Green function seldom changes.
 ChargeFrame SpaceCharge::frameFor(const Cloud& cloud, double lead) const {
@@ -60,6 +61,21 @@ ChargeFrame SpaceCharge::frameFor(const Cloud& cloud, double lead) const {
         ++i;
     }
     return frame;
+}
+
+/// It holds the whole sample, with room for the particles that the sample has missed.
+ChargeFrame SpaceCharge::wideFrameFor(const Cloud& cloud, double lead, const ChargeFrame& frame) const {
+    constexpr int nodes = SelfFieldMaps::wideNodes;
+    const Vec3d last = frame.toScene(convert<double>(Vec3<int>{shape_.x - 1, shape_.y - 1, shape_.z - 1}));
+    ChargeFrame wide{.shape = {nodes, nodes, nodes}, .axes = frame.axes};
+    for (int i = 0; double* cell : {&wide.cell.x, &wide.cell.y, &wide.cell.z}) {
+        const Interval all = cloud.reachAfter(lead, i);
+        const Interval both{std::min(all.low, dot(frame.origin, frame.axes[i])),
+                            std::max(all.high, dot(last, frame.axes[i]))};
+        *cell = (both.at(1.2) - both.at(-0.2)) / (nodes - 1);
+        wide.origin = wide.origin + both.at(-0.2) * frame.axes[i++];
+    }
+    return wide;
 }
 
 void SpaceCharge::deposit(const Model& model, const ChargeFrame& frame, const ParticleStore& store, double lead,
@@ -87,12 +103,16 @@ void SpaceCharge::deposit(const Model& model, const ChargeFrame& frame, const Pa
     sums_->copyIn(sums.data(), 0, bytes);
 }
 
-void SpaceCharge::addImages(const ImageCharges& images, const ChargeFrame& frame, const PoissonProblem& problem) {
+void SpaceCharge::addImages(const ImageCharges& images, const ChargeFrame& frame, const ChargeFrame& wide,
+                            const PoissonProblem& problem, bool float64) {
     std::vector<Sum> sums(shape_.size());
     std::vector<float> potential(shape_.size());
     sums_->copyOut(sums.data(), 0, sums.size() * sizeof(Sum));
     potentials_->copyOut(potential.data(), 0, potential.size() * sizeof(float));
-    addImagePotential(images, frame, problem, sums, potential);
+    const std::vector<float> around = addImagePotential(images, frame, wide, problem, sums, potential);
+    widePotential_->copyIn(around.data(), 0, around.size() * sizeof(float));
+    backend_.writeFalls(0, *widePotential_, maps_.wide, float64);
+    if (backend_.isCuda()) writeFallsTo(*maps_.wide, around.data());
     potentials_->copyIn(potential.data(), 0, potential.size() * sizeof(float));
 }
 
@@ -103,7 +123,7 @@ SelfField<double> SpaceCharge::solve(const Model& model, const Cloud& cloud, con
     const SpaceChargeModel& own = *model.spaceCharge;
     const double lead = own.steady ? 0 : step / 2, c = model.lightSpeed;
     const Vec3d motion = own.steady ? Vec3d{} : cloud.drift;
-    const ChargeFrame frame = frameFor(cloud, lead);
+    const ChargeFrame frame = frameFor(cloud, lead), wide = own.images ? wideFrameFor(cloud, lead, frame) : frame;
     const std::array cells{frame.cell.x, frame.cell.y, cloud.gamma * frame.cell.z};  // at rest
     const double unit = std::cbrt(cells[0] * cells[1] * cells[2]);
     // Rounded, since γ's last bits must not make it another problem.
@@ -115,7 +135,7 @@ SelfField<double> SpaceCharge::solve(const Model& model, const Cloud& cloud, con
     unfetched_ = hasCurrent ? 2 : 1;
     for (int number = 0; number < unfetched_; ++number) {
         backend_.solvePoisson(problem, number, *sums_, *potentials_);
-        if (number == 0 && own.images) addImages(*own.images, frame, problem);
+        if (number == 0 && own.images) addImages(*own.images, frame, wide, problem, store.layout.float64());
         backend_.writeFalls(number, *potentials_, maps_.each[number], store.layout.float64());
     }
 
@@ -123,12 +143,15 @@ SelfField<double> SpaceCharge::solve(const Model& model, const Cloud& cloud, con
     const double across2 = (std::pow(cloud.sizes[0], 2) + std::pow(cloud.sizes[1], 2)) / 2;
     // A line of this length has the cloud's quadrupole moment.
     const double half = std::sqrt(3 * std::max(0.0, std::pow(cloud.gamma * cloud.sizes[2], 2) - across2)) / unit;
-    SelfField<double> numbers{.middle = frame.toCells(cloud.center + lead * motion),
-                              .cell = problem.cell,
-                              .halfLength = half,
-                              .softening = 1 + 4e-5 * half * half,
-                              .charge = own.images ? 0 : cloud.charge / all,
-                              .current = own.images ? 0 : cloud.charge / all * dot(cloud.drift, frame.axes[2]) / c};
+    SelfField<double> numbers{
+        .middle = frame.toCells(cloud.center + lead * motion),
+        .cell = problem.cell,
+        .halfLength = half,
+        .softening = 1 + 4e-5 * half * half,
+        .charge = cloud.charge / all,
+        .current = cloud.charge / all * dot(cloud.drift, frame.axes[2]) / c,
+        .widening = {frame.cell.x / wide.cell.x, frame.cell.y / wide.cell.y, frame.cell.z / wide.cell.z},
+        .wideOffset = wide.toCells(frame.origin)};
     for (int i = 0; i < 3; ++i) {
         numbers.perCell[i] = (1 / channelOf(frame.cell, i)) * frame.axes[i];
         numbers.electric[i] = (volts / cells[i] * (i < 2 ? cloud.gamma : 1)) * frame.axes[i];

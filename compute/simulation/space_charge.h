@@ -28,15 +28,17 @@ public:
 
 private:
     ChargeFrame frameFor(const Cloud& cloud, double lead) const;
+    ChargeFrame wideFrameFor(const Cloud& cloud, double lead, const ChargeFrame& frame) const;
     void deposit(const Model& model, const ChargeFrame& frame, const ParticleStore& store, double lead,
                  const Vec3d& current);
-    void addImages(const ImageCharges& images, const ChargeFrame& frame, const PoissonProblem& problem);
+    void addImages(const ImageCharges& images, const ChargeFrame& frame, const ChargeFrame& wide,
+                   const PoissonProblem& problem, bool float64);
 
     Backend& backend_;
     const Communicator& ranks_;
     GridShape shape_;
     SelfFieldMaps maps_;
-    std::unique_ptr<Buffer> sums_, potentials_;
+    std::unique_ptr<Buffer> sums_, potentials_, widePotential_;
     double cellsInSize_ = HUGE_VAL;
     int unfetched_ = 0;  ///< maps
 };

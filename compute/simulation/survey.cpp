@@ -61,6 +61,8 @@ public:
         for (const Survey& part : parts) {
             all.demands.insert(all.demands.end(), part.demands.begin(), part.demands.end());
             all.waypoints.insert(all.waypoints.end(), part.waypoints.begin(), part.waypoints.end());
+            all.paths.insert(all.paths.end(), part.paths.begin(), part.paths.end());
+            all.bounceRate = std::max(all.bounceRate, part.bounceRate);
         }
         return all;
     }

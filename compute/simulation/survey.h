@@ -28,8 +28,18 @@ struct Survey {
         Probe probe;
     };
 
+    /// Every step of one orbit, from its start.
+    struct Path {
+        std::vector<Waypoint> points;
+        bool ends = false;  ///< on a wall, or off a map
+
+        std::size_t source() const { return points[0].probe.source; }
+    };
+
     std::vector<Demand> demands;
-    std::vector<Waypoint> waypoints;
+    std::vector<Waypoint> waypoints;  ///< a selection
+    std::vector<Path> paths;          ///< only if the model observes steps
+    double bounceRate = 0;            ///< the highest, of hits on walls that reflect or wrap
 };
 
 /// The angle that automatic dt lets the fastest change go through in a step. Boris's phase error is θ²/12 = 0.08% of

@@ -148,7 +148,14 @@ double WallLoads::livesFor(const Stream& stream, std::size_t wall) const {
                  way = hits.age.value() / hits.count.value();
     // By Little's law, births a second are the lives under way over the time that each takes.
     const double underWay = std::max(first - (1 - ending) * ended, 0.0), cycle = std::max(life, stream.turn);
-    return std::max((ended + (cycle > 0 ? underWay * (life - way) / cycle : 0)) / ending, particles);
+    const double early = cycle > 0 ? underWay * (life - way) / cycle : 0;
+    const double steady = std::max((ended + early) / ending, particles);
+    const double firstHits = hits.firstLives.value();
+    if (firstHits == 0) return steady;
+    // Births come in waves at first, which can put that out by about half of its correction. The first lives alone
+    // give a number with noise, but no bias. Each is weighted by the other's variance.
+    const double bias2 = std::pow(early / ending / steady / 2, 2), noise2 = 1 / firstHits;
+    return (noise2 * steady + bias2 * particles * hits.count.value() / firstHits) / (noise2 + bias2);
 }
 
 /// As many from `first` on as one transfer takes.

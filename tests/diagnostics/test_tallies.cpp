@@ -89,6 +89,27 @@ private Q_SLOTS:
         }
     }
 
+    void aShortFlightIsResolvedInARunOfAnyLength() {
+        // At a speed of 1 along B, it spends 0.5 in each bin.
+        for (const std::string pusher : {"auto", "guiding-centre"}) {
+            for (const std::string duration : {"12", "200", "1e4", "1e9"}) {
+                const Table table = tallyOf(unitScene({"field.0.B=[0.01, 0, 0]", screen,
+                                                       "run={duration=" + duration + ", pusher='" + pusher + "'}",
+                                                       "tally=[{name='a', axes=[{of='x', range=[0, 10], bins=20}]}]"}));
+                for (std::size_t bin = 0; bin < 20; ++bin) LARMOR_NEAR(table.at(bin, 1), 0.5, 0.01);
+            }
+        }
+    }
+
+    void aSetStepThatLeapsBinsIsWarnedOf() {
+        const auto warningsAt = [](const std::string& dt) {
+            return warningsOf(unitScene({noField, screen, "run={duration=20, dt=" + dt + "}",
+                                         "tally=[{name='a', axes=[{of='x', range=[0, 10], bins=20}]}]"}));
+        };
+        LARMOR_CONTAINS(warningsAt("1"), "too long for the time tallies");
+        QCOMPARE(warningsAt("0.01"), "");
+    }
+
     void axesAreShownInTheirUnitsButWeightsAreInSi() {
         // From rest in 1 kV/m, the energy is (eEt)²/2m. It passes 1 eV at t₁.
         const double force = 1e3 * constants::elementaryCharge, mass = 1.67262192595e-27;
@@ -181,6 +202,15 @@ private Q_SLOTS:
         double trailEnd = 0;
         OrbitFollower(simulation).retrace(0, before, 1000, [&](const OrbitPoint& point) { trailEnd = point.time; });
         LARMOR_NEAR(trailEnd, 3.05, 1e-12);
+    }
+
+    void automaticStepsFindWhereAParticleStops() {
+        for (const std::string condition : {"x > 3", "x > 3 && x < 3.03", "energy > 3.5"}) {
+            const ParticleRecord end = recordsAtEnd(unitScene(
+                {"field.0={type='uniform', E=[1, 0, 0]}", "run={duration=1000, stop='" + condition + "'}"}))[0];
+            QCOMPARE(end.status, Status::Stopped);
+            LARMOR_NEAR(end.state.x.x, 3.0, 0.012);
+        }
     }
 
     void aStoppedParticleCanRespawn() {

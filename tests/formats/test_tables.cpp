@@ -194,6 +194,7 @@ private Q_SLOTS:
             {opera + " 4 BX [FLUXU]\n 5 BY [FLUXU]\n 6 BZ [1]\n 0\n" + smallRows(spacedRow, 1e-2),
              "T is assumed. <B_unit>"},
             {"x;y;z;Bx;By;Bz\ninch;inch;inch;kG;kG;kG\n" + smallRows("{};{};{};{};{};{}\n", 0.0254, 0.1), "is kG"},
+            {"x [mm],y [mm],z [mm],Bx [MT],By [MT],Bz [MT]\n" + smallRows(csvRow, 1e-3, 1e-3), "is mT"},
             {"X (MM),Y (MM),Z (MM),EX_KV_M,EY_V_PER_MM,EZ (KV/M)\n" + smallRows(csvRow, 1e-3, 1e3), "CSV"},
             {"x,y,z,Bx,By,Bz,Bx_err,note\n" + smallRows("{},{},{},{},{},{},0,\"a, b\"\n"),
              "Ignored columns: 'Bx_err' and 'note'"},

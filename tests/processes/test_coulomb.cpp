@@ -193,6 +193,24 @@ private Q_SLOTS:
         LARMOR_CONTAINS(errorWith("species='electron', " + plasma, "run={duration=-1}"), "backward");
         QCOMPARE(errorWith("species='electron', density='1e14 cm^-3', temperature='1e7 K*(1 - x^2)'"), std::string());
     }
+
+    void frictionWithAPlasmaAtRestMovesCentresAlongE() {
+        // Braginskii's rate of friction, with the reduced mass. The drift is 0.3 thermal speeds, so it is nearly
+        // linear.
+        constexpr double mass = constants::protonMass, flow = 9300, frequency = electronvolt / mass;
+        const double rate = 1e20 * std::pow(electronvolt, 4) * 10 * std::sqrt(mass / 2) /
+                            (3 * std::pow(2 * constants::pi * 10 * electronvolt, 1.5) * mass *
+                             std::pow(constants::vacuumPermittivity, 2));
+        const std::vector<ParticleRecord> ions = recordsAtEnd(protonScene(
+            {fmt::format("field.0.E=[{}, 0, 0]", flow),
+             "collision=[" + background("species='proton'", 1e20, "10 eV", ", coulomb_log=10") + "]",
+             fmt::format(
+                 "source.0={{species='proton', count={}, velocity={{distribution='maxwellian', temperature='10 eV'}}}}",
+                 countOf(100'000)),
+             fmt::format("run={{relativistic=false, duration={}, pusher='guiding-centre'}}", 2 / rate)}));
+        const double shift = 2 * flow / frequency;
+        LARMOR_NEAR(meanOf(ions, [](const auto& p) { return p.state.x.x; }), shift, (0.05 + 0.03 * noise()) * shift);
+    }
 };
 
 LARMOR_TEST(TestCoulomb, QCoreApplication)

@@ -74,6 +74,23 @@ private Q_SLOTS:
         LARMOR_NEAR(along, 850.8688, 8.5 * noise());
     }
 
+    void guidingCentresCarryPedersensCurrent() {
+        // Each exchange leaves an ion at rest, on average, and so moves its centre by E/BΩ.
+        // It then gyrates with the speed E/B, besides the atom's.
+        constexpr double frequency = constants::elementaryCharge / argon, flow = 500, rate = 2e4, time = 3e-3;
+        const Scene scene = protonScene(
+            {"field=[{type='uniform', E=[500, 0, 0], B=[0, 0, 1]}]",
+             fmt::format("run={{duration={}, pusher='guiding-centre'}}", time),
+             fmt::format("collision=[{{type='gas', temperature='300 K', mass={}, rate={}, process='charge-exchange'}}]",
+                         argon, rate),
+             fmt::format("source.0={{charge='e', mass={}, count=1000}}", argon)});
+        const std::vector<ParticleRecord> ions = recordsAtEnd(scene);
+        const double shift = rate * time * flow / frequency,
+                     energy = (1.5 * 300 * 1.380649e-23 + argon * flow * flow / 2) / electronvolt;
+        LARMOR_NEAR(meanOf(ions, [](const auto& p) { return p.state.x.x; }), shift, 0.02 * shift);
+        LARMOR_NEAR(meanOf(ions, energyOf), energy, 0.07 * energy);
+    }
+
     void exchangeThinsABeamByTheColumnOfGas() {
         // The column of a Gaussian jet is n·√π·w, which is far narrower than the path.
         Scene scene = ionsIn(

@@ -227,6 +227,19 @@ private Q_SLOTS:
             LARMOR_NEAR(simulation.loads()->read(wall++).rate, share, 0.015);
     }
 
+    void birthsThatComeInWavesAreSharedRightly() {
+        // A near disc takes (1 − cos 45°)/2. The rest all reach the sphere together, at each whole time.
+        Simulation simulation = start(unitScene(
+            {"field=[]", "wall=[{shape='plane', center=[0, 0, 0.05], radius=0.05}, {shape='sphere', radius=1}]",
+             "source.0.count=20000", "source.0.respawn=true", "source.0.rate=1",
+             "source.0.velocity={distribution='isotropic', energy=0.5}", "run.dt=0.05"}));
+        for (const Count steps : {21, 5, 13, 22}) {
+            simulation.advance(steps);
+            LARMOR_NEAR(simulation.loads()->read(0).rate, 0.14645, 0.008);
+            LARMOR_NEAR(simulation.loads()->read(1).rate, 0.85355, 0.012);
+        }
+    }
+
     void respawnedParticlesThatStayForEverKeepTheirShare() {
         // An isotropic source sends (1 − cos 60°)/2 at this disc, and the rest never ends.
         const WallLoad load = loadAtEnd(
@@ -234,6 +247,13 @@ private Q_SLOTS:
                        "source.0.respawn=true", "source.0.rate=1",
                        "source.0.velocity={distribution='isotropic', energy=0.5}", "run.dt=0.1", "run.steps=35"}));
         LARMOR_NEAR(load.rate, 0.25, 0.01);
+    }
+
+    void aCentreBringsTheEnergyOfItsDriftToADetector() {
+        const WallLoad load = loadAtEnd(unitScene(
+            {"wall=[{shape='plane', center=[50, 0, 0], normal=[1, 0, 0], action='count'}]", "field.0.E=[0, 2, 0]",
+             "source.0.velocity=[0, 0, 1]", "source.0.rate=1", "run={duration=40, pusher='guiding-centre'}"}));
+        LARMOR_NEAR(load.power, (1 + 2 * 2) / 2.0, 1e-6);
     }
 
     void oneHitOnASliverIsNotThePeak() {

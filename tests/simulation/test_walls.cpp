@@ -149,6 +149,27 @@ private Q_SLOTS:
         LARMOR_NEAR(endOf(scene).x, (Vec3d{0.5, 0.425, -0.275}), 1e-12);
     }
 
+    void noBounceIsDroppedHoweverLongTheStep() {
+        // At a speed of 1 in a box of 2, it meets a wall at each odd time.
+        for (const std::string action : {"reflect", "periodic"}) {
+            for (const std::string dt : {"'auto'", "3000"}) {
+                for (const double gravity : {0.0, 1e-8}) {
+                    Simulation simulation = start(freeFlight(
+                        "{shape='box', min=[-1, -1, -1e3], max=[1, 1, 1e3], action='" + action + "'}",
+                        {"run={duration=120000.5, dt=" + dt + "}", fmt::format("field.0.g=[0, 0, {}]", gravity)}));
+                    simulation.advance(simulation.plan().steps);
+                    LARMOR_NEAR(recordsOf(simulation)[0].state.x, (Vec3d{0.5, 0, gravity * 120000.5 * 120000.5 / 2}),
+                                1e-4);
+                }
+            }
+        }
+    }
+
+    void aStepWithEndlessBouncesLosesItsParticle() {
+        const Scene scene = freeFlight("{shape='sphere', radius=1, action='reflect'}", {"run.dt=1e7", "run.steps=2"});
+        QCOMPARE(recordsAtEnd(scene)[0].status, Status::TooManySteps);
+    }
+
     void aDetectorCountsCrossingsAndDisturbsNothing() {
         const std::string plane = R"(shape="plane", center=[0.5, 0, 0], normal=[1, 0, 0], action="count")";
         Simulation simulation = start(unitScene(

@@ -103,6 +103,25 @@ private Q_SLOTS:
         }
     }
 
+    void aBunchAndItsImagePushADistantParticle() {
+        constexpr double coulomb = 5e-9 * 1e-10 * constants::elementaryCharge /
+                                   (4 * constants::pi * constants::vacuumPermittivity * constants::protonMass);
+        const auto pushFrom = [](const Vec3d& apart) { return (coulomb / std::pow(length(apart), 3)) * apart; };
+        for (const Vec3d& place : {Vec3d{0, 0.004, 0}, {0.01, 0.02, 0}, {-0.03, 0, 0.06}}) {
+            // A sphere round the bunch has no field inside it, and a plane has the field of a mirror image.
+            for (const auto& [wall, image] :
+                 {std::pair("{shape='sphere', radius=0.5, voltage=0, role='container'}", 0.0),
+                  {"{shape='plane', center=[0.02, 0, 0], normal=[1, 0, 0], voltage=0}", -1.0}}) {
+                const Vec3d expected = pushFrom(place) + image * pushFrom(place - Vec3d{0.04, 0, 0});
+                const Scene scene = cloudOf(ball, "relativistic=false, duration=5e-9",
+                                            {fmt::format("wall=[{}]", wall),
+                                             fmt::format("source=[{{{}}}, {{species='proton', position=[{}, {}, {}]}}]",
+                                                         ball, place.x, place.y, place.z)});
+                LARMOR_NEAR(recordsAtEnd(scene).back().state.u, expected, 0.02 * length(expected));
+            }
+        }
+    }
+
     void aRunIsReproducibleAndResumes() {
         const Shell files;
         files.write("ball.toml", writeScene(cloudOf(ball, "steps=20, dt=2e-10")));

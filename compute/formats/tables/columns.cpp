@@ -49,6 +49,7 @@ bool hasOneCase(std::string_view text) {
 
 /// Letter case is ignored where the heading seems to have lost it, or where the unit is otherwise unknown.
 double unitInSi(std::string unit, const Heading& heading, const Quantity& quantity, const Place& place) {
+    unit = std::string(usualSpellingOf(unit));
     // A suffix has no room for the stroke of Ex_kV_m.
     const bool quotient = heading.kind != ColumnKind::Position && heading.kind != ColumnKind::B;
     const std::string lower = lowered(unit);

@@ -31,7 +31,7 @@ public:
             leaveToOrbits(push, id, push.arrays.pace[id], time_);
             return false;
         }
-        proposed_ = push.arrays.centreStep[id];
+        proposed_ = smaller(push.arrays.centreStep[id], push.centres.longest);
         step_.start.x = world.load(id).x;
         need_ = Need::Momentum;
         tries_ = taken_ = nears_ = 0;
@@ -48,9 +48,22 @@ public:
     LARMOR_INLINE int stepsTaken() const { return taken_; }
     LARMOR_INLINE const Vec3<Real>& place() const { return step_.start.x; }
 
-    /// For the glance, and the field at its place.
-    LARMOR_INLINE Passage<Real> passage(const PushArguments<Real>& push) const {
-        return {{Real(sqrt(float(step_.start.speed2)) / float(push.constants.drift))}, Real(time_), Real(proposed_)};
+    /// For the field at its place.
+    LARMOR_INLINE Passage<Real> moment() const { return {.delay = Real(time_)}; }
+
+    /// For the glance. With `collides`, it has the speeds against a background at rest.
+    template <class World>
+    LARMOR_INLINE Passage<Real> passage(const World& world, bool collides) const {
+        const State& now = step_.start;
+        const auto own = float(now.speed2);
+        Vec3<float> squares{own, own, own};
+        if (Electric && collides) {
+            const Vec3<Real> carried = reciprocal(step_.inverseGamma) * flow_;
+            const Vec3<Real> u = momentumAt(b_, now.along, 2 * step_.moment * frequency_, collisionPhase()) + carried;
+            squares = {own, float(dot(u, u)), own + float(dot(carried, carried))};
+        }
+        const auto speed = [&](float square) { return Real(sqrt(square) / float(world.push.constants.drift)); };
+        return {{speed(squares.x), speed(squares.y), speed(squares.z)}, Real(time_), Real(proposed_)};
     }
 
     template <class World>
@@ -223,6 +236,7 @@ private:
 
     LARMOR_INLINE void settle(const Field& field, Real unevenness) {
         b_ = field.b;
+        if constexpr (Electric) flow_ = field.electric.flow;
         frequency_ = field.frequency;
         period_ = field.period;
         unevenness_ = float(unevenness);
@@ -236,6 +250,9 @@ private:
         return float(unsigned(((bits ^ bits >> 32) * golden) >> 40)) * 0x1p-24F;
     }
 
+    /// A new one at each step, even for a centre that stands still.
+    LARMOR_INLINE float collisionPhase() const { return phase(Electric ? 3 + unsigned(bitsOf(time_) >> 24) : 1); }
+
     /// A collision moves the first rate's point a little, which no shorter step would mend.
     LARMOR_INLINE Verdict reject(float factor, bool collides) {
         proposed_ = factor * float(step_.span);
@@ -243,15 +260,20 @@ private:
         return Verdict::Rejected;
     }
 
-    /// The particle stays where it is, so its centre moves. That is classical transport.
+    /// The particle stays where it is, so its centre moves. That is classical transport and, since the backgrounds do
+    /// not share the E×B drift, Pedersen's current.
     template <class World, class Collide>
     LARMOR_INLINE void scatter(const World& world, Field& field, State& state, Real& moment, Real time,
                                const Collide& collide) const {
         const PushArguments<Real>& push = world.push;
-        const Vec3<Real> before = momentumAt(field.b, state.along, 2 * moment * field.frequency, phase(1));
-        Vec3<Real> u = world.reported({{}, before}).u;
+        const auto carried = [&](const Vec3<Real>& own) {
+            return reciprocal(inverseGamma(own, world.inverseC2())) * field.electric.flow;
+        };
+        const Vec3<Real> before = momentumAt(field.b, state.along, 2 * moment * field.frequency, collisionPhase());
+        Vec3<Real> u = world.reported({{}, Electric ? before + carried(before) : before}).u;
         collide(u, time * Real(push.dt), push.dice().of(id_, time_));
         u = push.constants.drift * u;
+        if constexpr (Electric) u = u - carried(u - carried(before));
         const Vec3<Real> shift = field.period * cross(u - before, field.b), across = cross(u, field.b);
         field.frequency += dot(shift, field.slope);
         state = {state.x + shift, dot(u, field.b), dot(u, u)};
@@ -285,6 +307,7 @@ private:
     Step step_;
     CentrePath<Real> path_;
     Vec3<Real> b_, lastB_;
+    Vec3<Real> flow_;  ///< the E×B drift
     Real frequency_, period_;
     Real momentum_;  ///< the canonical one, as it was where the field last had to be found
     Real owed_;      ///< the time for which the processes have yet to act

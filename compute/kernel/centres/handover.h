@@ -114,9 +114,9 @@ LARMOR_OUT_OF_LINE bool tryToBecomeCentre(const World world, Count id, double ti
     const Particle<Real> centre = centreOf(p, fieldAt, world.inverseC2());
     const auto field = fieldAt(centre.x);
     const Real speed2 = dot(centre.u, centre.u), along = dot(centre.u, field.b);
-    const Real detail = named<Glance<Real>>(world.glance.at(centre.x, push.outlookTable,
-                                                            Passage<Real>{world.reported(centre).u, Real(time)}))
-                            .detail;
+    const Real speed = length(world.reported(centre).u), againstBackground = length(world.reported(p).u);
+    const Passage<Real> passage{{speed, speed, World::electric ? againstBackground : speed}, Real(time)};
+    const Real detail = named<Glance<Real>>(world.glance.at(centre.x, push.outlookTable, passage)).detail;
     bool can = field.unevenness(speed2, world.inverseC2()) < most * most &&
                detail * field.period <= margin * finestDetail * inverseGamma(centre.u, world.inverseC2());
     if constexpr (World::Walls::present) {
@@ -145,10 +145,15 @@ LARMOR_OUT_OF_LINE CentreContact<Real> meetWalls(const World world, const Wherea
     const auto timeOf = [&](Real share) { return at.tempo.timeOf(at.step + double(share)); };
     const auto hit = [&](int index, const CentreContact<Real>& contact) {
         const CentreState<Real> state = path.at(contact.share);
-        Vec3<Real> b = world.fieldAt(contact.point, timeOf(contact.share)).b;
-        if (!(dot(b, b) > 0)) b = unit(path.leaving.x);
-        const Particle<Real> p = world.reported(
-            {contact.point, momentumAt(b, state.along, state.speed2 - state.along * state.along, phase)});
+        const typename World::Field field = world.fieldAt(contact.point, timeOf(contact.share));
+        const bool onMap = dot(field.b, field.b) > 0;
+        const Vec3<Real> u = momentumAt(onMap ? field.b : unit(path.leaving.x), state.along,
+                                        state.speed2 - state.along * state.along, phase);
+        // A wall takes the energy of the E×B drift too.
+        const Vec3<Real> carried = World::electric && onMap
+                                       ? reciprocal(inverseGamma(u, world.inverseC2())) * field.electric.flow
+                                       : Vec3<Real>{};
+        const Particle<Real> p = world.reported({contact.point, u + carried});
         push.countHit(at.id, index, world.walls.each[index].action, p, timeOf(contact.share));
         world.observer.seeHit(push, at, index, p, contact.share - Real(0.5));
         return p;

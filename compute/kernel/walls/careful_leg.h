@@ -55,9 +55,10 @@ LARMOR_OUT_OF_LINE Lane<Real> takeLegWithCare(const PushArguments<Real>& push, c
                 observer.seeHit(push, {at.id, around, at.tempo}, index, state,
                                 when + Real(at.step - around) - Real(0.5));
             });
-        if (wall < 0) return lane;
-        push.arrays.wall[id] = static_cast<unsigned char>(wall);
-        end(Status::Absorbed, lane.p, step + double(leg.from), stepAround(leg.from) + 1);
+        if (wall == -1) return lane;
+        if (wall >= 0) push.arrays.wall[id] = static_cast<unsigned char>(wall);
+        end(wall >= 0 ? Status::Absorbed : Status::TooManySteps, lane.p, step + double(leg.from),
+            stepAround(leg.from) + 1);
     } else {
         lane.p.x = lane.p.x + ((to - leg.from) * drift * lane.inverseGamma) * lane.p.u;
     }

@@ -26,13 +26,15 @@ struct WalledDrift {
     Real inverseC2;
     Pusher pusher;
 
-    /// Takes one leg. Returns the wall that absorbed the particle, or −1; `leg.from` is then when. Calls
-    /// `fieldAt(position, when)` for the ScaledField, and `met(wall, state, when)` at each hit.
+    static constexpr int tooManyBounces = -2;
+
+    /// Takes one leg. Returns the wall that absorbed the particle, and `leg.from` is then when; or −1; or
+    /// `tooManyBounces`. Calls `fieldAt(position, when)` for the ScaledField, and `met(wall, state, when)` at each hit.
     template <class FieldAt, class Met>
     LARMOR_INLINE int take(Particle<Real>& p, Leg<Real>& leg, const FieldAt& fieldAt, const Met& met) const {
-        // A particle that grazes a curved wall could bounce without end; it waits for its next kick instead.
-        constexpr int mostBounces = 256;
-        for (int bounce = 0; bounce < mostBounces; ++bounce) {
+        constexpr int batch = 256;  // of bounces, which must take at least this part of a step
+        Real batchFrom = leg.from;
+        for (int bounce = 1;; ++bounce) {
             const Vec3<Real> move = ((leg.to - leg.from) * drift) * velocity(p.u, inverseC2);
             Contact<Real> first{1};
             int solid = -1;
@@ -63,8 +65,16 @@ struct WalledDrift {
             if (solid < 0) return -1;
             leg.from += span;
             if (respond(solid, first.normal, p, leg.from, fieldAt(p.x, leg.from), met)) return solid;
+            if (bounce % batch != 0) continue;
+            if ((leg.from - batchFrom) * batch < 1) {
+                // One that grazes a curved wall, or is wedged, would bounce without end. It waits for its next kick.
+                return leg.from > batchFrom && fabs(dot(first.normal, p.u)) > Real(0.01) * length(p.u) &&
+                               length(path) > 64 * roundOff<Real> * length(p.x)
+                           ? tooManyBounces
+                           : -1;
+            }
+            batchFrom = leg.from;
         }
-        return -1;
     }
 
     /// `u` after `steps` steps, a fraction, in the field. This makes a hit's velocity as accurate as the orbit.
