@@ -35,7 +35,12 @@ enum class TrialSteps : unsigned char { AsTheRun, Finer, FinerThanDt };
 Scene trialScene(const AccuracyRequest& request, TrialSteps steps, Count particles) {
     const bool reference = steps != TrialSteps::AsTheRun;
     Scene scene = withParticles(request.scene, particles);
-    for (Source& source : scene.sources) source.respawn = false;
+    for (Source& source : scene.sources) {
+        source.respawn = false;
+        // With space charge, such a flow lasts for the duration, which is cleared below.
+        const bool flows = !source.current.text.empty() || !source.rate.text.empty() || !source.power.text.empty();
+        if (scene.run.spaceCharge && flows && source.emitOver.text.empty()) source.emitOver = scene.run.duration;
+    }
     scene.processes.clear();
     scene.measures.clear();
     scene.diagnostics = {};

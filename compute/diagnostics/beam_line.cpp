@@ -46,9 +46,10 @@ BeamLine::BeamLine(Simulation& simulation)
         for (Count i = 0; i < ids.count; ++i) mean = mean + simulation.birthOf(ids[i]).state.u;
     }
     axis_ = std::ranges::max({2, 0, 1}, {}, [&](int i) { return std::abs(channelOf(mean, i)); });
+    sense_ = channelOf(mean, axis_) < 0 ? -1 : 1;
 }
 
-std::vector<BeamLine::Member> BeamLine::members() {
+std::vector<BeamLine::Member> BeamLine::members(std::vector<Reach>& reaches) {
     const Model& model = simulation_.model();
     const auto turned = [&](const Vec3d& v) {
         return Vec3d{channelOf(v, (axis_ + 1) % 3), channelOf(v, (axis_ + 2) % 3), channelOf(v, axis_)};
@@ -61,6 +62,8 @@ std::vector<BeamLine::Member> BeamLine::members() {
             simulation_.read(ids.first, records, source.file ? ids.stride : source.spec.range.count / ids.count);
         for (Count i = 0; i < ids.count; ++i) {
             const auto& [x, u] = records[i].state;
+            if (sliced_ && records[i].status != Status::Waiting)
+                reaches.push_back({sense_ * channelOf(x, axis_), source.weightOf(ids[i]), hasEnded(records[i].status)});
             if (records[i].status == Status::Alive && channelOf(u, axis_) != 0)
                 all.push_back({{turned(x), turned(velocity(u, model.inverseC2()))}, source.weightOf(ids[i])});
         }
@@ -94,7 +97,7 @@ BeamLine::Station BeamLine::stationOf(std::span<const Member> members, double di
 
 void BeamLine::slice(std::vector<Member> members) {
     // A run may end with the beam gone, so it keeps the last look at the whole.
-    const bool keepsFullest = simulation_.purpose() == Purpose::Numbers;
+    const bool keepsFullest = simulation_.purpose() == Purpose::Numbers && respawns();
     if (members.size() < 200 || (keepsFullest && double(members.size()) < 0.97 * fullest_)) return;
     fullest_ = std::max(fullest_, double(members.size()));
     const auto distanceOf = [](const Member& member) { return member.state.x.z; };
@@ -102,26 +105,63 @@ void BeamLine::slice(std::vector<Member> members) {
     for (Member& member : members) member.weight *= std::abs(member.state.u.z);
     const Interval extent{members.front().state.x.z, members.back().state.x.z};
     const int slices = std::clamp(int(members.size() / 500), 4, 100);
-    stations_.clear();
+    std::vector<Station> fresh;
     auto first = members.begin();
     for (int i = 0; i < slices; ++i) {
         const auto end = std::ranges::upper_bound(members, extent.at((i + 1.0) / slices), {}, distanceOf);
-        if (end - first > 1) stations_.push_back(stationOf({first, end}, extent.at((i + 0.5) / slices)));
+        if (end - first > 1) fresh.push_back(stationOf({first, end}, extent.at((i + 0.5) / slices)));
         first = end;
     }
-    if (members[members.size() / 2].state.u.z < 0) std::ranges::reverse(stations_);
+    if (sense_ < 0) std::ranges::reverse(fresh);
+    if (respawns() || simulation_.waiting() > 0) {
+        stations_ = std::move(fresh);
+        return;
+    }
+    // A pulse has left the source. Each place keeps what it saw of the pulse's middle, since the tail is the slowest.
+    const std::size_t half = members.size() / 2, reach = half / slices;
+    const Station middle = stationOf(std::span(members).subspan(half - reach, 2 * reach), members[half].state.x.z);
+    const auto isBehind = [&](const Station& station) { return sense_ * (station.distance - middle.distance) < 0; };
+    if (stations_.empty()) stations_ = fresh;
+    std::erase_if(stations_, std::not_fn(isBehind));
+    stations_.push_back(middle);
+    std::ranges::remove_copy_if(fresh, std::back_inserter(stations_), isBehind);
+}
+
+bool BeamLine::respawns() const {
+    return std::ranges::any_of(simulation_.model().sources, &Population::respawn);
+}
+
+/// By Kaplan and Meier's product: each loss takes its share of those that have come so far.
+void BeamLine::setSurvival(std::vector<Reach> reaches) {
+    std::ranges::sort(reaches, {}, &Reach::distance);
+    double arriving = 0, surviving = 1;
+    for (const Reach& reach : reaches) arriving += reach.weight;
+    auto next = reaches.begin();
+    for (Station& station : stations_) {
+        for (; next != reaches.end() && next->distance < sense_ * station.distance; ++next) {
+            if (next->ended && arriving > 0) surviving *= std::max(1 - next->weight / arriving, 0.0);
+            arriving -= next->weight;
+        }
+        station.flow = surviving;
+    }
 }
 
 void BeamLine::look() {
     constexpr std::size_t mostStations = 2000;
-    std::vector<Member> all = members();
-    if (sliced_) return slice(std::move(all));
-    if (all.empty() || simulation_.waiting() > 0) return;
-    double weight = 0, distance = 0;
-    for (const Member& member : all)
-        std::tie(weight, distance) = std::pair(weight + member.weight, distance + member.weight * member.state.x.z);
-    if (!stations_.empty() && stations_.back().distance == distance / weight) return;
-    stations_.push_back(stationOf(all, distance / weight));
+    std::vector<Reach> reaches;
+    std::vector<Member> all = members(reaches);
+    if (sliced_) {
+        slice(std::move(all));
+        if (!respawns()) setSurvival(std::move(reaches));
+    } else if (!all.empty() && simulation_.waiting() == 0) {
+        double weight = 0, distance = 0;
+        for (const Member& member : all) {
+            weight += member.weight;
+            distance += member.weight * member.state.x.z;
+        }
+        if (stations_.empty() || stations_.back().distance != distance / weight)
+            stations_.push_back(stationOf(all, distance / weight));
+    }
     if (stations_.size() <= mostStations) return;
     for (std::size_t i = 1; 2 * i < stations_.size(); ++i) stations_[i] = stations_[2 * i];
     stations_.resize((stations_.size() + 1) / 2);

@@ -29,12 +29,21 @@ private:
         double weight;
     };
 
+    /// How far a particle has come, along the beam.
+    struct Reach {
+        double distance, weight;
+        bool ended;
+    };
+
     static Station stationOf(std::span<const Member> members, double distance);
-    std::vector<Member> members();
+    std::vector<Member> members(std::vector<Reach>& reaches);
+    bool respawns() const;
+    void setSurvival(std::vector<Reach> reaches);
     void slice(std::vector<Member> members);
 
     Simulation& simulation_;
     int axis_ = 2;
+    double sense_ = 1;  ///< of the beam, along it
     bool sliced_;
     std::vector<Station> stations_;
     double fullest_ = 0;  ///< the most particles that any look has sliced

@@ -162,8 +162,16 @@ void Diagnostics::measureRatesApart(Count period, const std::function<void()>& m
     Simulation few(sceneForRates(simulation_), launch, Purpose::Numbers);
     Diagnostics apart(few);
     const Count steps = few.plan().steps;
-    for (apart.sample(); few.step() < steps && !few.allEnded(); apart.sample())
-        few.advance(std::min(period, steps - few.step()), [&](double /*steps*/) { meanwhile(); });
+    // A whole turn between two looks would go unseen, so they start close together, and part only as far as is safe.
+    Count own =
+        std::ranges::any_of(apart.gauges_, [](const Gauge& gauge) { return gauge.stride().has_value(); }) ? 1 : period;
+    for (apart.sample(); few.step() < steps && !few.allEnded();) {
+        few.advance(std::min(own, steps - few.step()), [&](double /*steps*/) { meanwhile(); });
+        apart.sample();
+        double stride = 0;
+        for (const Gauge& gauge : apart.gauges_) stride = std::max(stride, gauge.stride().value_or(0));
+        own = std::clamp<Count>(stride > 0.15 ? own / 2 : stride < 0.06 ? 2 * own : own, 1, period);
+    }
     for (auto next = apart.gauges_.begin(); Gauge& gauge : gauges_) {
         if (gauge.isRate()) gauge.takeOver(*next++);
     }

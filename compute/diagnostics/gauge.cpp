@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "diagnostics/census.h"
+#include "kernel/walls/wall_hits.h"
 #include "support/text.h"
 
 namespace larmor {
@@ -32,6 +33,15 @@ Gauge::Gauge(Simulation& simulation, const Observatory& observatory, std::size_t
       evaluator_(simulation.model().formulas.graph, std::array{model_.measured, model_.theory.value_or(Graph::zero)},
                  std::vector<double>(inputs_.size() + ParticleFormulas::InputCount)) {
     const std::array values{model_.measured, model_.theory.value_or(Graph::zero)};
+    const Model& model = simulation.model();
+    const auto box = std::ranges::find(model.walls, WallAction::Periodic, &model::Wall::action);
+    for (const NodeId id : model.formulas.graph.reachableFrom({&model_.measured, 1})) {
+        const auto input = model.formulas.inputAt(id);
+        if (isRate() && box != model.walls.end() && input && int(*input) <= int(Observable::Z)) {
+            box_ = *box;
+            movesAlong_[*input] = true;
+        }
+    }
     const auto usesPast = [&](NodeId value) { return simulation.model().formulas.usesPast(value); };
     if (measure_.statistic != Statistic::Mean || std::ranges::any_of(values, usesPast)) return;
     ParticleFormulas formulas = simulation.model().formulas;
@@ -127,21 +137,45 @@ void Gauge::keepIfLeast(const Values& values) {
 
 void Gauge::addChange(const Sighting& seen) {
     const Values values = evaluate(seen);
-    const Track fresh{seen.life, seen.time, values.measured};
+    const Vec3d place{seen.now[Observable::X], seen.now[Observable::Y], seen.now[Observable::Z]};
+    const Track fresh{seen.life, seen.time, values.measured, place};
     Track& track = tracks_.try_emplace(seen.id, fresh).first->second;
     if (track.life != seen.life) std::exchange(track, fresh).addRateTo(mean_, seen.id);
     const double interval = seen.time - std::exchange(track.time, seen.time), length = std::abs(interval);
     double change = values.measured - std::exchange(track.measured, values.measured);
+    const Vec3d last = std::exchange(track.place, place);
     if (length == 0 || !isKnown({isRate() ? change : length, values.theory})) return;
     if (!isRate()) return mean_.add(seen.id, {length, values.theory}, seen.weight);
-    if (model_.isAngle) change = std::remainder(change, 2 * constants::pi);
-    if (model_.isAngle && std::abs(change) > 0.75 * constants::pi) doubtfulWeight_ += seen.weight * length;
+    double stride = 0;
+    if (box_ && dot(last, last) >= 0) {
+        // It has gone the shortest way, which may be through a side.
+        const Vec3d move = wrapped(*box_, box_->center + (place - last), Vec3d{}) - box_->center, beyond = last + move;
+        Sighting unwrapped = seen;
+        std::ranges::copy(std::array{beyond.x, beyond.y, beyond.z}, unwrapped.now.values.begin());
+        change += evaluate(unwrapped).measured - values.measured;
+        for (int i = 0; i < 3; ++i) {
+            if (movesAlong_[i])
+                stride = std::max(stride, std::abs(channelOf(move, i)) / (2 * channelOf(box_->half, i)));
+        }
+    }
+    if (model_.isAngle) {
+        change = std::remainder(change, 2 * constants::pi);
+        stride = std::max(stride, std::abs(change) / (2 * constants::pi));
+    }
+    if (stride > 0.375) doubtfulWeight_ += seen.weight * length;
+    strides2_ += stride * stride;
+    ++strides_;
     const double middle = track.span + length / 2;
     track.change.add(middle, interval > 0 ? change : -change);
     track.theory.add(middle, values.theory * length);
     track.elapsed.add(middle, length);
     track.span += length;
     track.weight = seen.weight;
+}
+
+std::optional<double> Gauge::stride() const {
+    if (!isRate() || !(model_.isAngle || box_)) return std::nullopt;
+    return strides_ > 0 ? std::sqrt(strides2_ / strides_) : 0;
 }
 
 void Gauge::takeOver(const Gauge& other) {
@@ -151,6 +185,7 @@ void Gauge::takeOver(const Gauge& other) {
 }
 
 void Gauge::beginLook(bool everyParticle) {
+    strides2_ = strides_ = 0;
     if (!isOfTheMoment()) return;
     everyParticle_ = everyParticle;
     mean_ = {};
@@ -181,10 +216,11 @@ void Gauge::seeHit(const Sighting& hit) {
 
 void Gauge::transfer(Archive& archive, const std::string& group) {
     archive(group + "/start_step", startStep_);
-    archive.table(group + "/last", tracks_, [](Track& track, const auto& member) {
+    archive.table(group + "/last", tracks_, [&](Track& track, const auto& member) {
         member("born_at", track.life);
         member("time", track.time);
         member("measured", track.measured);
+        if (box_) member("x", track.place.x), member("y", track.place.y), member("z", track.place.z);
         member("weight", track.weight);
         member("span", track.span);
         member("change_moments", track.change.moments);

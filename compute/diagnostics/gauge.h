@@ -43,6 +43,10 @@ public:
     /// Whether it must see the particles often on their way.
     bool isRate() const { return measure_.statistic == Statistic::Rate; }
 
+    /// Of a rate whose quantity wraps, as an angle does, or a place in a periodic box: the r.m.s. share of a whole turn
+    /// that it made between the last two looks. Nothing for any other measure.
+    std::optional<double> stride() const;
+
     /// Takes all that the same measure has seen of another simulation.
     void takeOver(const Gauge& other);
 
@@ -85,6 +89,7 @@ private:
         Count life;
         double time;
         double measured;
+        Vec3d place = notANumber<double>();
         double weight = 0;
         double span = 0;  ///< since it was first seen
         TaperedIntegral change{}, theory{}, elapsed{};
@@ -115,8 +120,11 @@ private:
     mutable Evaluator evaluator_;
     std::optional<TallySet> tallies_;
     bool everyParticle_ = false;
-    Mean mean_;                  ///< of a rate, without the lives that are still among the tracks
-    double doubtfulWeight_ = 0;  ///< of turns so large that whole ones may have been missed
+    std::optional<model::Wall> box_;     ///< a periodic one, if this is the rate of a formula of x, y or z
+    std::array<bool, 3> movesAlong_{};   ///< which of those
+    double strides2_ = 0, strides_ = 0;  ///< the sum of their squares, and their number
+    Mean mean_;                          ///< of a rate, without the lives that are still among the tracks
+    double doubtfulWeight_ = 0;          ///< of turns so large that whole ones may have been missed
 };
 
 /// A lost fraction and its standard error.

@@ -18,6 +18,23 @@ Symbol ellipticDerivative(Symbol kc, Symbol s, Symbol dkc, Symbol ds) {
     return (kc * (b - d) + s * (kc * d - b / kc)) / (1 - kc * kc) * dkc + d * ds;
 }
 
+/// Of cel(kc, p, s), by kc or by p. The closed forms are 0/0 on a loop's axis and a solenoid's end planes. It is smooth
+/// in the logarithms of both, so differences there are right to 1e-8.
+Symbol ellipticSlope(Graph& graph, std::array<NodeId, 3> operands, int which) {
+    constexpr double step = 0.03;
+    const Symbol own(graph, operands[which]);
+    const auto at = [&](int steps) {
+        operands[which] = (std::exp(steps * step) * own).id;
+        return Symbol(graph, graph.make(Op::Elliptic, operands[0], operands[1], operands[2]));
+    };
+    const auto across = [&](int steps) {
+        const Symbol above = at(steps);
+        return above - at(-steps);
+    };
+    const Symbol near = 8 * across(1);
+    return (near - across(2)) / (12 * step * own);
+}
+
 /// From the orders on either side.
 Symbol besselSlope(Op op, Symbol a, double order) {
     const Symbol above = (op == Op::BesselI ? 1 : -1) * a.of(op, a.like(order + 1));
@@ -138,9 +155,14 @@ NodeId derivativeOf(Graph& graph, NodeId id, const std::array<NodeId, 3>& change
         case Op::BesselY:
         case Op::BesselI:
         case Op::BesselK: return (besselSlope(node.op, a, graph[b.id].value) * da).id;
-        case Op::Elliptic:
-            if (b.id != Graph::one) throw InputError("cel can be differentiated only where its p is 1");
-            return ellipticDerivative(a, c, da, dc).id;
+        case Op::Elliptic: {
+            if (b.id == Graph::one) return ellipticDerivative(a, c, da, dc).id;
+            const Symbol byS = Symbol(graph, graph.make(Op::Elliptic, a.id, b.id, Graph::one));
+            Symbol sum = (byS - Symbol(graph, graph.make(Op::Elliptic, a.id, b.id, Graph::zero))) * dc;
+            for (const int which : {0, 1})
+                sum = sum + ellipticSlope(graph, node.operands, which) * Symbol(graph, changes[which]);
+            return sum.id;
+        }
         default: return (slopeOf(node.op, a, f) * da).id;
     }
 }

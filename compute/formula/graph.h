@@ -78,7 +78,7 @@ struct FieldGraph {
     Graph graph;
     std::array<NodeId, 6> components{};  ///< Ex, Ey, Ez, Bx, By, Bz
     std::array<NodeId, 3> gravity{};     ///< an acceleration
-    std::vector<NodeId> edges;           ///< conditions at which a map's field jumps, so that a step must end there
+    std::vector<NodeId> edges;           ///< what else the steps must follow, such as where a map's field jumps
     /// Nodes that are smoother than their formulas suggest, each with its stand-in for choosing steps. That is an
     /// Op::Smooth of the node, one over the distance within which it has no feature, and the size of its gradient.
     std::map<NodeId, NodeId> smooth;

@@ -114,7 +114,7 @@ void Run::runToEnd(const std::function<void(double)>& progress) {
         if (last || start % reviewEvery == 0) simulation_.review();
         if (diagnostics_ && (last || start % sampleEvery == 0)) diagnostics_->sample();
         if (diagnostics_ && last && options_.measure) diagnostics_->measureEveryParticle([&] { report(0); });
-        if (diagnostics_ && last && !stopsToSample) diagnostics_->measureRatesApart(samplePeriod, [&] { report(0); });
+        if (diagnostics_ && last && ratesApart) diagnostics_->measureRatesApart(samplePeriod, [&] { report(0); });
         if (output_ && (last || (options_.every && start % snapshotEvery == 0)))
             output_->writeSnapshot([&](double /*share*/) { report(0); });
         if (last) return;

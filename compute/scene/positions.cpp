@@ -16,17 +16,19 @@ using Shape = PositionSpec::Shape;
 constexpr double margin = 1.05;  // over the peak of a density, as it was found
 constexpr double leastAcceptance = 2e-4;
 
-/// Finds a density's mean and peak over a box: on a grid, and then uphill from the highest points of that.
+/// Finds a density's mean and peak over a box: at points spread through it, and then uphill from the highest.
+/// No two points share a coordinate, as those of a grid would, so a thin layer cannot lie between them.
 class DensityScan {
 public:
     DensityScan(const Graph& graph, NodeId node, const PositionSpec& box, const Quantities& quantities, Place place)
         : evaluator_(graph, {&node, 1}, quantities.parameters()), node_(node), box_(box), place_(std::move(place)) {
+        constexpr int points = 2 * cells * cells * cells;
+        constexpr double root = 1.2207440846057596;  // of x⁴ = x + 1, whose powers spread the most evenly
         std::vector<Point> grid;
-        for (int i = 0; i < cells * cells * cells; ++i) {
-            const int row = i / cells;
-            const int layer = row / cells;
-            grid.push_back(at((1.0 / cells) * Vec3d{i % cells + 0.5, row % cells + 0.5, layer + 0.5}));
-            mean += grid.back().density / (cells * cells * cells);
+        for (int i = 0; i < points; ++i) {
+            const auto along = [i](double stride) { return 0.5 + i / stride - std::floor(0.5 + i / stride); };
+            grid.push_back(at({along(root), along(root * root), along(root * root * root)}));
+            mean += grid.back().density / points;
         }
         constexpr int climbs = 64;
         std::ranges::partial_sort(grid, grid.begin() + climbs, std::greater(), &Point::density);

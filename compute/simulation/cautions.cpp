@@ -107,6 +107,22 @@ std::vector<std::string> cautionsAboutFields(const Model& model, const Plan& pla
     return cautions;
 }
 
+void refuseDoubledDrifts(const Model& model, std::span<const Probe> births) {
+    FieldSampler sampler(model);
+    for (const auto& [state, source] : births.first(model.guidingCentres ? births.size() : 0)) {
+        const VelocitySpec& spec = model.sources[source].spec.velocity;
+        if (spec.distribution == VelocitySpec::Distribution::Fixed || spec.u == Vec3d{}) continue;
+        const FieldValue field = sampler.at(state.x, model.startTime);
+        const Vec3d flow = (1 / dot(field.magnetic, field.magnetic)) * cross(field.electric, field.magnetic);
+        const Vec3d sideways = across(velocity(spec.u, model.inverseC2()), unit(field.magnetic));
+        if (length(sideways - flow) < length(flow) / 2) {
+            throw InputError({.key = fmt::format("source.{}.velocity.drift", source)},
+                             "guiding centres already move with the E×B drift, so this would add it twice; give only "
+                             "the part along B");
+        }
+    }
+}
+
 std::vector<std::string> cautionsAboutBirths(const Scene& scene, const Model& model, std::span<const Probe> births) {
     std::vector<std::string> cautions = cautionsAboutSpecies(scene, model);
     FieldSampler sampler(model);

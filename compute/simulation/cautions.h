@@ -15,4 +15,7 @@ std::vector<std::string> cautionsAboutFields(const Model& model, const Plan& pla
 /// Warnings about where particles start.
 std::vector<std::string> cautionsAboutBirths(const Scene& scene, const Model& model, std::span<const Probe> births);
 
+/// Throws an InputError if a source of guiding centres gives their E×B drift as its own.
+void refuseDoubledDrifts(const Model& model, std::span<const Probe> births);
+
 }  // namespace larmor

@@ -13,10 +13,10 @@ struct Stencil {
     std::array<double, 4> weights;
 };
 
-std::vector<Stencil> stencilsOf(int fine, int coarse, int reach) {
+std::vector<Stencil> stencilsOf(int fine, double spare, int coarse, int reach) {
     std::vector<Stencil> stencils;
     for (int node = 0; node < fine; ++node) {
-        const double at = double(node) * (coarse - 1) / (fine - 1);
+        const double at = (node - spare) * (coarse - 1) / (fine - 1 - 2 * spare);
         Stencil& stencil = stencils.emplace_back(std::clamp(int(at) + 1 - reach / 2, 0, coarse - reach));
         for (int i = 0; i < reach; ++i) {
             stencil.weights[i] = 1;
@@ -27,12 +27,14 @@ std::vector<Stencil> stencilsOf(int fine, int coarse, int reach) {
 }
 
 /// Interpolates values from the coarse lattice to the fine one or, `down`, shares charges out the other way.
-std::vector<double> between(const GridShape& fine, const GridShape& coarse, bool down, std::vector<double> values) {
+std::vector<double> between(const ChargeFrame& frame, const GridShape& coarse, bool down, std::vector<double> values) {
+    const GridShape fine = frame.shape;
     const std::array fines{fine.x, fine.y, fine.z}, coarses{coarse.x, coarse.y, coarse.z};
     const int reach = down ? 2 : 4;
     for (std::size_t axis = 0, stride = 1; axis < 3; stride *= (down ? coarses : fines)[axis++]) {
         const std::size_t from = (down ? fines : coarses)[axis], to = (down ? coarses : fines)[axis];
-        const std::vector<Stencil> stencils = stencilsOf(fines[axis], coarses[axis], reach);
+        const std::vector<Stencil> stencils =
+            stencilsOf(fines[axis], channelOf(frame.spare, int(axis)), coarses[axis], reach);
         std::vector<double> result(values.size() / from * to);
         for (std::size_t slab = 0; slab < values.size() / from / stride; ++slab) {
             for (std::size_t node = 0; node < stencils.size(); ++node) {
@@ -63,11 +65,15 @@ GridShape latticeOf(const ChargeFrame& frame) {
     }
 }
 
-/// In the cells of the fine grid, which the lattice spans.
-Vec3d cellsOfNode(int index, const GridShape& lattice, const GridShape& fine) {
+/// In the frame's cells. The lattice spans all but the spare ones.
+Vec3d cellsOfNode(int index, const GridShape& lattice, const ChargeFrame& frame) {
     const Vec3<int> node = lattice.nodeAt(index);
-    return {(fine.x - 1.0) * node.x / (lattice.x - 1), (fine.y - 1.0) * node.y / (lattice.y - 1),
-            (fine.z - 1.0) * node.z / (lattice.z - 1)};
+    const auto along = [](int own, int coarse, int fine, double spare) {
+        return spare + (fine - 1 - 2 * spare) * own / (coarse - 1);
+    };
+    return {along(node.x, lattice.x, frame.shape.x, frame.spare.x),
+            along(node.y, lattice.y, frame.shape.y, frame.spare.y),
+            along(node.z, lattice.z, frame.shape.z, frame.spare.z)};
 }
 
 double interpolated(std::span<const float> values, const GridShape& shape, const Vec3d& at) {
@@ -95,10 +101,10 @@ std::vector<float> addImagePotential(const ImageCharges& images, const ChargeFra
     std::vector<double> values(fine.size());
     // At -O1, GCC cannot inline this function through a pointer.
     std::ranges::transform(sums.first(values.size()), values.begin(), [](auto sum) { return chargeOf(sum); });
-    Charges charges{.values = between(fine, coarse, true, std::move(values))};
+    Charges charges{.values = between(frame, coarse, true, std::move(values))};
     std::vector<Vec3d> lattice;
     for (int i = 0; i < coarse.size(); ++i) {
-        const Vec3d cells = cellsOfNode(i, coarse, fine);
+        const Vec3d cells = cellsOfNode(i, coarse, frame);
         charges.places.push_back(inProblem(cells));
         lattice.push_back(frame.toScene(cells));
     }
@@ -117,13 +123,12 @@ std::vector<float> addImagePotential(const ImageCharges& images, const ChargeFra
             atNodes[i] = interpolated(potential, fine, at);
     }
     const GridShape wideLattice = latticeOf(wide);
-    for (int i = 0; i < wideLattice.size(); ++i)
-        lattice.push_back(wide.toScene(cellsOfNode(i, wideLattice, wide.shape)));
+    for (int i = 0; i < wideLattice.size(); ++i) lattice.push_back(wide.toScene(cellsOfNode(i, wideLattice, wide)));
     const std::vector<double> both = images.potentialsAt(std::move(lattice), atNodes);
     const auto split = both.begin() + coarse.size();
-    const std::vector<double> induced = between(fine, coarse, false, {both.begin(), split});
+    const std::vector<double> induced = between(frame, coarse, false, {both.begin(), split});
     for (std::size_t i = 0; i < induced.size(); ++i) potential[i] += float(induced[i]);
-    const std::vector<double> around = between(wide.shape, wideLattice, false, {split, both.end()});
+    const std::vector<double> around = between(wide, wideLattice, false, {split, both.end()});
     return {around.begin(), around.end()};
 }
 

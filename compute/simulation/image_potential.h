@@ -13,6 +13,8 @@ struct ChargeFrame {
     Vec3d origin;
     std::array<Vec3d, 3> axes;
     Vec3d cell;
+    /// The cells at each end that hold no particle, and so may lie in metal, where the images' potential has a kink.
+    Vec3d spare{};
 
     Vec3d toScene(const Vec3d& cells) const {
         return origin + (cells.x * cell.x) * axes[0] + (cells.y * cell.y) * axes[1] + (cells.z * cell.z) * axes[2];

@@ -122,23 +122,48 @@ Observation Observatory::observe(const Population& source, const Particle<double
     return seen;
 }
 
+NodeId Observatory::copyInto(Graph& graph, const ParticleFormulas& formulas, NodeId formula) const {
+    std::vector<NodeId> copyOf(formulas.graph.size());
+    for (const NodeId id : formulas.graph.reachableFrom({&formula, 1})) {
+        const Node& node = formulas.graph[id];
+        const auto [a, b, c] = node.operands;
+        const std::optional<ParticleFormulas::Input> input = formulas.inputAt(id);
+        copyOf[id] = input                      ? inputs_.at(*input)
+                     : node.op == Op::Parameter ? graph.parameter(int(node.value))
+                     : node.op == Op::Constant  ? graph.constant(node.value)
+                                                : graph.make(node.op, copyOf[a], copyOf[b], copyOf[c]);
+    }
+    return copyOf[formula];
+}
+
 Program Observatory::compile(const ParticleFormulas& formulas, std::span<const Output> outputs) const {
     Graph graph = graph_;
-    std::vector<NodeId> copyOf(formulas.graph.size()), roots;
+    std::vector<NodeId> roots;
     for (const auto& [formula, delayed] : outputs) {
-        for (const NodeId id : formulas.graph.reachableFrom({&formula, 1})) {
-            const Node& node = formulas.graph[id];
-            const auto [a, b, c] = node.operands;
-            const std::optional<ParticleFormulas::Input> input = formulas.inputAt(id);
-            copyOf[id] = input                      ? inputs_.at(*input)
-                         : node.op == Op::Parameter ? graph.parameter(int(node.value))
-                         : node.op == Op::Constant  ? graph.constant(node.value)
-                                                    : graph.make(node.op, copyOf[a], copyOf[b], copyOf[c]);
-        }
+        const NodeId copy = copyInto(graph, formulas, formula);
         const NodeId time = graph.make(Op::Add, Graph::time, delayed ? Graph::delay : Graph::zero);
-        roots.push_back(substitute(graph, copyOf[formula], {{Graph::time, time}}));
+        roots.push_back(substitute(graph, copy, {{Graph::time, time}}));
     }
     return {std::move(graph), int(parametersFor({}).size()), std::span<const NodeId>(roots)};
+}
+
+FieldGraph Observatory::fieldWatching(const Model& model, std::span<const model::Tally::Axis> axes,
+                                      double radiansInABin) const {
+    FieldGraph field = model.field;
+    Graph& graph = field.graph = graph_;
+    const auto isOfTheParticle = [&](NodeId id) {
+        return id == Graph::ux || id == Graph::uy || id == Graph::uz ||
+               (graph[id].op == Op::Parameter && graph[id].value >= double(parameters_.size()));
+    };
+    for (const model::Tally::Axis& axis : axes) {
+        const Symbol own(graph, copyInto(graph, model.formulas, axis.of));
+        if (!axis.range || std::ranges::any_of(graph.reachableFrom({&own.id, 1}), isOfTheParticle)) continue;
+        const auto [low, high] = *axis.range;
+        const Symbol share = ((axis.like ? toShown(*axis.like) : 1) / low) * own;
+        const Symbol within = share.of(Op::Max, share.like(1)).of(Op::Min, share.like(high / low));
+        field.edges.push_back(((radiansInABin * axis.bins / std::log(high / low)) * within.of(Op::Log)).of(Op::Sin).id);
+    }
+    return field;
 }
 
 std::string Observatory::unitOf(Observable what) const {

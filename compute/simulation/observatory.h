@@ -30,7 +30,11 @@ public:
 
     Program compile(const ParticleFormulas& formulas, std::span<const Output> outputs) const;
 
-    /// Those of such a program.
+    /// The model's field, for choosing steps: they then follow a sine of each logarithmic axis as if it were a part of
+    /// the field. An axis that depends on more than place and time is left out.
+    FieldGraph fieldWatching(const Model& model, std::span<const model::Tally::Axis> axes, double radiansInABin) const;
+
+    /// Those of a compiled program.
     std::vector<double> parametersFor(const Population& source) const;
 
     const std::optional<Symmetry>& symmetry() const { return symmetry_; }
@@ -40,6 +44,8 @@ public:
     std::string unitOf(Observable what) const;
 
 private:
+    NodeId copyInto(Graph& graph, const ParticleFormulas& formulas, NodeId formula) const;
+
     bool normalized_;
     std::optional<Symmetry> symmetry_;
     std::vector<double> parameters_;

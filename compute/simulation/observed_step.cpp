@@ -103,6 +103,18 @@ double timeInABin(const model::Tally& tally, std::span<const Interval> ranges, c
     return time > 0 ? time / bins : HUGE_VAL;
 }
 
+/// Its times in the bins of that logarithmic axis then differ too much for one step to suit them all.
+bool crossesADecadeOnce(const Track& track, std::size_t axis, const Interval& range) {
+    const auto placeOf = [&](const Values& values) {
+        return values[axis] > range.low ? std::min(values[axis], range.high) : range.low;
+    };
+    const double first = placeOf(track.values.front()), last = placeOf(track.values.back());
+    double way = 0;
+    for (std::size_t i = 1; i < track.values.size(); ++i)
+        way += std::abs(placeOf(track.values[i]) - placeOf(track.values[i - 1]));
+    return std::abs(last - first) > std::max(1.0, way / 2);
+}
+
 class ObservedSteps {
 public:
     ObservedSteps(const Model& model, const Plan& plan, std::span<const Survey::Path> paths, double startTime,
@@ -119,19 +131,21 @@ public:
         }
     }
 
-    double forStop() const {
+    void limitForStop(Values& steps) const {
         const Graph& graph = model_.formulas.graph;
         std::vector<Observatory::Output> outputs{{model_.stop, true}};
         for (const NodeId id : graph.reachableFrom({&model_.stop, 1})) {
             if (graph[id].op == Op::Less || graph[id].op == Op::LessEqual) outputs.push_back({id, true});
         }
         const Program program = observatory_.compile(model_.formulas, outputs);
-        Values times;
-        for (const Survey::Path& path : paths_) times.push_back(timeToStop(readerFor(program, path), path.points));
-        return leastOverSources(times, [&](const Values& own) { return 2 * model_.tolerance * middleOf(own); });
+        Values times(paths_.size());
+        std::ranges::transform(paths_, times.begin(), [&](const Survey::Path& path) {
+            return timeToStop(readerFor(program, path), path.points);
+        });
+        limitEachSource(steps, times, [&](const Values& own) { return 2 * model_.tolerance * middleOf(own); });
     }
 
-    double forTally(const model::Tally& tally) const {
+    void limitFor(const model::Tally& tally, Plan& plan) const {
         std::vector<Observatory::Output> outputs;
         for (const model::Tally::Axis& axis : tally.axes) outputs.push_back({axis.of, true});
         const Program program = observatory_.compile(model_.formulas, outputs);
@@ -152,10 +166,16 @@ public:
                 }
             }
         }
-        for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = rangeFor(tally.axes[i], {}, ranges[i]);
-        Values times;
-        for (const Track& track : tracks) times.push_back(timeInABin(tally, ranges, track, horizon_));
-        return leastOverSources(times, [&](const Values& own) {
+        for (std::size_t i = 0; i < ranges.size(); ++i) {
+            const model::Tally::Axis& axis = tally.axes[i];
+            ranges[i] = rangeFor(axis, {}, ranges[i]);
+            const auto crosses = [&](const Track& track) { return crossesADecadeOnce(track, i, ranges[i]); };
+            if (axis.logarithmic && axis.range && std::ranges::any_of(tracks, crosses)) plan.gradedAxes.push_back(axis);
+        }
+        Values times(tracks.size());
+        std::ranges::transform(tracks, times.begin(),
+                               [&](const Track& track) { return timeInABin(tally, ranges, track, horizon_); });
+        limitEachSource(plan.observedSteps, times, [&](const Values& own) {
             // A bin's time is wrong by up to a step. That averages out, unless the particles keep pace.
             const bool keepPace = quantile(own, 0.75, std::identity()) < 1.3 * quantile(own, 0.25, std::identity());
             return model_.stepAngle() / (keepPace ? 7 : 1) * middleOf(own);
@@ -171,14 +191,14 @@ private:
 
     /// There is a time for each path. `stepFor` is given the finite ones of a source.
     template <class StepFor>
-    double leastOverSources(const Values& times, const StepFor& stepFor) const {
+    void limitEachSource(Values& steps, const Values& times, const StepFor& stepFor) const {
         std::vector<Values> bySource(model_.sources.size());
         for (std::size_t i = 0; i < times.size(); ++i) {
             if (std::isfinite(times[i])) bySource[paths_[i].source()].push_back(times[i]);
         }
-        double least = HUGE_VAL;
-        for (const Values& own : bySource) least = own.empty() ? least : std::min(least, stepFor(own));
-        return least;
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            if (!bySource[i].empty()) steps[i] = std::min(steps[i], stepFor(bySource[i]));
+        }
     }
 
     const Model& model_;
@@ -189,15 +209,15 @@ private:
 
 }  // namespace
 
-double observedStep(const Model& model, const Plan& plan, std::span<const Survey::Path> paths, double startTime,
-                    double horizon) {
-    if (!model.observesSteps()) return HUGE_VAL;
-    const ObservedSteps steps(model, plan, paths, startTime, horizon);
-    double step = model.stop != Graph::zero ? steps.forStop() : HUGE_VAL;
+void planObservedSteps(const Model& model, std::span<const Survey::Path> paths, double startTime, double horizon,
+                       Plan& plan) {
+    plan.observedSteps.assign(model.sources.size(), HUGE_VAL);
+    if (!model.observesSteps()) return;
+    const ObservedSteps limits(model, plan, paths, startTime, horizon);
+    if (model.stop != Graph::zero) limits.limitForStop(plan.observedSteps);
     for (const model::Tally& tally : model.tallies) {
-        if (tally.wall < 0) step = std::min(step, steps.forTally(tally));
+        if (tally.wall < 0) limits.limitFor(tally, plan);
     }
-    return step;
 }
 
 }  // namespace larmor

@@ -109,16 +109,15 @@ bool oneStepServesAll(const Model& model, const Plan& plan) {
            });
 }
 
-/// `longest` is what the walls and the observer allow, in units of dt.
-void planOwnSteps(const Model& model, const Program& program, Purpose purpose, double longest, Plan& plan) {
+/// `divides` says that the walls or the observer need steps shorter than dt.
+void planOwnSteps(const Model& model, const Program& program, Purpose purpose, bool divides, Plan& plan) {
     const int refinement = model.trial ? model.trial->refinement : 1;
     plan.choosesSteps =
-        model.guidingCentres || (!model.dt && (refinement > 1 || longest < 1 || !oneStepServesAll(model, plan)));
+        model.guidingCentres || (!model.dt && (refinement > 1 || divides || !oneStepServesAll(model, plan)));
     plan.ownTimes = plan.choosesSteps || std::ranges::any_of(model.sources, &Population::bearsLate);
     // These act, or are tested, only once in a step.
     const bool onceAStep = program.code().hasEdge() || !model.processes.empty() || model.observesSteps();
-    plan.longestStep =
-        std::min(longest, (onceAStep || (model.trial && model.trial->withinDt) ? 1 : 0x1p20) / refinement);
+    plan.longestStep = (onceAStep || (model.trial && model.trial->withinDt) ? 1 : 0x1p20) / refinement;
     plan.mostStints = purpose == Purpose::Numbers ? 64'000 : 4000;
 }
 
@@ -225,20 +224,22 @@ Plan makePlan(const Model& model, const Program& program, const PlanRequest& req
         plan.expected.gyroAngle = std::max(plan.expected.gyroAngle, gyrofrequency * step);
         plan.expected.changeAngle = std::max(plan.expected.changeAngle, rate * step);
     }
-    const double observed = observedStep(model, plan, survey.paths, request.startTime, horizon) / step;
+    planObservedSteps(model, survey.paths, request.startTime, horizon, plan);
+    const double observed = std::ranges::min(plan.observedSteps) / step;
     // Each bounce rounds the time within its step.
     constexpr double bouncesInAStep = 32, shortest = 0x1p-14;
-    const double longest = std::min(observed, bouncesInAStep / (survey.bounceRate * step));
+    const double bouncing = bouncesInAStep / (survey.bounceRate * step), longest = std::min(observed, bouncing);
     if (longest < shortest && duration && !model.dt && !model.trial && std::isinf(request.longestDt)) {
         PlanRequest finer = request;
         finer.longestDt = std::max(step * longest / shortest, 10 * *duration / double(stepLimit));
         return makePlan(model, program, finer);
     }
-    planOwnSteps(model, program, request.purpose, std::max(longest, shortest), plan);
+    planOwnSteps(model, program, request.purpose, longest < 1 || !plan.gradedAxes.empty(), plan);
+    plan.longestStep = std::min(plan.longestStep, std::max(bouncing, shortest));
+    for (double& each : plan.observedSteps) each = std::max(each / step, shortest);
     // Error control sees the field only where a step samples it, so no step goes far beyond the usual.
     plan.longestCentreStep =
-        std::min(model.dt ? 1 : std::max(1.0, std::min(8 * centreStep, duration.value_or(HUGE_VAL) / 100) / step),
-                 std::max(observed, shortest));
+        model.dt ? 1 : std::max(1.0, std::min(8 * centreStep, duration.value_or(HUGE_VAL) / 100) / step);
     // The window runs on, but only its first minute is judged in advance: any drift outruns float32 in the end.
     const double judged = ends ? horizon : std::min(horizon, 60 * speed);
     std::erase_if(survey.waypoints, [&](const Survey::Waypoint& point) {

@@ -31,8 +31,10 @@ struct Plan {
     bool ownTimes = false;      ///< for that, or because particles are born between steps
     double longestStep = 1;     ///< of a particle's own, in units of dt
     double longestCentreStep = 1;
-    bool centresTurn = false;  ///< their steps are longer in a frame that turns about z
-    int mostStints = 0;        ///< in one dt, before a particle is given up
+    std::vector<double> observedSteps;  ///< for each source: a further limit on both, for the tallies and run.stop
+    std::vector<model::Tally::Axis> gradedAxes;  ///< logarithmic ones, whose bins each particle must resolve for itself
+    bool centresTurn = false;                    ///< their steps are longer in a frame that turns about z
+    int mostStints = 0;                          ///< in one dt, before a particle is given up
     Pusher pusher = Pusher::Boris;
     double playbackSpeed = 0;  ///< simulated time a second, when the scene sets none
     Scaling scaling;

@@ -48,6 +48,7 @@ Simulation::Setup Simulation::compile(const Scene& scene, Model built) {
     setup.programs.field = std::make_shared<Program>(setup.model.programFor(Program::Kind::Step));
     setup.births = std::make_shared<Births>(setup.model);
     setup.birthSample = setup.births->sample(setup.model, planningSample);
+    refuseDoubledDrifts(setup.model, setup.birthSample);
     setup.birthCautions = cautionsAboutBirths(scene, setup.model, setup.birthSample);
     return setup;
 }
@@ -61,10 +62,16 @@ void Simulation::Setup::setPlan(const PlanRequest& request) {
         programs.field = std::make_shared<Program>(model.programFor(kind, withSelfField(model, spaceCharge->maps())));
         setSelfField(noSelfField, model);
     }
-    if (plan.choosesSteps) programs.outlook = programOf(Program::Kind::Outlook);
+    const auto boundsOf = [&](Program::Kind kind, double radiansInAStep) {
+        if (plan.gradedAxes.empty()) return programOf(kind);
+        const double radians = radiansInAStep * 7 / model.stepAngle();  // as for a beam's other bins
+        return std::make_shared<Program>(
+            model.programFor(kind, Observatory(model, plan).fieldWatching(model, plan.gradedAxes, radians)));
+    };
+    if (plan.choosesSteps) programs.outlook = boundsOf(Program::Kind::Outlook, model.stepAngle());
     if (model.guidingCentres) {
         programs.centres = programOf(Program::Kind::Centre);
-        programs.glance = programOf(Program::Kind::Glance);
+        programs.glance = boundsOf(Program::Kind::Glance, 2);
     }
     if (model.tallies.empty() && model.stop == Graph::zero) return;
     observer = std::make_shared<TallyProgram>(model, plan, Observatory(model, plan), model.formulas, model.tallies,
@@ -117,7 +124,9 @@ ColumnChoice Simulation::Setup::columns(bool inFloat64) const {
 void Simulation::update(const Scene& scene, Model built, bool hurried) {
     Setup next = compile(scene, std::move(built));
     const Scene& last = setup_.scene;
-    if (hurried && plan().choosesSteps && scene.run == last.run) next.keptPlan = plan();
+    if (hurried && plan().choosesSteps && plan().gradedAxes.empty() && scene.run == last.run &&
+        scene.sources.size() == last.sources.size())
+        next.keptPlan = plan();
     // A lost particle names its wall by number.
     if (next.model.sources != model().sources || scene.walls.size() != last.walls.size() ||
         scene.run.precision != last.run.precision || scene.run.guidingCentres != last.run.guidingCentres) {

@@ -53,13 +53,16 @@ ChargeFrame SpaceCharge::frameFor(const Cloud& cloud, double lead) const {
     const std::array<Interval, 3> extent = cloud.extentAfter(lead);
     const std::array nodes{shape_.x, shape_.y, shape_.z};
     ChargeFrame frame{.shape = shape_, .axes = cloud.axes};
+    std::array<double, 3> spare{};
     for (int i = 0; double* cell : {&frame.cell.x, &frame.cell.y, &frame.cell.z}) {
         const double stretch = i < 2 ? 1 : cloud.gamma;
         const double least = stretch * (extent[i].high - extent[i].low) / (nodes[i] - 1 - spareCells);
         *cell = std::exp2(std::ceil(stepsInAnOctave * std::log2(least)) / stepsInAnOctave) / stretch;
         frame.origin = frame.origin + (extent[i].at(0.5) - *cell * (nodes[i] - 1) / 2) * cloud.axes[i];
+        spare[i] = (nodes[i] - 1 - (extent[i].high - extent[i].low) / *cell) / 2;
         ++i;
     }
+    frame.spare = {spare[0], spare[1], spare[2]};
     return frame;
 }
 
@@ -78,8 +81,8 @@ ChargeFrame SpaceCharge::wideFrameFor(const Cloud& cloud, double lead, const Cha
     return wide;
 }
 
-void SpaceCharge::deposit(const Model& model, const ChargeFrame& frame, const ParticleStore& store, double lead,
-                          const Vec3d& current) {
+void SpaceCharge::deposit(const Model& model, const ChargeFrame& frame, const ParticleStore& store, double time,
+                          double lead, const Vec3d& current) {
     const std::size_t bytes = (current != Vec3d{} ? 2 : 1) * sizeof(Sum) * shape_.size();
     backend_.clear(*sums_, bytes);
     ChargeDeposit<double> deposit{
@@ -87,6 +90,7 @@ void SpaceCharge::deposit(const Model& model, const ChargeFrame& frame, const Pa
         frame.origin,
         {(1 / frame.cell.x) * frame.axes[0], (1 / frame.cell.y) * frame.axes[1], (1 / frame.cell.z) * frame.axes[2]},
         lead,
+        time + lead,
         model.inverseC2(),
         0,
         current};
@@ -121,9 +125,10 @@ SelfField<double> SpaceCharge::solve(const Model& model, const Cloud& cloud, con
     cellsInSize_ = HUGE_VAL;
     if (!(std::ranges::max(cloud.sizes) > 0)) return noSelfField;
     const SpaceChargeModel& own = *model.spaceCharge;
-    const double lead = own.steady ? 0 : step / 2, c = model.lightSpeed;
+    // A particle that felt the field away from where it was deposited would push itself along.
+    const double lead = step / 2, gridLead = own.steady ? 0 : lead, c = model.lightSpeed;
     const Vec3d motion = own.steady ? Vec3d{} : cloud.drift;
-    const ChargeFrame frame = frameFor(cloud, lead), wide = own.images ? wideFrameFor(cloud, lead, frame) : frame;
+    const ChargeFrame frame = frameFor(cloud, gridLead), wide = own.images ? wideFrameFor(cloud, lead, frame) : frame;
     const std::array cells{frame.cell.x, frame.cell.y, cloud.gamma * frame.cell.z};  // at rest
     const double unit = std::cbrt(cells[0] * cells[1] * cells[2]);
     // Rounded, since γ's last bits must not make it another problem.
@@ -131,7 +136,7 @@ SelfField<double> SpaceCharge::solve(const Model& model, const Cloud& cloud, con
     const PoissonProblem problem{shape_, {share(0), share(1), share(2)}};
     // Below this speed, the magnetic force is under 1e-4 of the electric.
     const bool hasCurrent = maps_.each.size() > 1 && cloud.topSpeed > 0.01 * c;
-    deposit(model, frame, store, lead, hasCurrent ? (1 / c) * frame.axes[2] : Vec3d{});
+    deposit(model, frame, store, time, lead, hasCurrent ? (1 / c) * frame.axes[2] : Vec3d{});
     unfetched_ = hasCurrent ? 2 : 1;
     for (int number = 0; number < unfetched_; ++number) {
         backend_.solvePoisson(problem, number, *sums_, *potentials_);

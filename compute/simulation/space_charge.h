@@ -16,7 +16,7 @@ public:
 
     const SelfFieldMaps& maps() const { return maps_; }
 
-    /// For a step from `time` on. A bunch is solved where it will be at mid-step, and its grid moves with it.
+    /// For a step from `time` on. The particles are taken where they will be at mid-step. A bunch's grid moves with it.
     SelfField<double> solve(const Model& model, const Cloud& cloud, const ParticleStore& store, double time,
                             double step);
 
@@ -29,7 +29,7 @@ public:
 private:
     ChargeFrame frameFor(const Cloud& cloud, double lead) const;
     ChargeFrame wideFrameFor(const Cloud& cloud, double lead, const ChargeFrame& frame) const;
-    void deposit(const Model& model, const ChargeFrame& frame, const ParticleStore& store, double lead,
+    void deposit(const Model& model, const ChargeFrame& frame, const ParticleStore& store, double time, double lead,
                  const Vec3d& current);
     void addImages(const ImageCharges& images, const ChargeFrame& frame, const ChargeFrame& wide,
                    const PoissonProblem& problem, bool float64);

@@ -133,12 +133,12 @@ AgeSums WallLoads::ageSumsOf(const Stream& stream, std::size_t row) const {
     std::vector<AgeSums> copies(WallSums::copies);
     const std::size_t bytes = std::span(copies).size_bytes();
     memory_->copyOut(copies.data(), stream.agesAt + row * bytes, bytes);
-    return totalOf(copies, {&AgeSums::count, &AgeSums::age, &AgeSums::firstLives}, ranks_);
+    return totalOf(copies, {&AgeSums::count, &AgeSums::age, &AgeSums::firstLives, &AgeSums::firstEnergy}, ranks_);
 }
 
 /// The lives among which a wall's hits share the flow: those that began early enough to have reached it.
 /// Of the lives in flight, some will never end. The particles that are still in their first life give that fraction.
-double WallLoads::livesFor(const Stream& stream, std::size_t wall) const {
+double WallLoads::livesFor(const Stream& stream, std::size_t wall, std::optional<double> energy) const {
     const auto particles = double(stream.particles);
     if (!stream.keepsAges()) return particles;
     const AgeSums ends = ageSumsOf(stream, 0), hits = ageSumsOf(stream, wall + 1);
@@ -150,12 +150,13 @@ double WallLoads::livesFor(const Stream& stream, std::size_t wall) const {
     const double underWay = std::max(first - (1 - ending) * ended, 0.0), cycle = std::max(life, stream.turn);
     const double early = cycle > 0 ? underWay * (life - way) / cycle : 0;
     const double steady = std::max((ended + early) / ending, particles);
-    const double firstHits = hits.firstLives.value();
-    if (firstHits == 0) return steady;
-    // Births come in waves at first, which can put that out by about half of its correction. The first lives alone
-    // give a number with noise, but no bias. Each is weighted by the other's variance.
-    const double bias2 = std::pow(early / ending / steady / 2, 2), noise2 = 1 / firstHits;
-    return (noise2 * steady + bias2 * particles * hits.count.value() / firstHits) / (noise2 + bias2);
+    const double firstHits = hits.firstLives.value(), ofFirst = energy ? hits.firstEnergy.value() : firstHits;
+    if (ofFirst == 0) return steady;
+    // Births come in waves at first, and the lives under way are the slow ones, so that can be out by about their
+    // number. The first lives alone give a number with noise, but no bias. Each is weighted by the other's variance.
+    const double bias2 = std::pow(std::max(std::abs(early), underWay) / ending / steady / 2, 2), noise2 = 1 / firstHits;
+    const double unbiased = particles * energy.value_or(hits.count.value()) / ofFirst;
+    return (noise2 * steady + bias2 * unbiased) / (noise2 + bias2);
 }
 
 /// As many from `first` on as one transfer takes.
@@ -200,8 +201,8 @@ WallLoad WallLoads::read(std::size_t wall) const {
         weight += stream.meanWeight * sums.weight.value();
         energy += stream.meanWeight * sums.energy.value();
         if (stream.rate == 0 || sums.weight.value() == 0) continue;
-        const double lives = livesFor(stream, wall);
-        const double rate = stream.rate * (sums.weight.value() / lives);
+        const double lives = livesFor(stream, wall, sums.energy.value());
+        const double rate = stream.rate * (sums.weight.value() / livesFor(stream, wall, {}));
         load.rate += rate;
         load.current += stream.charge * rate;
         load.power += stream.rate * (sums.energy.value() / lives) * energyUnit_;

@@ -75,7 +75,8 @@ private:
     std::size_t sumCount(std::size_t wall) const { return faceCount(wall) * groups_[wall]; }
     WallSums wallSumsOf(std::size_t source, std::size_t wall) const;
     AgeSums ageSumsOf(const Stream& stream, std::size_t row) const;
-    double livesFor(const Stream& stream, std::size_t wall) const;
+    /// For the count of a wall's hits or, given it, for their `energy`.
+    double livesFor(const Stream& stream, std::size_t wall, std::optional<double> energy) const;
     void transferAges(Archive& archive, const std::string& group, const Stream& stream);
     std::vector<FaceSums> faceSumsOf(const Stream& stream, std::size_t wall, std::size_t first) const;
     void addFaces(const Stream& stream, std::size_t wall, double lives, WallLoad& load) const;

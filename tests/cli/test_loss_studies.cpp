@@ -97,6 +97,23 @@ private Q_SLOTS:
         LARMOR_NEAR(measures[2]["error"].toDouble() / error, 1, 0.5);
     }
 
+    void aRateMissesNoTurnAndNoWrap() {
+        const auto rateOf = [&](const QString& what, const QStringList& settings) {
+            QStringList arguments{"--measure", "--json", "--tables", "t", "--particles", "1", "--steps", "30000"};
+            for (const QString& each :
+                 settings + QStringList{"measure=[{name='a', statistic='rate', of='" + what + "'}]"})
+                arguments << "--set" << each;
+            return run(arguments).json()["measures"][0]["measured"].toDouble();
+        };
+        // Boris turns by 2 atan(dt/2) in a step, and this run has 470 turns.
+        LARMOR_NEAR(
+            rateOf("phi", {"wall=[]", "run.dt=0.1", "source.0.position=[1, 0, 0]", "source.0.velocity=[0, -1, 0]"}),
+            -20 * std::atan(0.05), 1e-5);
+        LARMOR_NEAR(rateOf("z", {"wall=[{shape='box', min=[-9, -9, -1], max=[9, 9, 1], action='periodic'}]",
+                                 "run.dt=0.1", "source.0.velocity=[1, 0, 0.7]"}),
+                    0.7, 1e-9);
+    }
+
     void aScanCountsTheStopped() {
         // Those with v_z under −1/2 get there in time.
         QCOMPARE(run({"--set", "run.stop=z < -k", "--scan", "parameters.k=1,3", "-o", "scan.csv"}).status, 0);

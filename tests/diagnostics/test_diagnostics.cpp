@@ -311,6 +311,13 @@ private Q_SLOTS:
         for (const Reading& reading : run.diagnostics.readings())
             LARMOR_NEAR(reading.measured / reading.theory, 1.0, tolerance);
     }
+
+    void aSteadyBeamWithSpaceChargeCanBeChecked() {
+        const Accuracy accuracy = accuracyOf(protonScene(
+            {"field=[]", "run={duration=1e-8, space_charge=true, space_charge_nodes=8}", "source.0.count=60",
+             "source.0.current=1e-6", "source.0.position={shape='disc', radius=1e-3, axis=[1, 0, 0]}"}));
+        LARMOR_CONTAINS(accuracy.sentence, "60 sampled particles");
+    }
 };
 
 LARMOR_TEST(TestDiagnostics, QCoreApplication)

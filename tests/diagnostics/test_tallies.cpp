@@ -93,11 +93,21 @@ private Q_SLOTS:
         // At a speed of 1 along B, it spends 0.5 in each bin.
         for (const std::string pusher : {"auto", "guiding-centre"}) {
             for (const std::string duration : {"12", "200", "1e4", "1e9"}) {
-                const Table table = tallyOf(unitScene({"field.0.B=[0.01, 0, 0]", screen,
-                                                       "run={duration=" + duration + ", pusher='" + pusher + "'}",
-                                                       "tally=[{name='a', axes=[{of='x', range=[0, 10], bins=20}]}]"}));
+                const Table table =
+                    tallyOf(unitScene({"field.0.B=[0.01, 0, 0]", screen,
+                                       fmt::format("run={{duration={}, pusher='{}'}}", duration, pusher),
+                                       "tally=[{name='a', axes=[{of='x', range=[0, 10], bins=20}]}]"}));
                 for (std::size_t bin = 0; bin < 20; ++bin) LARMOR_NEAR(table.at(bin, 1), 0.5, 0.01);
             }
+        }
+    }
+
+    void eachDecadeOfALogarithmicAxisHasItsTime() {
+        for (const std::string pusher : {"auto", "guiding-centre"}) {
+            const Table table =
+                tallyOf(unitScene({"field.0.B=[0.01, 0, 0]", fmt::format("run={{duration=1e3, pusher='{}'}}", pusher),
+                                   "tally=[{name='a', axes=[{of='x', range=[1e-3, 1e3], bins=6, scale='log'}]}]"}));
+            for (std::size_t bin = 0; bin < 6; ++bin) LARMOR_NEAR(table.at(bin, 1) / std::pow(10, bin), 9e-3, 2e-4);
         }
     }
 

@@ -61,6 +61,21 @@ private Q_SLOTS:
         LARMOR_NEAR(rows.back()[1].toDouble(), 1 - std::exp(-0.5), 0.015);
     }
 
+    void aShortPulseIsFollowedAllTheWay() {
+        const Scene pulse =
+            drifting({"source.0.velocity.emittance=1e-6", "source.0.velocity.beta=2", "source.0.velocity.alpha=0",
+                      "source.0.velocity.energy_spread=1 MeV", "source.0.emit_over=2e-8",
+                      "wall=[{shape='plane', radius=1, hole=2e-3, center=[0, 0, 2]}]"});
+        const QList<QStringList> rows = tableOf(pulse, "transmission");
+        QVERIFY(rows.size() > 20 && rows.front()[0].toDouble() < 0.1 && rows.back()[0].toDouble() > 3.5);
+        for (const QStringList& row : rows)
+            LARMOR_NEAR(row[1].toDouble(), row[0].toDouble() < 2 ? 1 : 1 - std::exp(-0.5), 0.015);
+        for (const QStringList& row : tableOf(pulse, "beam-size")) {
+            const double z = row[0].toDouble();
+            if (z < 1.9) LARMOR_NEAR(row[1].toDouble() / std::sqrt(1e-6 * (2 + z * z / 2)), 1, 0.12);
+        }
+    }
+
     void aSpectrumHasItsResolvingPower() {
         const Scene scene =
             drifting({"source.0.velocity.energy_spread='10 keV'", "wall=[{shape='plane', center=[0, 0, 4]}]",

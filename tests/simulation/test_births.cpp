@@ -62,6 +62,10 @@ private Q_SLOTS:
         const auto density = shape(R"({shape="density", density="k*x^2*y", min=[0, 0, 0], max=[1, 1, 1]})");
         LARMOR_NEAR(density.place(moment(alongX, 1)), 3.0 / 4, 0.004);
         LARMOR_NEAR(density.place(moment(alongY, 1)), 2.0 / 3, 0.004);
+        // A layer 1/100 of the box thick, at z = 0.3, holds half of them.
+        const auto layer =
+            shape(R"({shape="density", density="if(abs(z - 0.3) < 0.01, 101, 1) ", min=[-1, -1, -1], max=[1, 1, 1]})");
+        LARMOR_NEAR(layer.place(moment(alongZ, 1)), 0.15, 0.01);
     }
 
     void aBeamHasItsSpreads() {

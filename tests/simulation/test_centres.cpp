@@ -294,6 +294,36 @@ private Q_SLOTS:
         LARMOR_NEAR(endOf(unitScene(asCentres({"field=[]", "run={duration=5}"}))).x, (Vec3d{5, 0, 0}), 1e-12);
     }
 
+    void loopsAndSolenoidsMirrorACentre() {
+        // On the axis, μ gives the speed along B from the field there: of a loop at z = 0, and a solenoid that ends
+        // there.
+        const auto ofLoop = [](double z) { return std::pow(25 + z * z, -1.5); };
+        const auto ofSolenoid = [](double z) { return (z + 12) / std::hypot(z + 12, 3) - z / std::hypot(z, 3); };
+        for (const auto& [field, strength] :
+             {std::pair<const char*, std::function<double(double)>>("{type='current-loop', current=1e5}", ofLoop),
+              {"{type='solenoid', B0=1e4, center=[0, 0, -6]}", ofSolenoid}}) {
+            Simulation simulation =
+                start(unitScene(asCentres({fmt::format("field=[{}]", field), "run={duration=6}",
+                                           "source.0.position=[1e-6, 0, 3]", "source.0.velocity=[1, 0, -0.6]"})));
+            simulation.advance(simulation.plan().steps);
+            const auto [x, u] = recordsOf(simulation)[0].state;
+            QVERIFY(u.z > 0 && simulation.counters().becameOrbits == 0);
+            LARMOR_NEAR(1.36 - u.z * u.z, strength(x.z) / strength(3), 1e-4);
+        }
+    }
+
+    void aSourceThatRepeatsTheirDriftIsRefused() {
+        const auto errorWith = [](const std::string& drift) {
+            return inputErrorOf([&] {
+                start(unitScene(
+                    asCentres({"field.0.E=[0, 0.5, 0]",
+                               "source.0.velocity={distribution='maxwellian', temperature=1, drift=" + drift + "}"})));
+            });
+        };
+        LARMOR_CONTAINS(errorWith("[0.5, 0, 2]"), "source.0.velocity.drift: guiding centres already move");
+        QCOMPARE(errorWith("[0, 0, 2]"), "");
+    }
+
     void aPeriodicBoxWrapsTheCentre() {
         const Particle<double> end = endOf(unitScene(
             asCentres({"source.0.velocity=[1, 0, 0.7]", "field.0.E=[0, 0.1, 0]", "run={duration=1000}",

@@ -227,6 +227,14 @@ private Q_SLOTS:
             LARMOR_NEAR(simulation.loads()->read(wall++).rate, share, 0.015);
     }
 
+    void fastLivesThatEndSoonerDoNotRaiseThePower() {
+        const WallLoad load = loadAtEnd(
+            unitScene({"field=[]", "wall=[{shape='sphere', radius=1}]", "source.0.count=20000", "source.0.respawn=true",
+                       "source.0.velocity={distribution='maxwellian', temperature=1}", "source.0.power=1", "run.dt=0.1",
+                       "run.steps=35"}));
+        LARMOR_NEAR(load.power, 1.0, 0.02);
+    }
+
     void birthsThatComeInWavesAreSharedRightly() {
         // A near disc takes (1 − cos 45°)/2. The rest all reach the sphere together, at each whole time.
         Simulation simulation = start(unitScene(

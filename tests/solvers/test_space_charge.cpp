@@ -103,6 +103,32 @@ private Q_SLOTS:
         }
     }
 
+    void aSlabBetweenPlatesHasGausssField() {
+        const Model model = Simulation::modelForField(
+            cloudOf("species='proton', count=50000, total_charge=1e-9, position={shape='box', min=[-0.05, -0.05, 0], "
+                    "max=[0.05, 0.05, 0.005]}",
+                    "duration=1e-9",
+                    {"wall=[{shape='plane', voltage=0}, {shape='plane', center=[0, 0, 0.005], voltage=0}]"}),
+            0);
+        FieldSampler field(model);
+        double rise = 0;
+        for (const double x : {-0.02, -0.01, 0.0, 0.01, 0.02})
+            rise += (field.at({x, -x, 0.004}, 0).electric.z - field.at({x, -x, 0.001}, 0).electric.z) / 5;
+        const double expected = 0.003 * 1e-9 / (0.01 * 0.005) / constants::vacuumPermittivity;
+        LARMOR_NEAR(rise, expected, 0.06 * expected);
+    }
+
+    void aSteadyBeamGainsOnlyItsVoltage() {
+        // With few particles, each would push itself along if its field lagged behind it.
+        const Scene scene = cloudOf(
+            "species='electron', count=2000, current=0.4, position={shape='disc', radius=0.05, center=[0, 0, 1e-6]}, "
+            "velocity={distribution='beam', energy='0.1 eV'}",
+            "duration=8e-9", {"wall=[{shape='plane', center=[0, 0, 0.005], voltage=100}, {shape='plane', voltage=0}]"});
+        Simulation simulation = start(scene);
+        simulation.advance(simulation.plan().steps);
+        LARMOR_NEAR(simulation.loads()->read(0).meanEnergy, 100.1, 2.0);
+    }
+
     void aBunchAndItsImagePushADistantParticle() {
         constexpr double coulomb = 5e-9 * 1e-10 * constants::elementaryCharge /
                                    (4 * constants::pi * constants::vacuumPermittivity * constants::protonMass);

@@ -28,6 +28,7 @@ struct ChargeDeposit {
     Vec3<Real> origin;
     Vec3<Real> perCell[3];  ///< each axis, over its cell's length
     Real lead;              ///< each is taken to where it will be after this time
+    double then;            ///< the time that this makes it
     Real inverseC2;
     Real quanta;         ///< of a weight of 1
     Vec3<Real> current;  ///< if not 0, a second grid follows, where each counts for its velocity's product with this
@@ -41,9 +42,13 @@ struct ChargeDeposit {
     template <int Threads = 1>
     LARMOR_INLINE void add(const ParticleArrays<Real>& arrays, Count id, unsigned long long* sums,
                            int thread = 0) const {
-        if (arrays.status[id] != Status::Alive) return;
+        Real flight = lead;
+        if (const Status status = arrays.status[id]; status != Status::Alive) {
+            if (status != Status::Waiting || !((then - arrays.birthTime[id]) * lead > 0)) return;
+            flight = Real(then - arrays.birthTime[id]);
+        }
         const Particle<Real> p = arrays.load(id);
-        const Vec3<Real> v = velocity(p.u, inverseC2), offset = (p.x - origin) + lead * v;
+        const Vec3<Real> v = velocity(p.u, inverseC2), offset = (p.x - origin) + flight * v;
         const Vec3<Real> at{dot(offset, perCell[0]), dot(offset, perCell[1]), dot(offset, perCell[2])};
         if (!(at.x >= 0 && at.x < Real(shape.x - 1) && at.y >= 0 && at.y < Real(shape.y - 1) && at.z >= 0 &&
               at.z < Real(shape.z - 1)))
@@ -69,6 +74,7 @@ struct ChargeDeposit {
                 convert<To>(origin),
                 {convert<To>(perCell[0]), convert<To>(perCell[1]), convert<To>(perCell[2])},
                 To(lead),
+                then,
                 To(inverseC2),
                 To(quanta),
                 convert<To>(current),

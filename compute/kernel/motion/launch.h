@@ -218,7 +218,9 @@ struct PushArguments {
         addToCounter(counters->hits[wall], 1);
         if (weigher.quanta > 0) addToCounter(counters->hitWeights[wall], weigher(id));
         if (deposit.takes(action)) depositHit(deposit, id, wall, scaledUp(state), constants.inverseC2, weigher);
-        if (deposit.ages != nullptr) depositAge(deposit, id, wall, arrays.lifeOf(id), timeOf(step));
+        if (deposit.ages != nullptr)
+            depositAge(deposit, id, wall, arrays.lifeOf(id), timeOf(step),
+                       kineticEnergyPerMass(state.u, constants.inverseC2));
         if (action != WallAction::Periodic || log.periodicToo) logHit(id, wall, state, step);
     }
 

@@ -20,7 +20,8 @@ struct WallSums {
 /// How long one source's lives take to reach one wall, or to end. Kept only for a flow that respawns.
 struct AgeSums {
     ExactSum count, age;
-    ExactSum firstLives;  ///< of that count, the ones that no earlier ending began
+    ExactSum firstLives;   ///< of that count, the ones that no earlier ending began
+    ExactSum firstEnergy;  ///< that those brought
 };
 
 /// The same as WallSums, at one face. There may be millions, so these are only as wide as energies need: 4e-15 to 6e23
@@ -61,15 +62,18 @@ LARMOR_INLINE int copyFor(Count id) {
     return int(id / idsOfACopy % WallSums::copies);
 }
 
-/// Of a hit, or with a wall of −1, of a life's end.
+/// Of a hit, with its energy per unit mass; or with a wall of −1, of a life's end.
 template <class = void>
-LARMOR_OUT_OF_LINE void depositAge(const Deposit& deposit, Count id, int wall, const Life life, double now) {
+LARMOR_OUT_OF_LINE void depositAge(const Deposit& deposit, Count id, int wall, const Life life, double now,
+                                   double energy = 0) {
     AgeSums& sums = deposit.ages[(wall + 1) * WallSums::copies + copyFor(id)];
     sums.count.add(1);
     sums.age.add(fabs(now - life.start));
     const bool isOlderThanSums = (life.start - deposit.since) * (now - deposit.since) < 0;
-    if (isOlderThanSums || life.number == firstLifeNumberOf(id, deposit.source, deposit.emissionSteps))
+    if (isOlderThanSums || life.number == firstLifeNumberOf(id, deposit.source, deposit.emissionSteps)) {
         sums.firstLives.add(1);
+        sums.firstEnergy.add(deposit.mass * energy);
+    }
 }
 
 template <class Real>
