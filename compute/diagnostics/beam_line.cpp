@@ -11,19 +11,29 @@ namespace larmor {
 namespace {
 
 /// The centre and the full width at half maximum of the highest peak, from a histogram that suits their number.
-std::pair<double, double> peakOf(std::vector<double> times) {
-    std::ranges::sort(times);
-    const auto share = [&](double part) { return times[std::size_t(part * double(times.size() - 1))]; };
-    const double middle = share(0.5), width = 2.5 * (share(0.75) - share(0.25)) / std::cbrt(double(times.size()));
+std::pair<double, double> peakOf(std::vector<FlightTimes::Arrival> arrivals) {
+    std::ranges::sort(arrivals, {}, &FlightTimes::Arrival::time);
+    double total = 0, squares = 0;
+    for (const auto& arrival : arrivals) {
+        total += arrival.weight;
+        squares += arrival.weight * arrival.weight;
+    }
+    const auto share = [&](double part) {
+        double below = 0;
+        return std::ranges::find_if(arrivals, [&](const auto& own) { return (below += own.weight) >= part * total; })
+            ->time;
+    };
+    const double middle = share(0.5),
+                 width = total > 0 ? 2.5 * (share(0.75) - share(0.25)) / std::cbrt(total * total / squares) : 0;
     if (width == 0) return {middle, 0};
     constexpr int bins = 400;
     std::array<double, bins> counts{};
-    for (const double time : times) {
+    for (const auto& [time, source, weight] : arrivals) {
         // Each is shared between two bins, which smooths the top.
         const double at = (time - middle) / width + bins / 2.0;
         if (at < 1 || at >= bins - 2) continue;
-        counts[int(at)] += 1 - (at - int(at));
-        counts[int(at) + 1] += at - int(at);
+        counts[int(at)] += weight * (1 - (at - int(at)));
+        counts[int(at) + 1] += weight * (at - int(at));
     }
     const int top = int(std::ranges::max_element(counts) - counts.begin());
     const auto edgeToward = [&](int way) {
@@ -62,8 +72,9 @@ std::vector<BeamLine::Member> BeamLine::members(std::vector<Reach>& reaches) {
             simulation_.read(ids.first, records, source.file ? ids.stride : source.spec.range.count / ids.count);
         for (Count i = 0; i < ids.count; ++i) {
             const auto& [x, u] = records[i].state;
-            if (sliced_ && records[i].status != Status::Waiting)
-                reaches.push_back({sense_ * channelOf(x, axis_), source.weightOf(ids[i]), hasEnded(records[i].status)});
+            if (records[i].status != Status::Waiting)
+                reaches.push_back({sense_ * channelOf(x, axis_), source.weightOf(ids[i]), hasEnded(records[i].status),
+                                   sense_ * channelOf(u, axis_) < 0});
             if (records[i].status == Status::Alive && channelOf(u, axis_) != 0)
                 all.push_back({{turned(x), turned(velocity(u, model.inverseC2()))}, source.weightOf(ids[i])});
         }
@@ -150,18 +161,24 @@ void BeamLine::look() {
     constexpr std::size_t mostStations = 2000;
     std::vector<Reach> reaches;
     std::vector<Member> all = members(reaches);
+    // In a mirror, a place no longer says how far a particle has come.
+    const bool turned = 10 * std::ranges::count(reaches, true, &Reach::returns) > std::ssize(reaches);
     if (sliced_) {
         slice(std::move(all));
-        if (!respawns()) setSurvival(std::move(reaches));
     } else if (!all.empty() && simulation_.waiting() == 0) {
-        double weight = 0, distance = 0;
+        double weight = 0, distance = 0, started = 0;
         for (const Member& member : all) {
             weight += member.weight;
             distance += member.weight * member.state.x.z;
         }
-        if (stations_.empty() || stations_.back().distance != distance / weight)
-            stations_.push_back(stationOf(all, distance / weight));
+        for (const Reach& reach : reaches) started += reach.weight;
+        // The mean falls back when the fastest have reached the end.
+        const double advance = stations_.empty() ? 1 : sense_ * (distance / weight - stations_.back().distance);
+        if (turned ? advance != 0 : advance > 0)
+            stations_.emplace_back(stationOf(all, distance / weight)).flow /= started;
     }
+    for (Reach& reach : reaches) reach.distance = turned && reach.returns ? HUGE_VAL : reach.distance;
+    if (!respawns() && (sliced_ || !turned)) setSurvival(std::move(reaches));
     if (stations_.size() <= mostStations) return;
     for (std::size_t i = 1; 2 * i < stations_.size(); ++i) stations_[i] = stations_[2 * i];
     stations_.resize((stations_.size() + 1) / 2);
@@ -201,9 +218,9 @@ Table BeamLine::tableOf(BeamPlot plot) const {
     return table;
 }
 
-void FlightTimes::add(double time, std::size_t source) {
+void FlightTimes::add(double time, std::size_t source, double weight) {
     constexpr std::size_t mostArrivals = 100'000;
-    arrivals_.push_back({time, double(source)});
+    arrivals_.push_back({time, double(source), weight});
     if (arrivals_.size() > mostArrivals) arrivals_.pop_front();
 }
 
@@ -211,6 +228,7 @@ void FlightTimes::transfer(Archive& archive) {
     archive.table("flight_times", arrivals_, [](Arrival& arrival, const auto& member) {
         member("time", arrival.time);
         member("source", arrival.source);
+        member("weight", arrival.weight);
     });
 }
 
@@ -226,10 +244,11 @@ Table FlightTimes::tableOf(const Scene& scene, bool normalized) const {
     const double margin = std::max(0.1 * (last.time - first.time), 1e-9 * std::abs(last.time) + 1e-300);
     const Interval range{first.time - margin, last.time + margin};
     for (int bin = 0; bin < bins; ++bin) table.values.insert(table.values.end(), {range.at((bin + 0.5) / bins), 0});
-    std::map<double, std::vector<double>> bySource;
-    for (const auto& [time, source] : arrivals_) {
-        ++table.values[2 * std::clamp(int(bins * (time - range.low) / (range.high - range.low)), 0, bins - 1) + 1];
-        bySource[source].push_back(time);
+    std::map<double, std::vector<Arrival>> bySource;
+    for (const Arrival& arrival : arrivals_) {
+        const int bin = std::clamp(int(bins * (arrival.time - range.low) / (range.high - range.low)), 0, bins - 1);
+        table.values[2 * bin + 1] += arrival.weight;
+        bySource[arrival.source].push_back(arrival);
     }
     for (std::size_t named = 0; const auto& [source, times] : bySource) {
         if (times.size() < fewest || !(source >= 0 && source < double(scene.sources.size())) || ++named > mostNamed)

@@ -32,7 +32,7 @@ private:
     /// How far a particle has come, along the beam.
     struct Reach {
         double distance, weight;
-        bool ended;
+        bool ended, returns;
     };
 
     static Station stationOf(std::span<const Member> members, double distance);
@@ -52,15 +52,16 @@ private:
 /// The times at which particles reach a wall.
 class FlightTimes {
 public:
-    void add(double time, std::size_t source);
+    struct Arrival {
+        double time, source;
+        double weight = 1;
+    };
+
+    void add(double time, std::size_t source, double weight);
     void transfer(Archive& archive);
     Table tableOf(const Scene& scene, bool normalized) const;
 
 private:
-    struct Arrival {
-        double time, source;
-    };
-
     std::deque<Arrival> arrivals_;
 };
 

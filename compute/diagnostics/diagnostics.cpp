@@ -1,6 +1,8 @@
 #include "diagnostics/diagnostics.h"
 #include "diagnostics/tally_ranges.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace larmor {
@@ -8,8 +10,17 @@ namespace {
 
 constexpr std::size_t historyRows = 2000;
 
+/// The parts into which a step must be cut, if no particle is to go far through a periodic box in one.
+Count partsOfAStep(const Simulation& whole) {
+    const auto& walls = whole.model().walls;
+    const auto box = std::ranges::find(walls, WallAction::Periodic, &model::Wall::action);
+    if (box == walls.end()) return 1;
+    const double way = std::min(whole.plan().expected.speed, whole.model().lightSpeed) * std::abs(whole.plan().dt);
+    return Count(std::clamp(std::ceil(way / (0.5 * std::min({box->half.x, box->half.y, box->half.z}))), 1.0, 1e6));
+}
+
 /// With only the rates, and only as many particles as are watched.
-Scene sceneForRates(const Simulation& whole) {
+Scene sceneForRates(const Simulation& whole, Count parts) {
     Scene scene = whole.scene();
     for (const Population& source : whole.model().sources)
         scene.sources[source.spec.index].count = {
@@ -17,7 +28,10 @@ Scene sceneForRates(const Simulation& whole) {
     std::erase_if(scene.measures, [](const Measure& measure) { return measure.statistic != Statistic::Rate; });
     scene.tallies.clear();
     scene.diagnostics = {};
-    scene.run.trial = {whole.plan().dt};
+    const double dt = whole.plan().dt / double(parts);
+    scene.run.trial = {dt};
+    if (parts > 1 && scene.run.hasSetDt()) scene.run.dt = {fmt::format("{}", dt)};
+    if (!whole.model().duration) scene.run.steps = {std::to_string(whole.plan().steps * parts)};
     scene.run.precision = whole.float64() ? Precision::Float64 : Precision::Float32;
     return scene;
 }
@@ -85,7 +99,9 @@ void Diagnostics::seeHits(std::span<const Hit> hits) {
         }
         if (std::size_t(hit.wall) != wall || !sampleOf(simulation_.model(), source, settings_.tracked).contains(hit.id))
             continue;
-        if (flightTimes_) flightTimes_->add(hit.time - (source.respawn ? hit.life.start : 0), source.spec.index);
+        if (flightTimes_)
+            flightTimes_->add(hit.time - (source.respawn ? hit.life.start : 0), source.spec.index,
+                              source.weightOf(hit.id));
         const Observation seen = observatory_->observe(source, hit.state, hit.time);
         const auto shownOf = [&](Observable what) { return observatory_->toShown(what) * seen[what]; };
         section_.push_back({shownOf(settings_.section[0]), shownOf(settings_.section[1]), double(hit.id), hit.time});
@@ -159,7 +175,8 @@ void Diagnostics::measureRatesApart(Count period, const std::function<void()>& m
     if (!hasRates()) return;
     LaunchSettings launch = simulation_.launch();
     launch.ranks = &alone;
-    Simulation few(sceneForRates(simulation_), launch, Purpose::Numbers);
+    const Count parts = std::ranges::any_of(gauges_, &Gauge::followsWraps) ? partsOfAStep(simulation_) : 1;
+    Simulation few(sceneForRates(simulation_, parts), launch, Purpose::Numbers);
     Diagnostics apart(few);
     const Count steps = few.plan().steps;
     // A whole turn between two looks would go unseen, so they start close together, and part only as far as is safe.
@@ -170,7 +187,7 @@ void Diagnostics::measureRatesApart(Count period, const std::function<void()>& m
         apart.sample();
         double stride = 0;
         for (const Gauge& gauge : apart.gauges_) stride = std::max(stride, gauge.stride().value_or(0));
-        own = std::clamp<Count>(stride > 0.15 ? own / 2 : stride < 0.06 ? 2 * own : own, 1, period);
+        own = std::clamp<Count>(stride > 0.15 ? own / 2 : stride < 0.06 ? 2 * own : own, 1, period * parts);
     }
     for (auto next = apart.gauges_.begin(); Gauge& gauge : gauges_) {
         if (gauge.isRate()) gauge.takeOver(*next++);

@@ -9,6 +9,28 @@
 namespace larmor {
 namespace {
 
+/// Whether a formula may have a threshold or a resonance. Powers and logarithms of the energy have none.
+bool hasFeaturesInEnergy(const Graph& graph, NodeId formula) {
+    enum Kind : unsigned char { Constant, Logarithmic, Power };
+    std::vector<Kind> kinds(graph.size(), Constant);
+    for (const NodeId id : graph.reachableFrom({&formula, 1})) {
+        const auto [a, b, c] = graph[id].operands;
+        const Op op = graph[id].op;
+        const Kind most = id == ProcessKind::collisionEnergy ? Power : std::max({kinds[a], kinds[b], kinds[c]});
+        if (most == Constant) continue;
+        kinds[id] = op == Op::Log || op == Op::Log10 ? Logarithmic : most;
+        const bool isSum = op == Op::Add || op == Op::Subtract;
+        const bool shifts = op == Op::Subtract || (graph[a].op == Op::Constant && graph[a].value < 0) ||
+                            (graph[b].op == Op::Constant && graph[b].value < 0);
+        if (isSum ? shifts && most == Power
+                  : !std::ranges::count(std::array{Op::Input, Op::Multiply, Op::Divide, Op::Power, Op::Sqrt,
+                                                   Op::InverseSqrt, Op::Log, Op::Log10},
+                                        op))
+            return true;
+    }
+    return false;
+}
+
 ProcessFormulas formulasOfGas(Graph& graph, std::span<const ProcessKind::Values> entries,
                               const ProcessKind::Subject& subject) {
     using Gas = GasCollisions<double>;
@@ -50,7 +72,17 @@ ProcessFormulas formulasOfGas(Graph& graph, std::span<const ProcessKind::Values>
     const Symbol push = abs(Symbol(graph, subject.charge) / mass) *
                         (abs(Symbol(graph, field[0])) + abs(Symbol(graph, field[1])) + abs(Symbol(graph, field[2])));
     const Symbol soon = values.contains("rate") || subject.isCentre ? none : (push * rate / typical).of(Op::Sqrt);
-    formulas.rate = ((subject.isCentre ? 1 : subject.angle) * (rate + soon)).id;
+    Symbol needed = (subject.isCentre ? 1 : subject.angle) * (rate + soon);
+    if (hasFeaturesInEnergy(graph, values.at(values.contains("rate") ? "rate" : "cross_section"))) {
+        // The rate here says nothing of those, so a step changes the speed by only four times the tolerance.
+        const auto three = [&](int first) {
+            return Vec3<Symbol>{{graph, field[first]}, {graph, field[first + 1]}, {graph, field[first + 2]}};
+        };
+        const Symbol along =
+            abs(Symbol(graph, subject.charge) / mass * dot(three(0), three(3))) * power(dot(three(3), three(3)), -0.5);
+        needed = needed + 3 * (subject.isCentre ? along : push) / typical;
+    }
+    formulas.rate = needed.id;
     formulas.heating = {graph.constant(NAN)};
     return formulas;
 }

@@ -30,12 +30,14 @@ double realParticlesOf(Population& source, const Model& model) {
     return particleRateOf(source, model.inverseC2()) * emission;
 }
 
-std::array<int, 3> nodesFor(const RunSettings& run, const Quantities& quantities, Count particles, bool steady) {
+std::array<int, 3> nodesFor(const RunSettings& run, const Quantities& quantities, Count particles, bool steady,
+                            bool amongMetal) {
     constexpr Count fewest = 8, most = 512;
     const int along = particles < 60'000 ? 32 : particles < 250'000 ? 48 : particles < 4'000'000 ? 64 : 128;
     // A beam's width may change several times over, and its narrowest part needs cells too.
     const int across = steady && particles >= 10'000 ? std::max(along, 64) : along;
-    std::array nodes{across, across, along};
+    // Where it leaves metal, its potential rises within a few of its widths, however long it is.
+    std::array nodes{across, across, steady && amongMetal && particles >= 10'000 ? 128 : along};
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const Entry& given = run.spaceChargeNodes[i];
         if (given.text.empty()) continue;
@@ -90,7 +92,7 @@ SpaceChargeModel resolveSpaceCharge(const Scene& scene, const Quantities& quanti
     };
     if (particles == 0 && std::ranges::none_of(scene.sources, states))
         throw InputError(place, "no source says how much charge it has; give one a total_charge, or a current");
-    own.nodes = nodesFor(scene.run, quantities, particles, own.steady);
+    own.nodes = nodesFor(scene.run, quantities, particles, own.steady, bool(model.electrodes));
     if (model.electrodes && particles > 0) own.images = imagesFor(model, own.charges);
     return own;
 }

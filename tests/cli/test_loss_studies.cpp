@@ -112,6 +112,10 @@ private Q_SLOTS:
         LARMOR_NEAR(rateOf("z", {"wall=[{shape='box', min=[-9, -9, -1], max=[9, 9, 1], action='periodic'}]",
                                  "run.dt=0.1", "source.0.velocity=[1, 0, 0.7]"}),
                     0.7, 1e-9);
+        // Here a step takes it almost right through the box.
+        LARMOR_NEAR(rateOf("z", {"wall=[{shape='box', min=[-9, -9, -1], max=[9, 9, 1], action='periodic'}]", "field=[]",
+                                 "run.dt=2.5", "source.0.velocity=[0, 0, 0.7]"}),
+                    0.7, 1e-9);
     }
 
     void aScanCountsTheStopped() {

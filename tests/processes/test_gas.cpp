@@ -74,6 +74,22 @@ private Q_SLOTS:
         LARMOR_NEAR(along, 850.8688, 8.5 * noise());
     }
 
+    void anAcceleratedIonMeetsANarrowResonance() {
+        // The centre-of-mass energy gains 500 eV a metre, so ∫nσ dz = nσ₀ √π (4 eV)/(500 eV/m) = 1.
+        const Scene scene = protonScene(
+            {"field=[{type='uniform', E=[0, 0, 1000]}]", "run={relativistic=false, duration=2e-4}",
+             "wall=[{shape='plane', center=[0, 0, 0.5]}]",
+             fmt::format(
+                 "source.0={{charge='e', mass={}, count=1500, velocity={{distribution='beam', energy='100 eV'}}}}",
+                 argon),
+             fmt::format(
+                 "collision=[{{type='gas', mass={}, temperature='1 K', density=7.052e19, process='charge-exchange', "
+                 "cross_section='1e-18*exp(-((energy - 200 eV)/(4 eV))^2)'}}]",
+                 argon)});
+        LARMOR_NEAR(meanOf(recordsAtEnd(scene), [](const auto& p) { return double(energyOf(p) > 590); }),
+                    std::exp(-1.0), 0.04);
+    }
+
     void guidingCentresCarryPedersensCurrent() {
         // Each exchange leaves an ion at rest, on average, and so moves its centre by E/BΩ.
         // It then gyrates with the speed E/B, besides the atom's.

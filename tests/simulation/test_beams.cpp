@@ -61,6 +61,29 @@ private Q_SLOTS:
         LARMOR_NEAR(rows.back()[1].toDouble(), 1 - std::exp(-0.5), 0.015);
     }
 
+    void arrivingAtTheEndIsNoLoss() {
+        const QList<QStringList> rows =
+            tableOf(drifting({"source.0.velocity.energy_spread=2 MeV", "wall=[{shape='plane', center=[0, 0, 3]}]"}),
+                    "transmission");
+        QVERIFY(rows.size() > 10 && rows.back()[0].toDouble() > 2.7);
+        for (const QStringList& row : rows) LARMOR_NEAR(row[1].toDouble(), 1, 1e-9);
+    }
+
+    void flightTimesHaveTheirWeights() {
+        // Times that are even about 1, weighted to a Gaussian whose t/2Δt is 100.
+        FlightTimes times;
+        double total = 0;
+        for (int i = -2000; i <= 2000; ++i) {
+            const double late = 1e-5 * i, weight = std::exp2(-std::pow(late / 0.0025, 2));
+            times.add(1 + late, 0, weight);
+            total += weight;
+        }
+        const Table table = times.tableOf(drifting(), false);
+        for (std::size_t row = 0; row < table.rows(); ++row) total -= table.at(row, 1);
+        LARMOR_NEAR(total, 0, 1e-9);
+        LARMOR_NEAR(QString::fromStdString(table.note).section(": ", 1).section(' ', 0, 0).toDouble(), 100, 6);
+    }
+
     void aShortPulseIsFollowedAllTheWay() {
         const Scene pulse =
             drifting({"source.0.velocity.emittance=1e-6", "source.0.velocity.beta=2", "source.0.velocity.alpha=0",
@@ -88,7 +111,7 @@ private Q_SLOTS:
         const double time = 4 / std::sqrt(2e7 * constants::elementaryCharge / constants::protonMass);
         LARMOR_NEAR(sum / count, time, 1e-4 * time);
         FlightTimes times;
-        for (const ParticleRecord& each : recordsAtEnd(scene)) times.add(each.lossTime, 0);
+        for (const ParticleRecord& each : recordsAtEnd(scene)) times.add(each.lossTime, 0, 1);
         // E/ΔE at half height is 1000/2.355.
         QVERIFY(QString::fromStdString(times.tableOf(scene, false).note).contains(QRegularExpression(": 4[0-4]0 for")));
     }

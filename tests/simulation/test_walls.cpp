@@ -143,6 +143,17 @@ private Q_SLOTS:
         LARMOR_NEAR(endOf(scene).u, (Vec3d{1, 0, 0}), 1e-4);
     }
 
+    void aColdCathodeEmitsAtAnyTime() {
+        const Scene scene =
+            unitScene({"field=[]", "run={duration=30}", "source.0.count=20", "source.0.emit_over=10",
+                       "source.0.velocity=[0, 0, 0]",
+                       "wall=[{shape='plane', voltage=0}, {shape='plane', center=[0, 0, 1], voltage=-2}]"});
+        for (const ParticleRecord& record : recordsAtEnd(scene)) {
+            QCOMPARE(record.status, Status::Absorbed);
+            LARMOR_NEAR(record.state.u.z, 2.0, 2e-3);
+        }
+    }
+
     void aPeriodicBoxWrapsEvenSeveralTimesInAStep() {
         const Scene scene = freeFlight(R"({shape="box", min=[-1, -1, -1], max=[1, 1, 1], action="periodic"})",
                                        {"source.0.velocity=[1, -0.35, 7.05]", "run.dt=0.9", "run.steps=5"});

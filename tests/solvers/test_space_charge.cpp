@@ -118,6 +118,19 @@ private Q_SLOTS:
         LARMOR_NEAR(rise, expected, 0.06 * expected);
     }
 
+    void aBeamInAPipeHasItsDepression() {
+        // On average its potential is λ/4πε₀ (1/2 + 2 ln(b/a)), which is 0.0892 V at this speed.
+        std::vector<ParticleRecord> all =
+            recordsAtEnd(cloudOf("species='electron', count=10000, current=5e-5, position={shape='disc', radius=2e-3}, "
+                                 "velocity=[0, 0, 1.875e7]",
+                                 "relativistic=false, duration=1.6e-8, dt=2e-10",
+                                 {"wall=[{shape='cylinder', role='container', radius=0.01, length=0.2, center=[0, 0, "
+                                  "0.09999], voltage=0}]"}));
+        std::erase_if(all, [](const ParticleRecord& p) { return !(std::abs(p.state.x.z - 0.07) < 0.03); });
+        const double lost = meanOf(all, [](const auto& p) { return 1.875e7 * 1.875e7 - dot(p.state.u, p.state.u); });
+        LARMOR_NEAR(lost * constants::electronMass / (2 * constants::elementaryCharge), 0.0892, 0.007);
+    }
+
     void aSteadyBeamGainsOnlyItsVoltage() {
         // With few particles, each would push itself along if its field lagged behind it.
         const Scene scene = cloudOf(

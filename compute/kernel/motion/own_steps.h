@@ -44,7 +44,9 @@ LARMOR_INLINE WallOutlook<Real> lookAtWalls(const PushArguments<Real>& push, con
                 bounceRoom = smaller(bounceRoom, distance);
         });
         // A leg cuts the corner of a parabola, so a step must add little to the speed at which it would hit.
-        const Real arriving2 = dot(p.u, p.u) + 2 * impulse * room / fabs(drift);
+        // One at rest on a cathode would have no step at all, so the speed that a moment brings is added.
+        const Real least = Real(1e-6) * impulse;
+        const Real arriving2 = dot(p.u, p.u) + 2 * impulse * room / fabs(drift) + least * least;
         if (impulse > 0) seen.change = impulse * inverseSqrt(arriving2) / Real(push.own.angle);
         if constexpr (Bounces) {
             const Vec3<Real> v = velocity(p.u, push.constants.inverseC2);
