@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "maps/grid.h"
 #include "solvers/coulomb_sums.h"
 
 namespace larmor {

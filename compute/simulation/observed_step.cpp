@@ -147,6 +147,7 @@ public:
 
     void limitFor(const model::Tally& tally, Plan& plan) const {
         std::vector<Observatory::Output> outputs;
+        outputs.reserve(tally.axes.size());
         for (const model::Tally::Axis& axis : tally.axes) outputs.push_back({axis.of, true});
         const Program program = observatory_.compile(model_.formulas, outputs);
         std::vector<Track> tracks;
