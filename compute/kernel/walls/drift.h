@@ -66,7 +66,7 @@ struct WalledDrift {
             leg.from += span;
             if (respond(solid, first.normal, p, leg.from, fieldAt(p.x, leg.from), met)) return solid;
             if (bounce % batch != 0) continue;
-            if ((leg.from - batchFrom) * batch < 1) {
+            if (!((leg.from - batchFrom) * batch >= 1)) {
                 // One that grazes a curved wall, or is wedged, would bounce without end. It waits for its next kick.
                 return leg.from > batchFrom && fabs(dot(first.normal, p.u)) > Real(0.01) * length(p.u) &&
                                length(path) > 64 * roundOff<Real> * length(p.x)
