@@ -8,6 +8,7 @@
 #include "diagnostics/accuracy_text.h"
 #include "diagnostics/map_resolution.h"
 #include "kernel/walls/wall_hits.h"
+#include "scene/flows.h"
 #include "simulation/field_sampler.h"
 #include "simulation/quantile.h"
 
@@ -38,8 +39,8 @@ Scene trialScene(const AccuracyRequest& request, TrialSteps steps, Count particl
     for (Source& source : scene.sources) {
         source.respawn = false;
         // With space charge, such a flow lasts for the duration, which is cleared below.
-        const bool flows = !source.current.text.empty() || !source.rate.text.empty() || !source.power.text.empty();
-        if (scene.run.spaceCharge && flows && source.emitOver.text.empty()) source.emitOver = scene.run.duration;
+        if (scene.run.spaceCharge && statesFlow(source) && source.emitOver.text.empty())
+            source.emitOver = scene.run.duration;
     }
     scene.processes.clear();
     scene.measures.clear();
@@ -54,21 +55,9 @@ Scene trialScene(const AccuracyRequest& request, TrialSteps steps, Count particl
     return scene;
 }
 
-/// Of the values that are numbers.
 template <class Measure>
-double weightedQuantile(std::span<const Pair> pairs, const Measure& measure) {
-    std::vector<std::pair<double, double>> values;
-    double total = 0;
-    for (const Pair& pair : pairs) {
-        if (const double value = measure(pair); !std::isnan(value))
-            total += values.emplace_back(value, pair.weight).second;
-    }
-    std::ranges::sort(values);
-    for (double below = 0; const auto& [value, weight] : values) {
-        below += weight;
-        if (below >= mostParticles * total) return value;
-    }
-    return 0;
+double boundOfMost(std::span<const Pair> pairs, const Measure& measure) {
+    return weightedQuantile(pairs, mostParticles, measure, &Pair::weight);
 }
 
 /// Sends one sample through the run and through its reference.
@@ -189,7 +178,7 @@ void compareArrivals(std::span<const Pair> pairs, Accuracy& accuracy) {
     }
     if (accuracy.arrivals == 0) return;
     accuracy.arrivalSpread = std::sqrt(std::max(variance, 0.0) / arrived);
-    accuracy.arrivalError = weightedQuantile(pairs, [&](const Pair& pair) {
+    accuracy.arrivalError = boundOfMost(pairs, [&](const Pair& pair) {
         return arrives(pair) ? std::abs(pair.run.lossTime - pair.finer.lossTime) : NAN;
     });
 }
@@ -206,7 +195,7 @@ void compare(const Simulation& simulation, const Comparison& comparison, Accurac
     const Model& model = simulation.model();
     const auto worst = [&](ParticleRange range, const auto& measure) {
         return quantile(comparison, 1, [&](const std::vector<Pair>& pairs) {
-            return weightedQuantile(std::span(pairs).subspan(range.first, range.count), measure);
+            return boundOfMost(std::span(pairs).subspan(range.first, range.count), measure);
         });
     };
     const auto apart = [&](const Pair& pair) { return distanceBetween(model, pair.run.state.x, pair.finer.state.x); };

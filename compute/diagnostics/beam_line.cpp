@@ -5,24 +5,21 @@
 #include <algorithm>
 
 #include "simulation/id_series.h"
+#include "simulation/quantile.h"
 #include "support/text.h"
 
 namespace larmor {
 namespace {
 
 /// The centre and the full width at half maximum of the highest peak, from a histogram that suits their number.
-std::pair<double, double> peakOf(std::vector<FlightTimes::Arrival> arrivals) {
-    std::ranges::sort(arrivals, {}, &FlightTimes::Arrival::time);
+std::pair<double, double> peakOf(std::span<const FlightTimes::Arrival> arrivals) {
+    using Arrival = FlightTimes::Arrival;
     double total = 0, squares = 0;
     for (const auto& arrival : arrivals) {
         total += arrival.weight;
         squares += arrival.weight * arrival.weight;
     }
-    const auto share = [&](double part) {
-        double below = 0;
-        return std::ranges::find_if(arrivals, [&](const auto& own) { return (below += own.weight) >= part * total; })
-            ->time;
-    };
+    const auto share = [&](double part) { return weightedQuantile(arrivals, part, &Arrival::time, &Arrival::weight); };
     const double middle = share(0.5),
                  width = total > 0 ? 2.5 * (share(0.75) - share(0.25)) / std::cbrt(total * total / squares) : 0;
     if (width == 0) return {middle, 0};

@@ -11,12 +11,9 @@ namespace {
 constexpr std::size_t historyRows = 2000;
 
 /// The parts into which a step must be cut, if no particle is to go far through a periodic box in one.
-Count partsOfAStep(const Simulation& whole) {
-    const auto& walls = whole.model().walls;
-    const auto box = std::ranges::find(walls, WallAction::Periodic, &model::Wall::action);
-    if (box == walls.end()) return 1;
+Count partsOfAStep(const Simulation& whole, const model::Wall& box) {
     const double way = std::min(whole.plan().expected.speed, whole.model().lightSpeed) * std::abs(whole.plan().dt);
-    return Count(std::clamp(std::ceil(way / (0.5 * std::min({box->half.x, box->half.y, box->half.z}))), 1.0, 1e6));
+    return Count(std::clamp(std::ceil(way / (0.5 * std::min({box.half.x, box.half.y, box.half.z}))), 1.0, 1e6));
 }
 
 /// With only the rates, and only as many particles as are watched.
@@ -175,7 +172,8 @@ void Diagnostics::measureRatesApart(Count period, const std::function<void()>& m
     if (!hasRates()) return;
     LaunchSettings launch = simulation_.launch();
     launch.ranks = &alone;
-    const Count parts = std::ranges::any_of(gauges_, &Gauge::followsWraps) ? partsOfAStep(simulation_) : 1;
+    const auto wrapping = std::ranges::find_if(gauges_, &Gauge::box);
+    const Count parts = wrapping != gauges_.end() ? partsOfAStep(simulation_, *wrapping->box()) : 1;
     Simulation few(sceneForRates(simulation_, parts), launch, Purpose::Numbers);
     Diagnostics apart(few);
     const Count steps = few.plan().steps;

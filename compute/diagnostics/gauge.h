@@ -43,7 +43,8 @@ public:
     /// Whether it must see the particles often on their way.
     bool isRate() const { return measure_.statistic == Statistic::Rate; }
 
-    bool followsWraps() const { return box_.has_value(); }
+    /// The periodic box through whose sides it follows a place, or null.
+    const model::Wall* box() const { return box_ ? &*box_ : nullptr; }
 
     /// Of a rate whose quantity wraps, as an angle does, or a place in a periodic box: the r.m.s. share of a whole turn
     /// that it made between the last two looks. Nothing for any other measure.

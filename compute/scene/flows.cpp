@@ -67,6 +67,10 @@ double resolveBunch(const Source& source, const Population& population, const Qu
     return std::abs(quantities.number(total, dimensions::charge) / population.charge);
 }
 
+bool statesFlow(const Source& source) {
+    return !source.current.text.empty() || !source.rate.text.empty() || !source.power.text.empty();
+}
+
 bool givesFlow(const Model& model) {
     return std::ranges::any_of(
         model.sources, [](const Population& source) { return source.flow != Flow() && source.spec.range.count > 0; });

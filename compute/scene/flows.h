@@ -11,6 +11,9 @@ Flow resolveFlow(const Source& source, const Population& population, const Quant
 /// The real particles in a source's total charge; 0 if it gives none.
 double resolveBunch(const Source& source, const Population& population, const Quantities& quantities);
 
+/// Whether it has any of those keys.
+bool statesFlow(const Source& source);
+
 /// Whether a source with particles does.
 bool givesFlow(const Model& model);
 

@@ -86,10 +86,7 @@ SpaceChargeModel resolveSpaceCharge(const Scene& scene, const Quantities& quanti
         particles += count;
         own.steady |= source.flow != Flow();
     }
-    const auto states = [](const Source& source) {
-        return !source.totalCharge.text.empty() || !source.current.text.empty() || !source.rate.text.empty() ||
-               !source.power.text.empty();
-    };
+    const auto states = [](const Source& source) { return !source.totalCharge.text.empty() || statesFlow(source); };
     if (particles == 0 && std::ranges::none_of(scene.sources, states))
         throw InputError(place, "no source says how much charge it has; give one a total_charge, or a current");
     own.nodes = nodesFor(scene.run, quantities, particles, own.steady, bool(model.electrodes));

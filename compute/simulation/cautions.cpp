@@ -108,8 +108,9 @@ std::vector<std::string> cautionsAboutFields(const Model& model, const Plan& pla
 }
 
 void refuseDoubledDrifts(const Model& model, std::span<const Probe> births) {
+    if (!model.guidingCentres) return;
     FieldSampler sampler(model);
-    for (const auto& [state, source] : births.first(model.guidingCentres ? births.size() : 0)) {
+    for (const auto& [state, source] : births) {
         const VelocitySpec& spec = model.sources[source].spec.velocity;
         if (spec.distribution == VelocitySpec::Distribution::Fixed || spec.u == Vec3d{}) continue;
         const FieldValue field = sampler.at(state.x, model.startTime);

@@ -179,7 +179,7 @@ public:
         limitEachSource(plan.observedSteps, times, [&](const Values& own) {
             // A bin's time is wrong by up to a step. That averages out, unless the particles keep pace.
             const bool keepPace = quantile(own, 0.75, std::identity()) < 1.3 * quantile(own, 0.25, std::identity());
-            return model_.stepAngle() / (keepPace ? 7 : 1) * middleOf(own);
+            return model_.stepAngle() / (keepPace ? beamRefinement : 1) * middleOf(own);
         });
     }
 

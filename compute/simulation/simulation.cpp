@@ -13,6 +13,7 @@
 #include "simulation/cautions.h"
 #include "simulation/field_sampler.h"
 #include "simulation/id_series.h"
+#include "simulation/observed_step.h"
 #include "simulation/quantile.h"
 #include "simulation/rounding_trial.h"
 #include "simulation/splatter.h"
@@ -64,7 +65,7 @@ void Simulation::Setup::setPlan(const PlanRequest& request) {
     }
     const auto boundsOf = [&](Program::Kind kind, double radiansInAStep) {
         if (plan.gradedAxes.empty()) return programOf(kind);
-        const double radians = radiansInAStep * 7 / model.stepAngle();  // as for a beam's other bins
+        const double radians = radiansInAStep * beamRefinement / model.stepAngle();
         return std::make_shared<Program>(
             model.programFor(kind, Observatory(model, plan).fieldWatching(model, plan.gradedAxes, radians)));
     };
